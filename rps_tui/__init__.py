@@ -1,0 +1,3 @@
+"""A Bayesian statistics lesson in the terminal."""
+
+__version__ = "1.0.0"

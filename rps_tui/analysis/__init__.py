@@ -1,0 +1,1 @@
+"""What a class is told: verdicts, summaries and studies."""

@@ -1,0 +1,1 @@
+"""Moves, cards, outcomes, the session, the simulator and the opponents."""

@@ -1,0 +1,74 @@
+"""Plays moves from the secret cards and derives who won. Spoilers."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+from rps_tui.game.moves import BY_LEAD, MOVES, outcome
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.session import DEALS, Session, Truth
+
+# A hand is the moves that a player picks evenly from; a move that stands twice is twice as likely.
+CARDS = {"I1": "RPS", "I2": "PS"}
+
+# The hands of the free and of the restricted player, once the free one has caught on.
+STRATEGIES = {"textbook": ("RS", "PS"), "best": ("S", "PS"), "equilibrium": ("RSS", "PSS")}
+
+
+@dataclass(frozen=True)
+class Scenario:
+    rounds: int = 100
+    change: int | None = 50
+    cards: str = "I1,I2"  # One of DEALS, or "random" for either player holding the free card.
+    strategy: str = "textbook"
+
+    def __post_init__(self) -> None:
+        limits.ROUNDS.check(self.rounds)
+        if self.rounds < 1:
+            raise UserError("a game needs 1 round or more")
+        if self.change is not None and self.change < 1:
+            raise UserError("the change must come after round 1 or later, or be none")
+
+    @property
+    def changes(self) -> bool:
+        """With two cards alike there is nothing to catch on to."""
+        alike = self.cards in ("I1,I1", "I2,I2")
+        return self.change is not None and self.change < self.rounds and not alike
+
+
+def simulate(rng: np.random.Generator, scenario: Scenario, name: str = "") -> Session:
+    cards = DEALS[rng.integers(2)] if scenario.cards == "random" else scenario.cards
+    card_a, card_b = cards.split(",")
+    before = CARDS[card_a], CARDS[card_b]
+    if scenario.changes and scenario.change:
+        free, restricted = STRATEGIES[scenario.strategy]
+        after = (free, restricted) if card_a == "I1" else (restricted, free)
+        outcomes = _play(rng, *before, scenario.change)
+        outcomes += _play(rng, *after, scenario.rounds - scenario.change)
+        truth = Truth(cards, scenario.change, chances(*before), chances(*after))
+    else:
+        outcomes = _play(rng, *before, scenario.rounds)
+        truth = Truth(cards, "none", chances(*before))
+    return Session(name, outcomes, planned=scenario.rounds, truth=truth)
+
+
+def chances(hand_a: str, hand_b: str) -> tuple[float, ...]:
+    """The probabilities of A, X and B when these two hands meet."""
+    results = [outcome(a, b) for a, b in product(hand_a, hand_b)]
+    return tuple(results.count(letter) / len(results) for letter in OUTCOMES)
+
+
+def demonstration() -> Session:
+    """A game with a change that is clear to see."""
+    return simulate(np.random.default_rng(1), Scenario(strategy="best"), "Demonstration")
+
+
+def _play(rng: np.random.Generator, hand_a: str, hand_b: str, rounds: int) -> str:
+    moves_a, moves_b = (
+        rng.choice([MOVES.index(move) for move in hand], rounds) for hand in (hand_a, hand_b)
+    )
+    letters = np.frombuffer(BY_LEAD.encode(), np.uint8)
+    return letters[(moves_a - moves_b) % 3].tobytes().decode()

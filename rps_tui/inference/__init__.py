@@ -1,0 +1,1 @@
+"""Priors, exact posteriors, samplers and diagnostics: arrays in, arrays out."""

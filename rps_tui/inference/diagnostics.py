@@ -1,0 +1,75 @@
+"""How far draws can be trusted. Every function takes [chain, draw] arrays."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rps_tui.inference.arrays import Floats, Ints
+
+Values = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    draws: int
+    ess: float | None
+    rhat: float | None
+    gap: float
+
+    @property
+    def tolerance(self) -> float:
+        """The gap that chance alone exceeds once in a thousand runs (Kolmogorov's bound).
+
+        Stuck chains have an ESS near their number, which would excuse any gap; a sampler that
+        works is worth far more than one draw in forty.
+        """
+        return 1.95 / math.sqrt(max(self.ess or 1, self.draws / 40))
+
+    @property
+    def beyond_error(self) -> bool:
+        return self.gap > self.tolerance
+
+
+def diagnose(k: Ints, k_cdf: Floats) -> Diagnostics:
+    return Diagnostics(k.size, ess(k), rhat(k), gap(k, k_cdf))
+
+
+def gap(k: Ints, k_cdf: Floats) -> float:
+    """The largest difference between the sampled and the exact CDF of min(k, n)."""
+    counts = np.bincount(np.minimum(k, len(k_cdf)).ravel() - 1, minlength=len(k_cdf))
+    return float(np.abs(np.cumsum(counts) / k.size - k_cdf).max())
+
+
+def ess(values: Values, method: str = "bulk") -> float | None:
+    """The effective sample size, or None with too few draws to tell."""
+    return _estimate("ess", values, method=method)
+
+
+def rhat(values: Values) -> float | None:
+    """Rank-normalised split R-hat, or None with one chain, few draws or draws that never vary."""
+    return _estimate("rhat", values) if len(values) > 1 else None
+
+
+def autocorrelation(values: Values, lags: int) -> Floats:
+    """At lags 0, 1, ..., averaged over chains. A chain that never moves counts as 1 throughout."""
+    with np.errstate(all="ignore"):
+        by_chain = _array_stats().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
+    return np.where(np.isfinite(by_chain), by_chain, 1.0).mean(axis=0)
+
+
+def _estimate(name: str, values: Values, **options: str) -> float | None:
+    if values.shape[1] < 4:
+        return None
+    with np.errstate(all="ignore"):
+        value = float(getattr(_array_stats(), name)(np.asarray(values, dtype=float), **options))
+    return None if math.isnan(value) else value
+
+
+def _array_stats() -> Any:
+    # Importing it takes over a second, which an exact answer should not wait for.
+    from arviz_stats.base import array_stats
+
+    return array_stats

@@ -1,0 +1,141 @@
+"""The exact posterior of the one-change model, in O(n).
+
+Arrays over k have n entries, for k = 1, ..., n - 1 and last for all k >= n: "no change seen".
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rps_tui.errors import UserError
+from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised
+from rps_tui.inference.k_prior import log_h
+from rps_tui.inference.prior import Prior, faults
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    prior: Prior
+    codes: Ints  # [round]: its category, or -1 where it was missed
+    counts: Floats  # [k, side, category]: c1 on side 0 and c2 on side 1
+    log_h: Floats  # [k]
+    log_likelihood: Floats  # [k]: log L(k), over the likelihood of even chances throughout
+    log_likelihood_never_even: float  # the same with every round under theta2's prior
+
+    @property
+    def n(self) -> int:
+        return len(self.codes)
+
+    @property
+    def categories(self) -> int:
+        return self.counts.shape[2]
+
+    @cached_property
+    def prior_alpha(self) -> Floats:
+        """[side, category]: the Dirichlet parameters before any data."""
+        d = np.array([[self.prior.d1], [self.prior.d2]], dtype=float)
+        # Below the floor a Dirichlet is one corner of the simplex anyway, and 1 / alpha overflows.
+        return np.maximum(d / self.categories, 1e-290).repeat(self.categories, axis=1)
+
+    @cached_property
+    def alpha(self) -> Floats:
+        """[k, side, category]: the Dirichlet parameters of theta1 and theta2 given k."""
+        return self.prior_alpha + self.counts
+
+    @cached_property
+    def k_pmf(self) -> Floats:
+        return normalised(self.log_h + self.log_likelihood)
+
+    @cached_property
+    def k_cdf(self) -> Floats:
+        return np.cumsum(self.k_pmf)
+
+    @cached_property
+    def k_pmf_given_change(self) -> Floats:
+        """Over k = 1, ..., n - 1; empty when there is no such k."""
+        return normalised((self.log_h + self.log_likelihood)[:-1]) if self.n > 1 else np.zeros(0)
+
+    @property
+    def prior_p_change(self) -> float:
+        return min(math.exp(log_sum(self.log_h[:-1])), 1.0)
+
+    @property
+    def p_change(self) -> float:
+        return min(float(self.k_pmf[:-1].sum()), 1.0)
+
+    @property
+    def log_likelihood_of_change(self) -> float:
+        return log_sum((self.log_h + self.log_likelihood)[:-1]) - log_sum(self.log_h[:-1])
+
+    @property
+    def log10_bayes_factor(self) -> float | None:
+        if self.n <= 1:
+            return None
+        return float(self.log_likelihood_of_change - self.log_likelihood[-1]) / math.log(10)
+
+    @cached_property
+    def _means(self) -> Floats:
+        share = self.alpha / self.alpha.max(axis=2, keepdims=True)
+        return share / share.sum(axis=2, keepdims=True)
+
+    @property
+    def theta1_mean(self) -> Floats:
+        return self.k_pmf @ self._means[:, 0]
+
+    @property
+    def theta2_mean_given_change(self) -> Floats | None:
+        return self.k_pmf_given_change @ self._means[:-1, 1] if self.n > 1 else None
+
+    @property
+    def theta_by_round_mean(self) -> Floats:
+        """[round, category]. Round i has theta1 under every k >= i, and theta2 under the others."""
+        weighted = self.k_pmf[:, None, None] * self._means
+        old = np.cumsum(weighted[::-1, 0], axis=0)[::-1]
+        new = np.cumsum(weighted[:, 1], axis=0) - weighted[:, 1]
+        return (old + new)[: self.n]
+
+    def k_given_change(self, probability: float) -> int:
+        """A quantile of k, if there was a change."""
+        below = np.searchsorted(np.cumsum(self.k_pmf_given_change), probability - 1e-12)
+        return min(int(below) + 1, self.n - 1)
+
+
+def posterior(codes: ArrayLike, prior: Prior, categories: int = 3) -> Posterior:
+    """The posterior for a sequence of category numbers, with -1 for a missed observation."""
+    y = np.asarray(codes, dtype=np.int64)
+    if y.ndim != 1 or np.any((y < -1) | (y >= categories)):
+        raise UserError(f"codes must be one sequence of numbers from -1 to {categories - 1}")
+    for fault in faults({"kmax": prior.kmax}, len(y)):
+        raise fault
+    # A game of no rounds has the posterior of one missed round: the prior, with no change seen.
+    seen = indicators(y if len(y) else np.array([-1]), categories)
+    c1 = np.cumsum(seen, axis=0)
+    before = log_marginals(seen, prior.d1)
+    after = log_marginals(seen[::-1], prior.d2)[::-1]
+    return Posterior(
+        prior=prior,
+        codes=y,
+        counts=np.stack([c1, c1[-1] - c1], axis=1),
+        log_h=log_h(prior, len(seen)),
+        log_likelihood=before[1:] + after[1:],
+        log_likelihood_never_even=float(after[0]),
+    )
+
+
+def indicators(codes: Ints, categories: int) -> Floats:
+    """[round, category]: 1 for what happened. A missed round is all zeros."""
+    return (codes[:, None] == np.arange(categories)).astype(float)
+
+
+def log_marginals(seen: Floats, d: float) -> Floats:
+    """log P(first j rounds) for j = 0..n under Dirichlet(d / categories, ...), over even chances.
+
+    A running sum of log predictive probabilities: a difference of log-gammas cancels for large d.
+    """
+    earlier = np.cumsum(seen, axis=0) - seen
+    alike, total = (earlier * seen).sum(axis=1), earlier.sum(axis=1)
+    steps = np.log(d + seen.shape[1] * alike) - np.log(d + total)
+    return np.concatenate([[0.0], np.cumsum(steps * seen.sum(axis=1))])

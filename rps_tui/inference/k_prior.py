@@ -1,0 +1,48 @@
+"""h(k): a negative binomial with mean m and variance v, cut to 1..kmax."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised
+from rps_tui.inference.prior import Prior
+
+_BLOCK = 4096
+_NEGLIGIBLE = 60.0  # In logs: ten million such terms are still below double precision.
+
+
+def log_h(prior: Prior, n: int) -> Floats:
+    """log P(k) for k = 1, ..., n - 1, and last log P(k >= n)."""
+    head = np.concatenate([[0.0], np.cumsum(_log_ratios(prior, 1, n))])
+    head[-1] += log_sum(np.array([log_sum(block) for block in _tail(prior, n)]))
+    return head - log_sum(head)
+
+
+def mode(prior: Prior) -> int:
+    """The first k at which h stops rising: h(k + 1) <= h(k) from k = m - v / m on."""
+    return min(max(math.ceil(prior.m - prior.v / prior.m), 1), prior.kmax)
+
+
+def draw_past_the_end(rng: np.random.Generator, prior: Prior, n: int, size: int) -> Ints:
+    """Draws of k given k >= n, about which the rounds have nothing to say."""
+    pmf = normalised(np.concatenate(list(_tail(prior, n))))
+    return n + rng.choice(len(pmf), size, p=pmf)
+
+
+def _log_ratios(prior: Prior, start: int, stop: int) -> Floats:
+    """log h(k + 1) / h(k) for start <= k < stop. Log-gammas would cancel as v nears m."""
+    k, m, v = np.arange(start, stop), prior.m, prior.v
+    return np.log(k * ((v - m) / v) + m * (m / v)) - np.log(k + 1)
+
+
+def _tail(prior: Prior, n: int) -> Iterator[Floats]:
+    """log h(k) / h(n) for k = n..kmax, in blocks, stopping where the rest adds nothing."""
+    last = top = 0.0
+    yield np.zeros(1)
+    for start in range(n, prior.kmax, _BLOCK):
+        block = last + np.cumsum(_log_ratios(prior, start, min(start + _BLOCK, prior.kmax)))
+        yield block
+        last, top = block[-1], max(top, block.max())
+        if last < top - _NEGLIGIBLE:
+            return

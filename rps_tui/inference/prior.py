@@ -1,0 +1,76 @@
+"""The five numbers of a prior, their defaults and their rules.
+
+No NumPy here: opening a session checks its prior, and must be quick.
+"""
+
+import math
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+
+FIELDS = ("d1", "d2", "m", "v", "kmax")
+
+
+@dataclass(frozen=True)
+class Prior:
+    """theta1 ~ Dirichlet(d1/3, ...), theta2 ~ Dirichlet(d2/3, ...), k ~ NegBin(m, v) on 1..kmax."""
+
+    d1: float
+    d2: float
+    m: float
+    v: float
+    kmax: int
+
+    def __post_init__(self) -> None:
+        for fault in faults(asdict(self)):
+            raise fault
+        object.__setattr__(self, "kmax", int(self.kmax))
+
+    @classmethod
+    def for_game(cls, n: int, chosen: Mapping[str, float] | None = None) -> "Prior":
+        """The chosen values, with the defaults for n rounds in place of the others."""
+        values = with_defaults(n, chosen or {})
+        for fault in faults(values, n):
+            raise fault
+        return cls(values["d1"], values["d2"], values["m"], values["v"], int(values["kmax"]))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {written(value)}" for name, value in asdict(self).items())
+
+
+def with_defaults(n: int, chosen: Mapping[str, float]) -> dict[str, float]:
+    """The defaults grow with the game, or a long one would have no prior room for "no change"."""
+    length = max(100, n)
+    m = chosen.get("m", length / 2)
+    v = min(max(m, 2.0 * m * m / 5), sys.float_info.max)
+    return {"d1": 100, "d2": 3, "m": m, "v": v, "kmax": 2 * length, **chosen}
+
+
+def faults(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
+    """Every rule that these values break in a game of n rounds. Absent values break none."""
+    for name in ("d1", "d2", "m"):
+        if name in values and not 0 < values[name] < math.inf:
+            yield UserError(f"{name} must be a finite number above 0", name)
+
+    m, v = values.get("m", math.nan), values.get("v")
+    if v is not None and 0 < m < math.inf:
+        most = float(m) * m + m
+        # Two units in the last place, because m * m + m may round below its true value.
+        if not (math.isfinite(v) and m <= v <= most + 2 * math.ulp(most)):
+            span = f"from {written(m)} to {written(most)}"
+            yield UserError(f"with m = {written(m)}, v must be {span}", "v")
+    elif v is not None and not 0 < v < math.inf:
+        yield UserError("v must be a finite number above 0", "v")
+
+    kmax, least = values.get("kmax"), max(n, 1)
+    if kmax is not None and not (least <= kmax <= limits.KMAX.most and kmax == int(kmax)):
+        span = f"from {least} to the limit of {limits.KMAX.most:,}"
+        yield UserError(f"kmax must be a whole number {span}", "kmax")
+
+
+def written(value: float) -> str:
+    """A number as one would type it."""
+    return f"{value:.15g}"

@@ -1,0 +1,1 @@
+"""HTML pages for print: the kit and the report."""

@@ -1,0 +1,1 @@
+"""Session files and score sheets: the only place that reads users' files."""

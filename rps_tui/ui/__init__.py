@@ -1,0 +1,1 @@
+"""The Textual app: app, then screens, then widgets."""
