@@ -1,0 +1,35 @@
+"""What every opponent can do. "Own" moves are the opponent's, and "theirs" are the person's."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rps_tui.errors import UserError
+from rps_tui.game.moves import MOVE_NAMES, MOVES
+
+Floats = NDArray[np.float64]
+
+
+class Opponent(Protocol):
+    def choose(self) -> str:
+        """Its next move: "R", "P" or "S"."""
+
+    def observe(self, own: str, theirs: str) -> None:
+        """Learn from a round. It need not have chosen `own`, so a match can be replayed."""
+
+    def belief(self) -> tuple[Floats, Floats]:
+        """Its posterior for the probabilities of their next move, as a mixture of Dirichlets.
+
+        The weights are [m] and the parameters [m, 3], in the order R, P, S. Uses no randomness.
+        """
+
+    def habit(self) -> str | None:
+        """A habit that it has found, in at most 70 characters, or None."""
+
+
+def code(move: str) -> int:
+    """0, 1 or 2, so that adding 1 (mod 3) gives the move that beats this one."""
+    if move not in MOVE_NAMES:
+        raise UserError(f"{move!r} is not a move. Use R, P or S.")
+    return MOVES.index(move)

@@ -1,0 +1,96 @@
+"""Hamiltonian Monte Carlo on a posterior that we know exactly: Dirichlet(1 + counts).
+
+The probabilities p must be positive and sum to 1, and a particle would run into those walls. So
+it moves in x = log(p / p_last), which has one coordinate fewer and no walls. Every array's first
+axis is the chain.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rps_tui.inference.arrays import Floats
+
+# One more chain costs NumPy next to nothing, so run many short ones.
+CHAINS = 64
+DRAWS = 600
+BURN_IN = 50
+
+# In posterior standard deviations. A path of about 2 ends where it has forgotten its start.
+STEP = 0.4
+LEAPS = 5
+
+# The density of x is that of p times the Jacobian |dp/dx| = prod(p): one more power of every p.
+JACOBIAN_POWER = 1
+
+
+@dataclass(frozen=True)
+class HmcDraws:
+    p: Floats  # [chain, draw, category]
+    accept_rate: float
+
+
+def sample(rng: np.random.Generator, counts: Sequence[int]) -> HmcDraws:
+    """Draws of p given multinomial counts, under a flat Dirichlet prior."""
+    # Put the commonest category last. A rare one's noise would be shared by every coordinate,
+    # and make the posterior a thin diagonal ridge.
+    order = np.argsort(counts)
+    ordered = np.asarray(counts, dtype=float)[order]
+    power = ordered + JACOBIAN_POWER
+
+    # The posterior narrows as counts grow, so each coordinate gets a step to match its width.
+    alpha = ordered + 1
+    width = np.sqrt(1 / alpha[:-1] + 1 / alpha[-1])
+    x = np.log(alpha[:-1] / alpha[-1]) + width * rng.standard_normal((CHAINS, len(width)))
+
+    path, accepted = [], []
+    for _ in range(BURN_IN + DRAWS):
+        x, share = transition(rng, x, power, STEP * width)
+        path.append(x)
+        accepted.append(share)
+
+    p = np.exp(log_p(np.stack(path[BURN_IN:], axis=1)))
+    return HmcDraws(p[..., np.argsort(order)], float(np.mean(accepted[BURN_IN:])))
+
+
+def transition(
+    rng: np.random.Generator, x: Floats, power: Floats, step: Floats
+) -> tuple[Floats, float]:
+    """Each chain's next x, and the share of chains that accepted their proposal."""
+    # Step 1: flick the particle. Vary the step too, or a path could keep ending where it began.
+    momentum = rng.standard_normal(x.shape)
+    step = step * rng.uniform(0.5, 1.5, (len(x), 1))
+    before = energy(x, momentum, power)
+
+    # Step 2: leapfrog. Position and momentum take turns, half a step out of phase.
+    proposal = x
+    momentum = momentum + step / 2 * gradient(proposal, power)
+    for leap in range(1, LEAPS + 1):
+        proposal = proposal + step * momentum
+        momentum += (step if leap < LEAPS else step / 2) * gradient(proposal, power)
+
+    # Step 3: a perfect path would conserve energy. Accept with probability exp(-energy gained).
+    accept = energy(proposal, momentum, power) - before < rng.standard_exponential(len(x))
+    return np.where(accept[:, None], proposal, x), float(accept.mean())
+
+
+def energy(x: Floats, momentum: Floats, power: Floats) -> Floats:
+    """Kinetic plus potential, where the potential is minus the log density."""
+    return (momentum**2).sum(axis=-1) / 2 - log_density(x, power)
+
+
+def log_density(x: Floats, power: Floats) -> Floats:
+    """log(prod(p^power)), which is the log density of x up to a constant."""
+    return log_p(x) @ power
+
+
+def gradient(x: Floats, power: Floats) -> Floats:
+    """Of the log density: the counts seen, less the counts that p would lead us to expect."""
+    return power[:-1] - power.sum() * np.exp(log_p(x)[..., :-1])
+
+
+def log_p(x: Floats) -> Floats:
+    """Back from x to the probabilities, in logs so that nothing overflows."""
+    ratios = np.concatenate([x, np.zeros((*x.shape[:-1], 1))], axis=-1)
+    return ratios - np.logaddexp.reduce(ratios, axis=-1, keepdims=True)
