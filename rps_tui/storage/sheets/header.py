@@ -1,0 +1,131 @@
+"""Where a table starts: which row is its header, and which rows above that are titles."""
+
+from itertools import pairwise
+
+from rps_tui.errors import UserError
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.storage.sheets import vocabulary
+from rps_tui.storage.sheets.grid import Row
+from rps_tui.storage.sheets.messages import NoRounds, Notes
+
+DEEPEST = 50  # Rows in which to look for the header.
+
+
+def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[Row]]:
+    """The headings, if there are any, and the rows below them."""
+    top = rows[:DEEPEST]
+    start = next((at for at, row in enumerate(top) if _holds_values(row)), None)
+    at = _known_header(top, start)
+    if at is None:
+        if start is None:
+            raise NoRounds
+        # A first round that is missed or mistyped is still a round.
+        while start and _same_shape(top[start - 1], top[start]):
+            start -= 1
+        at = start - 1 if start and _could_head(top[start - 1], top[start]) else None
+    header, body = ([], rows[start:]) if at is None else (rows[at].cells, rows[at + 1 :])
+    for row in rows[: start if at is None else at]:
+        if _holds_values(row) and any(cell.isdecimal() for cell in row.cells):
+            raise UserError(f"line {row.line} holds a round above the header; move it below")
+        notes.add(f"title in line {row.line} passed over", "title")
+    if not body:
+        raise NoRounds
+    # R's write.table leaves out the heading of its row names.
+    if header and all(
+        len(row.cells) == len(header) + 1 and row.cell(0).isdecimal() for row in body
+    ):
+        first = vocabulary.meaning("heading", header[0])
+        if first != "round" or vocabulary.number(body[0].cell(1)) is not None:
+            header = ["", *header]
+    return header, body
+
+
+def numbered(cells: list[str]) -> dict[int, int]:
+    """Column -> round, if these cells count upwards like the top of a grid."""
+    found = {at: n for at, cell in enumerate(cells) if (n := vocabulary.number(cell)) is not None}
+    steps = [b - a for a, b in pairwise(found.values())]
+    counts = len(found) >= 3 and abs(sum(steps)) >= len(steps)
+    return found if counts and steps.count(1) + steps.count(-1) > 0.7 * len(steps) else {}
+
+
+def tick_columns(cells: list[str]) -> dict[int, str]:
+    """Column -> outcome, if there is one column for each of the three."""
+    found = {
+        at: word[0]
+        for at, cell in enumerate(cells)
+        if (word := vocabulary.outcome(cell)) and word[0] in OUTCOMES
+    }
+    return found if sorted(found.values()) == sorted(OUTCOMES) else {}
+
+
+def _known_header(rows: list[Row], start: int | None) -> int | None:
+    """The row that has most headings that we know, unless it is a title such as "Rounds: 24"."""
+    best, most = None, 0
+    for at, row in enumerate(rows):
+        roles = {vocabulary.meaning("heading", cell) for cell in row.cells} - {None, "count"}
+        above = start is None or at <= start
+        if not above and not {"round", "outcome"} <= roles:
+            continue
+        if at == start and "round" not in roles and len(roles) < 2:
+            score = 1 if _is_r_heading(row, rows[at + 1 :]) or _heads_moves(rows[at:]) else 0
+        elif numbered(row.cells):
+            score = 3
+        elif roles & {"round", "outcome", "move A"}:
+            score = len(roles) if len(row.cells) >= _width(rows, start) - 1 else len(roles) - 1
+        else:
+            score = 0
+        # Of equals the lowest wins, but a header repeated further down does not.
+        if score > most or (score == most > 0 and above):
+            best, most = at, score
+    if most == 1 and best is not None and start and best < start - 1:
+        below = rows[start - 1]
+        if len(below.cells) > 1 and _could_head(below, rows[start]):
+            return None
+    return best
+
+
+def _width(rows: list[Row], start: int | None) -> int:
+    return 0 if start is None else min(3, len(rows[start].cells))
+
+
+def _holds_values(row: Row) -> bool:
+    return any(map(vocabulary.is_value, row.cells[:200]))
+
+
+def _is_r_heading(row: Row, below: list[Row]) -> bool:
+    """R calls a lone vector x, which is also a draw."""
+    if [cell for cell in row.cells if cell] != ["x"] or not below:
+        return False
+    return below[0].cell(0) == "1" or all("x" not in other.cells for other in below)
+
+
+def _heads_moves(rows: list[Row]) -> bool:
+    """Headings such as A and B, or A, X and B, look like a round until the next row is seen."""
+    cells = [cell.upper() for cell in rows[0].cells]
+    below = rows[1].cells if len(rows) > 1 else []
+    if cells[-2:] == ["A", "B"] and any(vocabulary.meaning("move", cell) for cell in below):
+        return True
+    if not tick_columns(cells) or not below:
+        return False
+    marks = [rows[1].cell(at) for at in tick_columns(cells)]
+    return all(mark.isdecimal() for mark in marks) or all(
+        sum(bool(row.cell(at)) for at in tick_columns(cells)) <= 1 for row in rows[1:]
+    )
+
+
+def _same_shape(row: Row, data: Row) -> bool:
+    """Whether a row that shows no value of its own looks like the row of data below it."""
+    if len(row.cells) == len(data.cells) == 1:
+        return len(row.cells[0]) == 1 or bool(vocabulary.outcome(row.cells[0]))
+    return len(row.cells) <= len(data.cells) and any(
+        (ours.isdecimal() and theirs.isdecimal())
+        or (vocabulary.span(ours) and vocabulary.span(theirs))
+        or (ours.rstrip(".):").isdecimal() and theirs.rstrip(".):").isdecimal())
+        for ours, theirs in zip(row.cells, data.cells, strict=False)
+    )
+
+
+def _could_head(row: Row, data: Row) -> bool:
+    return len(row.cells) >= len(data.cells) - data.cell(0).isdecimal() and (
+        len(row.cells) > 1 or len(data.cells) == 1
+    )

@@ -1,0 +1,137 @@
+"""Cells to rounds: one game is filled in, and each cell is understood or reported."""
+
+from typing import NamedTuple
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+from rps_tui.game import moves
+from rps_tui.game.outcomes import LETTERS, MISSED
+from rps_tui.storage.sheets import vocabulary
+from rps_tui.storage.sheets.messages import HOW_TO_WRITE, Notes, not_an_outcome, place, shown
+
+BLANK = " "  # A round whose cell is empty.
+ABSENT = "\0"  # A round that the sheet does not mention.
+
+
+class Game(NamedTuple):
+    name: str
+    outcomes: str
+
+
+def check_rounds(rounds: int, line: int) -> None:
+    try:
+        limits.ROUNDS.check(rounds)
+    except UserError as error:
+        raise UserError(f"line {line} reaches round {rounds:,}; {error}") from None
+
+
+def letters_in(text: str, first: int, line: int, group: str = "") -> str:
+    """A run of letters whose first is round `first`."""
+    run = vocabulary.squeezed(text)
+    if stray := run.lstrip(LETTERS):
+        raise not_an_outcome(stray[0], place(first + len(run) - len(stray), line, group))
+    return run
+
+
+class Tally:
+    """One game, whose rounds may arrive in any order."""
+
+    def __init__(self, name: str, notes: Notes) -> None:
+        self.name = name
+        self.next = 1  # The round after the one put in last.
+        self._notes = notes
+        self._rounds = bytearray()  # Indexed by round, with a place for those who count from 0.
+        self._letters = {"": BLANK}  # The cells met so far, and what each stands for.
+        self._kinds: dict[str, str] = {}  # Where each way of naming the winner was first met.
+
+    def put(self, first: int, letters: str, line: int) -> None:
+        end = first + len(letters)
+        if end > limits.ROUNDS.most:
+            check_rounds(end - 1, line)
+        if first > len(self._rounds):
+            self._rounds += bytes(first - len(self._rounds))
+        elif taken := self._rounds[first:end].lstrip(ABSENT.encode()):
+            twice = min(end, len(self._rounds)) - len(taken)
+            raise UserError(
+                f"round {twice} stands twice{self._of_group()}, the second time in line {line}; "
+                "correct its number, or tell the games apart in a column headed group"
+            )
+        self._rounds[first:end] = letters.encode()
+        self.next = end
+
+    def outcome(self, cell: str, number: int, line: int) -> str:
+        """The letter for the cell of one round."""
+        if cell not in self._letters:
+            self._letters[cell] = self._learn(cell, place(number, line, self.name))
+        return self._letters[cell]
+
+    def played(self, move_a: str, move_b: str, written: str, number: int, line: int) -> str:
+        """The letter for two moves, which must agree with the one `written` beside them."""
+        a, b = self._move(move_a, number, line), self._move(move_b, number, line)
+        if not (a and b):
+            return MISSED if written == BLANK and (move_a or move_b) else written
+        letter = moves.outcome(a, b)
+        if written not in (letter, BLANK, MISSED):
+            raise UserError(
+                f"the moves in {place(number, line, self.name)} contradict its outcome: "
+                f"{shown(move_a)} against {shown(move_b)} gives {letter}, not {written}; "
+                "correct one or the other"
+            )
+        return letter if written != MISSED else MISSED
+
+    def game(self) -> Game:
+        if "football pools" in self._kinds and "X" not in self._letters.values():
+            raise self._numbers_refused(self._kinds["football pools"])
+        text = self._rounds.decode()
+        if text.startswith(ABSENT):
+            text = text[1:]
+        elif text:
+            self._notes.add("rounds numbered from 0 read as numbered from 1")
+        # Sheets are numbered before the game, so empty rounds at the end were never played.
+        text = text.rstrip(BLANK + ABSENT)
+        for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
+            if mark in text:
+                first = text.index(mark) + 1
+                self._notes.add(f"round {first}{self._of_group()} {what}: read as missed", what)
+                self._notes.repeat(what, text.count(mark) - 1)
+                text = text.replace(mark, MISSED)
+        limits.ROUNDS.check(len(text))
+        return Game(self.name, text)
+
+    def _learn(self, cell: str, where: str) -> str:
+        value = vocabulary.number(cell) if cell[0].isdigit() else None
+        found = vocabulary.outcome(cell if value is None else str(value))
+        if not found:
+            if cell in ("0", "0.0", "3", "-1") and "sides" not in self._kinds:
+                raise self._numbers_refused(f"{shown(cell)} in {where}")
+            raise not_an_outcome(cell, where)
+        letter, kind = found
+        if kind != "neither side":
+            # Among As and Bs, a lone W or 2 is a slip of the finger.
+            self._kinds.setdefault(kind, f"{shown(cell)} in {where}")
+            if len(self._kinds) > 1:
+                both = " and ".join(self._kinds.values())
+                raise UserError(f"{both} name the winner in different ways; {HOW_TO_WRITE}")
+        if cell.upper() != letter:
+            word = shown(cell.capitalize() if cell.islower() else cell)[1:-1]
+            self._notes.add(f"{word} read as {'missed' if letter == MISSED else letter}")
+        return letter
+
+    def _move(self, cell: str, number: int, line: int) -> str | None:
+        move = vocabulary.meaning("move", cell)
+        if cell and not move and vocabulary.meaning("neither side", cell) != MISSED:
+            raise UserError(
+                f"the value {shown(cell)} in {place(number, line, self.name)} is not a move; "
+                "write Rock, Paper or Scissors, or R, P or S"
+            )
+        return move
+
+    def _of_group(self) -> str:
+        return f" in {shown(self.name)}" if self.name else ""
+
+    @staticmethod
+    def _numbers_refused(example: str) -> UserError:
+        return UserError(
+            f"the outcomes are numbers, such as {example}, and which of them is a draw is "
+            f"unknown; {HOW_TO_WRITE}"
+        )
