@@ -63,7 +63,7 @@ def chances(hand_a: str, hand_b: str) -> tuple[float, ...]:
 
 def demonstration() -> Session:
     """A game with a change that is clear to see."""
-    return simulate(np.random.default_rng(1), Scenario(strategy="best"), "Demonstration")
+    return simulate(np.random.default_rng(8), Scenario(strategy="best"), "Demonstration")
 
 
 def _play(rng: np.random.Generator, hand_a: str, hand_b: str, rounds: int) -> str:

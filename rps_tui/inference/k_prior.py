@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,11 +13,14 @@ _BLOCK = 4096
 _NEGLIGIBLE = 60.0  # In logs: ten million such terms are still below double precision.
 
 
+@lru_cache(maxsize=8)  # A class, or a thousand simulated games, share one prior.
 def log_h(prior: Prior, n: int) -> Floats:
     """log P(k) for k = 1, ..., n - 1, and last log P(k >= n)."""
     head = np.concatenate([[0.0], np.cumsum(_log_ratios(prior, 1, n))])
     head[-1] += log_sum(np.array([log_sum(block) for block in _tail(prior, n)]))
-    return head - log_sum(head)
+    head -= log_sum(head)
+    head.flags.writeable = False
+    return head
 
 
 def mode(prior: Prior) -> int:

@@ -16,7 +16,7 @@ FIELDS = ("d1", "d2", "m", "v", "kmax")
 
 @dataclass(frozen=True)
 class Prior:
-    """theta1 ~ Dirichlet(d1/3, ...), theta2 ~ Dirichlet(d2/3, ...), k ~ NegBin(m, v) on 1..kmax."""
+    """theta1 ~ Dirichlet(d1/3, ...), theta2 ~ Dirichlet(d2/3, ...), k ~ NegBin(m, v), cut."""
 
     d1: float
     d2: float

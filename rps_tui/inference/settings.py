@@ -15,7 +15,7 @@ class Settings:
     sampler: str = "gibbs"
     chains: int = 4
     draws: int = 5_000  # A chain, after burn-in.
-    burn_in: int = 50
+    burn_in: int = 20
     seed: int | None = None
 
     def __post_init__(self) -> None:

@@ -1,0 +1,52 @@
+"""How a Bayes factor is put into words."""
+
+import math
+from typing import Literal
+
+from rps_tui import words
+from rps_tui.inference.exact import Posterior
+
+Level = Literal["strong", "moderate", "inconclusive", "no sign"]
+
+# In a sentence, and in a table.
+HEADLINES: dict[Level, str] = {
+    "strong": "Strong evidence of a change",
+    "moderate": "Moderate evidence of a change",
+    "inconclusive": "These rounds cannot tell",
+    "no sign": "No sign of a change",
+}
+LABELS: dict[Level, str] = {
+    "strong": "strong",
+    "moderate": "moderate",
+    "inconclusive": "cannot tell",
+    "no sign": "no sign",
+}
+RANGES: dict[Level, str] = {
+    "strong": "above 10",
+    "moderate": "3 to 10",
+    "inconclusive": "1/3 to 3",
+    "no sign": "below 1/3",
+}
+REVEALED: tuple[Level, ...] = ("strong", "moderate")
+
+
+def level(log10_bayes_factor: float | None) -> Level:
+    if log10_bayes_factor is None or abs(log10_bayes_factor) <= math.log10(3):
+        return "inconclusive"
+    if log10_bayes_factor < 0:
+        return "no sign"
+    return "strong" if log10_bayes_factor > 1 else "moderate"
+
+
+def headline(log10_bayes_factor: float | None) -> str:
+    factor = words.bayes_factor(log10_bayes_factor)
+    return f"{HEADLINES[level(log10_bayes_factor)]}: Bayes factor {factor}"
+
+
+def never_even(model: Posterior) -> bool:
+    """Whether the evidence may come only from d1's insisting on an even start."""
+    return level(
+        model.log10_bayes_factor
+    ) in REVEALED and model.log_likelihood_never_even - model.log_likelihood_of_change >= -math.log(
+        3
+    )

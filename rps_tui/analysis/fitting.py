@@ -1,0 +1,34 @@
+"""From a game's letters to its posterior, and from there to draws."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from rps_tui.game.outcomes import codes
+from rps_tui.inference.chains import Chains
+from rps_tui.inference.exact import Posterior, posterior
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+
+# Long work calls one of these now and then. It raises if the result is no longer wanted.
+Checkpoint = Callable[[], None]
+
+
+def carry_on() -> None:
+    """The checkpoint of work that nobody cancels."""
+
+
+def fit(outcomes: str, prior: Prior) -> Posterior:
+    return posterior(codes(outcomes), prior)
+
+
+def seeded(settings: Settings) -> Settings:
+    """With a seed picked if there is none, so that every run can be quoted and repeated."""
+    return settings if settings.seed is not None else replace(settings, seed=secrets.randbits(20))
+
+
+def start_chains(model: Posterior, settings: Settings) -> Chains:
+    """A seed gives a game the same draws in the app and in every command, alone or in a class."""
+    return Chains(np.random.default_rng(settings.seed), model, settings)

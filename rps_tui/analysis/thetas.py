@@ -1,0 +1,75 @@
+"""The second question: the chances of A, X and B, before and after and round by round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rps_tui import words
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.session import Truth
+from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.inference.chains import Draws
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.marginals import BetaMixture, theta_marginal
+
+SIDES = ("θ1, before the change", "θ2, after it (if any)")
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """A box plot of theta for each of some rounds. The five arrays are [round, category]."""
+
+    rounds: Ints
+    low: Floats  # Whiskers end at the last draw within 1.5 IQR of the box.
+    q1: Floats
+    median: Floats
+    q3: Floats
+    high: Floats
+    outliers: tuple[tuple[Floats, ...], ...]  # [round][category], to three decimals, each once
+
+
+def boxes(draws: Draws, rounds: Ints) -> Boxes:
+    five = np.empty((5, len(rounds), draws.theta.shape[-1]))
+    outliers = []
+    for column, i in enumerate(rounds):
+        theta = np.ascontiguousarray(draws.theta_in_round(i).T)
+        theta.sort(axis=1)
+        found = []
+        for category, values in enumerate(theta):
+            at = np.array([0.25, 0.5, 0.75]) * (len(values) - 1)
+            below, above = values[np.floor(at).astype(int)], values[np.ceil(at).astype(int)]
+            q1, median, q3 = below + (above - below) * (at % 1)
+            first = np.searchsorted(values, q1 - 1.5 * (q3 - q1))
+            last = np.searchsorted(values, q3 + 1.5 * (q3 - q1), side="right")
+            five[:, column, category] = values[first], q1, median, q3, values[last - 1]
+            found.append(np.unique(np.concatenate([values[:first], values[last:]]).round(3)))
+        outliers.append(tuple(found))
+    low, q1s, medians, q3s, high = five
+    return Boxes(rounds, low, q1s, medians, q3s, high, tuple(outliers))
+
+
+def interval(theta: BetaMixture) -> str:
+    """The central 90%."""
+    low, high = theta.quantiles(0.05, 0.95)
+    return f"{words.percent(low)} to {words.percent(high)}"
+
+
+def summary(model: Posterior, side: int, category: int) -> str:
+    """The exact mean and 90% interval of one chance."""
+    theta = theta_marginal(model, side, category)
+    return f"{words.percent(theta.mean)} ({interval(theta)})"
+
+
+def biggest_mover(model: Posterior) -> int:
+    """The outcome whose chance rose most."""
+    after = model.theta2_mean_given_change
+    return 0 if after is None else int((after - model.theta1_mean).argmax())
+
+
+def true_by_round(truth: Truth, rounds: Ints) -> Floats | None:
+    """[round, category]: the real chances, where they are known."""
+    if truth.theta1 and truth.change == "none":
+        return np.broadcast_to(truth.theta1, (len(rounds), len(OUTCOMES)))
+    if truth.theta1 and truth.theta2 and isinstance(truth.change, int):
+        return np.where(rounds[:, None] <= truth.change, truth.theta1, truth.theta2)
+    return None

@@ -1,0 +1,80 @@
+"""The honest answer to "was there a change, and where?". Every number in it is exact."""
+
+from dataclasses import dataclass
+
+from rps_tui import words
+from rps_tui.analysis import evidence
+from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui.analysis.what_if import rates
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.simulator import Scenario
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.several import several_changes
+
+CHECKED_UP_TO = 1_000  # Rounds; the two checks that cost more than O(n) stop here.
+CAVEATS = {
+    "never even": "Caveat, never even: play may have been uneven from the start, with no change.",
+    "several changes": "Caveat, several changes: two or more changes fit far better than one.",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """The last round of the old strategy, if there was a change: the mode and a 90% interval."""
+
+    mode: int
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        return f"after round {self.mode:,} (90%: {self.low:,} to {self.high:,})"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: evidence.Level
+    headline: str
+    probability: str
+    where: str
+
+
+def judge(model: Posterior) -> Verdict:
+    factor, change = model.log10_bayes_factor, change_round(model)
+    theta2 = model.theta2_mean_given_change
+    if change is None or theta2 is None:
+        probability = "P(change) 0% → 0%"
+        where = "A change needs a round before it and a round after it."
+    else:
+        probability = prior_to_posterior(model.prior_p_change, model.p_change)
+        then = " ".join(f"{o} {words.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
+        where = f"If there was a change: {change}, then {then}"
+    return Verdict(evidence.level(factor), evidence.headline(factor), probability, where)
+
+
+def prior_to_posterior(prior: float, posterior: float) -> str:
+    return f"P(change) {words.percent(prior)} → {words.percent(posterior)}"
+
+
+def change_round(model: Posterior) -> Change | None:
+    if model.n <= 1:
+        return None
+    mode = int(model.k_pmf_given_change.argmax()) + 1
+    return Change(mode, model.k_given_change(0.05), model.k_given_change(0.95))
+
+
+def caveats(model: Posterior, checkpoint: Checkpoint = carry_on) -> tuple[str, ...]:
+    found = ["never even"] if evidence.never_even(model) else []
+    if model.n <= CHECKED_UP_TO:
+        count_pmf = several_changes(model, checkpoint=checkpoint).count_pmf
+        if count_pmf[2:].sum() > 10 * count_pmf[:2].sum():
+            found.append("several changes")
+    return tuple(found)
+
+
+def power(n: int, prior: Prior, checkpoint: Checkpoint = carry_on) -> str | None:
+    """How much "no sign" is worth: how often so many rounds would reveal a real change."""
+    if not 2 <= n <= CHECKED_UP_TO:
+        return None
+    share = words.percent(rates(Scenario(n, n // 2), prior, checkpoint).revealed)
+    return f"{n:,} rounds reveal the textbook change in {share} of simulated games."

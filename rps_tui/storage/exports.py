@@ -1,0 +1,53 @@
+"""The CSV files that we write."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.session import Session
+from rps_tui.inference.chains import Draws
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.k_prior import draw_past_the_end
+
+_ROWS_AT_ONCE = 10_000
+
+
+def board_csv(records: Sequence[Mapping[str, object]]) -> Iterator[bytes]:
+    yield "\N{ZERO WIDTH NO-BREAK SPACE}".encode()  # Without it Excel garbles accents.
+    yield _lines([records[0].keys(), *(map(_as_text, row.values()) for row in records)])
+
+
+def rounds_csv(games: Iterable[Session]) -> Iterator[bytes]:
+    yield _lines([("group", "round", "outcome")])
+    for game in games:
+        yield _lines((_as_text(game.name), i, letter) for i, letter in enumerate(game.outcomes, 1))
+
+
+def draws_csv(rng: np.random.Generator, draws: Draws, model: Posterior) -> Iterator[bytes]:
+    """The sampler lets k = n stand for all k >= n; here each of those gets its own value."""
+    k = draws.k.copy()
+    late = k >= model.n
+    k[late] = draw_past_the_end(rng, model.prior, max(model.n, 1), int(late.sum()))
+    yield _lines([("chain", "draw", "k", *(f"theta{s}_{o}" for s in (1, 2) for o in OUTCOMES))])
+    for chain in range(len(k)):
+        for start in range(0, len(draws), _ROWS_AT_ONCE):
+            part = chain, slice(start, start + _ROWS_AT_ONCE)
+            rows = zip(k[part].tolist(), draws.theta[part].reshape(-1, 6).tolist(), strict=True)
+            yield _lines(
+                (chain + 1, i, at, *theta) for i, (at, theta) in enumerate(rows, start + 1)
+            )
+
+
+def _as_text(value: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()

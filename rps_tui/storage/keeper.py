@@ -1,0 +1,130 @@
+"""Keeps one game safe on disk while it is being logged."""
+
+import errno
+import os
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
+from rps_tui.storage import files, sessions
+from rps_tui.storage.games import Source
+
+
+class Keeper:
+    """Nothing is written or locked until the first `save`.
+
+    A file is replaced only while we hold its lock and it is as we last saw it. Otherwise someone
+    else has rounds in it, and ours go to a new file beside it. The lock is the system's, so it
+    ends with the process, however that ends.
+    """
+
+    def __init__(self, folder: Path, path: Path | None = None, stem: str | None = None) -> None:
+        self.path = path and path.resolve()
+        self.problem: str | None = None  # Why the last save failed.
+        self.moved_from: Path | None = None
+        self._folder, self._stem = folder, stem
+        self._seen: bytes | None = None
+        self._lock: BaseFileLock | None = None
+
+    @classmethod
+    def of(cls, source: Source) -> "Keeper":
+        """A session goes on in its file; a sheet, which is never written to, in one beside it."""
+        assert source.path is not None
+        folder, stem = source.path.absolute().parent, source.path.stem
+        if source.session_bytes is None:
+            return cls(folder, stem=stem)
+        keeper = cls(folder, source.path, stem)
+        keeper._seen = source.session_bytes
+        return keeper
+
+    def save(self, session: Session) -> None:
+        """Never raises: a failure is left in `problem`, and the next save tries again."""
+        data = sessions.dumps(session)
+        try:
+            _replace(self._claim(), data)
+        except OSError as error:
+            self.problem = files.reason(error)
+        else:
+            self._seen, self.problem = data, None
+
+    def close(self) -> None:
+        if self._lock is not None:
+            with suppress(OSError):  # Tidiness only: a lock file that stays behind blocks nobody.
+                Path(self._lock.lock_file).unlink()
+            self._lock.release()
+            self._lock = None
+
+    def _claim(self) -> Path:
+        if self.path is not None:
+            self._lock = self._lock or _lock(self.path)
+            if self._lock and _contents(self.path) in (self._seen, None):
+                return self.path
+            self.close()
+            self.moved_from, self._stem, self.path = self.path, self.path.stem, None
+        stem = self._stem or f"rps-{datetime.now():%Y-%m-%d-%H%M}"
+        for path in files.names(self._folder, stem, ".json"):
+            self._lock = _lock(path)
+            if self._lock and not path.exists():
+                self.path, self._seen = path, None
+                return path
+            self.close()
+        raise OSError(errno.EEXIST, "no free file name")
+
+
+def keep_at(place: Path, session: Session, stem: str | None = None) -> Keeper:
+    """Save in a folder, or under a .json name that is not taken."""
+    with files.about(place):
+        if place.is_dir():
+            keeper = Keeper(place.absolute(), stem=stem)
+        elif place.suffix.lower() != ".json":
+            raise UserError("give a folder that exists, or a new name that ends in .json")
+        elif place.exists():
+            raise UserError("this file exists. Choose another name.")
+        elif not place.parent.is_dir():
+            raise UserError("its folder does not exist")
+        else:
+            keeper = Keeper(place.absolute().parent, place)
+        keeper.save(session)
+        if keeper.problem:
+            keeper.close()
+            raise UserError(keeper.problem)
+    return keeper
+
+
+def _lock(path: Path) -> BaseFileLock | None:
+    lock = FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return None
+    return lock
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """At every instant the file is the old game or the new one, never a part of either."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(OSError):  # There may be no file yet, or no permissions on a memory stick.
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
