@@ -1,0 +1,168 @@
+"""Draws of a student's own sampler, as R, Python or JAGS saves them: a row a draw."""
+
+import math
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.storage.sheets.grid import Row, pages_of, rows_of
+from rps_tui.storage.sheets.messages import shown
+
+HOW_TO_SAVE = "save a row for each draw, under a first line such as chain,draw,k,theta1_A"
+LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
+
+_COUNTERS = ("", "draw", "iteration", "iter", "index", "unnamed: 0")
+_THETA = re.compile(r"(?:theta|θ)[\W_]*([12])[\W_]*([0-3axb])\W*")
+
+
+@dataclass(frozen=True)
+class StudentDraws:
+    k: Ints  # [chain, draw]
+    theta: dict[tuple[int, int], Floats]  # (side, category), both from 0 -> [chain, draw]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Columns:
+    k: int
+    chain: int | None
+    theta: dict[tuple[int, int], int]
+
+
+def read_draws(data: bytes) -> StudentDraws:
+    """The draws in a file, or a UserError."""
+    notes: list[str] = []
+    pages = [page for page in pages_of(data) if page.text.strip()]
+    if len(pages) > 1:
+        notes.append(f"only the first tab, {shown(pages[0].tab)}, was read")
+    header, rows = _split_header(chain.from_iterable(map(rows_of, pages[:1])), notes)
+    columns = _columns(header, notes)
+
+    chains: dict[str, array[float]] = {}
+    for count, row in enumerate(rows, 1):
+        limits.DRAWS.check(count)
+        if len(row.cells) > len(header):
+            raise UserError(f"line {row.line} has more cells than the first line; {HOW_TO_SAVE}")
+        if (name := row.cell(columns.chain)) not in chains:
+            if not name and columns.chain is not None:
+                raise UserError(f"line {row.line} has no chain; give each draw its chain's number")
+            limits.CHAINS.check(len(chains) + 1)
+            chains[name] = array("d")
+        chains[name].append(_k(row, columns.k))
+        for at in columns.theta.values():
+            chains[name].append(_theta(row, at, header[at]))
+
+    tables = [np.reshape(values, (-1, 1 + len(columns.theta))) for values in chains.values()]
+    shortest, longest = min(map(len, tables)), max(map(len, tables))
+    if shortest < longest:
+        notes.append(f"chains of {shortest:,} to {longest:,} draws were cut to the shortest")
+    k, *theta = np.stack([table[:shortest].T for table in tables], axis=1)
+    thetas = dict(zip(columns.theta, theta, strict=True))
+    return StudentDraws(k.astype(np.int64), thetas, tuple(notes))
+
+
+def _split_header(rows: Iterator[Row], notes: list[str]) -> tuple[list[str], Iterator[Row]]:
+    top = list(islice(rows, 2))
+    first = top[0].cells if top else []
+    if first in (["0"], ["", "0"]):
+        # Taken for a draw, this one 0 would look like an off-by-one mistake.
+        notes.append("the 0 in the first line was read as pandas' heading, not as a draw")
+        return _with_draws([*first[:-1], "k"], top[1:], rows)
+    if all(cell in ("NA", "NaN", "nan") or math.isfinite(_number(cell)) for cell in first):
+        if len(first) > 1:
+            raise UserError(f"its columns have no headings; {HOW_TO_SAVE}")
+        return _with_draws(["k"], top, rows)
+    if first[0] == "#":  # numpy.savetxt's mark before its header.
+        first = first[1:]
+    if len(top[-1].cells) == len(first) + 1 and top[-1].cells[0].isdecimal():
+        first = ["", *first]  # R's write.table gives its row names no heading.
+    return _with_draws(first, top[1:], rows)
+
+
+def _with_draws(
+    header: list[str], top: list[Row], rest: Iterator[Row]
+) -> tuple[list[str], Iterator[Row]]:
+    if not top:
+        raise UserError(f"it holds no draws; {HOW_TO_SAVE}")
+    return header, chain(top, rest)
+
+
+def _columns(header: list[str], notes: list[str]) -> _Columns:
+    names = [heading.strip("#. ").lower() for heading in header]
+    for name in ("k", "chain"):
+        if names.count(name) > 1:
+            raise UserError(f"more than one column is headed {name}; keep one of them")
+    theta = _theta_columns(header, notes)
+    others = [
+        at
+        for at, name in enumerate(names)
+        if name not in ("k", "chain", *_COUNTERS) and at not in theta.values()
+    ]
+    if "k" in names:
+        k = names.index("k")
+    elif len(others) == 1:  # R heads a lone vector x, V1 or var1.
+        k = others.pop()
+        notes.append(f"column {shown(header[k])} was read as k")
+    else:
+        raise UserError(f"no column is headed k; {HOW_TO_SAVE}")
+    if others:
+        more = f" and {len(others) - 1:,} more" if others[1:] else ""
+        notes.append(f"passed over: column {shown(header[others[0]])}{more}")
+    return _Columns(k, names.index("chain") if "chain" in names else None, theta)
+
+
+def _theta_columns(header: list[str], notes: list[str]) -> dict[tuple[int, int], int]:
+    found = {
+        at: (int(match[1]) - 1, match[2].upper())
+        for at, heading in enumerate(header)
+        if (match := _THETA.fullmatch(heading.lower()))
+    }
+    digits = {label for _, label in found.values() if label.isdecimal()}
+    if {"0", "3"} <= digits:
+        raise UserError("theta is numbered from 0 to 3; head its columns theta1_A, theta1_X, ...")
+    numbering = "012" if "0" in digits else "123"
+    if digits:
+        notes.append(f"theta's {', '.join(numbering)} were read as {', '.join(OUTCOMES)}")
+    columns: dict[tuple[int, int], int] = {}
+    for at, (side, label) in found.items():
+        key = side, (numbering if label in digits else OUTCOMES).index(label)
+        if columns.setdefault(key, at) != at:
+            both = f"{shown(header[columns[key]])} and {shown(header[at])}"
+            raise UserError(f"columns {both} are the same theta; keep one of them")
+    return columns
+
+
+def _k(row: Row, at: int) -> float:
+    """0 is let through: it is a sampler's off-by-one mistake, which the check will name."""
+    value = _number(row.cell(at))
+    if not (0 <= value <= LARGEST_K and value.is_integer()):
+        raise UserError(
+            f"k is {shown(row.cell(at))} in line {row.line}; each draw of k must be a round's "
+            "number, a whole number that is not negative"
+        )
+    return value
+
+
+def _theta(row: Row, at: int, heading: str) -> float:
+    value = _number(row.cell(at))
+    if not 0 <= value <= 1:
+        raise UserError(
+            f"{shown(heading)} is {shown(row.cell(at))} in line {row.line}; each draw of theta "
+            "must be a probability, from 0 to 1"
+        )
+    return value
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))  # R's write.csv2 has decimal commas.
+    except ValueError:
+        return math.nan

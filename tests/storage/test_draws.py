@@ -1,0 +1,127 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+from rps_tui.storage.draws import read_draws
+
+
+def read(text):
+    return read_draws(text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "12\n7\n30\n",
+        "k\r\n12\r\n7\r\n30\r\n",
+        "\ufeffK\n12.0\n7.0\n30.0",
+        "1.200000000000000000e+01\n7.000000000000000000e+00\n3.000000000000000000e+01\n",
+        "# k\n12\n7\n30\n",
+        '"","x"\n"1",12\n"2",7\n"3",30\n',
+        '"x"\n12\n7\n30\n',
+        '"","var1"\n"1",12\n"2",7\n"3",30\n',
+        '"k"\n"1" 12\n"2" 7\n"3" 30\n',
+        ",k\n0,12\n1,7\n2,30\n",
+        ",0\n0,12\n1,7\n2,30\n",
+        "0\n12\n7\n30\n",
+        "deviance,k\n3.5,12\n3.1,7\n2.2,30\n",
+    ],
+)
+def test_k_alone(text):
+    draws = read(text)
+    assert draws.k.tolist() == [[12, 7, 30]]
+    assert draws.k.dtype == np.int64
+    assert draws.theta == {}
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "theta1_A theta1_X theta2_B",
+        "theta1[1] theta1[2] theta2[3]",
+        "theta1.1. theta1.2. theta2.3.",
+        "theta1.1 theta1.2 theta2.3",
+        "theta1_0 theta1_1 theta2_2",
+        "theta1[0] theta1[1] theta2[2]",
+        "theta[1,1] theta[1,2] theta[2,3]",
+    ],
+)
+@pytest.mark.parametrize(("separator", "point"), [(",", "."), (";", ","), ("\t", "."), (" ", ".")])
+def test_theta(headings, separator, point):
+    header = separator.join(f'"{name}"' for name in ["", "k", *headings.split()])
+    body = '"1"|12|0.5|0.25|0.125\n"2"|7|0.75|1e-04|0.375\n'
+    draws = read(header + "\n" + body.replace(".", point).replace("|", separator))
+    assert draws.k.tolist() == [[12, 7]]
+    assert {key: value.tolist() for key, value in draws.theta.items()} == {
+        (0, 0): [[0.5, 0.75]],
+        (0, 1): [[0.25, 0.0001]],
+        (1, 2): [[0.125, 0.375]],
+    }
+
+
+@pytest.mark.parametrize("heading", ["chain", "Chain", ".chain"])
+def test_chains_may_be_interleaved(heading):
+    draws = read(f"k,theta2_X,{heading},.draw\n5,0.1,1,1\n8,0.3,2,2\n6,0.2,1,3\n9,0.4,2,4\n")
+    assert draws.k.tolist() == [[5, 6], [8, 9]]
+    assert draws.theta[1, 1].tolist() == [[0.1, 0.2], [0.3, 0.4]]
+    assert draws.notes == ()
+
+
+def test_unequal_chains_are_cut_with_a_note():
+    draws = read("chain,k\n1,5\n1,6\n1,7\n2,8\n2,9\n")
+    assert draws.k.tolist() == [[5, 6], [8, 9]]
+    assert draws.notes == ("chains of 2 to 3 draws were cut to the shortest",)
+
+
+def test_k_may_be_zero():
+    assert read("k\n0\n3\n").k.tolist() == [[0, 3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no draws"),
+        ("chain,k\n", "no draws"),
+        ("k\n3\n4.5\n", "k is '4.5' in line 3"),
+        ('"","k"\n"1",3\n"2",NA\n', "k is 'NA' in line 3"),
+        (",k\n0,3\n1,\n", "k is '' in line 3"),
+        ("NA\n3\n4\n", "k is 'NA' in line 1"),
+        ("k\n-1\n", "k is '-1' in line 2"),
+        ("k\n1e300\n", "k is '1e300' in line 2"),
+        ("k,theta1_A\n3,0.5\n4,NaN\n", "'theta1_A' is 'NaN' in line 3"),
+        ("3,0.5\n4,0.2\n", "no headings"),
+        ("a,b\n3,4\n", "no column is headed k"),
+        ("k,k\n3,4\n", "more than one column"),
+        ("k,theta1_A,theta1_1\n3,0.1,0.1\n", "the same theta"),
+        ("k,theta1_0,theta1_3\n3,0.1,0.1\n", "from 0 to 3"),
+        ("chain,k\n1,3\n,4\n", "line 3 has no chain"),
+        ("chain,k\n1,3\n1,4\n1,0,5\n", "line 4 has more cells"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(UserError, match=message):
+        read(text)
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(UserError, match="50 MB"):
+        read_draws(bytes(limits.FILE_BYTES.most + 1))
+    monkeypatch.setattr(limits, "DRAWS", limits.Limit(2, "draws in all"))
+    with pytest.raises(UserError, match="2 draws in all"):
+        read("k\n1\n2\n3\n")
+
+
+PIECES = ["k", "chain", "theta1_A", "theta2[3]", "#", "0", "7", "0.5", "NA", *',,;\n\n\n" ']
+
+
+@given(st.binary() | st.lists(st.sampled_from(PIECES)).map(lambda parts: "".join(parts).encode()))
+def test_any_bytes_give_draws_or_our_own_error(data):
+    try:
+        draws = read_draws(data)
+    except UserError:
+        return
+    assert draws.k.ndim == 2
+    assert draws.k.size
