@@ -1,0 +1,136 @@
+"""The report on a class: the pooled answer, the table of groups, and each group by itself."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from rps_tui import words
+from rps_tui.analysis import classroom, evidence, verdict
+from rps_tui.analysis.classroom import Classroom, Group
+from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui.errors import UserError
+from rps_tui.inference import k_prior
+from rps_tui.inference.pooled import Pooled
+from rps_tui.inference.settings import Settings
+from rps_tui.report.figures.drawing import Picture
+from rps_tui.report.figures.pooled import pooled_figure
+from rps_tui.report.findings import Data, Findings, data, in_brief, in_full, run_chains
+from rps_tui.report.pages import render
+
+# A full section costs a run of the sampler and a printed page. Past either of these sizes, every
+# group gets a brief one.
+FULL_GROUPS = 24
+FULL_ROUNDS = 50_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The pooled answer in words."""
+
+    level: evidence.Level
+    headline: str
+    probability: str
+    estimates: tuple[tuple[str, float, str], ...]  # What, its mean and its 90% interval.
+    figure: Picture
+
+
+@dataclass(frozen=True)
+class Together:
+    """What the class model says of one group."""
+
+    p_change: float
+    change: verdict.Change | None
+    p_a_free: float
+
+    @property
+    def guess(self) -> str | None:
+        return classroom.guess(self.p_a_free)
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    group: Group
+    data: Data
+    together: Together | None  # None for a copy, and where the class could not be pooled.
+
+    @property
+    def holder(self) -> str | None:
+        truth = self.group.session.truth
+        return truth.free_player if truth else None
+
+
+def class_report(
+    room: Classroom, settings: Settings, command: str, checkpoint: Checkpoint = carry_on
+) -> str:
+    """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
+    checkpoint()
+    pooled, why_not_pooled = None, None
+    try:
+        pooled = room.pooled(checkpoint=checkpoint)
+    except UserError as error:  # Too many rounds, say. Each group's own answer still stands.
+        why_not_pooled = str(error)
+
+    rows = _rows(room, pooled)
+    counted = [row for row in rows if row.group.copy_of is None]
+    guessed = [(row.together.p_a_free, row.holder) for row in rows if row.together]
+    lengths = [row.data.n for row in counted]
+    full = len(counted) <= FULL_GROUPS and sum(lengths) <= FULL_ROUNDS
+
+    @cache  # It simulates a thousand games, and a class's games are mostly equally long.
+    def power(n: int) -> str | None:
+        return verdict.power(n, room.prior, checkpoint)
+
+    def findings(group: Group) -> Findings:
+        checkpoint()
+        if not full:
+            return in_brief(group.session, group.model, checkpoint)
+        chains = run_chains(group.model, settings, checkpoint)
+        return in_full(group.session, group.model, chains, power(group.model.n), checkpoint)
+
+    return render(
+        "class.html",
+        answer=_answer(room, pooled) if pooled else None,
+        why_not_pooled=why_not_pooled,
+        who_is_free=classroom.WHO_IS_FREE,
+        summary=room.summary(),
+        rounds=sum(lengths),
+        power=power(sorted(lengths)[len(lengths) // 2]) if lengths else None,
+        rows=rows,
+        labels=evidence.LABELS,
+        score=classroom.score([p for p, _ in guessed], [holder for _, holder in guessed]),
+        sections=[(row.number, findings(row.group)) for row in counted],
+        full=full,
+        full_up_to=f"{words.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
+        prior=room.prior,
+        prior_mode=k_prior.mode(room.prior),
+        settings=settings,
+        command=command,
+    )
+
+
+def _answer(room: Classroom, pooled: Pooled) -> Answer:
+    chances = zip(classroom.ROLES, pooled.theta2_mean, pooled.theta2_cdf, strict=True)
+    estimates = [(f"θ2: {role.lower()}", mean, cdf) for role, mean, cdf in chances]
+    estimates.append(("π: share of groups that catch on", pooled.pi_mean, pooled.pi_cdf))
+    return Answer(
+        level=evidence.level(pooled.log10_bayes_factor),
+        headline=evidence.headline(pooled.log10_bayes_factor),
+        probability=verdict.prior_to_posterior(pooled.prior_p_change, pooled.p_change),
+        estimates=tuple((what, mean, classroom.interval(cdf)) for what, mean, cdf in estimates),
+        figure=pooled_figure(pooled, room.prior),
+    )
+
+
+def _rows(room: Classroom, pooled: Pooled | None) -> list[Row]:
+    together = {}
+    if pooled:
+        for i, group in enumerate(room.counted):
+            together[group] = Together(
+                float(pooled.group_p_change[i]),
+                classroom.pooled_change(pooled.group_k_pmf[i]),
+                float(pooled.group_p_a_free[i]),
+            )
+    return [
+        Row(number, group, data(group.session), together.get(group))
+        for number, group in enumerate(room.groups, 1)
+    ]

@@ -1,0 +1,35 @@
+"""The report on one game."""
+
+from rps_tui.analysis import mixing, verdict
+from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
+from rps_tui.game.session import Session
+from rps_tui.inference import k_prior
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.report.findings import in_full, run_chains
+from rps_tui.report.pages import render
+
+
+def game_report(
+    session: Session,
+    prior: Prior,
+    settings: Settings,
+    command: str,
+    checkpoint: Checkpoint = carry_on,
+) -> str:
+    """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
+    checkpoint()
+    model = fit(session.outcomes, prior)
+    chains = run_chains(model, settings, checkpoint)
+    power = verdict.power(model.n, prior, checkpoint)
+    study = mixing.study(chains.draws, model, checkpoint) if chains and settings.draws > 1 else None
+    return render(
+        "game.html",
+        game=in_full(session, model, chains, power, checkpoint),
+        parameters=study.parameters if study else (),
+        truth=session.truth,
+        prior=prior,
+        prior_mode=k_prior.mode(prior),
+        settings=settings,
+        command=command,
+    )

@@ -1,0 +1,36 @@
+"""Fills in the templates. Everything is escaped, so a group's name can only ever be text."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rps_tui import __version__, words
+from rps_tui.game.outcomes import OUTCOMES
+
+
+def render(template: str, **values: object) -> str:
+    page = _environment().get_template(template).render(values)
+    # A file name that was not valid text reaches us with surrogates, which UTF-8 cannot hold.
+    return page.encode("utf-8", "replace").decode("utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("rps_tui.report", encoding="utf-8"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(version=__version__, OUTCOMES=OUTCOMES)
+    environment.filters.update(
+        amount=words.count,
+        bayes_factor=words.bayes_factor,
+        estimate=words.estimate,
+        percent=words.percent,
+        sentence=words.sentence,
+        thousands="{:,}".format,
+    )
+    return environment
