@@ -27,7 +27,7 @@ Thetas = Mapping[tuple[int, int], Floats]  # (side, category) -> [chain, draw]
 LEAST_ESS = 100
 
 # The chances of rejecting a right sampler, each shared evenly among its events.
-_K_RISK, _THETA_RISK = 0.01, 0.003
+_K_RISK, _THETA_RISK = 0.004, 0.002
 # A smaller difference may be a burn-in that was kept, or a rare mode not yet visited.
 _LEAST_DIFFERENCE = 0.01
 _ROUNDING = 5e-4  # A theta may have been written with three decimals.
@@ -54,7 +54,7 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     if found.ess is None or found.ess < LEAST_ESS:
         return Check("too few", found, k_pmf, _too_few(found))
 
-    right, suspects = mistakes.right(model), mistakes.exact_mistakes(model)
+    right, suspects = mistakes.right(model), mistakes.exact(model)
     evidence = _Evidence(k, theta, found.ess, _k_events(right, suspects))
     k_agrees = evidence.k_fits(right)
     wrong_thetas = evidence.misfit_thetas(right) if k_agrees else []
@@ -65,9 +65,8 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
         return evidence.k_fits(target) and not (k_agrees and evidence.misfit_thetas(target))
 
     # A simulated target starts from the draws themselves, so it fits more easily, and comes last.
-    fitting = list(filter(fits, suspects)) or list(
-        filter(fits, mistakes.simulated_mistakes(model, k))
-    )
+    fitting = [target for target in suspects if fits(target)]
+    fitting = fitting or [target for target in mistakes.simulated(model, k) if fits(target)]
     mistake = max(fitting, key=evidence.log_likelihood).mistake if fitting else None
     if k_agrees:
         names = ", ".join(wrong_thetas)
@@ -169,7 +168,7 @@ def _disagreement(
     evidence: _Evidence, right: Target, found: Diagnostics, mistake: str | None
 ) -> str:
     n, commonest = len(right.pmf) - 1, int(evidence.pmf.argmax())
-    if evidence.pmf[commonest] == 1:
+    if evidence.pmf[commonest] == 1 and mistake in (None, mistakes.STUCK):
         value = f"{commonest} or more" if commonest == n else commonest
         return (
             f"The chains look stuck: k is always {value}, "

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from rps_tui.inference.arrays import Floats, Ints, normalised
+from rps_tui.inference.diagnostics import gap
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.inference.gibbs import sweep
 from rps_tui.inference.k_prior import log_h
@@ -54,7 +55,7 @@ def right(model: Posterior) -> Target:
     return _target(None, model, model.k_pmf)
 
 
-def exact_mistakes(model: Posterior) -> list[Target]:
+def exact(model: Posterior) -> list[Target]:
     """The mistakes that give the exact posterior of some other model."""
     prior, n = model.prior, len(model.counts)
     tripled = [min(d * model.categories, 1e308) for d in (prior.d1, prior.d2)]
@@ -67,7 +68,7 @@ def exact_mistakes(model: Posterior) -> list[Target]:
     return targets
 
 
-def simulated_mistakes(model: Posterior, k: Ints) -> list[Target]:
+def simulated(model: Posterior, k: Ints) -> list[Target]:
     """The two that have no formula, found by running their sweeps on from the student's own k.
 
     Draws that came from a sampler keep their distribution under more of its sweeps.
@@ -82,7 +83,11 @@ def simulated_mistakes(model: Posterior, k: Ints) -> list[Target]:
         model.log_likelihood,
         model.log_likelihood_never_even,
     )
-    return [_run_on(STUCK, model, k), _run_on(AS_PRINTED, printed, k)]
+    stuck, misprint = _run_on(STUCK, model, k), _run_on(AS_PRINTED, printed, k)
+    # Right sweeps that close much of the gap are not stuck, whatever else is wrong.
+    left = np.abs(np.cumsum(stuck.weights) - model.k_cdf).max()
+    stays = left > max(gap(k.clip(1), model.k_cdf) / 2, 2 * stuck.error)
+    return [stuck, misprint] if stays else [misprint]
 
 
 class _AsPrinted(Posterior):
