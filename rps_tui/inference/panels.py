@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.legendre import legvander
+from numpy.polynomial.legendre import legval, legvander
 from scipy.special import roots_jacobi
 
 from rps_tui.inference.arrays import Floats
@@ -75,10 +75,14 @@ class Panel:
         return [replace(self, high=middle), replace(self, low=middle)]
 
     def roughness(self, mass: Floats) -> float:
-        """The share of mass[node, ...] in the last terms of its series: small once it is smooth."""
+        """The share of mass[node, ...] that a polynomial may not follow: small once smooth."""
         _, weights, to_series = self._rule
-        last_terms = to_series[-2:] @ (mass[1:] / weights[1:, None])
-        return float(np.abs(last_terms).sum() * weights[1:].sum() / mass.sum())
+        values = mass / weights[:, None]
+        series = to_series @ values[1:]
+        # A narrow peak at the very end shows in no term of the series, only at the end's own node.
+        missed = values[0] - legval(-1, series)
+        doubt = max(np.abs(series[-2:]).sum(), np.abs(missed).sum() / 2)
+        return float(doubt * weights[1:].sum() / mass.sum())
 
     def cells(self) -> tuple[Floats, Floats]:
         """The edges of many small cells, and the matrix that shares the nodes' mass among them."""

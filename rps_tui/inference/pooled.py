@@ -7,6 +7,9 @@ dimensions, and needs no sampling.
 It has two parts. If no group changed within its rounds, the data say nothing of theta2, and every
 likelihood here is measured against that case. The rest, "some group changed", is integrated
 by itself, so that the Bayes factor keeps its digits however small either part is.
+
+The model is in `_Groups` here and in `change_ratio`. The other two files, `simplex` and `panels`,
+only choose the points of theta2 at which to work it out, and can be skipped.
 """
 
 import math
@@ -25,8 +28,7 @@ from rps_tui.inference.change_ratio import ChangeRatio
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.simplex import Grid, fit_grid
 
-CDF_POINTS = 201
-CDF_GRID = np.linspace(0, 1, CDF_POINTS)
+CDF_GRID = np.linspace(0, 1, 201)
 
 _RATIOS_AT_ONCE = 8_000_000  # Groups times nodes: this bounds the memory.
 _ODDS_AT_ONCE = 50_000  # Groups times nodes times values of pi: this fits a processor's cache.
@@ -106,7 +108,7 @@ def pool(
         # A group that did not change says nothing of who held which card.
         group_p_a_free=np.clip((1 + by_way[:, 0] - by_way[:, 1]) / 2, 0, 1),
         group_k_pmf=tuple(
-            np.r_[change.sum(axis=0), 1 - p]
+            np.r_[np.minimum(change.sum(axis=0), 1), 1 - p]
             for change, p in zip(by_group, group_p_change, strict=True)
         ),
         pi_cdf=_tidy(_cdf_through(groups.pi, pi_mass)),
@@ -216,10 +218,10 @@ class _Groups:
 
 def _cdf_through(nodes: Floats, mass: Floats) -> Floats:
     """The CDF of the polynomial density that has these masses at Gauss-Legendre nodes."""
-    series = (
-        mass @ legendre.legvander(2 * nodes - 1, len(nodes) - 1) * (np.arange(len(nodes)) + 0.5)
-    )
-    return legendre.legval(2 * CDF_GRID - 1, legendre.legint(series, lbnd=-1))
+    degrees = np.arange(len(nodes))
+    density = mass @ legendre.legvander(2 * nodes - 1, len(nodes) - 1) * (degrees + 0.5)
+    cdf = legendre.legval(2 * CDF_GRID - 1, legendre.legint(density, lbnd=-1))
+    return np.asarray(cdf, dtype=float)
 
 
 def _tidy(cdf: Floats) -> Floats:
