@@ -85,7 +85,8 @@ def class_report(
         if not full:
             return in_brief(group.session, group.model, checkpoint)
         chains = run_chains(group.model, settings, checkpoint)
-        return in_full(group.session, group.model, chains, power(group.model.n), checkpoint)
+        sentence = power(group.model.n)
+        return in_full(group.session, group.model, chains, sentence, checkpoint, tall=False)
 
     return render(
         "class.html",
@@ -98,7 +99,7 @@ def class_report(
         rows=rows,
         labels=evidence.LABELS,
         score=classroom.score([p for p, _ in guessed], [holder for _, holder in guessed]),
-        sections=[(row.number, findings(row.group)) for row in counted],
+        sections={row.number: findings(row.group) for row in counted},
         full=full,
         full_up_to=f"{words.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
         prior=room.prior,

@@ -68,7 +68,10 @@ def in_full(
     chains: Chains | None,
     power: str | None,
     checkpoint: Checkpoint,
+    *,
+    tall: bool,
 ) -> Findings:
+    """Figure 2 is `tall` where it need not share a page with everything else."""
     sides = thetas.SIDES if model.n > 1 else thetas.SIDES[:1]
     return Findings(
         name=session.name,
@@ -81,7 +84,7 @@ def in_full(
             (label, tuple(thetas.summary(model, side, i) for i in range(len(OUTCOMES))))
             for side, label in enumerate(sides)
         ),
-        figure2=by_round_figure(model, chains.draws if chains else None, checkpoint),
+        figure2=by_round_figure(model, chains.draws if chains else None, checkpoint, tall),
         diagnostics=diagnose(chains.draws.k, model.k_cdf) if chains else None,
     )
 

@@ -25,7 +25,7 @@ def game_report(
     study = mixing.study(chains.draws, model, checkpoint) if chains and settings.draws > 1 else None
     return render(
         "game.html",
-        game=in_full(session, model, chains, power, checkpoint),
+        game=in_full(session, model, chains, power, checkpoint, tall=True),
         parameters=study.parameters if study else (),
         truth=session.truth,
         prior=prior,

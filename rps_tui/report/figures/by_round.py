@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
+from rps_tui import words
 from rps_tui.analysis import thetas
 from rps_tui.analysis.fitting import Checkpoint
 from rps_tui.analysis.thetas import Boxes
@@ -33,67 +33,79 @@ from rps_tui.report.figures.drawing import (
 MOST_BOXES = 150
 MOST_DRAWS = 200_000  # Each box sorts them all, and more would not move it by a hair.
 _MOST_MARKS = 300
-_TOUCHING = 0.0055  # Outliers this close overlap on paper by half their width.
+_UNDER_PANELS, _TITLE = 0.95, 0.22  # Inches: for the strip of outcomes, and over each panel.
+_AXIS_POINTS = (RIGHT - LEFT) * 72
+_WIDEST = 24  # Points, for a box or a mark in a very short game.
+_TOUCHING = 0.0045  # Outliers this close overlap on paper by half their width.
 
 
 def by_round_figure(
-    model: Posterior, draws: Draws | None, checkpoint: Checkpoint
+    model: Posterior, draws: Draws | None, checkpoint: Checkpoint, tall: bool
 ) -> Picture | None:
-    """Without draws, the exact means alone. None for a game of no rounds."""
+    """Without draws, the exact means instead of boxes. None for a game of no rounds."""
     if not model.n:
         return None
     n, step = model.n, bins.step(model.n, MOST_BOXES)
-    boxes, caption = None, "The chance of each outcome in each round: the exact posterior mean."
+    checkpoint()
+    boxes, top = None, 1.0
+    caption = "The chance of each outcome in each round: the exact posterior mean."
     if draws is not None:
         used = draws[:: math.ceil(draws.size / MOST_DRAWS)]
-        checkpoint()
         boxes = thetas.boxes(used, np.arange(step, n + 1, step))
-        caption = _caption(step, used.size, draws.size)
+        top, caption = _top(boxes), _caption(step, used.size, draws.size)
     checkpoint()
-    line = np.unique(np.linspace(1, n, _MOST_MARKS).round().astype(np.int64))
-    means = model.theta_by_round_mean[line - 1]
-    span = (1 - max(step, 0.8), n + max(step, 0.8)) if n < 10 else (0, n + step)
 
-    height = 1.05 if boxes else 0.75
-    with drawing(0.95 + 3 * (height + 0.2)) as figure:
+    span = (0, n + step)
+    height = 1.45 if tall else 1.05
+    with drawing(_UNDER_PANELS + 3 * (height + _TITLE)) as figure:
         for category, letter in enumerate(OUTCOMES):
-            axes = panel(figure, 0.95 + (2 - category) * (height + 0.2), height)
-            axes.axhline(1 / 3, color=PRIOR, linewidth=0.5, linestyle=":")
+            axes = panel(figure, _UNDER_PANELS + (2 - category) * (height + _TITLE), height)
+            axes.axhline(1 / 3, color=PRIOR, linewidth=0.5, dashes=(10, 5))
             if boxes:
-                _box_plots(axes, boxes, category, step / (span[1] - span[0]))
-            marker = "." if n < 10 else ""
-            axes.plot(line, means[:, category], color=EXACT, linewidth=0.7, marker=marker)
-            whole_ticks(axes.xaxis, 1, n)
-            percent_ticks(axes.yaxis, 1, 4 if boxes else 2)
-            axes.tick_params(labelbottom=False)
-            axes.set(xlim=span, ylim=(-0.02, 1.02), ylabel=f"P({letter})")
-            axes.set_title(
-                f"{letter}: {MEANINGS[letter]}" if letter == "X" else MEANINGS[letter], pad=2
-            )
-        strip = panel(figure, 0.4, 0.43)
-        caption += " The dotted line is 1/3. " + _outcomes(strip, model.codes)
+                _box_plots(axes, boxes, category, step, _AXIS_POINTS / span[1])
+            else:
+                _exact_means(axes, model, category)
+            percent_ticks(axes.yaxis, top, 5)
+            axes.set(xlim=span, xticks=[], ylim=(-0.02, top + 0.02), ylabel=f"P({letter})")
+            axes.set_title(MEANINGS[letter], pad=2)
+        strip = panel(figure, 0.4, 0.45)
         strip.set_xlim(span)
+        caption += f" The dashed line is 1/3. {_outcomes(strip, model.codes)}"
         return picture(figure, caption)
+
+
+def _top(boxes: Boxes) -> float:
+    """One scale for the three panels: the first round value above everything drawn."""
+    highest = max(found.max(initial=0) for by_round in boxes.outliers for found in by_round)
+    return min(math.ceil(5 * max(highest, boxes.high.max(), 0.5)) / 5, 1)
 
 
 def _caption(step: int, used: int, drawn: int) -> str:
     which = "each round" if step == 1 else f"one round in {step:,}"
-    draws = f"{used:,}" if used == drawn else f"{used:,} of the {drawn:,}"
+    draws = words.count(drawn, "draw")
+    if used < drawn:
+        draws = f"{used:,} of the {draws}"
     return (
-        f"The chance of each outcome in {which}, from {draws} draws: median, quartiles, whiskers "
-        "to 1.5 IQR, and outliers in grey. The black line is the exact mean."
+        f"The chance of each outcome in {which}, from {draws}: median in black, box between the "
+        "quartiles, whiskers to the last draw within 1.5 IQR, and outliers in grey."
     )
 
 
-def _box_plots(axes: Axes, boxes: Boxes, category: int, share_of_axis: float) -> None:
-    colour = np.array(to_rgb(OUTCOME_COLOURS[category]))
-    dark, x = tuple(0.6 * colour), boxes.rounds
+def _exact_means(axes: Axes, model: Posterior, category: int) -> None:
+    rounds = np.unique(np.linspace(1, model.n, _MOST_MARKS).round().astype(np.int64))
+    means = model.theta_by_round_mean[rounds - 1, category]
+    axes.fill_between(rounds, means, color=OUTCOME_COLOURS[category], alpha=0.3, linewidth=0)
+    axes.plot(rounds, means, color=EXACT, linewidth=1, marker="." if model.n < 20 else "")
+
+
+def _box_plots(axes: Axes, boxes: Boxes, category: int, step: int, points_a_round: float) -> None:
+    colour, x = OUTCOME_COLOURS[category], boxes.rounds
     low, q1, median, q3, high = (
         part[:, category] for part in (boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high)
     )
-    # A box is a thick line. Its width is in points, and its median's and caps' in rounds.
-    width = min(0.72 * share_of_axis * (RIGHT - LEFT) * 72, 24)
-    half = width / 2 / (share_of_axis * (RIGHT - LEFT) * 72) * x[0]
+    # A box is a thick line, whose width is in points. Its median and caps are measured in rounds.
+    width = min(0.72 * step * points_a_round, _WIDEST)
+    half = width / 2 / points_a_round
 
     runs = [
         (at, *run)
@@ -102,10 +114,10 @@ def _box_plots(axes: Axes, boxes: Boxes, category: int, share_of_axis: float) ->
     ]
     at, first, last = np.reshape(runs, (-1, 3)).T
     strokes(axes, at, first, at, last, color="#B4B4B4", linewidth=0.9, solid_capstyle="round")
-    strokes(axes, x, low, x, high, color=dark, linewidth=0.45)
-    strokes(axes, x - half / 1.5, [low, high], x + half / 1.5, [low, high], color=dark, lw=0.45)
-    strokes(axes, x, q1, x, q3, color=tuple(colour), linewidth=width)
-    strokes(axes, x - half, median, x + half, median, color="white", linewidth=1.0)
+    strokes(axes, x, low, x, high, color="#333333", linewidth=0.4)
+    strokes(axes, x - half / 1.5, [low, high], x + half / 1.5, [low, high], color="#333333", lw=0.4)
+    strokes(axes, x, q1, x, q3, color=colour, linewidth=width)
+    strokes(axes, x - half, median, x + half, median, color=EXACT, linewidth=0.9)
 
 
 def outlier_runs(outliers: Floats) -> list[tuple[float, float]]:
@@ -124,7 +136,7 @@ def _outcomes(axes: Axes, codes: Ints) -> str:
     size = bins.step(len(codes), _MOST_MARKS)
     edges = bins.edges(len(codes), size)
     x = (edges[:-1] + edges[1:]) / 2
-    width = min(0.72 * (RIGHT - LEFT) * 72 / len(x), 24)
+    width = min(0.72 * _AXIS_POINTS / (len(x) + 1), _WIDEST)
     for lane, (_, code, colour) in enumerate(lanes):
         share = bins.means((codes == code).astype(float), size)
         at, floor = x[share > 0], lane + 0.42

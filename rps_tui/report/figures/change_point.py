@@ -1,5 +1,8 @@
 """Figure 1: the trace of k, and its prior against its posterior."""
 
+import math
+from itertools import count
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -36,7 +39,10 @@ def change_point_figure(model: Posterior, chains: Chains | None) -> Picture | No
     caption = []
     with drawing(3.55 if chains else 1.8) as figure:
         if chains:
-            start, whole = panel(figure, 2.25, 1.08, right=2.9), panel(figure, 2.25, 1.08, left=3.1)
+            start, whole = (
+                panel(figure, 2.25, 1.08, right=2.85),
+                panel(figure, 2.25, 1.08, left=3.1),
+            )
             caption += [
                 _start_of_trace(start, chains.trace.k[0], chains.settings.burn_in, model.n),
                 _whole_trace(whole, chains.trace.k, chains.settings.burn_in, model.n),
@@ -66,9 +72,11 @@ def _start_of_trace(axes: Axes, k: Ints, burn_in: int, n: int) -> str:
 
 def _whole_trace(axes: Axes, k: Ints, burn_in: int, n: int) -> str:
     chains, length = k.shape
-    # Taking the chains in turn shows all of them, so that one that is stuck stands out.
-    picks = np.linspace(0, length - 1, min(k.size, MOST_DOTS)).round().astype(np.int64)
-    x, y = picks + 1, _heights(k[np.arange(len(picks)) % chains, picks], n)
+    # A stride with no factor in common with the chains visits each, so a stuck one stands out.
+    stride = next(s for s in count(math.ceil(k.size / MOST_DOTS)) if math.gcd(s, chains) == 1)
+    picks = np.arange(0, k.size, stride)
+    sweep, chain = np.divmod(picks, chains)
+    x, y = sweep + 1, _heights(k[chain, sweep], n)
     strokes(axes, x, y, x, y, color=DRAWS, linewidth=1.3, solid_capstyle="round")
     _trace_axes(axes, length, burn_in, n)
     axes.tick_params(labelleft=False)
@@ -97,24 +105,25 @@ def _distribution(axes: Axes, prior: Floats, exact: Floats, sampled: Floats | No
     last = len(exact) - 1
     size = bins.step(last, MOST_BARS)
     edges = bins.edges(last, size)
-    heights = [bins.means(pmf[:-1], size) for pmf in (prior, exact, sampled) if pmf is not None]
+    pmfs = (prior, exact) if sampled is None else (prior, exact, sampled)
+    heights = [size * bins.means(pmf[:-1], size) for pmf in pmfs]
     # The prior is a smooth line, because dashes on steps would be a smudge.
     x = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
     axes.plot(x, np.pad(heights[0], 1, "edge"), "--", color=PRIOR, linewidth=1.1, label="Prior")
-    axes.stairs(heights[1], edges, color=EXACT, linewidth=0.9, zorder=3, label="Exact posterior")
+    axes.plot(*bins.outline(edges, heights[1]), color=EXACT, lw=0.9, label="Exact posterior")
     if sampled is not None:
-        axes.stairs(heights[2], edges, color=DRAWS, alpha=0.55, fill=True, lw=0, label="Draws")
+        axes.fill_between(*bins.outline(edges, heights[2]), color=DRAWS, lw=0, label="Draws")
     # An axis needs some height, even if "no change" has all the probability.
-    top = max(np.max(heights), 1e-3 / size)
-    whole_ticks(axes.xaxis, 0 if last >= 10 else 1, last + (last >= 10))
-    percent_ticks(axes.yaxis, 1.05 * top)
+    top = max(np.max(heights), 1e-3)
+    whole_ticks(axes.xaxis, 0 if last >= 10 else 1, last + (last >= 10), 10 if last < 1_000 else 5)
+    percent_ticks(axes.yaxis, min(1.2 * top, 1))
     # The room above the highest bar is for the legend.
     axes.set(xlim=(0, last + 1), ylim=(0, 1.27 * top), ylabel="Probability")
     axes.set_xlabel("k, the last round before the change")
     axes.set_title("Prior and posterior of k")
     axes.legend(loc="upper right", ncols=3, borderaxespad=0, borderpad=0, fontsize=7.5)
-    binned = f", averaged over bins of {size:,} rounds" if size > 1 else ""
-    return f"{'The' if sampled is None else 'the'} probability of each k{binned}."
+    which = "of each k" if size == 1 else f"of k, per {size:,} rounds"
+    return f"{'The' if sampled is None else 'the'} probability {which}."
 
 
 def _gauge(axes: Axes, prior: Floats, exact: Floats, sampled: Floats | None) -> None:
@@ -123,9 +132,9 @@ def _gauge(axes: Axes, prior: Floats, exact: Floats, sampled: Floats | None) -> 
         bars.append(("Draws", DRAWS, sampled[-1]))
     labels, colours, chances = zip(*bars, strict=True)
     drawn = axes.bar(range(len(bars)), chances, 0.6, color=colours, tick_label=labels)
-    axes.bar_label(drawn, [words.percent(chance) for chance in chances], padding=1.5)
+    axes.bar_label(drawn, [words.percent(chance) for chance in chances], padding=1.5, fontsize=7)
     percent_ticks(axes.yaxis, 1, 2)
     axes.tick_params(axis="x", length=0, labelsize=7.5)
-    axes.set(ylim=(0, 1.15), xlabel="k ≥ n")
+    axes.set(xlim=(-0.6, len(bars) - 0.4), ylim=(0, 1.15), xlabel="k ≥ n")
     axes.set_ylabel("Probability", labelpad=0)
     axes.set_title("No change seen")

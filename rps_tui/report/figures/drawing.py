@@ -25,7 +25,7 @@ FAINT = "#DDDDDD"
 
 # In inches. The page shows a figure at this size, so 8 points here are 8 points on paper.
 WIDTH = 7.2
-LEFT, RIGHT = 0.68, 7.0
+LEFT, RIGHT = 0.74, 7.0
 
 _STYLE = {
     "font.size": 8,
@@ -80,8 +80,8 @@ def whole_ticks(axis: Axis, low: int, high: int, most: int = 10) -> None:
 
 
 def percent_ticks(axis: Axis, high: float = 1, most: int = 4) -> None:
-    ticks = MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]).tick_values(0, high)
-    shown = [tick for tick in ticks if 0 <= tick <= high]
+    ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(0, high)
+    shown = [tick for tick in ticks if 0 <= tick <= high + 1e-9]
     axis.set_ticks(shown, [f"{100 * tick:g}%" for tick in shown])
 
 

@@ -37,7 +37,7 @@ def pooled_figure(pooled: Pooled, prior: Prior) -> Picture:
             axes.axvline(1 / 3, color=PRIOR, linewidth=0.5, linestyle=":")
             axes.set(title=role, xlabel="θ2, chance after the change")
         axes = panel(figure, 0.4, 0.95, left=0.55, right=4.65)
-        _densities(axes, before.pi_cdf, pooled.pi_cdf, 4)
+        _densities(axes, before.pi_cdf, pooled.pi_cdf, 5)
         axes.set(title="Groups that catch on", xlabel="π, share of groups")
         axes.legend(loc="center left", bbox_to_anchor=(1.1, 0.5))
         return picture(figure, _CAPTION)
