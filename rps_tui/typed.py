@@ -1,7 +1,13 @@
-"""Numbers as people type them, in a form or after a flag."""
+"""Numbers and paths as people type them, in a form or after a flag."""
 
 import math
+import os
 import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlparse
 
 from rps_tui.errors import UserError
 
@@ -35,3 +41,27 @@ def whole(text: str) -> int:
     if value != int(value):
         raise UserError(f"{text} is not a whole number")
     return int(value)
+
+
+def path(text: str, folder: Path) -> Path:
+    """A terminal quotes or escapes a file that is dropped on it, or gives it as a URL."""
+    text = text.strip().removeprefix("& ")  # PowerShell puts that first.
+    if text.startswith("file://"):
+        from urllib.request import url2pathname  # Slow to import, and seldom needed.
+
+        text = url2pathname(urlparse(text).path)
+    readings = [text, text.strip("'\"")]
+    with suppress(ValueError):
+        readings += shlex.split(text)[:1] if len(shlex.split(text)) == 1 else []
+    # Unlike pathlib's, these two raise nothing for an unknown user or an impossible name.
+    paths = [folder / os.path.expanduser(reading) for reading in readings]  # noqa: PTH111
+    return next(filter(os.path.exists, paths), paths[1])
+
+
+@contextmanager
+def in_field(name: str) -> Iterator[None]:
+    """A mistake made inside belongs to this field of a form."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(str(error), name) from None

@@ -1,7 +1,7 @@
 """A class: every group under one prior, each on its own and all together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
 from rps_tui.analysis.twins import twins
 from rps_tui.analysis.verdict import Change, change_round
 from rps_tui.game.outcomes import MISSED, tallies
-from rps_tui.game.session import Session
+from rps_tui.game.session import DEALS, Session, Truth
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, pool
@@ -68,6 +68,19 @@ def gather(games: Sequence[Session], prior: Prior, checkpoint: Checkpoint = carr
         original = games[copies[i]].name if i in copies else None
         groups.append(Group(game, fit(game.outcomes, prior), original))
     return Classroom(prior, tuple(groups))
+
+
+def with_holders(room: Classroom, told: Mapping[Group, str | None]) -> Classroom:
+    """With the truth of each group that has said who held the free card, "A" or "B"."""
+
+    def informed(group: Group) -> Group:
+        game, holder = group.session, told.get(group)
+        if holder is None or (game.truth and game.truth.free_player == holder):
+            return group
+        truth = Truth(DEALS["AB".index(holder)], game.truth.change if game.truth else None)
+        return replace(group, session=replace(game, truth=truth))
+
+    return replace(room, groups=tuple(map(informed, room.groups)))
 
 
 def interval(cdf: Floats) -> str:

@@ -49,7 +49,7 @@ def ladder(prior: Prior, parameter: str) -> tuple[float, ...]:
 def nudged(prior: Prior, parameter: str, step: int) -> Prior:
     rungs = ladder(prior, parameter)
     at = np.clip(rungs.index(getattr(prior, parameter)) + step, 0, len(rungs) - 1)
-    return replace(prior, **{parameter: rungs[at]})  # type: ignore[arg-type]
+    return replace(prior, **{parameter: rungs[at]})
 
 
 def curve(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Rates:
         return sum(self.share[level] for level in evidence.REVEALED)
 
 
+@lru_cache(maxsize=64)
 def rates(scenario: Scenario, prior: Prior, checkpoint: Checkpoint = carry_on) -> Rates:
     rng = np.random.default_rng(_SEED)
     levels: Counter[Level] = Counter()

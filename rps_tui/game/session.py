@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rps_tui import limits
+from rps_tui import limits, words
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import LETTERS
+from rps_tui.game.outcomes import LETTERS, MISSED, OUTCOMES
 
 PLANNED = 100
 DEALS = ("I1,I2", "I2,I1", "I1,I1", "I2,I2")  # A's card, then B's; I1 is the free one.
@@ -61,6 +61,12 @@ class Session:
     @property
     def finished(self) -> bool:
         return self.n >= self.planned
+
+    def summary(self) -> str:
+        counts = [f"{letter} {self.outcomes.count(letter):,}" for letter in OUTCOMES]
+        if missed := self.outcomes.count(MISSED):
+            counts.append(f"{missed:,} missed")
+        return f"{words.count(self.n, 'round')} ({', '.join(counts)})"
 
 
 def one_line(text: str) -> str:

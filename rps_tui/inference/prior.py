@@ -11,7 +11,14 @@ from dataclasses import asdict, dataclass
 from rps_tui import limits
 from rps_tui.errors import UserError
 
-FIELDS = ("d1", "d2", "m", "v", "kmax")
+MEANINGS = {
+    "d1": "how firmly A, X and B start out even, in rounds' worth of evidence",
+    "d2": "how firmly they are even after a change, in rounds' worth of evidence",
+    "m": "the mean of k, the last round before the change",
+    "v": "the variance of k, from m to m^2 + m",
+    "kmax": "the largest k; any k at or past the last round means that no change is seen",
+}
+FIELDS = tuple(MEANINGS)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,8 @@ class Keeper:
         self.path = path and path.resolve()
         self.problem: str | None = None  # Why the last save failed.
         self.moved_from: Path | None = None
-        self._folder, self._stem = folder, stem
+        self._sheet: Path | None = None
+        self.folder, self._stem = folder, stem
         self._seen: bytes | None = None
         self._lock: BaseFileLock | None = None
 
@@ -37,10 +38,17 @@ class Keeper:
         assert source.path is not None
         folder, stem = source.path.absolute().parent, source.path.stem
         if source.session_bytes is None:
-            return cls(folder, stem=stem)
-        keeper = cls(folder, source.path, stem)
-        keeper._seen = source.session_bytes
+            keeper = cls(folder, stem=stem)
+            keeper._sheet = source.path.absolute()
+        else:
+            keeper = cls(folder, source.path, stem)
+            keeper._seen = source.session_bytes
         return keeper
+
+    @property
+    def origin(self) -> Path | None:
+        """The file that holds the game: its session, or the sheet until there is one."""
+        return self.path or self._sheet
 
     def save(self, session: Session) -> None:
         """Never raises: a failure is left in `problem`, and the next save tries again."""
@@ -67,7 +75,7 @@ class Keeper:
             self.close()
             self.moved_from, self._stem, self.path = self.path, self.path.stem, None
         stem = self._stem or f"rps-{datetime.now():%Y-%m-%d-%H%M}"
-        for path in files.names(self._folder, stem, ".json"):
+        for path in files.names(self.folder, stem, ".json"):
             self._lock = _lock(path)
             if self._lock and not path.exists():
                 self.path, self._seen = path, None

@@ -1,0 +1,3 @@
+from rps_tui.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,74 @@
+"""An axis: its range, its round ticks and how they are written."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rps_tui.inference.arrays import Floats
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if 1_000 <= abs(value) < 1e7 else f"{value:.4g}"
+
+
+def share(value: float) -> str:
+    return f"{100 * value:.3g}%"
+
+
+def power_of_ten(exponent: float) -> str:
+    return number(10**exponent) if -4 < exponent < 5 else f"10^{exponent:.0f}"
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    label: str = ""
+    write: Callable[[float], str] = number
+    whole: bool = False  # Ticks only at whole numbers.
+
+    def place(self, values: ArrayLike) -> Floats:
+        """0 at the low end and 1 at the high end."""
+        return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low or 1)
+
+    def ticks(self, most: int) -> list[float]:
+        """The multiples of the smallest round step of which there are not too many."""
+        span = self.high - self.low
+        if not span > 0:
+            return [self.low]
+        start = math.floor(math.log10(span / max(most, 1))) - 1
+        steps = (a * 10.0**e for e in count(start) for a in (1, 2, 2.5, 5))
+        finer: list[float] = []
+        while True:
+            step = next(steps)
+            if self.whole and step != round(step):
+                continue
+            first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+            ticks = [i * step for i in range(first, last + 1)]
+            if len(ticks) <= max(most, 1):
+                # One tick gives no scale.
+                return ticks if len(ticks) > 1 or not finer else finer[:: len(finer) - 1]
+            finer = ticks
+
+
+CHANCE = Axis(0, 1, "chance", share)
+
+
+def up_to(top: float) -> Axis:
+    """For probabilities: from 0 to a round number at or above `top`."""
+    top = max(top, 1e-6)
+    unit = 10.0 ** math.floor(math.log10(top))
+    rounded = next(a * unit for a in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if a * unit >= top * (1 - 1e-9))
+    return Axis(0, rounded, write=share)
+
+
+def logarithmic(exponents: ArrayLike, label: str = "") -> Axis:
+    """For values given as their log10, wide enough to show two powers of ten."""
+    low, high = float(np.min(exponents)), float(np.max(exponents))
+    if math.floor(high) - math.ceil(low) < 1:
+        low, high = math.floor(low), max(math.ceil(high), math.floor(low) + 1)
+    return Axis(low, high, label, power_of_ten, whole=True)

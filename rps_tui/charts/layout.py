@@ -1,0 +1,76 @@
+"""Pictures, and putting them together. Text is never parsed as markup here."""
+
+from collections.abc import Callable, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from rps_tui.game.outcomes import MISSED
+
+Picture = list[Text]  # One Text a row.
+Painter = Callable[[int, int], Picture]  # Given a width and a height.
+
+_RULER = Console()
+
+
+def cut(line: Text | str, width: int) -> Text:
+    """Exactly so wide: padded, or ended with an ellipsis."""
+    text = Text.assemble(line)
+    if width < 1:
+        return Text()
+    text.truncate(width, overflow="ellipsis", pad=True)
+    return text
+
+
+def centred(line: Text | str, width: int) -> Text:
+    text = Text.assemble(line)
+    return cut(Text.assemble(" " * ((width - text.cell_len) // 2), text), width)
+
+
+def spread(left: Text | str, right: Text | str, width: int) -> Text:
+    """One at each end of a row. The right one gives way."""
+    first, last = Text.assemble(left), Text.assemble(right)
+    room = width - first.cell_len - 1
+    if last.cell_len > room:
+        last = cut(last, room if room > 4 else 0)
+    return Text.assemble(cut(first, width - last.cell_len), last)
+
+
+def wrapped(line: Text | str, width: int) -> Picture:
+    return list(Text.assemble(line).wrap(_RULER, max(width, 2), overflow="fold"))
+
+
+def tall(picture: Picture, height: int) -> Picture:
+    return (picture + [Text()] * height)[: max(height, 0)]
+
+
+def beside(*panels: tuple[Picture, int], gap: int = 2) -> Picture:
+    """Pictures side by side, each given with its width."""
+    height = max(len(picture) for picture, _ in panels)
+    columns = [[cut(row, width) for row in tall(picture, height)] for picture, width in panels]
+    return [Text(" " * gap).join(row) for row in zip(*columns, strict=True)]
+
+
+def across(painters: Sequence[Painter], width: int, height: int) -> Picture:
+    """Panels of equal width, side by side."""
+    each = (width + 2) // len(painters) - 2
+    return beside(*((paint(each, height), each) for paint in painters))
+
+
+def notice(lines: Sequence[Text | str], width: int, height: int) -> Picture:
+    """A few words in the middle of an empty space."""
+    rows = [row for line in lines for row in wrapped(line, width)]
+    for row in rows:
+        row.rstrip()
+    return [Text()] * ((height - len(rows)) // 2) + [centred(row, width) for row in rows]
+
+
+def legend(*entries: tuple[str, str, str]) -> Text:
+    """Each entry is a glyph, its style and its meaning."""
+    return Text("  ").join(
+        Text.assemble((glyph, style), f" {meaning}") for glyph, style, meaning in entries
+    )
+
+
+def letters(outcomes: str, between: str = "") -> Text:
+    return Text(between).join(Text(o, "faint" if o == MISSED else o) for o in outcomes)

@@ -1,0 +1,59 @@
+"""The match against the opponent, and its beliefs about your moves."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui import words
+from rps_tui.analysis import thetas
+from rps_tui.analysis.hmc_check import HmcCheck
+from rps_tui.charts.axis import Axis, share
+from rps_tui.charts.chances import distribution
+from rps_tui.charts.layout import Picture, across, centred, legend, wrapped
+from rps_tui.game.moves import MOVE_NAMES
+from rps_tui.inference.arrays import Floats
+from rps_tui.inference.marginals import BetaMixture, marginal
+
+_NAMES = tuple(MOVE_NAMES.values())
+
+
+def belief(weights: Floats, alpha: Floats, width: int, height: int) -> Picture:
+    def panel(move: int, width: int, height: int) -> Picture:
+        chance = marginal(weights, alpha, move)
+        title = Text(f"{_NAMES[move]} {words.percent(chance.mean)}", "strong")
+        picture = distribution(centred(title, width), chance, "draws", width, height - 1)
+        return [*picture, centred(Text(f"90%: {thetas.interval(chance)}", "faint"), width)]
+
+    return across([partial(panel, move) for move in range(3)], width, height)
+
+
+def hmc(found: HmcCheck, width: int, height: int) -> Picture:
+    key = legend(("█", "draws", "draws"), ("•", "strong", "exact"))
+    figures = f"  {found.draws.shape[0]:,} draws · accepted {words.percent(found.accept_rate)}"
+    figures += f" · ESS {words.estimate(found.ess, ',.0f')}"
+    top = wrapped(Text.assemble(key, figures), width)
+
+    def panel(move: int, width: int, height: int) -> Picture:
+        exact, title = found.exact[move], centred(Text(_NAMES[move], "strong"), width)
+        values = found.draws[:, move]
+        return [
+            *distribution(title, exact, "draws", width, height - 3, values, x=_around(exact)),
+            Text(f"{'':6}{'mean':>8}{'median':>8}", "faint"),
+            _row("exact", (found.exact_mean[move], found.exact_median[move])),
+            _row("draws", (found.mean[move], found.median[move])),
+        ]
+
+    return top + across([partial(panel, move) for move in range(3)], width, height - len(top))
+
+
+def _around(exact: BetaMixture) -> Axis:
+    """Many counts make a spike, whose shape only shows close up."""
+    low, high = exact.quantiles(0.0005, 0.9995)
+    step = 10.0 ** np.floor(np.log10(max(high - low, 1e-9)))
+    return Axis(np.floor(low / step) * step, min(np.ceil(high / step) * step, 1), "chance", share)
+
+
+def _row(label: str, values: Sequence[float]) -> Text:
+    return Text(f"{label:>6}" + "".join(f"{value:8.4f}" for value in values))

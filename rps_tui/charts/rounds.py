@@ -1,0 +1,91 @@
+"""Theta by round: the paper's Figure 2."""
+
+from functools import partial
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui.analysis import thetas
+from rps_tui.analysis.thetas import Boxes
+from rps_tui.charts.axis import Axis, share
+from rps_tui.charts.layout import Picture, across, legend, letters, notice
+from rps_tui.charts.plot import MARGIN, RISING, Plot, averaged
+from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
+from rps_tui.game.session import Truth
+from rps_tui.inference.chains import Draws
+from rps_tui.inference.exact import Posterior
+
+_MOST_DRAWS = 20_000  # More would not move a box by a cell.
+_STACKED_FROM = 27  # Rows.
+_OUTLIERS_FROM = 10  # Rows a panel.
+
+
+def figure_two(
+    model: Posterior, draws: Draws, truth: Truth | None, width: int, height: int
+) -> Picture:
+    if not len(draws):
+        return notice(["The boxes appear after the burn-in."], width, height)
+    stacked = height >= _STACKED_FROM
+    margin = MARGIN if stacked else 5
+    panel_width = width if stacked else (width + 2) // 3 - 2
+    columns = max(panel_width - margin - 1, 1)
+    shown = ((np.arange(columns) + 0.5) / columns * model.n).astype(np.int64) + 1
+    rounds, box_of_column = np.unique(shown, return_inverse=True)
+    boxes = thetas.boxes(draws[:: min(-(-draws.size // _MOST_DRAWS), len(draws))], rounds)
+    real = thetas.true_by_round(truth, shown) if truth else None
+    x = Axis(0.5, model.n + 0.5, "round", whole=True)
+    y = Axis(0, min(np.ceil(boxes.high.max() * 4) / 4, 1), write=share)
+    panel_height = (height - 2) // 3 if stacked else height - 2
+    outliers = stacked and panel_height >= _OUTLIERS_FROM
+
+    def panel(category: int, width: int, height: int) -> Picture:
+        letter = OUTCOMES[category]
+        plot = Plot(width, height, x, y, margin)
+        for column, box in enumerate(box_of_column[: plot.columns]):
+            _draw_box(plot, column, boxes, box, category, outliers)
+            if real is not None and column % 2 == 0:
+                row = int(plot.row_of(real[column, category]))
+                plot.write(row, column, "T", "chosen_truth")
+        picture = plot.picture(Text.assemble("P(", (MEANINGS[letter], letter), ")"))
+        return picture if stacked else [*picture, _seen(model, category, plot)]
+
+    if stacked:
+        picture = [row for category in range(3) for row in panel(category, width, panel_height)]
+        picture.append(Text.assemble("seen ".rjust(margin + 1), _outcomes(model, columns)))
+    else:
+        picture = across([partial(panel, category) for category in range(3)], width, panel_height)
+    key = [("━", "strong", "median"), ("█", "faint", "quartiles"), ("│", "faint", "whiskers")]
+    key += [("·", "faint", "outliers")] * outliers
+    key += [("T", "chosen_truth", "truth")] * (real is not None)
+    return [*picture, legend(*key)]
+
+
+def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outliers: bool) -> None:
+    letter = OUTCOMES[which]
+    five = [part[box, which] for part in (boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high)]
+    low, q1, median, q3, high = (plot.y.place(five) * plot.rows).clip(0, plot.rows - 1e-9)
+    if outliers:
+        for row in np.unique(plot.row_of(boxes.outliers[box][which])):
+            plot.write(row, column, "·", "faint")
+    for row in range(int(low), int(high) + 1):
+        halves = row + 0.25, row + 0.75
+        in_box = sum(bit for bit, at in zip((1, 2), halves, strict=True) if q1 <= at <= q3)
+        in_reach = sum(bit for bit, at in zip((1, 2), halves, strict=True) if low <= at <= high)
+        plot.write(row, column, " ▄▀█"[in_box] if in_box else " ╷╵│"[in_reach], letter)
+    plot.write(int(median), column, "▁━▔"[int(median % 1 * 3)], f"on_{letter}")
+
+
+def _seen(model: Posterior, category: int, plot: Plot) -> Text:
+    """How often the outcome came up in the rounds under each column."""
+    often = plot.stretched(averaged((model.codes == category).astype(float), plot.columns))
+    bars = "".join(RISING[eighths] for eighths in np.ceil(often * 8).astype(int))
+    return Text.assemble("seen ".rjust(plot.margin + 1), (bars, OUTCOMES[category]))
+
+
+def _outcomes(model: Posterior, columns: int) -> Text:
+    """Each round's letter once, or the commonest where rounds share a column."""
+    column = ((np.arange(model.n) + 0.5) / model.n * columns).astype(int)
+    counts = np.zeros((columns, 4))
+    np.add.at(counts, (column, model.codes), np.where(model.codes < 0, 1e-9, 1))
+    found = ((OUTCOMES + MISSED)[row.argmax()] if row.any() else " " for row in counts)
+    return letters("".join(found))

@@ -1,0 +1,86 @@
+"""One sweep of chain 1, a step at a time. Every number is the kernel's own."""
+
+from functools import partial
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui.charts.change import Pmf, k_plot
+from rps_tui.charts.layout import Picture, across, letters
+from rps_tui.game.outcomes import MISSED, OUTCOMES
+from rps_tui.game.session import Truth
+from rps_tui.inference.arrays import Floats
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.gibbs import Sweep
+
+
+def sweep_steps(
+    model: Posterior,
+    sweep: Sweep,
+    number: int,
+    steps: int,
+    truth: Truth | None,
+    width: int,
+    height: int,
+) -> Picture:
+    """The first `steps` of the three."""
+    cut, k = int(sweep.cut[0]), int(sweep.k[0])
+    origin = "a collapsed draw (thetas integrated out)" if sweep.collapsed else "the last k"
+    start = f"Sweep {number:,} cuts at {'the first guess' if number == 1 else origin}: "
+    picture = [Text.assemble(start, (_k(cut, model.n), "strong"))]
+    picture += _cut_outcomes(model, cut, width, 2 if height < 24 else 4)
+    sides = [partial(_theta_step, model, sweep, side, steps) for side in (0, 1)]
+    picture += across(sides, min(width, 100), 5)
+    title = "Step 3  k | θ1, θ2"
+    if steps < 3:
+        return [*picture, Text(title, "faint")]
+    conditional = Pmf("given", sweep.k_weights[0] / sweep.k_weights[0].sum())
+    drawn = k, "drawn" if k >= model.n else f"drawn: {k:,}"
+    title += f" gives {_k(k, model.n)}"
+    return picture + k_plot(title, [conditional], width, height - len(picture), truth, mark=drawn)
+
+
+def _k(k: int, n: int) -> str:
+    return f"k = {k:,}" if k < n else f"k ≥ {n:,}"
+
+
+def _cut_outcomes(model: Posterior, cut: int, width: int, rows: int) -> Picture:
+    """As many rounds around the cut as there is room for."""
+    room = width * rows - 5
+    first = min(max(cut - room // 2, 0), max(model.n - room, 0))
+    last = min(first + room, model.n)
+    shown = "".join((OUTCOMES + MISSED)[code] for code in model.codes[first:last])
+    text = Text.assemble(
+        "…" * (first > 0),
+        letters(shown[: cut - first]),
+        (" | ", "chosen"),
+        letters(shown[cut - first :]),
+        "…" * (last < model.n),
+    )
+    return list(text.divide(range(width, len(text), width)))
+
+
+def _theta_step(model: Posterior, sweep: Sweep, side: int, steps: int, *_size: int) -> Picture:
+    title = f"Step {side + 1}  θ{side + 1} | k".ljust(16)
+    if steps <= side:
+        return [Text(title, "faint")]
+    style = "chosen" if steps == side + 1 else "strong"
+    return [
+        Text.assemble((title, style), *((letter.rjust(7), letter) for letter in OUTCOMES)),
+        _row(f"  prior, d{side + 1}/3", model.prior_alpha[side]),
+        _row(("+ counts before", "+ counts after")[side], model.counts[sweep.cut[0] - 1, side]),
+        _row("= Dirichlet of", sweep.alpha[0, side]),
+        Text(f"  θ{side + 1} drawn".ljust(16), "strong").append(
+            "".join(f"{p:7.3f}" for p in np.exp(sweep.log_theta[0, side]))
+        ),
+    ]
+
+
+def _row(label: str, values: Floats) -> Text:
+    return Text(label.ljust(16) + "".join(_short(value).rjust(7) for value in values))
+
+
+def _short(value: float) -> str:
+    if not 0.005 <= value < 1e6 and value:
+        return f"{value:.0e}"
+    return f"{value:.{2 if value < 1_000 else 0}f}".removesuffix(".00")

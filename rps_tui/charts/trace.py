@@ -1,0 +1,34 @@
+"""One chain's latest draws, few enough to follow one by one."""
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui.charts.axis import Axis
+from rps_tui.charts.layout import Picture
+from rps_tui.charts.plot import MARGIN, Plot
+from rps_tui.inference.diagnostics import Values
+
+
+def trace(
+    values: Values,
+    burn_in: int,
+    y: Axis,
+    title: Text,
+    style: str,
+    truth: float | None,
+    width: int,
+    height: int,
+) -> Picture:
+    window = max(width - MARGIN - 1, 2)
+    first = max(len(values) - window, 0)
+    sweeps, latest = np.arange(first, len(values)) + 1, values[first:]
+    plot = Plot(width, height, Axis(first, first + window, "sweep", whole=True), y)
+    early = sweeps <= burn_in
+    plot.line(sweeps[sweeps <= burn_in + 1], latest[sweeps <= burn_in + 1], "faint")
+    plot.line(sweeps[~early], latest[~early], style)
+    if truth is not None:
+        plot.level(truth, "truth")
+    if first < burn_in:
+        plot.upright(burn_in + 0.5, "faint")
+        plot.write(0, int(plot.column_of(burn_in + 0.5)) - 8, "burn-in", "faint")
+    return plot.picture(title)

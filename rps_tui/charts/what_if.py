@@ -1,0 +1,31 @@
+"""How often each verdict comes out."""
+
+from rich.text import Text
+
+from rps_tui import words
+from rps_tui.analysis import evidence
+from rps_tui.analysis.what_if import Rates
+from rps_tui.charts.gauges import gauges
+from rps_tui.charts.layout import Picture
+from rps_tui.game.simulator import Scenario
+
+
+def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> Picture:
+    share = words.percent(rates.revealed)
+    if scenario.changes:
+        finding = f"The change is revealed in {share} of {rates.games:,} simulated games."
+    else:
+        finding = f"Nothing changes, and {share} of {rates.games:,} games raise a false alarm."
+    entries = [
+        (
+            f"{label:<12}{evidence.RANGES[level]:<10}",
+            rates.share[level],
+            "draws" if level in evidence.REVEALED else "faint",
+        )
+        for level, label in evidence.LABELS.items()
+    ]
+    picture = [Text(finding, "strong"), Text(f"{'Verdict':<12}Bayes factor", "faint")]
+    for row in gauges(entries, width):
+        picture += [row, Text()] if height >= 11 else [row]
+    flagged = words.percent(rates.never_even)
+    return [*picture, Text(f'{flagged} of the games carry the caveat "never even".')]

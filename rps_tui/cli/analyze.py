@@ -1,0 +1,105 @@
+"""Was there a change, and where? The verdict and the plots, or JSON, for each game."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from rps_tui import limits
+from rps_tui.analysis import mixing
+from rps_tui.analysis.fitting import fit, seeded, start_chains
+from rps_tui.cli import arguments, inputs, records
+from rps_tui.cli.output import Printer, note, strict_json, with_progress
+from rps_tui.cli.summary import print_summary
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
+from rps_tui.inference.diagnostics import diagnose
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.inference.several import several_changes
+from rps_tui.storage import exports, files
+
+
+def add_arguments(parser: arguments.Parser) -> None:
+    arguments.add_paths(parser)
+    arguments.add_group(parser)
+    parser.add_argument(
+        "--rounds", type=arguments.count, metavar="N", help="only the first N rounds"
+    )
+    parser.add_argument("--several-changes", action="store_true", help="allow up to three changes")
+    parser.add_argument("--json", action="store_true", help="print JSON instead")
+    parser.add_argument("--draws-csv", type=Path, metavar="FILE", help="write the draws there")
+    arguments.add_force(parser)
+    arguments.add_look(parser)
+    arguments.add_prior(parser)
+    arguments.add_sampler(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    chosen, settings = arguments.chosen_prior(args), seeded(arguments.settings(args))
+    given = inputs.load(args.paths, args.group)
+    if args.draws_csv:
+        inputs.only_game(given, "--draws-csv")
+        given.check_output(args.draws_csv, args.force)
+        if not settings.draws:
+            raise UserError("--draws-csv needs draws. Leave out --draws 0.")
+
+    ready, refused = [], []
+    for game in given.games:
+        try:
+            with files.about(game.name):
+                ready.append(_prepare(game, chosen, settings, args))
+        except UserError as error:
+            refused.append(error)
+    if not ready:
+        raise refused[0]
+    for refusal in refused:
+        note(f"rps-tui: {refusal}")
+
+    printer = None if args.json else Printer(args)
+    for line in given.read:
+        (printer.say if printer else note)(line)
+    # One group at a time, so that memory does not grow with the class.
+    for i, (game, prior) in enumerate(with_progress(ready, "Analysing")):
+        if record := _analyse(game, prior, settings, args, printer):
+            print(",\n" if i else '{"groups": [', strict_json(record), sep="", end="")
+    if args.json:
+        print("]}")
+    return 2 if refused else given.exit_code
+
+
+def _prepare(
+    game: Session, chosen: dict[str, float], settings: Settings, args: argparse.Namespace
+) -> tuple[Session, Prior]:
+    prior = Prior.for_game(game.n, {**game.prior, **chosen})
+    game = replace(game, outcomes=game.outcomes[: args.rounds])
+    if args.several_changes:
+        limits.SEVERAL_CHANGES_ROUNDS.check(game.n)
+    if settings.draws:
+        limits.CHAIN_ROUNDS.check(settings.chains * game.n)
+    return game, prior
+
+
+def _analyse(
+    game: Session,
+    prior: Prior,
+    settings: Settings,
+    args: argparse.Namespace,
+    printer: Printer | None,
+) -> records.Record | None:
+    model, chains, found = fit(game.outcomes, prior), None, None
+    several = several_changes(model) if args.several_changes else None
+    if settings.draws:
+        chains = start_chains(model, settings)
+        chains.advance(settings.sweeps)
+        found = diagnose(chains.draws.k, model.k_cdf)
+        if args.draws_csv:
+            rows = exports.draws_csv(np.random.default_rng(settings.seed), chains.draws, model)
+            files.write_new(args.draws_csv, rows, args.force)
+    if printer:
+        print_summary(printer, game, model, chains, found, several)
+        return None
+    if found and (warning := mixing.warning(found)):
+        note(f"{game.name}: {warning}")
+    return records.group(game, model, records.draws(found, settings.seed) if found else None, several)

@@ -1,0 +1,100 @@
+"""The flags that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+from rps_tui import typed
+from rps_tui.errors import UserError
+from rps_tui.inference.prior import FIELDS, MEANINGS, faults
+from rps_tui.inference.settings import SAMPLERS, Settings
+
+T = TypeVar("T")
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str | None, epilog: str | None = None) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}\nSee {self.prog} --help.")
+
+
+def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Keeps our message, which argparse would replace with "invalid value"."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except UserError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+@parsed_by
+def count(text: str) -> int:
+    if (value := typed.whole(text)) < 0:
+        raise UserError(f"{text} must be 0 or more")
+    return value
+
+
+def add_prior(parser: Parser) -> None:
+    group = parser.add_argument_group("the prior (over the session's own, over the defaults)")
+    for name in FIELDS:
+        parse = typed.whole if name == "kmax" else typed.number
+        group.add_argument(f"--{name}", type=parsed_by(parse), help=MEANINGS[name])
+
+
+def chosen_prior(args: argparse.Namespace) -> dict[str, float]:
+    chosen = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
+    for fault in faults(chosen):
+        raise fault
+    return chosen
+
+
+def add_sampler(parser: Parser) -> None:
+    group, usual = parser.add_argument_group("the sampler"), Settings()
+    group.add_argument("--sampler", choices=SAMPLERS, help=f"default {usual.sampler}")
+    group.add_argument("--chains", type=count, help=f"default {usual.chains}")
+    group.add_argument(
+        "--draws", type=count, help=f"a chain, after burn-in; default {usual.draws}; 0 for none"
+    )
+    group.add_argument("--burn-in", type=count, help=f"default {usual.burn_in}")
+    add_seed(group)
+
+
+def settings(args: argparse.Namespace) -> Settings:
+    given = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
+    return Settings(**{name: value for name, value in given.items() if value is not None})
+
+
+def add_seed(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--seed", type=count, help="makes the output repeatable")
+
+
+def add_paths(parser: Parser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder, or - for stdin"
+    )
+
+
+def add_group(parser: Parser) -> None:
+    parser.add_argument("--group", metavar="NAME", help="only this group")
+
+
+def add_force(parser: Parser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def add_look(parser: Parser) -> None:
+    parser.add_argument("--light", action="store_true", help="colours for a light screen")
+    parser.add_argument("--plain", action="store_true", help="plain blocks, for older fonts")

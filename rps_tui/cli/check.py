@@ -1,0 +1,62 @@
+"""Hold the draws of your own sampler against the exact posterior.
+
+Exit code 0: they agree. 1: they disagree. 3: too few to tell (ESS under 100).
+"""
+
+import argparse
+from pathlib import Path
+
+from rich.text import Text
+
+from rps_tui import words
+from rps_tui.analysis import mixing
+from rps_tui.analysis.check import check
+from rps_tui.analysis.fitting import fit
+from rps_tui.charts.change import against_exact
+from rps_tui.cli import arguments, inputs
+from rps_tui.cli.output import Printer
+from rps_tui.inference.prior import Prior
+from rps_tui.storage import files
+from rps_tui.storage.draws import read_draws
+
+EXIT_CODES = {"agrees": 0, "disagrees": 1, "too few": 3}
+
+
+def add_arguments(parser: arguments.Parser) -> None:
+    parser.add_argument("game", type=Path, metavar="GAME", help="a session or a score sheet")
+    parser.add_argument(
+        "draws",
+        type=Path,
+        metavar="DRAWS.csv",
+        help="a k column; chain and thetas if you have them",
+    )
+    arguments.add_group(parser)
+    arguments.add_look(parser)
+    arguments.add_prior(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    chosen = arguments.chosen_prior(args)
+    given = inputs.load([args.game], args.group)
+    game = inputs.only_game(given, "check")
+    model = fit(game.outcomes, Prior.for_game(game.n, {**game.prior, **chosen}))
+    with files.about(args.draws):
+        draws = read_draws(files.read(args.draws))
+    found = check(model, draws.k, draws.theta)
+
+    out = Printer(args)
+    chains, length = draws.k.shape
+    size = f"{words.count(chains, 'chain')} of {words.count(length, 'draw')}"
+    size += f", k and {words.count(len(draws.theta), 'theta column')}"
+    for line in given.read:
+        out.say(line)
+    out.say("; ".join([f"Read {files.shown(args.draws)}: {size}", *draws.notes]))
+    out.say(f"Prior: {model.prior}")
+    out.say()
+    out.show(against_exact(model, found.k_pmf, None, out.width, 12))
+    out.say()
+    out.say(mixing.figures(found.diagnostics))
+    out.say(Text(found.finding, "draws" if found.result == "agrees" else "bad"))
+    if found.mistake:
+        out.say(found.mistake)
+    return given.exit_code or EXIT_CODES[found.result]

@@ -1,0 +1,62 @@
+"""The games that a command was given."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rps_tui import limits
+from rps_tui.cli.output import note
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
+from rps_tui.storage import files, games
+
+STDIN = Path("-")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    games: tuple[Session, ...]
+    read: tuple[str, ...]  # What each file held, in words.
+    paths: tuple[Path, ...]
+    exit_code: int  # 2 if a file was bad. It has been named, and the others are here.
+
+    def check_output(self, path: Path, force: bool) -> None:
+        if path.exists() and any(path.samefile(read) for read in self.paths):
+            raise UserError(f"{files.shown(path)} holds a game. Choose another name to write to.")
+        files.check_new(path, force)
+
+
+def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
+    shelf = games.Shelf(path for path in paths if path != STDIN)
+    sources = list(shelf.read())
+    if STDIN in paths:
+        sources.append(games.open_stream(sys.stdin.buffer))
+    for path in shelf.passed_over:
+        note(f"{files.shown(path)}: passed over, not a kind of file that holds games")
+    errors = [source.error for source in sources if source.error]
+    good = [source for source in sources if not source.error]
+    last = (
+        None if good else errors.pop() if errors else "no sessions or score sheets in that folder"
+    )
+    for error in errors:
+        note(f"rps-tui: {error}")
+    if last:
+        raise UserError(last)
+    found = tuple(game for source in good for game in source.games)
+    limits.GROUPS.check(len(found))
+    return Inputs(
+        found if group is None else (games.only_group(found, group),),
+        tuple(f"Read {files.shown(s.path) if s.path else 'stdin'}: {s.summary()}" for s in good),
+        tuple(source.path for source in good if source.path),
+        2 if errors else 0,
+    )
+
+
+def only_game(inputs: Inputs, needed_by: str) -> Session:
+    if len(inputs.games) > 1:
+        raise UserError(
+            f"{needed_by} takes one group, and there are {len(inputs.games)}. "
+            f"Add --group with one of: {games.some_names(inputs.games)}"
+        )
+    return inputs.games[0]

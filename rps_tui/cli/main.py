@@ -1,0 +1,62 @@
+"""Picks the command, and turns a user's mistake into a message and exit code 2."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rps_tui import __version__
+from rps_tui.cli.arguments import Parser
+from rps_tui.errors import UserError
+
+# Each command's module is imported only when it runs, so that the app starts at once.
+COMMANDS = {
+    "analyze": ("analyze", "print the verdict, plots or JSON for games in files"),
+    "class": ("classroom", "open the board of all groups, or print it as JSON"),
+    "report": ("report", "write a printable report on a game or a class"),
+    "kit": ("kit", "write the printable cards and score sheets"),
+    "simulate": ("simulate", "make up games"),
+    "check": ("check", "hold your own sampler's draws against the exact answer"),
+    "play": ("play", "play against a Bayesian opponent"),
+    "hmc": ("hmc", "check Hamiltonian Monte Carlo against an exact answer"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are small. More threads would only spin beside the one that draws the screen.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except UserError as error:
+        print(f"rps-tui: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes stdout once more on its way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        print(f"rps-tui: {error}", file=sys.stderr)
+        return 2
+    return code
+
+
+def _run(words: list[str]) -> int:
+    name = words[0].replace("analyse", "analyze") if words else ""
+    if name in COMMANDS:
+        module = import_module(f"rps_tui.cli.{COMMANDS[name][0]}")
+        parser = Parser(f"rps-tui {name}", module.__doc__)
+        words = words[1:]
+    else:
+        module = import_module("rps_tui.cli.app")
+        listed = "".join(f"\n  {name:<10}{about}" for name, (_, about) in COMMANDS.items())
+        parser = Parser("rps-tui", module.__doc__, f"commands (each has its own --help):{listed}")
+        parser.add_argument("--version", action="version", version=f"rps-tui {__version__}")
+    module.add_arguments(parser)
+    return module.run(parser.parse_intermixed_args(words))

@@ -1,0 +1,92 @@
+"""Play games from the secret cards. Prints one line of letters a group, or writes a file."""
+
+import argparse
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from rps_tui import limits
+from rps_tui.cli import arguments
+from rps_tui.errors import UserError
+from rps_tui.game.session import DEALS, Session
+from rps_tui.game.simulator import STRATEGIES, Scenario, simulate
+from rps_tui.storage import exports, files, sessions
+
+
+def add_arguments(parser: arguments.Parser) -> None:
+    parser.add_argument("--rounds", type=arguments.count, default=100, help="default 100")
+    parser.add_argument(
+        "--change",
+        type=lambda text: None if text.lower() == "none" else arguments.count(text),
+        default=argparse.SUPPRESS,
+        metavar="ROUND|none",
+        help="the last round of the old strategy; default 50",
+    )
+    parser.add_argument(
+        "--cards",
+        type=lambda text: "random" if text.lower() == "random" else text.upper().replace(" ", ""),
+        choices=(*DEALS, "random"),
+        metavar="|".join((*DEALS, "random")),
+        help="A's card and B's; default I1,I2, or random with --groups",
+    )
+    parser.add_argument(
+        "--strategy", choices=STRATEGIES, default="textbook", help="what follows the change"
+    )
+    parser.add_argument("--groups", type=arguments.count, help="default 1")
+    arguments.add_seed(parser)
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        help="a .json, .csv or .txt file, or a folder/ for a session a group",
+    )
+    arguments.add_force(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    groups = 1 if args.groups is None else args.groups
+    limits.GROUPS.check(groups)
+    if groups < 1:
+        raise UserError("--groups must be 1 or more")
+    cards = args.cards or ("I1,I2" if args.groups is None else "random")
+    scenario = Scenario(args.rounds, getattr(args, "change", 50), cards, args.strategy)
+    if "change" in args and (args.change or 0) > args.rounds:
+        raise UserError(f"--change must be from 1 to {args.rounds:,}, or none")
+
+    rng = np.random.default_rng(args.seed)
+    alone = Path(args.out or "simulated").stem
+    names = [alone] if args.groups is None else [f"Group {i + 1}" for i in range(groups)]
+    games = (simulate(rng, scenario, name) for name in names)
+    if args.out is None:
+        for game in games:
+            print(game.outcomes)
+    elif args.out.endswith(("/", "\\")) or Path(args.out).is_dir():
+        _write_sessions(Path(args.out), games, groups, args.force)
+    else:
+        files.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
+    return 0
+
+
+def _write_sessions(folder: Path, games: Iterable[Session], groups: int, force: bool) -> None:
+    paths = [folder / f"group-{i + 1:0{len(str(groups))}}.json" for i in range(groups)]
+    with files.about(folder):
+        folder.mkdir(exist_ok=True)
+    for path in paths:
+        files.check_new(path, force)
+    for path, game in zip(paths, games, strict=True):
+        files.write_new(path, [sessions.dumps(game)], force)
+
+
+def _contents(path: Path, games: Iterator[Session], groups: int) -> Iterable[bytes]:
+    match path.suffix.lower():
+        case ".json" if groups > 1:
+            raise UserError(
+                "a .json session holds one group. Give a .csv or .txt name, or a folder/."
+            )
+        case ".json":
+            return [sessions.dumps(next(games))]
+        case ".csv":
+            return exports.rounds_csv(games)
+        case ".txt":
+            return ((f"# {g.name}\n" * (groups > 1) + f"{g.outcomes}\n").encode() for g in games)
+    raise UserError("--out must end in .json, .csv or .txt, or in / for a folder")

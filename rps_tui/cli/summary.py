@@ -1,0 +1,58 @@
+"""One game's analysis, for reading."""
+
+from rich.text import Text
+
+from rps_tui import words
+from rps_tui.analysis import mixing, thetas, verdict
+from rps_tui.charts import change, rounds
+from rps_tui.charts.layout import cut
+from rps_tui.charts.several import several as several_picture
+from rps_tui.charts.verdict import verdict as verdict_picture
+from rps_tui.cli.output import Printer
+from rps_tui.game.outcomes import MEANINGS, OUTCOMES
+from rps_tui.game.session import Session
+from rps_tui.inference.chains import Chains
+from rps_tui.inference.diagnostics import Diagnostics
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.several import Several
+
+
+def print_summary(
+    out: Printer,
+    game: Session,
+    model: Posterior,
+    chains: Chains | None,
+    found: Diagnostics | None,
+    several: Several | None,
+) -> None:
+    out.say()
+    out.say(Text(f"{game.name}: {game.summary()}", "strong"))
+    out.say(f"Prior: {model.prior}")
+    out.say()
+    caveats, power = verdict.caveats(model), verdict.power(model.n, model.prior)
+    out.show(verdict_picture(verdict.judge(model), caveats, power, out.width))
+    if model.n > 1:
+        out.say()
+        sampled = chains.draws.k_pmf(model.n) if chains else None
+        out.show(change.against_exact(model, sampled, None, out.width, 10))
+        out.say()
+        out.say(Text(f"{'Mean (90%)':<12}{thetas.SIDES[0]:<24}{thetas.SIDES[1]}", "strong"))
+        for category, letter in enumerate(OUTCOMES):
+            before, after = (thetas.summary(model, side, category) for side in (0, 1))
+            out.say(Text.assemble(cut(Text(MEANINGS[letter], letter), 12), f"{before:<24}{after}"))
+        if chains:
+            out.say()
+            out.show(rounds.figure_two(model, chains.draws, None, out.width, 14))
+    if several:
+        out.say()
+        out.show(several_picture(several, None, out.width, 13 if model.n > 1 else 1))
+    if chains and found:
+        run = chains.settings
+        out.say()
+        out.say(
+            f"Sampler {run.sampler}: {words.count(run.chains, 'chain')} of "
+            f"{words.count(run.draws, 'draw')} after a burn-in of {run.burn_in:,}, seed {run.seed}"
+        )
+        out.say(mixing.figures(found))
+        if warning := mixing.warning(found):
+            out.say(Text(warning, "bad"))

@@ -1,0 +1,1 @@
+"""The analysis screen: its sampler thread and its nine views."""

@@ -1,0 +1,53 @@
+"""The verdict, which stays in sight above every view."""
+
+from functools import partial
+
+from rps_tui.analysis import evidence, verdict
+from rps_tui.charts.layout import Picture, wrapped
+from rps_tui.charts.verdict import truth_line
+from rps_tui.charts.verdict import verdict as verdict_picture
+from rps_tui.game.session import Truth
+from rps_tui.inference.exact import Posterior
+from rps_tui.ui.jobs import Job, checkpoint
+from rps_tui.ui.widgets.sketch import Sketch, blank
+
+Checks = tuple[tuple[str, ...], str | None]  # The caveats, and the sentence on power.
+
+
+class VerdictPanel(Sketch):
+    def __init__(self) -> None:
+        super().__init__("verdict", "fit")
+        self._found: verdict.Verdict | None = None
+        self._truth: Truth | None = None
+        self._checks: Checks = (), None
+        self._checking: Job[Checks] = Job(self, self._checked)
+
+    def judge(self, model: Posterior | None) -> None:
+        """The verdict comes at once. The slower checks follow, into a row kept for them."""
+        self._checking.cancel()
+        self._found = verdict.judge(model) if model else None
+        if model is None:
+            self.show(blank)
+            return
+        caveats = ("never even",) * evidence.never_even(model)
+        self._checked((caveats, "" if 1 < model.n <= verdict.CHECKED_UP_TO else None))
+        self._checking.submit(partial(_check, model))
+
+    def reveal(self, truth: Truth | None) -> None:
+        if truth != self._truth:
+            self._truth = truth
+            self.show(self._paint)
+
+    def _checked(self, checks: Checks) -> None:
+        self._checks = checks
+        self.show(self._paint)
+
+    def _paint(self, width: int, height: int) -> Picture:
+        if self._found is None:
+            return []
+        picture = verdict_picture(self._found, *self._checks, width)
+        return picture + (wrapped(truth_line(self._truth), width) if self._truth else [])
+
+
+def _check(model: Posterior) -> Checks:
+    return verdict.caveats(model, checkpoint), verdict.power(model.n, model.prior, checkpoint)

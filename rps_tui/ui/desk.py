@@ -1,0 +1,150 @@
+"""What the screens share: the game, the prior and the sampler's settings. No Textual, no NumPy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from rps_tui.errors import UserError
+from rps_tui.game.history import History
+from rps_tui.game.session import Session
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.storage import files, games
+from rps_tui.storage.games import Source
+from rps_tui.storage.keeper import Keeper, keep_at
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A game that is only being looked at: the demonstration, a match, a group on the board."""
+
+    game: Session
+    back: str  # The screen that Escape returns to.
+    longest: Session | None = None  # In a class, the game whose prior serves them all.
+    path: Path | None = None
+
+
+class Desk:
+    def __init__(self, folder: Path, flags: Mapping[str, float], settings: Settings) -> None:
+        self.folder, self.settings = folder, settings
+        self.history, self.keeper = History(Session()), Keeper(folder)
+        self.visit: Visit | None = None
+        self.unfinished: Source | None = None
+        self.class_paths: tuple[Path, ...] = (folder,)
+        self.opponent = "frequency"
+        self.news = ""  # For the next screen to show.
+        self.tried: Mapping[str, float] | None = None  # The prior as the form has it.
+        self.typo: UserError | None = None  # A field of the form that cannot be read.
+        self._flags = flags
+        self._touched = False
+        self._farewell: list[str] = []
+
+    # The game
+
+    @property
+    def own(self) -> Session:
+        """The game that the observer logs to."""
+        return self.history.session
+
+    @property
+    def game(self) -> Session:
+        return self.visit.game if self.visit else self.own
+
+    def save(self) -> None:
+        self._touched, self.unfinished = True, None
+        self.keeper.save(self.own)
+
+    def amend(self, **changes: Any) -> None:
+        """A visited game changes in memory only."""
+        if self.visit:
+            self.visit = replace(self.visit, game=replace(self.visit.game, **changes))
+        elif (amended := replace(self.own, **changes)) != self.own:
+            self.history.session = amended
+            self.save()
+
+    def move_to(self, place: Path) -> None:
+        keeper = keep_at(place, self.own)
+        self.keeper.close()
+        self.keeper, self.folder = keeper, place if place.is_dir() else place.parent
+
+    def new_game(self) -> None:
+        self._take(Session(planned=self.own.planned), Keeper(self.folder))
+
+    def look_for_unfinished(self) -> None:
+        self.unfinished = games.unfinished_game(self.folder)
+
+    def open(self, path: Path, group: str | None = None) -> str:
+        """Returns the screen that suits what was opened."""
+        with files.about(path):
+            if path.suffix.lower() == ".json" and not path.exists():
+                if not path.parent.is_dir():
+                    raise UserError("its folder does not exist")
+                self._take(Session(path.stem), Keeper(path.absolute().parent, path))
+                return "observe"
+            is_folder = path.is_dir()
+        sources = games.Shelf([path]).read() if is_folder else (games.open_file(path),)
+        found = [game for source in sources for game in source.games]
+        if group is None and (is_folder or len(found) > 1):
+            self.open_class([path])
+            return "class"
+        game = found[0] if group is None else games.only_group(found, group)
+        source = next(source for source in sources if game in source.games)
+        self.adopt(source, game)
+        is_sheet = source.session_bytes is None
+        if is_sheet:
+            self.news = f"Read {path.name}: {source.summary()}"
+        return "analyse" if game.finished or (is_sheet and game.n) else "observe"
+
+    def open_class(self, paths: Sequence[Path]) -> None:
+        for path in paths:
+            with files.about(path):
+                path.stat()
+        self.class_paths = tuple(paths)
+
+    def adopt(self, source: Source, game: Session) -> None:
+        """Make it the observer's game."""
+        self._take(game, Keeper.of(source))
+        if game.prior:
+            self.tried = self.typo = None
+
+    def close(self) -> list[str]:
+        """The lines to print on exit: each game of this run, and where it is."""
+        self._take(Session(), Keeper(self.folder))
+        return self._farewell
+
+    def _take(self, game: Session, keeper: Keeper) -> None:
+        if self.keeper.problem:
+            self.keeper.save(self.own)  # One last try.
+        if self.keeper.problem:
+            self._farewell += [f"NOT SAVED ({self.keeper.problem}). Copy this:", self.own.outcomes]
+        elif self.keeper.origin and (self._touched or self.own.n):
+            verb = "Saved in" if self._touched else "Unchanged in"
+            self._farewell += [f"{verb} {self.keeper.origin}", self.own.outcomes]
+        self.keeper.close()
+        self.history, self.keeper = History(game), keeper
+        self.visit, self.unfinished, self._touched = None, None, False
+
+    # The prior
+
+    @property
+    def measure(self) -> Session:
+        """The game whose length and own values the prior follows."""
+        return (self.visit and self.visit.longest) or self.game
+
+    def chosen(self, game: Session | None = None) -> Mapping[str, float]:
+        """The values that are not left to their defaults."""
+        kept = (game or self.measure).prior
+        return {**kept, **self._flags} if self.tried is None else self.tried
+
+    def prior(self, game: Session | None = None) -> Prior:
+        if self.typo:
+            raise self.typo
+        return Prior.for_game((game or self.measure).n, self.chosen(game))
+
+    def keep_prior(self) -> None:
+        if self.visit:
+            raise UserError("this game is only being looked at, so its prior cannot be kept")
+        self.prior()
+        self.amend(prior=dict(self.chosen()))
+        self.tried, self._flags = None, {}
