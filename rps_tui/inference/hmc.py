@@ -21,9 +21,6 @@ BURN_IN = 50
 STEP = 0.4
 LEAPS = 5
 
-# The density of x is that of p times the Jacobian |dp/dx| = prod(p): one more power of every p.
-JACOBIAN_POWER = 1
-
 
 @dataclass(frozen=True)
 class HmcDraws:
@@ -37,7 +34,6 @@ def sample(rng: np.random.Generator, counts: Sequence[int]) -> HmcDraws:
     # and make the posterior a thin diagonal ridge.
     order = np.argsort(counts)
     ordered = np.asarray(counts, dtype=float)[order]
-    power = ordered + JACOBIAN_POWER
 
     # The posterior narrows as counts grow, so each coordinate gets a step to match its width.
     alpha = ordered + 1
@@ -46,7 +42,7 @@ def sample(rng: np.random.Generator, counts: Sequence[int]) -> HmcDraws:
 
     path, accepted = [], []
     for _ in range(BURN_IN + DRAWS):
-        x, share = transition(rng, x, power, STEP * width)
+        x, share = transition(rng, x, ordered, STEP * width)
         path.append(x)
         accepted.append(share)
 
@@ -55,39 +51,46 @@ def sample(rng: np.random.Generator, counts: Sequence[int]) -> HmcDraws:
 
 
 def transition(
-    rng: np.random.Generator, x: Floats, power: Floats, step: Floats
+    rng: np.random.Generator, x: Floats, counts: Floats, step: Floats
 ) -> tuple[Floats, float]:
     """Each chain's next x, and the share of chains that accepted their proposal."""
     # Step 1: flick the particle. Vary the step too, or a path could keep ending where it began.
     momentum = rng.standard_normal(x.shape)
     step = step * rng.uniform(0.5, 1.5, (len(x), 1))
-    before = energy(x, momentum, power)
+    before = energy(x, momentum, counts)
 
     # Step 2: leapfrog. Position and momentum take turns, half a step out of phase.
     proposal = x
-    momentum = momentum + step / 2 * gradient(proposal, power)
+    momentum = momentum + step / 2 * gradient(proposal, counts)
     for leap in range(1, LEAPS + 1):
         proposal = proposal + step * momentum
-        momentum += (step if leap < LEAPS else step / 2) * gradient(proposal, power)
+        momentum += (step if leap < LEAPS else step / 2) * gradient(proposal, counts)
 
     # Step 3: a perfect path would conserve energy. Accept with probability exp(-energy gained).
-    accept = energy(proposal, momentum, power) - before < rng.standard_exponential(len(x))
+    accept = energy(proposal, momentum, counts) - before < rng.standard_exponential(len(x))
     return np.where(accept[:, None], proposal, x), float(accept.mean())
 
 
-def energy(x: Floats, momentum: Floats, power: Floats) -> Floats:
+def energy(x: Floats, momentum: Floats, counts: Floats) -> Floats:
     """Kinetic plus potential, where the potential is minus the log density."""
-    return (momentum**2).sum(axis=-1) / 2 - log_density(x, power)
+    return (momentum**2).sum(axis=-1) / 2 - log_density(x, counts)
 
 
-def log_density(x: Floats, power: Floats) -> Floats:
-    """log(prod(p^power)), which is the log density of x up to a constant."""
-    return log_p(x) @ power
+def log_density(x: Floats, counts: Floats) -> Floats:
+    """Of x, up to a constant: the likelihood prod(p^counts), a flat prior, and the Jacobian."""
+    logs = log_p(x)
+    return logs @ counts + log_jacobian(logs)
 
 
-def gradient(x: Floats, power: Floats) -> Floats:
+def log_jacobian(logs: Floats) -> Floats:
+    """A step in x covers less of p near the walls, by the factor |dp/dx| = prod(p)."""
+    return logs.sum(axis=-1)
+
+
+def gradient(x: Floats, counts: Floats) -> Floats:
     """Of the log density: the counts seen, less the counts that p would lead us to expect."""
-    return power[:-1] - power.sum() * np.exp(log_p(x)[..., :-1])
+    alpha = counts + 1  # The Jacobian is one more power of every p.
+    return alpha[:-1] - alpha.sum() * np.exp(log_p(x)[..., :-1])
 
 
 def log_p(x: Floats) -> Floats:
