@@ -24,4 +24,4 @@ class Frequency:
         return np.ones(1), 1 + self._counts[None, :]
 
     def habit(self) -> str | None:
-        return favourite_move([int(count) for count in self._counts])
+        return favourite_move(self._counts)

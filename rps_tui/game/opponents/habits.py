@@ -5,20 +5,23 @@ among them afresh, without discounting: a percentage on the screen can be checke
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from rps_tui.game.moves import MOVE_NAMES, MOVES
+from rps_tui.game.opponents.protocol import Floats, Round, expected_scores
 
-NAMES = tuple(MOVE_NAMES[move] for move in MOVES)
-
-# Dozens of habits are tried after every round, so by luck alone some will look fairly good.
+# Many habits are tried after every round, so by luck alone some will look fairly good.
 BAYES_FACTOR = 200
-# Recent rounds have the first say, so that a habit which has been dropped is not held against you.
-RECENT = 40
-
-Round = tuple[int, int]  # The opponent's move, then the person's.
+# The last rounds are also counted alone, to notice a new habit and to let go of a dropped one.
+LATELY = 40
+# A habit is being exploited if the opponent aimed at it on this share of its latest occasions.
+AIMED_SHARE = 2 / 3
+AIMED_ROUNDS = 15
 
 
 class Habit(NamedTuple):
@@ -26,70 +29,120 @@ class Habit(NamedTuple):
     actions: tuple[str, ...]  # For a move 0, 1 and 2 places after the anchor.
 
 
-PLAY = tuple(f"you play {name}" for name in NAMES)
-STEP = (
-    "you repeat your move",
-    "you step on (Rock, Paper, Scissors)",
-    "you step back (Scissors, Paper, Rock)",
+class Occasion(NamedTuple):
+    """A round in which a habit could show. Both moves are in places after the habit's anchor."""
+
+    habit: Habit
+    theirs: int
+    intended: int
+
+
+NAMES = tuple(MOVE_NAMES[move] for move in MOVES)
+REPEAT = "repeat your move"
+
+# Anchored on Rock.
+FAVOURITE = Habit("", tuple(f"play {name}" for name in NAMES))
+AFTER_MOVE = tuple(Habit(f"after your {name}, ", FAVOURITE.actions) for name in NAMES)
+# Anchored on the opponent's last move.
+REPLY = Habit(
+    "", ("copy my last move", "play what beats my last move", "play what loses to my last move")
 )
-REPLY = (
-    "you copy my last move",
-    "you play what beats my last move",
-    "you play what loses to my last move",
-)
-# By how many places the person's move came after the opponent's.
+# Anchored on the person's last move.
+STEP = Habit("", (REPEAT, "cycle Rock, Paper, Scissors", "cycle Rock, Scissors, Paper"))
 AFTER_RESULT = (
-    Habit(
-        "after a draw, ", (STEP[0], "you switch to what beats it", "you switch to what it beats")
-    ),
-    Habit(
-        "after you win, ", (STEP[0], "you switch to what beats it", "you switch to what you beat")
-    ),
-    Habit(
-        "after you lose, ", (STEP[0], "you switch to what beat you", "you play what beats my move")
-    ),
+    Habit("after a draw, ", (REPEAT, "play what beats that move", "play what loses to that move")),
+    Habit("after you win, ", (REPEAT, "play what beats your move", "switch to what you beat")),
+    Habit("after you lose, ", (REPEAT, "switch to what beat you", "play what beats my move")),
 )
 
-
-def find_habit(rounds: Sequence[Round]) -> str | None:
-    return _best(_tally(rounds, 0))
+Tally = defaultdict[Habit, Floats]
 
 
-def favourite_move(counts: Sequence[int]) -> str | None:
-    return _best({Habit("", PLAY): Counter(dict(enumerate(counts)))})
+class Habits:
+    def __init__(self) -> None:
+        self._last: Round | None = None
+        self._whole_match = _tally([])
+        self._lately: deque[list[Occasion]] = deque(maxlen=LATELY)
+
+    def add(self, played: Round, intended: int) -> None:
+        """Count a round in which the opponent's own belief called for the move `intended`."""
+        occasions = [
+            Occasion(habit, (played.theirs - anchor) % 3, (intended - anchor) % 3)
+            for habit, anchor in _anchors(self._last)
+        ]
+        for occasion in occasions:
+            self._whole_match[occasion.habit][occasion.theirs] += 1
+        self._lately.append(occasions)
+        self._last = played
+
+    def describe(self) -> str | None:
+        """The habit with most evidence, of those that still show and are being exploited."""
+        lately = _tally(self._lately)
+        found = [
+            (_rank(lately[habit], counts), prefix + _words(habit, counts))
+            for prefix, tally in (("", self._whole_match), ("lately, ", lately))
+            for habit, counts in tally.items()
+            if _convincing(counts)
+            and self._aimed_at(habit, _best_reply(counts))
+            and _best_reply(lately[habit]) == _best_reply(counts)
+        ]
+        return max(found, key=lambda each: each[0])[1] if found else None
+
+    def _aimed_at(self, habit: Habit, reply: int) -> bool:
+        latest = list(self._lately)[-AIMED_ROUNDS:]
+        aimed = [o.intended == reply for occasions in latest for o in occasions if o.habit == habit]
+        return bool(aimed) and sum(aimed) / len(aimed) >= AIMED_SHARE
 
 
-def _best(tally: dict[Habit, Counter[int]]) -> str | None:
-    if not tally:
-        return None
-    habit = max(tally, key=lambda habit: _log_bayes_factor(tally[habit]))
-    counts = tally[habit]
-    if _log_bayes_factor(counts) < math.log(BAYES_FACTOR):
-        return None
-    action, times = counts.most_common(1)[0]
-    return f"{habit.when}{habit.actions[action]}: {times / counts.total():.0%}"
+def favourite_move(counts: Floats) -> str | None:
+    """The one habit that counts of Rock, Paper and Scissors can show."""
+    return _words(FAVOURITE, counts) if _convincing(counts) else None
 
 
-def _tally(rounds: Sequence[Round], start: int) -> dict[Habit, Counter[int]]:
-    tally: dict[Habit, Counter[int]] = defaultdict(Counter)
-    for now in range(start, len(rounds)):
-        for habit, anchor in _occasions(rounds[max(now - 2, 0) : now]):
-            tally[habit][(rounds[now][1] - anchor) % 3] += 1
+def _anchors(last: Round | None) -> Iterator[tuple[Habit, int]]:
+    """The habits that could show after this round, each with the move that it is counted from."""
+    yield FAVOURITE, 0
+    if last is not None:
+        yield STEP, last.theirs
+        yield REPLY, last.own
+        yield AFTER_RESULT[last.result], last.theirs
+        yield AFTER_MOVE[last.theirs], 0
+
+
+def _tally(rounds: Iterable[list[Occasion]]) -> Tally:
+    tally: Tally = defaultdict(partial(np.zeros, 3))
+    for occasions in rounds:
+        for occasion in occasions:
+            tally[occasion.habit][occasion.theirs] += 1
     return tally
 
 
-def _occasions(before: Sequence[Round]) -> Iterator[tuple[Habit, int]]:
-    """The habits that could show after these rounds, each with the move it is counted from."""
-    yield Habit("", PLAY), 0
-    if before:
-        own, theirs = before[-1]
-        yield Habit("", STEP), theirs
-        yield Habit("", REPLY), own
-        yield AFTER_RESULT[(theirs - own) % 3], theirs
+def _words(habit: Habit, counts: Floats) -> str:
+    """Name the share furthest from a third, which is the one that the best reply feeds on."""
+    rarest, middle, commonest = np.argsort(counts)
+    avoids = 3 * counts[middle] > counts.sum()
+    you, action = ("you rarely", rarest) if avoids else ("you", commonest)
+    share = counts[action] / counts.sum()
+    if avoids and share > 1 / 5:
+        you = "you less often"
+    return f"{habit.when}{you} {habit.actions[action]}: {share:.0%}"
 
 
-def _log_bayes_factor(counts: Counter[int]) -> float:
+def _rank(lately: Floats, counts: Floats) -> tuple[float, float]:
+    """What is plain in the last rounds comes first, or a long-gone habit could outvote it."""
+    return max(_log_bayes_factor(lately), math.log(BAYES_FACTOR)), _log_bayes_factor(counts)
+
+
+def _best_reply(counts: Floats) -> int:
+    return int(expected_scores(counts).argmax())
+
+
+def _convincing(counts: Floats) -> bool:
+    return _log_bayes_factor(counts) >= math.log(BAYES_FACTOR)
+
+
+def _log_bayes_factor(counts: Floats) -> float:
     """For unknown probabilities, Dirichlet(1, 1, 1), against a third each."""
-    n = counts.total()
-    log_factorials = sum(math.lgamma(count + 1) for count in counts.values())
+    n = counts.sum()
+    log_factorials = sum(math.lgamma(count + 1) for count in counts)
     return math.log(2) + log_factorials - math.lgamma(n + 3) + n * math.log(3)

@@ -1,6 +1,6 @@
 """What every opponent can do. "Own" moves are the opponent's, and "theirs" are the person's."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,18 @@ from rps_tui.errors import UserError
 from rps_tui.game.moves import MOVE_NAMES, MOVES
 
 Floats = NDArray[np.float64]
+
+
+class Round(NamedTuple):
+    """Two moves, as codes."""
+
+    own: int
+    theirs: int
+
+    @property
+    def result(self) -> int:
+        """0 for a draw, 1 if the person won, 2 if they lost."""
+        return (self.theirs - self.own) % 3
 
 
 class Opponent(Protocol):
@@ -33,3 +45,8 @@ def code(move: str) -> int:
     if move not in MOVE_NAMES:
         raise UserError(f"{move!r} is not a move. Use R, P or S.")
     return MOVES.index(move)
+
+
+def expected_scores(p: Floats) -> Floats:
+    """For each of R, P and S: the chance of winning less that of losing, if they play from p."""
+    return p[[2, 0, 1]] - p[[1, 2, 0]]
