@@ -21,6 +21,7 @@ from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.several import several_changes
 from rps_tui.storage.games import open_file
+from rps_tui.words import bayes_factor
 
 GROUPS = 12
 CHANGING = (12, 8, 6, 0)
@@ -48,7 +49,7 @@ def print_power(rng: np.random.Generator, classes: int) -> None:
         factors = 10 ** np.array(logs)
         shares = (np.mean(hit) for hit in (factors > 3, factors > 10, factors < 1 / 3))
         cells = (f"{p:.1%} ± {100 * math.sqrt(p * (1 - p) / classes):.1f}" for p in shares)
-        print(f"| {changing} | {' | '.join(cells)} | {np.median(factors):,.3g} |", flush=True)
+        print(f"| {changing} | {' | '.join(cells)} | {bayes_factor(np.median(logs))} |", flush=True)
 
 
 def print_time(name: str, work: Callable[..., object]) -> None:
