@@ -2,10 +2,9 @@
 
 import math
 import re
-from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from rps_tui.storage.sheets.grid import Row, pages_of, rows_of
 from rps_tui.storage.sheets.messages import shown
 
 HOW_TO_SAVE = "save a row for each draw, under a first line such as chain,draw,k,theta1_A"
+ROWS_AT_ONCE = 250  # Few enough to be freed before the garbage collector has to look at them.
 LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
 
 _COUNTERS = ("", "draw", "iteration", "iter", "index", "unnamed: 0")
@@ -43,28 +43,33 @@ def read_draws(data: bytes) -> StudentDraws:
     pages = [page for page in pages_of(data) if page.text.strip()]
     if len(pages) > 1:
         notes.append(f"only the first tab, {shown(pages[0].tab)}, was read")
-    header, rows = _split_header(chain.from_iterable(map(rows_of, pages[:1])), notes)
+    header, rows = _split_header(rows_of(pages[0]) if pages else iter(()), notes)
     columns = _columns(header, notes)
 
-    chains: dict[str, array[float]] = {}
-    for count, row in enumerate(rows, 1):
-        limits.DRAWS.check(count)
-        if len(row.cells) > len(header):
-            raise UserError(f"line {row.line} has more cells than the first line; {HOW_TO_SAVE}")
-        if (name := row.cell(columns.chain)) not in chains:
-            if not name and columns.chain is not None:
-                raise UserError(f"line {row.line} has no chain; give each draw its chain's number")
-            limits.CHAINS.check(len(chains) + 1)
-            chains[name] = array("d")
-        chains[name].append(_k(row, columns.k))
-        for at in columns.theta.values():
-            chains[name].append(_theta(row, at, header[at]))
+    chains: dict[str, int] = {}  # Name -> number, in the order met.
+    owners: list[Ints] = []
+    values: list[Floats] = []
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        limits.DRAWS.check(len(values) * ROWS_AT_ONCE + len(batch))
+        cells = _by_column(batch, len(header))
+        names = ("1",) * len(batch) if columns.chain is None else cells[columns.chain]
+        if "" in names:
+            line = batch[names.index("")].line
+            raise UserError(f"line {line} has no chain; give each draw its chain's number")
+        owners.append(np.array([chains.setdefault(name, len(chains)) for name in names]))
+        limits.CHAINS.check(len(chains))
+        theta = [_theta(cells[at], batch, header[at]) for at in columns.theta.values()]
+        values.append(np.column_stack([_k(cells[columns.k], batch), *theta]))
 
-    tables = [np.reshape(values, (-1, 1 + len(columns.theta))) for values in chains.values()]
-    shortest, longest = min(map(len, tables)), max(map(len, tables))
-    if shortest < longest:
-        notes.append(f"chains of {shortest:,} to {longest:,} draws were cut to the shortest")
-    k, *theta = np.stack([table[:shortest].T for table in tables], axis=1)
+    owner = np.concatenate(owners)
+    lengths = np.bincount(owner)
+    if lengths.min() < lengths.max():
+        notes.append(
+            f"chains of {lengths.min():,} to {lengths.max():,} draws were cut to the shortest"
+        )
+    starts = np.cumsum(lengths) - lengths
+    kept = np.argsort(owner, kind="stable")[starts[:, None] + np.arange(lengths.min())]
+    k, *theta = (column[kept] for column in np.concatenate(values).T)
     thetas = dict(zip(columns.theta, theta, strict=True))
     return StudentDraws(k.astype(np.int64), thetas, tuple(notes))
 
@@ -140,25 +145,39 @@ def _theta_columns(header: list[str], notes: list[str]) -> dict[tuple[int, int],
     return columns
 
 
-def _k(row: Row, at: int) -> float:
+def _by_column(batch: list[Row], width: int) -> list[tuple[str, ...]]:
+    cells = list(zip_longest(*[row.cells for row in batch], fillvalue=""))
+    if len(cells) > width:
+        line = next(row.line for row in batch if len(row.cells) > width)
+        raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")
+    return cells + [("",) * len(batch)] * (width - len(cells))
+
+
+def _k(cells: tuple[str, ...], batch: list[Row]) -> Floats:
     """0 is let through: it is a sampler's off-by-one mistake, which the check will name."""
-    value = _number(row.cell(at))
-    if not (0 <= value <= LARGEST_K and value.is_integer()):
+    k = _numbers(cells)
+    if not (good := (k >= 0) & (k <= LARGEST_K) & (k == np.floor(k))).all():
+        at = good.argmin()
         raise UserError(
-            f"k is {shown(row.cell(at))} in line {row.line}; each draw of k must be a round's "
+            f"k is {shown(cells[at])} in line {batch[at].line}; each draw of k must be a round's "
             "number, a whole number that is not negative"
         )
-    return value
+    return k
 
 
-def _theta(row: Row, at: int, heading: str) -> float:
-    value = _number(row.cell(at))
-    if not 0 <= value <= 1:
+def _theta(cells: tuple[str, ...], batch: list[Row], heading: str) -> Floats:
+    theta = _numbers(cells)
+    if not (good := (theta >= 0) & (theta <= 1)).all():
+        at = good.argmin()
         raise UserError(
-            f"{shown(heading)} is {shown(row.cell(at))} in line {row.line}; each draw of theta "
+            f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}; each draw of theta "
             "must be a probability, from 0 to 1"
         )
-    return value
+    return theta
+
+
+def _numbers(cells: tuple[str, ...]) -> Floats:
+    return np.fromiter(map(_number, cells), np.float64, len(cells))
 
 
 def _number(cell: str) -> float:

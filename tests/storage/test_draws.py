@@ -49,7 +49,7 @@ def test_k_alone(text):
         "theta[1,1] theta[1,2] theta[2,3]",
     ],
 )
-@pytest.mark.parametrize(("separator", "point"), [(",", "."), (";", ","), ("\t", "."), (" ", ".")])
+@pytest.mark.parametrize(("separator", "point"), [(",", "."), (";", ","), ("\t", ".")])
 def test_theta(headings, separator, point):
     header = separator.join(f'"{name}"' for name in ["", "k", *headings.split()])
     body = '"1"|12|0.5|0.25|0.125\n"2"|7|0.75|1e-04|0.375\n'
@@ -74,6 +74,26 @@ def test_unequal_chains_are_cut_with_a_note():
     draws = read("chain,k\n1,5\n1,6\n1,7\n2,8\n2,9\n")
     assert draws.k.tolist() == [[5, 6], [8, 9]]
     assert draws.notes == ("chains of 2 to 3 draws were cut to the shortest",)
+
+
+def test_write_table_with_spaces_and_unheaded_row_names():
+    draws = read('"k" "theta1.1"\n"1" 12 0.5\n"2" 7 0.25\n')
+    assert draws.k.tolist() == [[12, 7]]
+    assert draws.theta[0, 0].tolist() == [[0.5, 0.25]]
+
+
+def test_many_rows_in_the_columns_of_our_own_export():
+    rng = np.random.default_rng(1)
+    k, theta = rng.integers(1, 200, (3, 700)), rng.dirichlet([1, 1, 1], (3, 700, 2))
+    lines = ["chain,draw,k,theta1_A,theta1_X,theta1_B,theta2_A,theta2_X,theta2_B"] + [
+        ",".join(map(str, [c + 1, d + 1, k[c, d], *theta[c, d].flat]))
+        for c, d in np.ndindex(k.shape)
+    ]
+    draws = read("\n".join(lines))
+    assert np.array_equal(draws.k, k)
+    for side, category in np.ndindex(2, 3):
+        assert np.array_equal(draws.theta[side, category], theta[:, :, side, category])
+    assert draws.notes == ()
 
 
 def test_k_may_be_zero():

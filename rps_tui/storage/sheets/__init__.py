@@ -1,10 +1,10 @@
 """Score sheets: anything but a session that holds outcomes.
 
     bytes -> pages of text     grid.py, workbook.py
-    page  -> games             letters.py, if it holds only letters; otherwise
-    page  -> rows of cells     grid.py
-    rows  -> layout            header.py, layout.py
-    rows  -> games             table.py, rounds.py
+    page  -> games             console.py for R's output, letters.py for plain letters; otherwise
+    page  -> rows of cells     grid.py, spaces.py
+    rows  -> layout            table.py, with header.py, columns.py and layout.py
+    rows  -> games             long.py or wide.py, filling in rounds.py
 
 Every word that is understood is in vocabulary.py.
 """
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED, Session, one_line
+from rps_tui.storage.sheets.console import read_console
 from rps_tui.storage.sheets.grid import Page, page_of, pages_of, rows_of
 from rps_tui.storage.sheets.letters import read_letters
 from rps_tui.storage.sheets.messages import NoRounds, Notes, shown
@@ -50,7 +51,11 @@ def _read(pages: list[Page], name: str) -> Reading:
     games: list[Game] = []
     for page in pages:
         try:
-            found = read_letters(page, notes) or read_table(rows_of(page), notes)
+            found = (
+                read_console(page, notes)
+                or read_letters(page, notes)
+                or read_table(rows_of(page), notes)
+            )
         except UserError as error:
             if len(pages) == 1:
                 raise

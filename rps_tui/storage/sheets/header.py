@@ -14,7 +14,7 @@ DEEPEST = 50  # Rows in which to look for the header.
 def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[Row]]:
     """The headings, if there are any, and the rows below them."""
     top = rows[:DEEPEST]
-    start = next((at for at, row in enumerate(top) if _holds_values(row)), None)
+    start = next((at for at, row in enumerate(top) if _count_values(row)), None)
     at = _known_header(top, start)
     if at is None:
         if start is None:
@@ -25,19 +25,12 @@ def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[Row]]:
         at = start - 1 if start and _could_head(top[start - 1], top[start]) else None
     header, body = ([], rows[start:]) if at is None else (rows[at].cells, rows[at + 1 :])
     for row in rows[: start if at is None else at]:
-        if _holds_values(row) and any(cell.isdecimal() for cell in row.cells):
+        if _count_values(row) and any(map(str.isdecimal, row.cells[:2])):
             raise UserError(f"line {row.line} holds a round above the header; move it below")
         notes.add(f"title in line {row.line} passed over", "title")
     if not body:
         raise NoRounds
-    # R's write.table leaves out the heading of its row names.
-    if header and all(
-        len(row.cells) == len(header) + 1 and row.cell(0).isdecimal() for row in body
-    ):
-        first = vocabulary.meaning("heading", header[0])
-        if first != "round" or vocabulary.number(body[0].cell(1)) is not None:
-            header = ["", *header]
-    return header, body
+    return ["", *header] if _lacks_corner(header, body) else header, body
 
 
 def numbered(cells: list[str]) -> dict[int, int]:
@@ -59,51 +52,67 @@ def tick_columns(cells: list[str]) -> dict[int, str]:
 
 
 def _known_header(rows: list[Row], start: int | None) -> int | None:
-    """The row that has most headings that we know, unless it is a title such as "Rounds: 24"."""
+    """The row that looks most like a header. `start` is the first row that holds a value."""
     best, most = None, 0
-    for at, row in enumerate(rows):
-        roles = {vocabulary.meaning("heading", cell) for cell in row.cells} - {None, "count"}
-        above = start is None or at <= start
-        if not above and not {"round", "outcome"} <= roles:
-            continue
-        if at == start and "round" not in roles and len(roles) < 2:
-            score = 1 if _is_r_heading(row, rows[at + 1 :]) or _heads_moves(rows[at:]) else 0
-        elif numbered(row.cells):
-            score = 3
-        elif roles & {"round", "outcome", "move A"}:
-            score = len(roles) if len(row.cells) >= _width(rows, start) - 1 else len(roles) - 1
-        else:
-            score = 0
+    for at in range(len(rows)):
+        score = _score(rows, at, start)
         # Of equals the lowest wins, but a header repeated further down does not.
-        if score > most or (score == most > 0 and above):
+        if score > most or (score == most > 0 and (start is None or at <= start)):
             best, most = at, score
     if most == 1 and best is not None and start and best < start - 1:
         below = rows[start - 1]
         if len(below.cells) > 1 and _could_head(below, rows[start]):
-            return None
+            return None  # A title such as "Results" over headings that we do not know.
     return best
 
 
-def _width(rows: list[Row], start: int | None) -> int:
-    return 0 if start is None else min(3, len(rows[start].cells))
+def _score(rows: list[Row], at: int, start: int | None) -> int:
+    """Roughly, how many headings of this row we know."""
+    row = rows[at]
+    roles = {vocabulary.meaning("heading", cell) for cell in row.cells} - {None, "count"}
+    if start is not None and at > start:  # The values above may be a title's: "Group, A".
+        titles = all(_count_values(above) <= 3 for above in rows[:at])
+        grid = titles and len(numbered(row.cells)) >= 10
+        return max(len(roles), 3 * grid) if grid or {"round", "outcome"} <= roles else 0
+    if at == start and "round" not in roles and len(roles) < 2:
+        return int(_is_r_heading(row, rows[at + 1 :]) or _heads_moves(rows[at:]))
+    if numbered(row.cells):
+        return 3
+    if not roles & {"round", "outcome", "move A"}:
+        return 0
+    narrow = start is not None and len(row.cells) == 1 and len(rows[start].cells) > 2
+    return len(roles) - narrow
 
 
-def _holds_values(row: Row) -> bool:
-    return any(map(vocabulary.is_value, row.cells[:200]))
+def _lacks_corner(header: list[str], body: list[Row]) -> bool:
+    """Whether the rows' labels have no heading, as from R's write.table or over a typed grid."""
+    first = body[0]
+    if not header or len(first.cells) != len(header) + 1:
+        return False
+    if 0 in numbered(header):
+        return not vocabulary.is_value(first.cells[0])
+    if vocabulary.meaning("heading", header[0]) == "round" and not first.cells[1].isdecimal():
+        return False
+    return all(len(row.cells) == len(first.cells) and row.cells[0].isdecimal() for row in body)
+
+
+def _count_values(row: Row) -> int:
+    values = list(filter(vocabulary.is_value, row.cells[:200]))
+    return sum(len(cell) if vocabulary.is_run(cell) else 1 for cell in values)
 
 
 def _is_r_heading(row: Row, below: list[Row]) -> bool:
     """R calls a lone vector x, which is also a draw."""
     if [cell for cell in row.cells if cell] != ["x"] or not below:
         return False
-    return below[0].cell(0) == "1" or all("x" not in other.cells for other in below)
+    return below[0].cell(0) == "1" or all(len(other.cells[0]) > 1 for other in below)
 
 
 def _heads_moves(rows: list[Row]) -> bool:
     """Headings such as A and B, or A, X and B, look like a round until the next row is seen."""
     cells = [cell.upper() for cell in rows[0].cells]
     below = rows[1].cells if len(rows) > 1 else []
-    if cells[-2:] == ["A", "B"] and any(vocabulary.meaning("move", cell) for cell in below):
+    if sorted(cells[-2:]) == ["A", "B"] and any(vocabulary.meaning("move", cell) for cell in below):
         return True
     if not tick_columns(cells) or not below:
         return False
@@ -116,10 +125,9 @@ def _heads_moves(rows: list[Row]) -> bool:
 def _same_shape(row: Row, data: Row) -> bool:
     """Whether a row that shows no value of its own looks like the row of data below it."""
     if len(row.cells) == len(data.cells) == 1:
-        return len(row.cells[0]) == 1 or bool(vocabulary.outcome(row.cells[0]))
+        return len(row.cells[0]) <= 2 or bool(vocabulary.outcome(row.cells[0]))
     return len(row.cells) <= len(data.cells) and any(
-        (ours.isdecimal() and theirs.isdecimal())
-        or (vocabulary.span(ours) and vocabulary.span(theirs))
+        (vocabulary.span(ours) and vocabulary.span(theirs))
         or (ours.rstrip(".):").isdecimal() and theirs.rstrip(".):").isdecimal())
         for ours, theirs in zip(row.cells, data.cells, strict=False)
     )

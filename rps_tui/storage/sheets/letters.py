@@ -1,26 +1,24 @@
-"""Text that is nothing but letters, as people type it, as we write it and as R prints it."""
+"""Text that is nothing but letters, as people type it and as we write it."""
 
 import re
 from dataclasses import dataclass, field
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import LETTERS
-from rps_tui.game.session import PLANNED
+from rps_tui.game.outcomes import LETTERS, MISSED
 from rps_tui.storage.sheets import vocabulary
 from rps_tui.storage.sheets.grid import Page, lines_of
-from rps_tui.storage.sheets.messages import Notes, shown
+from rps_tui.storage.sheets.messages import Notes, not_an_outcome, place, shown
 from rps_tui.storage.sheets.rounds import Game, check_rounds, letters_in
+from rps_tui.storage.sheets.wrapping import ROW_WIDTHS, a_game_a_line
 
-SHORTEST_GAME = 30  # A shorter line is a row of ten or twenty.
-WIDEST_WRAP = 80
 MOST_TITLES = 20
 TO_SPLIT = "to make groups, put a line such as '# Table 1' above each"
 TO_JOIN = "to make one game, put them on one line"
 
-_R_INDEX = re.compile(r"(?:## )?\s*\[(\d{1,9})\]\s")
-_R_VECTOR = re.compile(r"^(?:> ?)?(?:[\w.]+ ?(?:<-|=) ?)?(?:(?:factor\()?c\(|\[(?=[\"']))|^\+ ")
+_COMMENT = re.compile(r"#(?!N/A|[,;\t])")
 _NAMED = re.compile(r"(.{1,200}):([^:]*)")
+_CODE = re.compile(r"(?:> ?)?(?:[\w.]+ ?(?:<-|=) ?)?(?:(?:factor\()?c\(|\[(?=[\"']))")
 _SEPARATOR = re.compile(r"[,;\t|]")
 _EMPTY_CELL = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]')
 _NAME_THEN_RUN = re.compile(r"[^,;\t]{1,4}[,;\t][ \"]*\w{5}")
@@ -32,23 +30,42 @@ class Block:
 
     name: str = ""
     comment: bool = False  # A comment names a group only if every block has a name.
-    runs: list[str] = field(default_factory=list)
+    whole: bool = False  # Known to be one game, however its lines are broken.
+    spaced: bool = False  # Something stands between the letters of a line.
+    runs: dict[int, str] = field(default_factory=dict)  # Line -> its letters.
     rounds: int = 0
-    shortest: int = limits.ROUNDS.most
+
+    def add(self, number: int, text: str, notes: Notes) -> None:
+        text = text.strip(' \t,;"').rstrip(".)]")
+        if run := letters_in(text, self.rounds + 1, number):
+            self.runs[number] = run
+            self.rounds += len(run)
+            self.spaced |= len(run) < len(text)
+            if "-" in text and run.count(MISSED) >= text.count("-"):
+                notes.add("- read as missed")
+        # More lines than there can be groups must be one game. R's heading may yet be dropped.
+        if len(self.runs) > limits.GROUPS.most and self.rounds > limits.ROUNDS.most + 1:
+            if a_game_a_line([len(run) for run in self.runs.values()], self.spaced):
+                limits.GROUPS.check(len(self.runs))
+            check_rounds(self.rounds, number)
+
+    @property
+    def letters(self) -> str:
+        return "".join(self.runs.values())
 
 
-class NotLetters(Exception):
-    """The page has columns that mean something, and is to be read as a table."""
+class _IsATable(Exception):
+    """The page has columns that mean something."""
 
 
 def read_letters(page: Page, notes: Notes) -> list[Game]:
     """The games on a page of letters, or none if it is anything else."""
-    reader = _Reader(printed="[1] " in page.text)
+    reader = _Reader()
     try:
         for number, line in lines_of(page):
             reader.read(number, line)
         games = reader.games()
-    except NotLetters:
+    except _IsATable:
         return []
     if games:
         notes.extend(reader.notes)
@@ -56,183 +73,139 @@ def read_letters(page: Page, notes: Notes) -> list[Game]:
 
 
 class _Reader:
-    def __init__(self, printed: bool) -> None:
+    def __init__(self) -> None:
         self.notes = Notes()
-        self._printed = printed  # By R's console, whose prompts are then only an echo.
         self._blocks = [Block()]
         self._titles: list[str] = []
-        self._first = ""  # The first line of letters,
-        self._last = 0  # and the number of the latest.
-        self._separators: set[int] = set()  # How many stand on a line.
-        self._broken = False  # Whether anything stands between the letters of a line.
+        self._first = ""  # The first line of bare letters.
+        self._separators: set[int] = set()  # How many stand on each such line.
+        self._in_lower_case = 0  # How many such lines are.
 
     def read(self, number: int, line: str) -> None:
         text = line.strip()
-        if index := _R_INDEX.match(line):
-            self._check_index(int(index[1]), number)
-            self._add(number, line[index.end() :], continues=True)
-        elif re.match(r"(## )?(\d+ )?Levels:", text) or (self._printed and text[0] == ">"):
-            pass
-        elif text[0] in "#$" and not re.match(r"#(N/A|[,;\t])", text):
-            self._begin(text.strip("#$` \t,;"), comment=True)
-        elif (bare := _R_VECTOR.sub("", text).rstrip(")]")) != text and self._fits(bare):
-            if "(" in text or "[" in text:
-                self._begin("")
-            self._add(number, bare, continues=True)
-        elif self._fits(text):
+        if _COMMENT.match(text):
+            self._begin(Block(text.strip("# \t,;"), comment=True))
+        elif (code := _CODE.match(text)) and _is_letters(text[code.end() :].rstrip(")]")):
+            self._begin(Block(whole=True)).add(number, text[code.end() :], self.notes)
+        elif (named := _NAMED.fullmatch(text)) and _is_letters(named[2]):
+            self._read_named(number, named[1].strip(), named[2])
+        elif _is_letters(bare := text.removeprefix("+ ").rstrip(")]")):  # Code may go on.
             if _EMPTY_CELL.search(line.rstrip(",;\t ")) or _NAME_THEN_RUN.match(text):
-                raise NotLetters
-            self._add_bare(number, line)
-        elif (named := _NAMED.fullmatch(text)) and self._fits(named[2]):
-            self._add_named(number, named[1].strip(), named[2])
+                raise _IsATable
+            self._first = self._first or text
+            self._in_lower_case += text.islower()
+            self._separators.add(len(_SEPARATOR.findall(line)))
+            self._blocks[-1].add(number, bare, self.notes)
         else:
             self._pass_over(number, text)
 
     def games(self) -> list[Game]:
         blocks = [block for block in self._blocks if block.runs]
-        if not blocks:
-            return []
-        if len(blocks) > 1 and not blocks[0].name and all(block.comment for block in blocks[1:]):
+        if len(blocks) == 1:
+            return self._one_block(blocks[0])
+        if blocks and not blocks[0].name and all(block.comment for block in blocks[1:]):
             self.notes.add(f"comments between the rounds passed over; {TO_SPLIT}")
-            blocks = [Block(runs=[run for block in blocks for run in block.runs])]
-        if len(blocks) > 1:
-            games = [Game(block.name, "".join(block.runs)) for block in blocks]
-            self.notes.add(f"{len(games)} blocks of letters read as a group each")
-        else:
-            games = self._one_block(blocks[0])
-        limits.GROUPS.check(len(games))
-        limits.ROUNDS.check(max(len(game.outcomes) for game in games))
-        return games
+            return [Game("", "".join(block.letters for block in blocks))]
+        self.notes.add(f"{len(blocks)} blocks of letters read as a group each")
+        return [Game(block.name, block.letters) for block in blocks]
 
-    @staticmethod
-    def _fits(text: str) -> bool:
-        """Whether a line is letters. A slip in it still fits, so that it will be reported."""
-        if not vocabulary.squeezed(text).strip(LETTERS):
-            return True
-        words = re.findall(r"\w+", text[:200])
-        if not words or any(word[0].isdigit() for word in words[:1]):
-            return False
-        return vocabulary.mostly_letters(text) and all(
-            vocabulary.is_run(word)
-            or not vocabulary.squeezed(word).strip(LETTERS)
-            or (len(word) == 1 and not vocabulary.outcome(word))
-            for word in words
-        )
+    def _begin(self, block: Block) -> Block:
+        if not self._blocks[-1].runs:
+            before = self._blocks.pop()
+            block.name = block.name or before.name
+        limits.GROUPS.check(len(self._blocks))
+        self._blocks.append(block)
+        return block
 
-    def _begin(self, name: str, comment: bool = False) -> None:
-        if self._blocks[-1].runs:
-            limits.GROUPS.check(len(self._blocks))
-            self._blocks.append(Block(name, comment))
-        elif name:
-            self._blocks[-1] = Block(name, comment)
-
-    def _check_index(self, index: int, number: int) -> None:
-        if index == 1:
-            self._begin("")
-        elif index != self._blocks[-1].rounds + 1:
-            raise UserError(
-                f"line {number} starts at [{index}], but {self._blocks[-1].rounds} rounds stand "
-                "before it; copy all of R's output"
-            )
-
-    def _add_named(self, number: int, name: str, letters: str) -> None:
+    def _read_named(self, number: int, name: str, letters: str) -> None:
         if vocabulary.number(name) is not None or vocabulary.span(name):
-            raise NotLetters  # 11-20: labels rounds, not a group.
+            raise _IsATable  # 11-20: labels rounds, not a group.
         heading = vocabulary.meaning("heading", name)
         if heading not in (None, "outcome") and len(vocabulary.squeezed(letters)) < 5:
             self._pass_over(number, f"{name}:{letters}")  # "Group: A" is no game of one round.
         else:
-            self._begin("" if heading == "outcome" else name)
-            self._add(number, letters, continues=True)
-
-    def _add_bare(self, number: int, line: str) -> None:
-        runs = self._blocks[-1].runs
-        if runs and len(runs[-1]) == 1 and number > self._last + 1:
-            self.notes.add(f"empty line {number - 1} passed over; a missed round is ?", "empty")
-        self._separators.add(len(_SEPARATOR.findall(line)))
-        self._first = self._first or line
-        self._add(number, line)
-
-    def _add(self, number: int, text: str, continues: bool = False) -> None:
-        block = self._blocks[-1]
-        run = letters_in(text.strip().rstrip("."), block.rounds + 1, number)
-        if not run:
-            return
-        self._broken |= continues or len(run) < len(text.strip(' \t,;"'))
-        self._last = number
-        block.runs.append(run)
-        block.rounds += len(run)
-        block.shortest = min(block.shortest, len(run))
-        # Long lines may yet turn out to be a game each. R's heading may yet be dropped.
-        if block.shortest < SHORTEST_GAME or len(block.runs) > limits.GROUPS.most:
-            self._check_size(block, number)
-
-    @staticmethod
-    def _check_size(block: Block, number: int) -> None:
-        if block.rounds > limits.ROUNDS.most + 1:
-            if block.shortest >= SHORTEST_GAME and len(block.runs[0]) > WIDEST_WRAP:
-                limits.GROUPS.check(len(block.runs))
-            check_rounds(block.rounds, number)
+            block = Block("" if heading == "outcome" else name, whole=True)
+            self._begin(block).add(number, letters, self.notes)
 
     def _pass_over(self, number: int, text: str) -> None:
         """Titles may stand above the letters and totals below them. Nothing else is skipped."""
         cells = [cell.strip('" ') for cell in _SEPARATOR.split(text, maxsplit=100)]
-        if self._last and vocabulary.TOTALS.match(text):
+        if not (self._blocks[0].runs or len(self._blocks) > 1):
+            if len(self._titles) > MOST_TITLES or _holds_rounds(text, cells):
+                raise _IsATable
+            self._titles.append(text)
+            if not vocabulary.meaning("heading", cells[0]):
+                self.notes.add(f"title in line {number} passed over", "title")
+        elif vocabulary.is_totals(cells[0]):
             self.notes.add(f"totals in line {number} passed over", "totals")
-        elif self._last and self._blocks[-1].shortest >= 5 and not self._separators - {0}:
+        elif self._separators <= {0} and self._blocks[0].rounds >= 5 * len(self._blocks[0].runs):
             raise UserError(
                 f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
                 "remark or the name of the next group"
             )
-        elif (
-            self._last
-            or len(self._titles) > MOST_TITLES
-            or any(len(cell) == 1 or vocabulary.is_value(cell) for cell in cells)
-            or (any(map(vocabulary.is_value, text.split()[1:])) and text[0].isdigit())
-            or any(len(word) >= 5 and vocabulary.is_run(word) for word in text.split())
-        ):
-            raise NotLetters
         else:
-            self._titles.append(text)
-            if not vocabulary.meaning("heading", cells[0]):
-                self.notes.add(f"title in line {number} passed over", "title")
+            raise _IsATable
 
     def _one_block(self, block: Block) -> list[Game]:
-        runs = block.runs
-        if self._is_grid(runs):
-            raise NotLetters
-        if self._has_r_heading(runs):
-            self.notes.add("the x in the first line read as R's heading, not as a draw")
-            runs = runs[1:]
-        lengths = [len(run) for run in runs]
-        if self._first and a_game_a_line(lengths, self._broken):
-            self.notes.add(f"{len(runs)} lines read as a group each; {TO_JOIN}")
-            return [Game("", run) for run in runs]
-        if self._first and len(runs) > 1 and max(lengths) > 1:
-            self.notes.add(f"{len(runs)} lines read as one game; {TO_SPLIT}")
-        return [Game("" if block.comment else block.name, "".join(runs))]
+        name = "" if block.comment else block.name
+        lengths = [len(run) for run in block.runs.values()]
+        if block.whole or len(lengths) == 1:
+            return [Game(name, block.letters)]
+        if 2 * lengths.count(1) > len(lengths):
+            return [Game(name, self._one_a_line(block.runs))]
+        if block.spaced and self._in_columns(lengths):
+            raise _IsATable
+        if a_game_a_line(lengths, block.spaced):
+            self.notes.add(f"{len(lengths)} lines read as a group each; {TO_JOIN}")
+            return [Game("", run) for run in block.runs.values()]
+        self.notes.add(f"{len(lengths)} lines read as one game; {TO_SPLIT}")
+        return [Game(name, block.letters)]
 
-    def _is_grid(self, runs: list[str]) -> bool:
-        """Whether the letters stand in columns that could be groups, or have empty cells."""
-        width = max(map(len, runs))
-        if width == 1 or not self._broken or not self._first:
-            return False
+    def _one_a_line(self, runs: dict[int, str]) -> str:
+        lines = list(runs)
+        # write.csv heads a lone vector "x". Saved again from Excel, only its case gives it away.
+        odd_one_out = self._first == "x" and self._in_lower_case == 1 and len(lines) > 3
+        if (self._first == '"x"' or odd_one_out) and not self._titles:
+            self.notes.add("the x in the first line read as R's heading, not as a draw")
+            del lines[0]
+        for at, line in enumerate(lines):
+            if len(runs[line]) > 1:
+                raise not_an_outcome(runs[line], place(at + 1, line))
+            if at and line > lines[at - 1] + 1:
+                self.notes.empty_line(line - 1)
+        return "".join(runs[line] for line in lines)
+
+    def _in_columns(self, lengths: list[int]) -> bool:
+        """Whether the letters stand in columns that could be groups, or that have empty cells."""
         headed = bool(self._titles) and bool(_SEPARATOR.search(self._titles[-1].strip(",;\t")))
-        narrow = width < 10 and width != 5 and len(runs) > width
         ruled = len(self._separators) == 1 and self._separators != {0}
-        even = len(set(map(len, runs[:-1]))) <= 1
+        even = len(set(lengths[:-1])) == 1
+        narrow = lengths[0] < min(10, len(lengths)) and lengths[0] not in ROW_WIDTHS
         return (ruled and (headed or not even)) or (narrow and even)
 
-    def _has_r_heading(self, runs: list[str]) -> bool:
-        """write.csv heads a lone vector "x", and quotes it."""
-        return self._first.strip() == '"x"' and len(runs) > 1 and not self._titles
 
-
-def a_game_a_line(lengths: list[int], broken: bool) -> bool:
-    """Whether lines with these numbers of letters are a game each, and not one wrapped game."""
-    shortest, longest = min(lengths), max(lengths)
-    if len(lengths) == 1 or shortest < SHORTEST_GAME or sum(lengths) == PLANNED:
+def _is_letters(text: str) -> bool:
+    """Whether a line is letters. One with a slip in it still is, so that the slip is reported."""
+    if not vocabulary.squeezed(text).strip(LETTERS):
+        return True
+    words = re.findall(r"\w+", text[:200])
+    if not words or words[0].isdecimal():
         return False
-    if longest <= WIDEST_WRAP:
-        return shortest == longest and not broken
-    return shortest >= 0.8 * longest
+    return vocabulary.mostly_letters(text) and all(
+        vocabulary.is_run(word)
+        or not vocabulary.squeezed(word).strip(LETTERS)
+        or (len(word) == 1 and not vocabulary.outcome(word))
+        for word in words
+    )
+
+
+def _holds_rounds(text: str, cells: list[str]) -> bool:
+    """Whether a line that is not plain letters is a table's row rather than a title."""
+    words = text[:1000].split()
+    values = sum(map(vocabulary.is_value, words))
+    return (
+        any(len(cell) == 1 or vocabulary.is_value(cell) for cell in cells)
+        or (values > 0 and text[0].isdigit())
+        or 2 * values > len(words) > 2
+        or any(len(word) >= 5 and vocabulary.is_run(word) for word in words)
+    )

@@ -28,6 +28,10 @@ class Notes:
         self._first.setdefault(kind or text, text)
         self._count[kind] += 1
 
+    def empty_line(self, line: int) -> None:
+        """Without round numbers, nothing tells an empty line from a missed round."""
+        self.add(f"empty line {line} passed over; a missed round is ?", "empty line")
+
     def repeat(self, kind: str, times: int) -> None:
         self._count[kind] += times
 

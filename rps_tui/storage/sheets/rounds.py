@@ -1,16 +1,28 @@
 """Cells to rounds: one game is filled in, and each cell is understood or reported."""
 
+import re
+import unicodedata
 from typing import NamedTuple
 
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game import moves
 from rps_tui.game.outcomes import LETTERS, MISSED
+from rps_tui.game.session import one_line
 from rps_tui.storage.sheets import vocabulary
-from rps_tui.storage.sheets.messages import HOW_TO_WRITE, Notes, not_an_outcome, place, shown
+from rps_tui.storage.sheets.messages import (
+    HOW_TO_WRITE,
+    NoRounds,
+    Notes,
+    not_an_outcome,
+    place,
+    shown,
+)
 
 BLANK = " "  # A round whose cell is empty.
 ABSENT = "\0"  # A round that the sheet does not mention.
+
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # As our own export puts it before a name.
 
 
 class Game(NamedTuple):
@@ -88,14 +100,15 @@ class Tally:
         elif text:
             self._notes.add("rounds numbered from 0 read as numbered from 1")
         # Sheets are numbered before the game, so empty rounds at the end were never played.
-        text = text.rstrip(BLANK + ABSENT)
+        listed, text = len(text), text.rstrip(BLANK + ABSENT)
+        if 0 < len(text) < listed:
+            self._notes.add(f"empty rounds after {len(text)}{self._of_group()} passed over", "end")
         for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
             if mark in text:
                 first = text.index(mark) + 1
                 self._notes.add(f"round {first}{self._of_group()} {what}: read as missed", what)
                 self._notes.repeat(what, text.count(mark) - 1)
                 text = text.replace(mark, MISSED)
-        limits.ROUNDS.check(len(text))
         return Game(self.name, text)
 
     def _learn(self, cell: str, where: str) -> str:
@@ -135,3 +148,32 @@ class Tally:
             f"the outcomes are numbers, such as {example}, and which of them is a draw is "
             f"unknown; {HOW_TO_WRITE}"
         )
+
+
+class Tallies:
+    """The games of one table, in the order met."""
+
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+        self._by_name: dict[tuple[str, int], Tally] = {}
+        self._by_cell: dict[tuple[str, int], Tally] = {}
+
+    def get(self, cell: str, key: int = 0) -> Tally:
+        """The game of this name, whatever its spacing or case. `key` parts games of one name."""
+        if (cell, key) not in self._by_cell:
+            name = _FORMULA_GUARD.sub("", one_line(cell[:1000]))
+            same = unicodedata.normalize("NFC", name).casefold()
+            self._by_cell[cell, key] = self._by_name.setdefault(
+                (same, key), Tally(name, self.notes)
+            )
+            limits.GROUPS.check(len(self._by_name))
+        return self._by_cell[cell, key]
+
+    def games(self) -> list[Game]:
+        games = [tally.game() for tally in self._by_name.values()]
+        if not any(game.outcomes for game in games):
+            raise NoRounds
+        for game in games:
+            if not game.outcomes:
+                self.notes.add(f"{shown(game.name)} has no rounds and was passed over", "no rounds")
+        return [game for game in games if game.outcomes]

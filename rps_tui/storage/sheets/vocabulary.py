@@ -17,16 +17,20 @@ WORDS = {
     "as A saw it": {"A": "win, wins, won, w", "B": "lose, loses, loss, lost, l"},
     "football pools": {"A": "1", "B": "2"},
     "neither side": {
-        "X": "x, ×, draw, drawn, drew, tie, tied, d, t",
+        "X": "x, ×, draw, draws, drawn, drew, tie, ties, tied, d, t, unentschieden",
         MISSED: "?, -, \u2013, \u2014, na, n/a, #n/a, <na>, nan, null, missed, miss, missing",
     },
-    "move": {"R": "r, rock, stone, stein", "P": "p, paper, papier", "S": "s, scissors, scissor, schere"},
+    "move": {
+        "R": "r, rock, stone, stein",
+        "P": "p, paper, papier",
+        "S": "s, scissors, scissor, schere",
+    },
     "tick": {"yes": "x, 1, ✓, ✔, y, yes, true, *, |, /", "no": "0, n, no, false, -"},
     "heading": {
         "round": "round, rounds, round number, round no, round #, round index, rnd, trial, turn, "
         "throw, #, no, nr, number, runde",
         "outcome": "outcome, outcomes, result, results, winner, winners, who won, who won?, "
-        "sequence, ergebnis, sieger, gewinner",
+        "a/x/b, sequence, ergebnis, sieger, gewinner",
         "group": "group, groups, group name, group id, group number, group no, team, team name, "
         "table, pair, gruppe, tisch",
         "name": "name, names, game, game id, session, observer",
@@ -38,19 +42,24 @@ WORDS = {
         "aside": "note, notes, comment, comments, remark, remarks, time, timestamp, date, "
         "email, email address, class, section",
     },
-}  # fmt: skip
+}
 OUTCOME_KINDS = ("sides", "as A saw it", "football pools", "neither side")
 
 GROUP_QUESTION = re.compile(r"\b(group|team|table|name)\b", re.I)  # "What is your group called?"
-TOTALS = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|count|tally|mean|average)\b", re.I)
 DEFAULT_TAB = re.compile(r"((sheet|tabelle|feuille?|hoja|blad|foglio) ?\d*)?", re.I)
 
+_TOTALS = re.compile(
+    r"(grand |sub)?(totals?|sum|summe|gesamt|counts?|tally|mean|average)"
+    r"( (of|[axb]|wins?|draws?|ties?|rounds?)\b( \d+)?)* ?([:=].*)?",
+    re.I,
+)
 _IGNORED = re.compile(r"[\s._:()\"“”\u200b\ufeff]")
 _BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
 _NOT_AVAILABLE = re.compile(r"<NA>|\bN/?A\b|\bNAN\b")
-_HYPHENATED = re.compile(r"[AXB?](?:-[AXB?]){3,}")
-_ROUND_PREFIX = r"(?:rounds?|runde|row|trial|[rvxq#])?[ _.]*"
-_NUMBER = re.compile(rf"\[?,?{_ROUND_PREFIX}(\d{{1,18}}(?:[.,]\d*)?(?:e\+?\d\d?)?),?[\]):]?", re.I)
+_HYPHENATED = re.compile(r"[AXB?](?: ?- ?[AXB?]){2,}|(?:[AXB?]{5}-|[AXB?]{10}-){2,}[AXB?]{1,10}")
+_OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, but not as titles.
+_ROUND_PREFIX = r"(?:rounds?|runde|row|trial|[rvxq#+])?[ _.]*"
+_NUMBER = re.compile(rf"\[?,?{_ROUND_PREFIX}(\d{{1,18}}(?:[.,]\d*)?(?:e\+?\d\d?)?),?[\]):+]?", re.I)
 _RANGE = re.compile(
     rf"{_ROUND_PREFIX}(\d{{1,9}}) ?(?:-+|\u2013|\u2014|to|\.\.+) ?(\d{{1,9}})[.:)]?", re.I
 )
@@ -86,12 +95,14 @@ def squeezed(text: str) -> str:
     """A run of letters without what stands between them. Strays stay in, to be reported."""
     text = _NOT_AVAILABLE.sub(MISSED, text.upper())
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
-        return text[::2]
+        text = text.replace("-", "")
     return text.translate(_BETWEEN_LETTERS)
 
 
 def mostly_letters(text: str) -> bool:
     """Whether this is a run of outcomes, if perhaps with a slip in it, rather than a word."""
+    if _OTHER_LETTERS.fullmatch(text[:200]):
+        return True
     run = squeezed(text[:200])
     return 3 * sum(map(run.count, LETTERS)) >= 2 * len(run) and bool(run.strip(MISSED))
 
@@ -105,6 +116,11 @@ def is_value(cell: str) -> bool:
     if found := outcome(cell):
         return found[0] != MISSED and found[1] != "football pools"
     return bool(meaning("move", cell)) or (len(cell) > 2 and is_run(cell))
+
+
+def is_totals(cell: str) -> bool:
+    """Whether a cell labels a row of totals, as Total A does and Total Chaos does not."""
+    return bool(_TOTALS.fullmatch(cell[:200]))
 
 
 def number(cell: str) -> int | None:

@@ -1,0 +1,114 @@
+"""Plain letters, and R's console."""
+
+import pytest
+
+from rps_tui.errors import UserError
+from rps_tui.storage.games import open_text
+from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, game, named, outcomes, read
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("AXB?A", "AXB?A"),
+        ("x", "X"),
+        ("??A?", "??A?"),
+        ("ax-b-\r\n", "AX?B?"),
+        ("A-X-B", "AXB"),
+        ("AXBAA-XXBAB-AA", "AXBAAXXBABAA"),
+        ("A, X, B, NA, A.", "AXB?A"),
+        ("A;X;B", "AXB"),
+        ("A X\u00a0B\tA", "AXBA"),
+        ("A\rX\rB\r", "AXB"),
+        ("x\na\nb\nx\n", "XABX"),
+        ("# Tuesday\naxb baa\n\nXA\n", "AXBBAAXA"),
+        ("AXBAA\n# half time\nBBXAA", "AXBAABBXAA"),
+        ("Score sheet\nAXBAA\nTotal A: 3", "AXBAA"),
+        ("Group: A\nResults: AXBAA", "AXBAA"),
+        ("```\nAXB\n```", "AXB"),
+        ('y <- c("A", "X",\n+ "B", NA)', "AXB?"),
+        ("['A', 'X', 'B']", "AXB"),
+        ("['A' 'X' 'B'\n 'A']", "AXBA"),
+        ('"x"\n"A"\n"X"\n"B"\n', "AXB"),
+        ("x\nA\nX\nB\n", "AXB"),
+        ('> y\n[1] "A" "X" NA\n[4] "B"\n> ', "AX?B"),
+        ("## [1] A    X    <NA> B\n## Levels: A B X", "AX?B"),
+        ('[1] "A wins" "Draw"\n[3] "B wins"', "AXB"),
+        (f'[1] "{ONE}"', ONE),
+    ],
+)
+def test_one_game(text, expected):
+    assert outcomes(text) == [expected]
+    assert [each.outcomes for each in open_text(text, "pasted").games] == [expected]
+
+
+@pytest.mark.parametrize("width", [1, 5, 10, 20, 25, 30, 60, 72, 80])
+@pytest.mark.parametrize("between", ["", " ", ","])
+def test_a_game_in_rows_stays_one_game(width, between):
+    assert outcomes("\n".join(between.join(row) for row in cut(FULL, width))) == [FULL]
+
+
+@pytest.mark.parametrize(
+    "lengths",
+    [[100] * 3, [50] * 2, [24] * 3, [20] * 3, [11] * 30, [300] * 2, [100, 100, 37], [60, 58, 61]],
+)
+def test_a_line_a_group_as_simulate_prints_them(lengths):
+    games = [game(rounds, seed) for seed, rounds in enumerate(lengths)]
+    text = "\n".join(games) + "\n"
+    assert named(text) == {f"sheet {at}": letters for at, letters in enumerate(games, 1)}
+    assert "lines read as a group each" in read(text).notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Max\n{ONE}\n\n# B\n{TWO[:10]}\n{TWO[10:]}",
+        f"Max: {ONE}\nB: {TWO[:10]}\n{TWO[10:]}",
+        f"Max,{ONE}\nB,{TWO}",
+        f'$Max\n[1] "{ONE}"\n\n$B\n[1] {" ".join(TWO)}',
+    ],
+)
+def test_named_groups(text):
+    assert named(text) == {"Max": ONE, "B": TWO}
+
+
+def test_an_r_vector_of_whole_games():
+    assert outcomes(f'[1] "{ONE}" "{TWO}"\n[3] "{ONE}"') == [ONE, TWO, ONE]
+
+
+def test_a_name_given_twice_keeps_both_games():
+    assert named(f"Max: {ONE}\nMax: {TWO}") == {"Max": ONE, "Max (2)": TWO}
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("AX-B", "- read as missed"),
+        ("A\nX\n\nB", "empty line 3 passed over"),
+        ("x\nA\nX\nB", "R's heading"),
+        ("AXBAAXBAAB\nAXB", "2 lines read as one game"),
+    ],
+)
+def test_guesses_are_noted(text, note):
+    assert note in " ".join(read(text).notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" \n\n", "holds no rounds"),
+        ("Dear all,\nhere is our game.", "no sequence of outcomes"),
+        ("AXBSA", r"'S' in round 4 \(line 1\)"),
+        ("AXBAAXBAAB\nAXBZA", r"'Z' in round 14 \(line 2\)"),
+        ("S\nA\nX\nB", r"'S' in round 1 \(line 1\)"),
+        ("A\nX\nAB\nB", r"'AB' in round 3 \(line 3\)"),
+        ("WWDLWWDLLW\nAXBAAXBAAB", r"'W' in round 1 \(line 1\)"),
+        (f"{ONE}\nTable 2\n{TWO}", "line 2, 'Table 2', is not outcomes"),
+        ('[1] "A" "X"\n[9] "B"', r"line 2 starts at \[9\]"),
+        ('[1] "A" "X"\n"B" "A"', "line 2, .* is not R's output"),
+        ("[1] 1 2 3 1", "which of them is a draw is unknown"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(UserError, match=message):
+        read(text)

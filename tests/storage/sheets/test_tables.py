@@ -1,0 +1,176 @@
+"""Long and wide tables, and the printed score sheet typed into a spreadsheet."""
+
+import pytest
+
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
+from rps_tui.storage.exports import rounds_csv
+from rps_tui.storage.sheets import read_sheet
+from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, long, named, outcomes, read, table
+
+BOTH = {"Tisch 1": ONE, "Grüne Bären": TWO}
+LONG = [(name, at, cell) for name in BOTH for at, cell in enumerate(BOTH[name], 1)]
+GROUPS = {
+    "long": [("group", "round", "outcome"), *LONG],
+    "interleaved": [("Team", "Round", "Winner"), *sorted(LONG, key=lambda row: row[1])],
+    "merged names": [("group", "round", "outcome"), *((n * (i == 1), i, c) for n, i, c in LONG)],
+    "no rounds": [("group", "outcome"), *((name, cell) for name, _, cell in LONG)],
+    "index": [("", "group", "outcome"), *((i, row[0], row[2]) for i, row in enumerate(LONG))],
+    "no header": LONG,
+    "a column each": [("Round", *BOTH), *zip(range(1, 13), ONE, TWO, strict=True)],
+    "only columns": [BOTH, *zip(ONE, TWO, strict=True)],
+    "a row each": [("Group", *range(1, 13)), *((name, *BOTH[name]) for name in BOTH)],
+    "only rows": [(name, *BOTH[name]) for name in BOTH],
+    "form": [("Timestamp", "Your group", "Paste it"), *(("10:41", *g) for g in BOTH.items())],
+}
+
+
+@pytest.mark.parametrize("form", GROUPS)
+@pytest.mark.parametrize("separator", ",;\t")
+def test_groups(form, separator):
+    text = table(*GROUPS[form], separator=separator)
+    assert named(text) == BOTH
+    padding = separator * 2
+    assert named(f"Score sheet{padding}\n{padding}\n{text}{padding}\n") == BOTH
+    assert outcomes(text.swapcase().replace("\n", "\r\n\r\n")) == [ONE, TWO]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(encoding):
+    games = read_sheet(table(*GROUPS["long"]).encode(encoding), "sheet").games
+    assert {each.name: each.outcomes for each in games} == BOTH
+
+
+@pytest.mark.parametrize("name", ["邻玖海版邻玖海版", "Паву", "Zoë 🎲"])
+def test_utf8_names_are_not_garbled(name):
+    assert named(f"group,round,outcome\n{name},1,A\n{name},2,B\n") == {name: "AB"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "note"),
+    [
+        (long(["A wins", "Draw", "B wins"]), "AXB", "Draw read as X"),
+        (long(["WIN", "tie", "Lose"]), "AXB", "Lose read as B"),
+        (long(["1", "X", "2"]), "AXB", "2 read as B"),
+        (long(["A", "", "NA", "B"]), "A??B", "round 2 is empty"),
+        (long(["A", "B", "", ""]), "AB", "empty rounds after 2"),
+        ("round,outcome\n4,B\n1,A\n2,X\n", "AX?B", "round 3 is not listed"),
+        (long("AXB", ",outcome", start=0), "AXB", "numbered from 0"),
+        (long("AXB", "n,who"), "AXB", "column headed 'who'"),
+        ("round,outcome,mood\n1,A,fine\n2,B,A\n", "AB", "column 'mood' passed over"),
+        ("outcome\nWin\n\nTie\n", "AX", "empty line 3"),
+        (long("AXB") + "Total,3\n", "AXB", "totals in line 5"),
+        (long("AXB") + "\nA wins,1\nDraws,1\nB wins,1\n", "AXB", "totals in line 6 passed over"),
+        ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A and 'Ben' as B"),
+        ("B,A\nR,S\nP,P\n", "BX", "'A' as A"),
+        ("round,A,X,B\n1,x,,\n2,,x,\n3,,,\n4,,,x\nTotal,1,1,1\n", "AX?B", "ticks"),
+    ],
+)
+def test_what_was_interpreted_is_said(text, expected, note):
+    assert outcomes(text) == [expected]
+    assert note in " ".join(read(text).notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","x"\n"1","A"\n"2","X"\n"3","B"\n',
+        '"x"\n"1" "A"\n"2" "X"\n"3" "B"\n',
+        "> d\n    group round outcome\n1 Tisch 1     1       A\n2 Tisch 1     2       X\n"
+        "3 Tisch 1     3       B\n",
+        "Round 1: A\nRound 2: draw\nRound 3: B wins\n",
+        "1. A\n2. X\n3. B\n",
+        "| round | outcome |\n|---|---|\n| 1 | A |\n| 2 | X |\n| 3 | B |\n",
+        "round,1,2,3\noutcome,A,X,B\n",
+        "round,move_a,move_b,outcome\n1,R,S,A\n2,P,P,X\n3,S,R,B\n",
+        "observer,round,outcome\nAnna,1,A\nAnna,2,X\nBen,3,B\n",
+        "A,X,B\n1,0,0\n0,1,0\n0,0,1\n",
+    ],
+)
+def test_other_forms_of_one_game(text):
+    assert outcomes(text) == ["AXB"]
+
+
+@pytest.mark.parametrize("separator", ",\t ")
+@pytest.mark.parametrize("corner", [None, "", "Rounds"])
+@pytest.mark.parametrize("label", ["{1}-{2}", "Rounds {1}\u2013{2}", "{1}", "{0}+", "{2}", "{3}"])
+def test_the_printed_grid(label, corner, separator):
+    rows = [
+        (label.format(10 * at, 10 * at + 1, 10 * at + 10, at + 1), *row)
+        for at, row in enumerate(cut(FULL, 10))
+    ]
+    header = [] if corner is None else [(corner, *range(1, 11))]
+    assert outcomes(table(*header, *rows, separator=separator)) == [FULL]
+
+
+def test_the_printed_grid_half_filled_with_titles_dates_and_totals():
+    labels = ["10-Jan", "Nov-20", "21-30", "31-40", "41-50"]  # As Excel mangles them.
+    rows = [[label, *FULL[:34][10 * at : 10 * at + 10]] for at, label in enumerate(labels)]
+    rows[1][10] = ""
+    text = table(["Score sheet"], ["Group", "A"], ["", *range(1, 11)], *rows, ["Total", "A", 9])
+    assert outcomes(text) == [f"{FULL[:19]}?{FULL[20:34]}"]
+
+
+@pytest.mark.parametrize("height", [20, 25, 50])
+@pytest.mark.parametrize("headings", [[], ["Round", "Outcome"], ["No.", "A / X / B"]])
+def test_blocks_side_by_side(height, headings):
+    rows = [
+        [cell for at in range(top, 100, height) for cell in (at + 1, FULL[at])]
+        for top in range(height)
+    ]
+    assert outcomes(table(headings * (100 // height), *rows)) == [FULL]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["=1+1", "-x", "@a", "+b", "'tis"],
+        ["A", "B"],
+        ["1", "2"],
+        ["a,b", 'q"x', "x;y;z", "|a|"],
+        ["# one", "Total", "Mean girls", "```", "group"],
+    ],
+)
+def test_our_own_export_comes_back(names):
+    games = [Session(name, f"?{FULL[at : at + 9]}?") for at, name in enumerate(names)]
+    assert list(read_sheet(b"".join(rounds_csv(games)), "sheet").games) == games
+
+
+@pytest.mark.parametrize("at", [0, 5, 11])
+@pytest.mark.parametrize("slip", ["S", "Q", "AB", "7", "maybe"])
+@pytest.mark.parametrize("form", ["long", "a column each", "a row each"])
+def test_every_bad_cell_is_reported_with_its_line(form, slip, at):
+    row, column = {"long": (at + 13, 2), "a column each": (at + 1, 2)}.get(form, (2, at + 1))
+    rows = [list(cells) for cells in GROUPS[form]]
+    rows[row][column] = slip
+    message = rf"'{slip}' in round {at + 1} of 'Grüne Bären' \(line {row + 1}\)"
+    with pytest.raises(UserError, match=message):
+        read(table(*rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (long("AXB") + "2,A\n", "round 2 stands twice, the second time in line 5"),
+        (long("0120"), "which of them is a draw is unknown"),
+        (long("1221"), "which of them is a draw is unknown"),
+        (long(["A", "B", "Win"]), "name the winner in different ways"),
+        (long("AXB") + "four,A\n", "line 5 has 'four' for its round"),
+        ("round,move_a,move_b,outcome\n1,R,S,A\n2,R,S,X\n", r"round 2 \(line 3\) contradict"),
+        ("round,Player A,Player B\n1,R,S\n2,lizard,S\n", "'lizard' in round 2 .* not a move"),
+        ("A,X,B\n12,5,7\n", "no sequence of outcomes"),
+        ("outcome,count\nA,12\nX,5\nB,7\n", "no sequence of outcomes"),
+        ("name,grade\nAnn,A\nBob,B\nCy,A\n", "no sequence of outcomes"),
+        ("round,A,X,B\n1,x,,\n2,x,x,\n", "mark one of its three columns"),
+        ("round,Anna,Draw,Ben\n1,x,,\n2,,x,\n3,,,x\n", "only ticks"),
+        ("round,winner,result\n1,A,Win\n2,X,Tie\n", "keep one of them"),
+        ("round,T1,T2,T3\n1,A,Anna,B\n2,X,Ben,A\n", "'Anna' in round 1 of 'T2'"),
+        ("group,1,2,3\nT1,A,X,B,A\n", "line 2 has 'A' to the right of the last round"),
+        (table(*zip(ONE, TWO, strict=True)), "across or down"),
+        ('round,outcome,note\n1,A,ok\n2,X,"oops\n3,B,ok\n', "line 3 has a quote"),
+        ("round,outcome\n1,A\0\n", "neither text nor a workbook"),
+    ],
+)
+def test_refusals(text, message):
+    with pytest.raises(UserError, match=message):
+        read(text)
