@@ -48,7 +48,7 @@ class Column:
 def hold_runs(columns: list[Column]) -> bool:
     """Whether cells hold many rounds each. One AB among single letters is only a slip."""
     cells = [cell for column in columns for cell in column.values]
-    return Column(0, "", None, cells).mostly(vocabulary.is_run)
+    return Column(0, "", None, cells).mostly(lambda v: len(v) > 2 and vocabulary.is_run(v))
 
 
 class Columns:

@@ -69,8 +69,8 @@ def _known_header(rows: list[Row], start: int | None) -> int | None:
 def _score(rows: list[Row], at: int, start: int | None) -> int:
     """Roughly, how many headings of this row we know."""
     row = rows[at]
-    roles = {vocabulary.meaning("heading", cell) for cell in row.cells} - {None, "count"}
-    if start is not None and at > start:  # The values above may be a title's: "Group, A".
+    roles = set(map(_role, row.cells)) - {None, "count"}
+    if start is not None and at > start:  # The values above may be a key in the title.
         titles = all(_count_values(above) <= 3 for above in rows[:at])
         grid = titles and len(numbered(row.cells)) >= 10
         return max(len(roles), 3 * grid) if grid or {"round", "outcome"} <= roles else 0
@@ -78,7 +78,7 @@ def _score(rows: list[Row], at: int, start: int | None) -> int:
         return int(_is_r_heading(row, rows[at + 1 :]) or _heads_moves(rows[at:]))
     if numbered(row.cells):
         return 3
-    if not roles & {"round", "outcome", "move A"}:
+    if not roles & {"round", "outcome"} and not ("move A" in roles and _moves_below(rows[at:])):
         return 0
     narrow = start is not None and len(row.cells) == 1 and len(rows[start].cells) > 2
     return len(roles) - narrow
@@ -91,14 +91,32 @@ def _lacks_corner(header: list[str], body: list[Row]) -> bool:
         return False
     if 0 in numbered(header):
         return not vocabulary.is_value(first.cells[0])
-    if vocabulary.meaning("heading", header[0]) == "round" and not first.cells[1].isdecimal():
+    if _role(header[0]) == "round" and not first.cells[1].isdecimal():
         return False
     return all(len(row.cells) == len(first.cells) and row.cells[0].isdecimal() for row in body)
 
 
 def _count_values(row: Row) -> int:
+    if _is_field(row):
+        return 0
     values = list(filter(vocabulary.is_value, row.cells[:200]))
     return sum(len(cell) if vocabulary.is_run(cell) else 1 for cell in values)
+
+
+def _is_field(row: Row) -> bool:
+    """Whether this is a title such as "Group, A" or "Player A, Ann", which only seems a round."""
+    role, filled_in = _role(row.cells[0]), row.cell(1)
+    if role in ("move A", "move B"):
+        return filled_in.isalpha() and not vocabulary.is_value(filled_in)
+    return role in ("group", "name") and len(row.cells) == 2 and len(filled_in) == 1
+
+
+def _moves_below(rows: list[Row]) -> bool:
+    """Whether a row soon after the first holds two moves. One S alone may be a slip for A."""
+    return any(
+        sum(bool(vocabulary.meaning("move", cell)) for cell in row.cells[:200]) >= 2
+        for row in rows[1:10]
+    )
 
 
 def _is_r_heading(row: Row, below: list[Row]) -> bool:
@@ -111,10 +129,9 @@ def _is_r_heading(row: Row, below: list[Row]) -> bool:
 def _heads_moves(rows: list[Row]) -> bool:
     """Headings such as A and B, or A, X and B, look like a round until the next row is seen."""
     cells = [cell.upper() for cell in rows[0].cells]
-    below = rows[1].cells if len(rows) > 1 else []
-    if sorted(cells[-2:]) == ["A", "B"] and any(vocabulary.meaning("move", cell) for cell in below):
+    if sorted(cells[-2:]) == ["A", "B"] and _moves_below(rows):
         return True
-    if not tick_columns(cells) or not below:
+    if not tick_columns(cells) or len(rows) < 2:
         return False
     marks = [rows[1].cell(at) for at in tick_columns(cells)]
     return all(mark.isdecimal() for mark in marks) or all(
@@ -126,11 +143,19 @@ def _same_shape(row: Row, data: Row) -> bool:
     """Whether a row that shows no value of its own looks like the row of data below it."""
     if len(row.cells) == len(data.cells) == 1:
         return len(row.cells[0]) <= 2 or bool(vocabulary.outcome(row.cells[0]))
-    return len(row.cells) <= len(data.cells) and any(
-        (vocabulary.span(ours) and vocabulary.span(theirs))
-        or (ours.rstrip(".):").isdecimal() and theirs.rstrip(".):").isdecimal())
-        for ours, theirs in zip(row.cells, data.cells, strict=False)
-    )
+    return len(row.cells) <= len(data.cells) and any(map(_same_label, row.cells, data.cells))
+
+
+def _same_label(above: str, below: str) -> bool:
+    """Whether both cells number rounds. V1 is a heading, unless a 2 stands below it."""
+    first, second = vocabulary.number(above), vocabulary.number(below)
+    if first is None or second is None:
+        return bool(vocabulary.span(above) and vocabulary.span(below))
+    return above[0].isdigit() or second == first + 1
+
+
+def _role(cell: str) -> str | None:
+    return vocabulary.meaning("heading", cell)
 
 
 def _could_head(row: Row, data: Row) -> bool:

@@ -20,6 +20,7 @@ _COMMENT = re.compile(r"#(?!N/A|[,;\t])")
 _NAMED = re.compile(r"(.{1,200}):([^:]*)")
 _CODE = re.compile(r"(?:> ?)?(?:[\w.]+ ?(?:<-|=) ?)?(?:(?:factor\()?c\(|\[(?=[\"']))")
 _SEPARATOR = re.compile(r"[,;\t|]")
+_CELL = re.compile(r"[^\s,;|]+")
 _EMPTY_CELL = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]')
 _NAME_THEN_RUN = re.compile(r"[^,;\t]{1,4}[,;\t][ \"]*\w{5}")
 
@@ -38,6 +39,7 @@ class Block:
     def add(self, number: int, text: str, notes: Notes) -> None:
         text = text.strip(' \t,;"').rstrip(".)]")
         if run := letters_in(text, self.rounds + 1, number):
+            self._refuse_doubled(number, text)
             self.runs[number] = run
             self.rounds += len(run)
             self.spaced |= len(run) < len(text)
@@ -48,6 +50,13 @@ class Block:
             if a_game_a_line([len(run) for run in self.runs.values()], self.spaced):
                 limits.GROUPS.check(len(self.runs))
             check_rounds(self.rounds, number)
+
+    def _refuse_doubled(self, number: int, text: str) -> None:
+        """Where each letter stands alone, two together are a slip that would shift all the rest."""
+        cells = [vocabulary.squeezed(cell) for cell in _CELL.findall(text[:2000])]
+        doubled = [at for at, cell in enumerate(cells) if len(cell) > 1]
+        if doubled and len(cells) >= 5 * len(doubled):
+            raise not_an_outcome(cells[doubled[0]], place(self.rounds + doubled[0] + 1, number))
 
     @property
     def letters(self) -> str:

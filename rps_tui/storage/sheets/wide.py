@@ -114,7 +114,9 @@ def wide_layout(
         notes.add("each column read as a group")
         return _a_column_a_group(columns, across, index)
 
-    group = group or next(iter(names), None)
+    if names and not group:
+        group = names[0]
+        notes.add(f"{shown(group.values[0])} read as the name of a group")
     if group or height == 1 or width >= SHORTEST_GAME or (runs and columns.header):
         stretches = False
     elif not runs and height > width and (width not in ROW_WIDTHS or height > MOST_ROWS):

@@ -102,6 +102,7 @@ def test_guesses_are_noted(text, note):
         ("AXBAAXBAAB\nAXBZA", r"'Z' in round 14 \(line 2\)"),
         ("S\nA\nX\nB", r"'S' in round 1 \(line 1\)"),
         ("A\nX\nAB\nB", r"'AB' in round 3 \(line 3\)"),
+        ("A, X, AB, B, NA", r"'AB' in round 3 \(line 1\)"),
         ("WWDLWWDLLW\nAXBAAXBAAB", r"'W' in round 1 \(line 1\)"),
         (f"{ONE}\nTable 2\n{TWO}", "line 2, 'Table 2', is not outcomes"),
         ('[1] "A" "X"\n[9] "B"', r"line 2 starts at \[9\]"),

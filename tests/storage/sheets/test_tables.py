@@ -62,6 +62,7 @@ def test_utf8_names_are_not_garbled(name):
         (long("AXB") + "Total,3\n", "AXB", "totals in line 5"),
         (long("AXB") + "\nA wins,1\nDraws,1\nB wins,1\n", "AXB", "totals in line 6 passed over"),
         ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A and 'Ben' as B"),
+        ("Wni,Tie,Win,Lose\n", "XAB", "'Wni' read as the name"),
         ("B,A\nR,S\nP,P\n", "BX", "'A' as A"),
         ("round,A,X,B\n1,x,,\n2,,x,\n3,,,\n4,,,x\nTotal,1,1,1\n", "AX?B", "ticks"),
     ],
@@ -111,6 +112,18 @@ def test_the_printed_grid_half_filled_with_titles_dates_and_totals():
     assert outcomes(text) == [f"{FULL[:19]}?{FULL[20:34]}"]
 
 
+@pytest.mark.parametrize("name", ["A", "Bears"])
+@pytest.mark.parametrize("with_numbers", [False, True])
+def test_the_printed_sheet_copied_with_its_fields(name, with_numbers):
+    letters = f"{FULL[:14]}-{FULL[15:]}"
+    rows = [["Score sheet: group 3"], ["Group name", name], ["Player A", "Ann", "Player B", "Ben"]]
+    for at in range(0, 100, 10):
+        if with_numbers:
+            rows.append(["", *range(at + 1, at + 11)])
+        rows.append([f"{at + 1}\u2013{at + 10}", *letters[at : at + 10]])
+    assert outcomes(table(*rows)) == [letters.replace("-", "?")]
+
+
 @pytest.mark.parametrize("height", [20, 25, 50])
 @pytest.mark.parametrize("headings", [[], ["Round", "Outcome"], ["No.", "A / X / B"]])
 def test_blocks_side_by_side(height, headings):
@@ -152,6 +165,8 @@ def test_every_bad_cell_is_reported_with_its_line(form, slip, at):
     ("text", "message"),
     [
         (long("AXB") + "2,A\n", "round 2 stands twice, the second time in line 5"),
+        ("Round 1: Q\nRound 2: A\nRound 3: B\n", "'Q' in round 1"),
+        (long(["AB", "X"]), "'AB' in round 1"),
         (long("0120"), "which of them is a draw is unknown"),
         (long("1221"), "which of them is a draw is unknown"),
         (long(["A", "B", "Win"]), "name the winner in different ways"),
