@@ -10,7 +10,7 @@ def count(amount: int, noun: str) -> str:
 
 def percent(probability: float) -> str:
     """Rounding never turns "very likely" into "certain"."""
-    if probability < 0.005:
+    if probability <= 0.005:
         return "<1%"
     return ">99%" if probability >= 0.995 else f"{probability:.0%}"
 

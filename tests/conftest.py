@@ -1,13 +1,23 @@
+import json
+import os
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from rps_tui.cli.main import main
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+for name in ("NO_COLOR", "FORCE_COLOR"):
+    os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+SAMPLES = ROOT / "sample_data"
 
 
 @pytest.fixture
@@ -16,3 +26,31 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("no ../shared folder")
     return SHARED
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def rps(folder, capsys):
+    """Runs a command line in this process."""
+
+    def run(*words):
+        code = main([str(word) for word in words])
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=pytest.fail)

@@ -28,7 +28,7 @@ def groups_heading(longest_game: int, names: int, width: int) -> Text:
     )
 
 
-def group_row(group: Group, longest_game: int, names: int, width: int) -> Text:
+def group_row(group: Group, doubtful: bool, longest_game: int, names: int, width: int) -> Text:
     game, (pad, room) = group.session, _sizes(longest_game, names, width)
     counts = zip(OUTCOMES, tallies(game.outcomes), strict=True)
     row = Text.assemble(
@@ -45,7 +45,9 @@ def group_row(group: Group, longest_game: int, names: int, width: int) -> Text:
     return Text.assemble(
         row,
         cut(strip(group.model.k_pmf[:-1], own_room)[0], room),
-        (f" {evidence.LABELS[group.level]:<11}{factor:>10}", style),
+        (f" {evidence.LABELS[group.level]:<11}", style),
+        ("†" if doubtful else " ", "bad"),
+        (f"{factor:>9}", style),
     )
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from rich.text import Text
 
+from rps_tui import words
 from rps_tui.charts.axis import Axis, up_to
-from rps_tui.charts.gauges import gauges
+from rps_tui.charts.gauges import bar, gauges
 from rps_tui.charts.layout import Picture, beside, legend, notice, spread
 from rps_tui.charts.plot import MARGIN, Plot, averaged
 from rps_tui.charts.trace import trace
@@ -79,7 +80,12 @@ def k_plot(
     key = legend(*((glyph, style, pmf.name) for (glyph, style), pmf in marks))
     heading = spread(Text(title, "strong"), key if outlines else "", plot_width)
     entries = [(pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks)]
-    gauge = [Text("No change seen", "strong"), *gauges(entries, gauge_width)]
+    gauge = [Text("No change seen", "strong")]
+    if height < 2 * len(entries) + 2:
+        gauge += gauges(entries, gauge_width)
+    else:
+        for name, p, style in entries:
+            gauge += [spread(name, words.percent(p), gauge_width), bar(p, gauge_width, style)]
     if mark and mark[0] >= n:
         gauge.append(Text(f"▲ {mark[1]}", "strong"))
     if truth and (truth.change == "none" or (truth.change or 0) >= n):

@@ -55,7 +55,7 @@ class Plot:
         for column in np.flatnonzero(self.y.place(heights) * self.rows > 0.25):
             cell = self.row_of(heights[column]), column
             in_bar = self.glyphs[cell] in RISING[5:]
-            if behind and self.glyphs[cell] in RISING[2:5]:
+            if (behind or cell[0] == 0) and self.glyphs[cell] in RISING[1:5]:
                 continue
             self.styles[cell] = f"ink_on_{self.styles[cell]}" if in_bar else style
             self.glyphs[cell] = glyph
@@ -99,10 +99,10 @@ class Plot:
         self.glyphs[cells][empty], self.styles[cells][empty] = glyph, style
 
     def _x_axis(self) -> Text:
-        widest = max(len(self.x.write(tick)) for tick in self.x.ticks(5))
+        usual = round(np.mean([len(self.x.write(tick)) for tick in self.x.ticks(6)]))
         text = Text.assemble(self.x.label[: self.margin].rjust(self.margin), ("└", "faint"))
         used = 0
-        for tick in self.x.ticks(min(max(self.columns // (widest + 3), 2), 11)):
+        for tick in self.x.ticks(min(max(self.columns // (usual + 3), 2), 11)):
             label = self.x.write(tick)
             start = max(int(self.column_of(tick)) - len(label) // 2, 0)
             start = min(start, self.columns - len(label))

@@ -19,7 +19,7 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
     """For a game of n rounds, which must be at most kmax."""
     log_h = k_prior.log_h(prior, n)
     belief = wrapped(
-        f"A change is likeliest after round {k_prior.mode(prior):,}. "
+        f"A change is likeliest after round {k_prior.mode(prior):,}.\n"
         f"P(no change in {words.count(n, 'round')}) = {words.percent(math.exp(log_h[-1]))}.",
         width,
     )

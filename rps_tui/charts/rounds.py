@@ -43,9 +43,9 @@ def figure_two(
         plot = Plot(width, height, x, y, margin)
         for column, box in enumerate(box_of_column[: plot.columns]):
             _draw_box(plot, column, boxes, box, category, outliers)
-            if real is not None and column % 2 == 0:
+            if real is not None and column % 3 == 1:
                 row = int(plot.row_of(real[column, category]))
-                plot.write(row, column, "T", "chosen_truth")
+                plot.write(row, column, "◆", "truth")
         picture = plot.picture(Text.assemble("P(", (MEANINGS[letter], letter), ")"))
         return picture if stacked else [*picture, _seen(model, category, plot)]
 
@@ -56,7 +56,7 @@ def figure_two(
         picture = across([partial(panel, category) for category in range(3)], width, panel_height)
     key = [("━", "strong", "median"), ("█", "faint", "quartiles"), ("│", "faint", "whiskers")]
     key += [("·", "faint", "outliers")] * outliers
-    key += [("T", "chosen_truth", "truth")] * (real is not None)
+    key += [("◆", "truth", "truth")] * (real is not None)
     return [*picture, legend(*key)]
 
 

@@ -34,7 +34,7 @@ def sweep_steps(
     title = "Step 3  k | θ1, θ2"
     if steps < 3:
         return [*picture, Text(title, "faint")]
-    conditional = Pmf("given", sweep.k_weights[0] / sweep.k_weights[0].sum())
+    conditional = Pmf("now", sweep.k_weights[0] / sweep.k_weights[0].sum())
     drawn = k, "drawn" if k >= model.n else f"drawn: {k:,}"
     title += f" gives {_k(k, model.n)}"
     return picture + k_plot(title, [conditional], width, height - len(picture), truth, mark=drawn)

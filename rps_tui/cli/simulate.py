@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,9 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument(
         "--strategy", choices=STRATEGIES, default="textbook", help="what follows the change"
     )
+    parser.add_argument(
+        "--planned", type=arguments.count, help="more than --rounds makes an unfinished session"
+    )
     parser.add_argument("--groups", type=arguments.count, help="default 1")
     arguments.add_seed(parser)
     parser.add_argument(
@@ -56,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
     rng = np.random.default_rng(args.seed)
     alone = Path(args.out or "simulated").stem
     names = [alone] if args.groups is None else [f"Group {i + 1}" for i in range(groups)]
-    games = (simulate(rng, scenario, name) for name in names)
+    planned = args.rounds if args.planned is None else args.planned
+    games = (replace(simulate(rng, scenario, name), planned=planned) for name in names)
     if args.out is None:
         for game in games:
             print(game.outcomes)

@@ -56,7 +56,7 @@ def rhat(values: Values) -> float | None:
 def autocorrelation(values: Values, lags: int) -> Floats:
     """At lags 0, 1, ..., averaged over chains. A chain that never moves counts as 1 throughout."""
     with np.errstate(all="ignore"):
-        by_chain = _array_stats().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
+        by_chain = estimators().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
     return np.where(np.isfinite(by_chain), by_chain, 1.0).mean(axis=0)
 
 
@@ -64,12 +64,12 @@ def _estimate(name: str, values: Values, **options: str) -> float | None:
     if values.shape[1] < 4:
         return None
     with np.errstate(all="ignore"):
-        value = float(getattr(_array_stats(), name)(np.asarray(values, dtype=float), **options))
+        value = float(getattr(estimators(), name)(np.asarray(values, dtype=float), **options))
     return None if math.isnan(value) else value
 
 
-def _array_stats() -> Any:
-    # Importing it takes over a second, which an exact answer should not wait for.
+def estimators() -> Any:
+    """Importing them takes over a second, which an exact answer should not wait for."""
     from arviz_stats.base import array_stats
 
     return array_stats

@@ -80,7 +80,12 @@ class RpsApp(App[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self.go(self.place)
-        self.set_timer(0.2, lambda: self._load_pages() and None)
+        self.set_timer(0.2, lambda: self.run_worker(self._load_the_rest()))
+
+    async def _load_the_rest(self) -> None:
+        """Now, while nothing else is busy, and not when the sampler first wants its ESS."""
+        await asyncio.shield(self._load_pages())
+        await asyncio.to_thread(import_module("rps_tui.inference.diagnostics").estimators)
 
     async def go(self, place: str) -> None:
         if place not in self._pages:
@@ -89,6 +94,10 @@ class RpsApp(App[None], inherit_bindings=False):
             module, name = PAGES[place][2:]
             self._pages[place] = getattr(import_module(f"rps_tui.ui.{module}"), name)()
             self.install_screen(self._pages[place], place)
+        with self.batch_update():
+            await self._bring_forward(place)
+
+    async def _bring_forward(self, place: str) -> None:
         await self.close_dialogs()
         if isinstance(self.screen, Page):
             self.screen.leave()

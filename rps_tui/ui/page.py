@@ -2,6 +2,7 @@
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.containers import Vertical
 
 from rps_tui import words
 from rps_tui.charts.layout import Picture, cut, wrapped
@@ -25,7 +26,8 @@ class Page(Surface):
 
     def compose(self) -> ComposeResult:
         yield self._screens
-        yield from self.body()
+        with Vertical():
+            yield from self.body()
         yield self._notices
         yield self._footer
 

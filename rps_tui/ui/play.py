@@ -57,7 +57,8 @@ class PlayPage(Page):
 
         return [
             *map(play, MOVE_NAMES),
-            Command("o", self._other_opponent, "the other opponent", "Opponent"),
+            Command("", self.redraw, label="Play", shown="r/p/s"),
+            Command("o", self._other_opponent, "the other opponent", "Bot"),
             Command(
                 "h", self._hide, "hide or show its beliefs", "Show" if self._hidden else "Hide"
             ),

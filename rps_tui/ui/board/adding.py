@@ -15,7 +15,7 @@ from rps_tui.storage import games
 from rps_tui.ui.dialogs.box import Question
 from rps_tui.ui.widgets.form import Field
 
-_ABOUT = "Type or paste a, x or b for each round, and - for a missed one. Spaces are fine."
+_ABOUT = "Type or paste a, x or b for each round, and - for a missed one."
 
 
 class AddGroup(Question):

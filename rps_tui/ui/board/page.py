@@ -73,10 +73,12 @@ class BoardPage(Page):
         self._watch.resume()
 
     def leave(self) -> None:
-        """The prior screen and the analysis take up the group under the cursor."""
         self._watch.pause()
         if self._replay:
             self._replay.paused = True
+
+    def _offer_group(self) -> None:
+        """The prior screen and the analysis take up the group under the cursor."""
         row, longest = self._table.current, classroom.longest(self._room.games)
         if row and row.group:
             self.desk.visit = Visit(row.group.session, "class", longest, row.source.path)
@@ -211,9 +213,11 @@ class BoardPage(Page):
     def redraw(self) -> None:
         room = self._room
         self._table.fill(room.rows)
+        if self.host.page is self:
+            self._offer_group()
         self._tabs.offer(list(self._view_commands()), self._view, f"ordered by {self._table.order}")
         self._list.display, self._chart.display = self._view != POOLED, self._view == POOLED
-        detail = self._about_row() if self._view == GROUPS else Text()
+        detail = self._about_row() if self._view == GROUPS else self._doubts()
         self._detail.show(lambda width, _: wrapped(detail, width)[:3] if detail else [])
         waiting = self._waiting_for()
         if waiting or room.classroom is None:
@@ -241,6 +245,13 @@ class BoardPage(Page):
             return [words.sentence(room.pooling_obstacle) if room.pooling_obstacle else "Pooling…"]
         return []
 
+    def _doubts(self) -> Text:
+        names = [group.session.name for group in self._room.doubtful]
+        if not names:
+            return Text()
+        who = names[0] if len(names) == 1 else f"{len(names)} groups"
+        return Text(f"† The model fits {who} badly, which can sway the pooled answer.", "bad")
+
     def _about_row(self) -> Text:
         row, passed_over = self._table.current, self._room.shelf.passed_over
         if row is None or row.source.path is None:
@@ -248,6 +259,8 @@ class BoardPage(Page):
         if row.source.error:
             return Text(row.source.error, "bad")
         text = Text(f"{files.shown(row.source.path)}: {row.source.summary()}", "faint")
+        if row.group in self._room.doubtful:
+            text.append("\n† Its own analysis has a caveat. Enter shows it.", "bad")
         if passed_over:
             text.append(f"\nNot read: {one_line(', '.join(path.name for path in passed_over))}")
         return text
@@ -263,7 +276,9 @@ class BoardPage(Page):
         sizes = classroom.longest(self._room.games).n, self._names(width), width - 1
 
         def line(row: Row) -> Text:
-            return board.group_row(row.group, *sizes) if row.group else _bad_file(row)
+            if row.group is None:
+                return _bad_file(row)
+            return board.group_row(row.group, row.group in self._room.doubtful, *sizes)
 
         return self._table.picture(board.groups_heading(*sizes), line, sizes[1], width, height)
 

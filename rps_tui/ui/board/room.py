@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from rps_tui.analysis import classroom
 from rps_tui.analysis.classroom import Classroom, Group
+from rps_tui.analysis.verdict import caveats
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.inference.pooled import Pooled
@@ -37,12 +38,14 @@ class Room:
         self.rows: list[Row] = []
         self.classroom: Classroom | None = None
         self.pooled: Pooled | None = None
+        self.doubtful: list[Group] = []  # Those with a caveat.
         self.obstacle = self.pooling_obstacle = ""
         self.shelf = Shelf(desk.class_paths)
         self._desk, self._changed = desk, changed
         self._reading = Job(owner, self._read, self._refused)
         self._gathering = Job(owner, self._gathered, self._refused)
         self._pooling = Job(owner, self._pooled, self._not_pooled)
+        self._checking = Job(owner, self._checked)
 
     @property
     def games(self) -> list[Session]:
@@ -69,7 +72,7 @@ class Room:
             self._gathering.restart(lambda: (sources, classroom.gather(games, prior, checkpoint)))
 
     def close(self) -> None:
-        for job in (self._reading, self._gathering, self._pooling):
+        for job in (self._reading, self._gathering, self._pooling, self._checking):
             job.cancel()
 
     def _read(self, sources: tuple[Source, ...]) -> None:
@@ -83,7 +86,8 @@ class Room:
         self.rows = [Row(source) for source in sources if source.error]
         self.rows += [Row(source, next(groups)) for source in sources for _ in source.games]
         if room is not self.classroom:
-            self.classroom, self.pooled = room, None
+            self.classroom, self.pooled, self.doubtful = room, None, []
+            self._checking.cancel()
             self.obstacle = self.pooling_obstacle = ""
             self._pooling.cancel()
             if room.counted:
@@ -92,6 +96,12 @@ class Room:
 
     def _pooled(self, pooled: Pooled) -> None:
         self.pooled = pooled
+        self._changed()
+        groups = self.classroom.counted if self.classroom else ()
+        self._checking.restart(lambda: [g for g in groups if caveats(g.model, checkpoint)])
+
+    def _checked(self, doubtful: list[Group]) -> None:
+        self.doubtful = doubtful
         self._changed()
 
     def _not_pooled(self, error: UserError) -> None:

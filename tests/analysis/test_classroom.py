@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import numpy as np
+
+from rps_tui.analysis import classroom
+from rps_tui.analysis.twins import twins
+from rps_tui.game.session import Session
+from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.inference.prior import Prior
+
+RNG = np.random.default_rng(4)
+ONE, TWO = (simulate(RNG, Scenario(), name) for name in ("one", "two"))
+
+
+def test_a_game_that_is_there_twice_is_counted_once():
+    prior = Prior.for_game(100)
+    room = classroom.gather([ONE, TWO, replace(ONE, name="from the sheet")], prior)
+    assert [group.copy_of for group in room.groups] == [None, None, "one"]
+    once = classroom.gather([ONE, TWO], prior)
+    assert room.pooled().log10_bayes_factor == once.pooled().log10_bayes_factor
+
+
+def test_the_longer_copy_is_the_one_counted():
+    assert twins([replace(ONE, name="early", outcomes=ONE.outcomes[:40]), ONE]) == {0: 1}
+
+
+def test_games_that_agree_by_chance_or_only_in_name_are_both_counted():
+    assert twins([Session("a", "AXB"), Session("b", "AXB")]) == {}
+    assert twins([ONE, replace(TWO, name="one")]) == {}
+
+
+def test_the_longest_game_gives_the_prior():
+    games = [Session("a", "A" * 50, prior={"d1": 7}), Session("b", "A" * 300, prior={"d2": 9})]
+    assert classroom.class_prior(games, {"kmax": 999}) == Prior(100, 9, 150, 9000, 999)
+
+
+def test_the_score_counts_only_groups_that_have_told():
+    score = classroom.score([0.9, 0.2, 0.7, 0.99], ["A", "B", "B", None])
+    assert score == "The model got 2 of 3 right, and expected 2.4."

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from rps_tui.game.outcomes import tallies
+from rps_tui.game.simulator import Scenario, simulate
+
+
+@pytest.mark.parametrize(
+    ("cards", "strategy", "before", "after"),
+    [
+        ("I1,I2", "textbook", (1, 1, 1), (2, 1, 1)),
+        ("I2,I1", "textbook", (1, 1, 1), (1, 1, 2)),
+        ("I1,I2", "best", (1, 1, 1), (1, 1, 0)),
+        ("I1,I2", "equilibrium", (1, 1, 1), (4, 4, 1)),
+        ("I2,I2", "textbook", (1, 2, 1), (1, 2, 1)),
+        ("I1,I1", "best", (1, 1, 1), (1, 1, 1)),
+    ],
+)
+def test_moves_from_the_cards_give_the_known_chances(cards, strategy, before, after):
+    game = simulate(np.random.default_rng(1), Scenario(60_000, 30_000, cards, strategy))
+    halves = game.outcomes[:30_000], game.outcomes[30_000:]
+    thetas = game.truth.theta1, game.truth.theta2 or game.truth.theta1
+    for half, odds, theta in zip(halves, (before, after), thetas, strict=True):
+        chances = np.divide(odds, sum(odds))
+        assert np.divide(tallies(half), 30_000) == pytest.approx(chances, abs=0.01)
+        assert theta == pytest.approx(chances)
+
+
+def test_the_change_comes_after_its_round():
+    rng = np.random.default_rng(2)
+    games = [simulate(rng, Scenario(10, 4, strategy="best")).outcomes for _ in range(100)]
+    assert max(game.rfind("B") for game in games) == 3
+
+
+def test_random_cards_go_either_way():
+    rng = np.random.default_rng(3)
+    holders = [simulate(rng, Scenario(cards="random")).truth.free_player for _ in range(200)]
+    assert 75 < holders.count("A") < 125
+    assert set(holders) == {"A", "B"}

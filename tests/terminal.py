@@ -1,0 +1,64 @@
+"""The real program in a pseudo-terminal, with an emulator to read its screen. POSIX only."""
+
+import os
+import select
+import subprocess
+import sys
+import time
+
+import pyte
+
+KEYS = {"f2": "\x1bOQ", "f3": "\x1bOR", "f4": "\x1bOS", "f10": "\x1b[21~", "right": "\x1b[C"}
+APP = (sys.executable, "-m", "rps_tui")
+
+
+class Terminal:
+    def __init__(self, *command, cwd, size=(80, 24)):
+        import pty
+        import termios
+
+        self._screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self._screen)
+        self._fd, child = pty.openpty()
+        termios.tcsetwinsize(child, size[::-1])
+        environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "", "LINES": ""}
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), child)
+        self.process = subprocess.Popen(command, cwd=cwd, env=environment, **streams)
+        os.close(child)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.hang_up()
+
+    @property
+    def text(self):
+        return "\n".join(self._screen.display)
+
+    def send(self, keys):
+        os.write(self._fd, keys.encode())
+
+    def read(self, timeout=0.05):
+        """What has arrived, which is also put on the screen. Empty once the program has gone."""
+        try:
+            data = (
+                os.read(self._fd, 1 << 16) if select.select([self._fd], [], [], timeout)[0] else b""
+            )
+        except OSError:
+            return b""
+        self._stream.feed(data)
+        return data
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + 90  # Only a hang gets there.
+        while text not in self.text:
+            self.read()
+            assert time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"
+
+    def hang_up(self):
+        if self._fd is not None:
+            os.close(self._fd)
+            self._fd = None

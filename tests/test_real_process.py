@@ -1,0 +1,73 @@
+import os
+import random
+import re
+import signal
+import time
+
+import pytest
+
+from rps_tui.storage import games
+from tests.conftest import SAMPLES
+from tests.terminal import APP, KEYS, Terminal
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_kill_at_any_moment_loses_no_round_that_was_shown(tmp_path, seed):
+    rng = random.Random(seed)
+    letters = "".join(rng.choices("AXB", k=400))
+    with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
+        terminal.wait_for("0 / 100")
+        terminal.send(letters[0])
+        terminal.wait_for("1 / 100")
+        for start in range(1, rng.randrange(10, 300), 7):
+            terminal.send(letters[start : start + 7])
+            terminal.read(rng.random() / 50)
+        time.sleep(rng.random() / 20)
+        terminal.process.kill()
+        terminal.process.wait()
+        while terminal.read():
+            pass
+        shown = int(re.search(r"(\d+) / 100", terminal.text)[1])
+    saved = games.open_file(tmp_path / "game.json").games[0].outcomes
+    assert letters.startswith(saved)
+    assert len(saved) >= shown
+
+
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGHUP", "f10"])
+def test_any_exit_prints_the_path_and_the_outcomes(tmp_path, how):
+    with Terminal(*APP, "game.json", cwd=tmp_path, size=(200, 24)) as terminal:
+        terminal.wait_for("0 / 100")
+        terminal.send("ab\x1bx")  # A slip onto Escape just before a key must not swallow it.
+        terminal.wait_for("3 / 100")
+        if how in KEYS:
+            terminal.send(KEYS[how])
+        else:
+            terminal.process.send_signal(getattr(signal, how))
+        terminal.wait_for(f"Saved in {tmp_path / 'game.json'}")
+        terminal.wait_for("ABX")
+        assert terminal.process.wait(60) == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
+
+
+def test_a_closed_terminal_ends_the_process(tmp_path):
+    with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
+        terminal.wait_for("0 / 100")
+        terminal.send("axb")
+        terminal.wait_for("3 / 100")
+        terminal.hang_up()
+        terminal.process.send_signal(signal.SIGHUP)
+        terminal.process.wait(30)
+    assert games.open_file(tmp_path / "game.json").games[0].outcomes == "AXB"
+
+
+def test_quitting_in_the_middle_of_a_long_run(tmp_path):
+    words = SAMPLES / "clear-change.json", "--draws", "1000000"
+    with Terminal(*APP, *words, cwd=tmp_path) as terminal:
+        terminal.wait_for("Strong evidence")
+        terminal.send("f")
+        terminal.wait_for("flat out")
+        terminal.send(KEYS["f10"])
+        terminal.wait_for("Unchanged in")
+        assert terminal.process.wait(60) == 0

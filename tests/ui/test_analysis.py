@@ -1,0 +1,153 @@
+import re
+
+import numpy as np
+import pytest
+
+from rps_tui.analysis.fitting import fit, start_chains
+from rps_tui.game.session import Truth
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.storage import games
+from rps_tui.ui.analysis.pace import NORMAL, sweeps_a_second
+from rps_tui.ui.analysis.run import Batch
+from tests.conftest import SAMPLES
+from tests.ui.driver import QUICK, running
+
+CLEAR = SAMPLES / "clear-change.json"
+
+
+def own_chains(sweeps, settings=QUICK):
+    model = fit(games.open_file(CLEAR).games[0].outcomes, Prior.for_game(100))
+    chains = start_chains(model, settings)
+    chains.advance(sweeps)
+    return chains
+
+
+@pytest.mark.parametrize("total", [220, 5020, 1_000_000])
+def test_the_normal_pace_starts_slowly_and_takes_ten_seconds(total):
+    seconds, done = 0, 0
+    while done < total:
+        seconds, done = seconds + 0.01, done + 0.01 * sweeps_a_second(NORMAL, done, total)
+    assert (sweeps_a_second(NORMAL, 0, total), round(seconds)) == (4, 10)
+
+
+async def test_the_demonstration_leaves_the_users_game_alone(folder):
+    async with running() as user:
+        await user.press("f4")
+        await user.sees("No rounds yet")
+        await user.press("d")
+        await user.sees("Demonstration", "Strong evidence", "burn-in")
+        await user.press("f2")
+        await user.sees("0 / 100")
+    assert not list(folder.iterdir())
+
+
+async def test_the_pace_changes_no_draw(folder):
+    async with running(CLEAR) as user:
+        await user.press("space s s + space")
+        await user.press("f")
+        await user.sees("800 / 800 draws", "done")
+        assert np.array_equal(user.app.page._scene().draws.k, own_chains(220).draws.k)
+
+
+async def test_no_draw_of_an_old_run_is_shown(folder):
+    async with running(CLEAR) as user:
+        old = user.app.page._sampling.run
+        await user.press("f3 9 f4 space")
+        user.app.page.post_message(Batch(old, own_chains(220).trace, None))
+        await user.settles()
+        await user.sees("paused", "burn-in")
+        assert "800 / 800" not in user.text
+
+
+async def test_the_stepper_shows_the_kernels_own_numbers(folder):
+    async with running(CLEAR) as user:
+        await user.press("f")
+        await user.sees("done")
+        await user.press("4", *"s" * 28)
+        sweep = own_chains(10).last
+        theta1, theta2 = (" ".join(f"{p:.3f}" for p in np.exp(side)) for side in sweep.log_theta[0])
+        await user.sees("Sweep 10", "collapsed", f"k = {sweep.cut[0]}", theta1)
+        assert "θ2 drawn" not in user.text
+        await user.press("s s")
+        await user.sees(theta2, f"gives k = {sweep.k[0]}")
+
+
+async def test_one_key_shows_the_papers_sampler_sticking(folder):
+    async with running(SAMPLES / "sticky.json", settings=Settings(draws=2000, seed=1)) as user:
+        await user.press("5 f")
+        await user.sees("Sampler: gibbs", "done", "Autocorrelation", "θ2 B", "several changes")
+        assert "beyond" not in user.text
+        await user.press("m")
+        await user.sees("Sampler: paper", "beyond Monte Carlo error", "θ2 B")
+
+
+async def test_a_nudge_can_be_dropped_or_kept(folder):
+    async with running(CLEAR) as user:
+        await user.press("6 down down right")
+        await user.sees("m 60", "Bayes factor 9,600 →", "before")
+        await user.press("escape")
+        assert user.desk.prior().m == 50
+        await user.press("right enter")
+        assert user.desk.prior() == Prior(100, 3, 60, 1000, 200)
+
+
+async def test_only_what_if_names_the_restriction_and_it_asks_first(folder):
+    async with running(CLEAR) as user:
+        await user.press("t")
+        for view in "123456798":
+            await user.press(view)
+            await user.settles()
+            assert not re.search("Rock|Paper|Scissors", user.text)
+        await user.press("enter")
+        await user.sees("may not play Rock", "revealed in 18%")
+        await user.press("up right right right")
+        await user.sees("neither may play Rock", "false alarm")
+
+
+async def test_the_truth_is_hidden_until_asked_for(folder):
+    async with running(CLEAR) as user:
+        await user.sees("Round of the change")
+        assert "truth:" not in user.text.lower()
+        await user.press("t")
+        await user.sees("Truth: after round 60", "▼ truth: 60")
+
+
+async def test_the_players_can_tell_the_truth_afterwards(folder):
+    async with running("g.json") as user:
+        await user.press(*"axb" * 5, "f4 t 9 9 enter")
+        await user.sees("from 1 to 15")
+        await user.press("backspace tab right right enter")
+        await user.sees("Truth: after round 9; B held")
+        assert games.open_file(folder / "g.json").games[0].truth == Truth("I2,I1", 9)
+
+
+async def test_a_large_terminal_shows_the_first_three_views_together(folder):
+    async with running(CLEAR, size=(200, 50)) as user:
+        await user.press("f")
+        await user.sees("Trace of k", "θ1, before", "P(A wins)", "outliers")
+        await user.pilot.resize_terminal(40, 12)
+        await user.sees("Strong evidence", "Too small")
+
+
+async def test_a_key_writes_the_report_under_a_free_name(folder):
+    (folder / "rps-report.html").write_text("mine")
+    async with running(CLEAR) as user:
+        await user.press("w")
+        await user.sees("Wrote rps-report-2.html")
+    assert "Strong evidence" in (folder / "rps-report-2.html").read_text("utf-8")
+
+
+async def test_a_match_goes_to_the_analysis_and_back(folder):
+    async with running(start="play") as user:
+        await user.press(*"r" * 30, "P S")
+        await user.sees("Round 32: Scissors against", "Rock 89%", "you play Rock")
+        await user.press("h")
+        assert "Rock 89%" not in user.text
+        await user.press("o m")
+        await user.sees("against adaptive", "(30, 1, 1)", "0.8857", "ESS")
+        await user.press("enter")
+        await user.sees("32 rounds", "Bayes factor")
+        assert user.desk.game.outcomes.count("B") > 20
+        await user.press("escape")
+        await user.sees("Round 32")

@@ -1,0 +1,138 @@
+import os
+import random
+
+from rps_tui.storage import games
+from tests.storage.test_keeper import disk_full
+from tests.ui.driver import running
+
+
+def on_disk(folder):
+    (path,) = folder.glob("*.json")
+    return games.open_file(path).games[0]
+
+
+async def test_every_key_for_an_outcome_and_no_other(folder):
+    async with running() as user:
+        assert not list(folder.iterdir())
+        await user.press("a A left x X down b B right - q r s t d 1 up space enter escape ctrl+p")
+        await user.sees("10 / 100", "Round 10: Missed", "A A A X X X B B B ?")
+        assert on_disk(folder).outcomes == "AAAXXXBBB?"
+    assert user.farewell == [f"Saved in {next(folder.glob('*.json'))}", "AAAXXXBBB?"]
+
+
+async def test_a_burst_across_screens_keeps_its_order(folder):
+    letters = "".join(random.Random(1).choices("axb", k=100))
+    async with running() as user:
+        await user.press(*letters[:60], "f3 5 0 f1 f2", *letters[60:], "f3 f4 f")
+        await user.sees("100 rounds", "800 / 800 draws", "done")
+        assert on_disk(folder).outcomes == letters.upper()
+        assert user.desk.prior().d1 == 50
+
+
+async def test_undo_redo_and_what_the_file_keeps(folder):
+    async with running() as user:
+        await user.press("a x b b backspace backspace backspace ctrl+y a")
+        assert on_disk(folder).outcomes == "AXA"
+        assert [(run.after, run.outcomes) for run in on_disk(folder).undone] == [(2, "BB")]
+        await user.press("ctrl+e u enter")
+        assert on_disk(folder).outcomes == "AXBBA"
+
+
+async def test_correct_insert_delete_and_undo_the_edit(folder):
+    async with running() as user:
+        await user.press("a a a a ctrl+e home b i x right delete enter")
+        assert on_disk(folder).outcomes == "BXAA"
+        await user.press("backspace ctrl+e b escape")
+        assert on_disk(folder).outcomes == "AAAA"
+
+
+async def test_paste_is_all_or_nothing(folder):
+    async with running() as user:
+        await user.paste("a, x, b\r")
+        await user.paste("AXBQAXB")
+        await user.sees("Nothing was pasted", "3 / 100")
+        assert on_disk(folder).outcomes == "AXB"
+
+
+async def test_the_bell_and_the_planned_length(folder):
+    async with running() as user:
+        rings = []
+        user.app.bell = lambda: rings.append(user.desk.own.n)
+        await user.press(*"a" * 12, "ctrl+g")
+        await user.type("[b]Table[/] 3")
+        await user.press("tab 2 5 tab right enter", *"b" * 15)
+        await user.sees("27 / 25", "All 25 rounds are in", "[b]Table[/] 3")
+        assert (rings, on_disk(folder).name) == ([10, 25], "[b]Table[/] 3")
+
+
+async def test_help_keeps_the_secret_and_loses_no_round(folder):
+    async with running() as user:
+        await user.press("f1")
+        await user.sees("Help: Observe")
+        assert not any(word in user.text for word in ("Rock", "Paper", "card", "change", "Bayes"))
+        await user.press("a b")
+        assert on_disk(folder).outcomes == "AB"
+
+
+async def test_an_unfinished_game_is_offered_and_resumes(folder):
+    async with running() as user:
+        await user.press("a x")
+    async with running() as user:
+        await user.sees("Unfinished game", "2 / 100")
+        await user.press("ctrl+r b ctrl+t x")
+    assert sorted(games.open_file(p).games[0].outcomes for p in folder.glob("*.json")) == [
+        "AXB",
+        "X",
+    ]
+
+
+async def test_a_full_disk_is_announced_until_another_place_is_chosen(folder, monkeypatch):
+    (folder / "stick").mkdir()
+    async with running() as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", disk_full)
+            await user.press("a x f3")
+            await user.sees("NOT SAVED: no space left")
+            await user.press("f2 b")
+            await user.sees("NOT SAVED", "3 / 100")
+        await user.press("ctrl+s", *"stick", "enter a")
+        assert "NOT SAVED" not in user.text
+        assert on_disk(folder / "stick").outcomes == "AXBA"
+
+
+async def test_unsaved_rounds_are_printed_on_exit(folder, monkeypatch):
+    monkeypatch.setattr(os, "fsync", disk_full)
+    async with running() as user:
+        await user.press("a x b")
+    assert user.farewell == ["NOT SAVED (no space left on device). Copy this:", "AXB"]
+
+
+async def test_copy(folder, monkeypatch):
+    copied = []
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    async with running("new.json") as user:
+        await user.press("a - b ctrl+c")
+        await user.until(lambda: copied)
+        assert (user.app.clipboard, copied) == ("A?B", ["A?B"])
+    assert (folder / "new.json").exists()
+
+
+async def test_a_path_dropped_on_the_browser_opens(folder):
+    (folder / "my sheet.csv").write_text("round,result\n1,Win\n2,Tie\n3,Lose\n")
+    async with running() as user:
+        await user.press("ctrl+o")
+        await user.paste(f"'{folder / 'my sheet.csv'}' ")
+        await user.press("enter")
+        await user.sees("Read my sheet.csv: 3 rounds", "Win read as A", "Bayes factor")
+        await user.press("f2 a")
+        assert on_disk(folder).outcomes == "AXBA"
+
+
+async def test_the_bar_can_be_clicked(folder):
+    async with running() as user:
+        await user.pilot.click("#screens", offset=(16, 0))
+        await user.sees("The prior")
+        await user.press("ctrl+n")
+        await user.sees("No rounds yet")
+        await user.press("ctrl+n")
+        await user.sees("0 / 100")
