@@ -1,6 +1,6 @@
 """How often `rps-tui check` rejects a right sampler, and catches and names a wrong one.
 
-    python benchmarks/check_rates.py [--games 60] [--seed 0]
+    python -m benchmarks.check_rates [--games 60] [--seed 0]
 
 The samplers are written here as a student might write them, with k running to kmax, and share no
 code with the ones that they are checked against.

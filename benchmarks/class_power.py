@@ -1,6 +1,6 @@
 """How often a class reveals the textbook change, and how long the exact answers take.
 
-    python benchmarks/class_power.py [GAMES] [--classes 400] [--seed 0]
+    python -m benchmarks.class_power [GAMES] [--classes 400] [--seed 0]
 
 GAMES is a score sheet of several groups, to be timed as well.
 """

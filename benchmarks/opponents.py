@@ -1,20 +1,17 @@
 """Play the opponents against the 43 RoShamBo competition bots, and print a Markdown table.
 
-python benchmarks/opponents.py [--matches 10] [--seed 2024] [--by-bot] [PLAYER ...]
-python benchmarks/opponents.py --habits
+python -m benchmarks.opponents [--matches 10] [--seed 2024] [--by-bot] [PLAYER ...]
+python -m benchmarks.opponents --habits
 """
 
 import argparse
 import ctypes
-import os
-import platform
 import sys
 import time
-from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.machine import hardware
 from rps_tui.game import opponents
 from rps_tui.game.moves import MOVES
 
@@ -79,7 +76,10 @@ def play_person(habit: str, rng: np.random.Generator) -> list[tuple[int, bool]]:
 
 
 def habits_table(seed: int) -> None:
-    print(f"adaptive against {PEOPLE} scripted people a row, seed {seed}.\n{hardware()}.\n")
+    print(
+        f"adaptive against {PEOPLE} scripted people a row, seed {seed}.\n"
+        f"{hardware('numpy', 'open_spiel')}.\n"
+    )
     print("| person | score a round, 1-20 | 21-40 | named by round 40 | by 100 | rounds named |")
     print("|---|--:|--:|--:|--:|--:|")
     rng = np.random.default_rng(seed)
@@ -92,18 +92,6 @@ def habits_table(seed: int) -> None:
             f"| {named.mean():.1%} |",
             flush=True,
         )
-
-
-def hardware() -> str:
-    cpu = platform.processor() or platform.machine()
-    info = Path("/proc/cpuinfo")
-    for line in info.read_text().splitlines() if info.exists() else []:
-        if line.startswith("model name"):
-            cpu = line.partition(":")[2].strip()
-    return (
-        f"{cpu}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}, "
-        f"NumPy {np.__version__}, open_spiel {version('open_spiel')}"
-    )
 
 
 def arguments() -> argparse.Namespace:
@@ -126,7 +114,7 @@ def arguments() -> argparse.Namespace:
 def bots_table(args: argparse.Namespace) -> None:
     bots = sorted(pyspiel.roshambo_bot_names())
     print(f"{len(bots)} bots, {args.matches} matches each of {ROUNDS:,} rounds, seed {args.seed}.")
-    print(f"{hardware()}.\n")
+    print(f"{hardware('numpy', 'open_spiel')}.\n")
     print("| player | wins less losses, a match | standard error | worst bot | CPU ms a move |")
     print("|---|--:|--:|---|--:|", flush=True)
 

@@ -8,7 +8,8 @@ import time
 
 import pyte
 
-KEYS = {"f2": "\x1bOQ", "f3": "\x1bOR", "f4": "\x1bOS", "f10": "\x1b[21~", "right": "\x1b[C"}
+KEYS = {"f3": "\x1bOR", "f4": "\x1bOS", "f5": "\x1b[15~", "f10": "\x1b[21~"}
+KEYS |= {"right": "\x1b[C", "left": "\x1b[D"}
 APP = (sys.executable, "-m", "rps_tui")
 
 
@@ -41,15 +42,17 @@ class Terminal:
     def send(self, keys):
         os.write(self._fd, keys.encode())
 
-    def read(self, timeout=0.05):
-        """What has arrived, which is also put on the screen. Empty once the program has gone."""
+    def receive(self, timeout=0.05):
+        """The bytes that have arrived: none once the program has gone."""
         try:
-            data = (
-                os.read(self._fd, 1 << 16) if select.select([self._fd], [], [], timeout)[0] else b""
-            )
+            ready = select.select([self._fd], [], [], timeout)[0]
+            return os.read(self._fd, 1 << 16) if ready else b""
         except OSError:
             return b""
-        self._stream.feed(data)
+
+    def read(self, timeout=0.05):
+        """The same, and they are put on the screen."""
+        self._stream.feed(data := self.receive(timeout))
         return data
 
     def wait_for(self, text):

@@ -71,3 +71,15 @@ def test_quitting_in_the_middle_of_a_long_run(tmp_path):
         terminal.send(KEYS["f10"])
         terminal.wait_for("Unchanged in")
         assert terminal.process.wait(60) == 0
+
+
+def test_quitting_waits_for_a_report(tmp_path):
+    (tmp_path / "bad.json").write_text("{")
+    (tmp_path / "one.txt").write_text("AXB")
+    with Terminal(*APP, ".", "--draws", "50", cwd=tmp_path) as terminal:
+        terminal.wait_for("cannot tell")
+        terminal.send("w" + KEYS["f10"])
+        terminal.wait_for("Wrote rps-class-report.html")
+        while terminal.process.poll() is None:
+            terminal.read()
+    assert "Left out: bad.json" in (tmp_path / "rps-class-report.html").read_text("utf-8")

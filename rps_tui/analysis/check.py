@@ -152,7 +152,8 @@ def _chains_differ(found: Diagnostics) -> bool:
 def _too_few(found: Diagnostics) -> str:
     if found.ess is None:
         return "There are too few draws in a chain to judge: run some thousands."
-    worth = f"worth {int(found.ess)} independent ones, and a check needs {LEAST_ESS}"
+    ess = min(round(found.ess), LEAST_ESS - 1)
+    worth = f"worth {ess} independent ones, and a check needs {LEAST_ESS}"
     if found.draws >= 10 * LEAST_ESS and (_chains_differ(found) or found.draws > 100 * found.ess):
         return f"The chains look stuck: {found.draws:,} draws are {worth}."
     return f"These {found.draws:,} draws are {worth}: run the sampler for longer."

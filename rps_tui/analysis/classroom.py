@@ -9,7 +9,7 @@ from rps_tui import limits, words
 from rps_tui.analysis import evidence
 from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
 from rps_tui.analysis.twins import twins
-from rps_tui.analysis.verdict import Change, change_round
+from rps_tui.analysis.verdict import change_round
 from rps_tui.game.outcomes import MISSED, tallies
 from rps_tui.game.session import DEALS, Session, Truth
 from rps_tui.inference.arrays import Floats
@@ -89,15 +89,6 @@ def interval(cdf: Floats) -> str:
     return f"{words.percent(low)} to {words.percent(high)}"
 
 
-def pooled_change(k_pmf: Floats) -> Change | None:
-    """A group's change round, if it had one, in the light of the whole class."""
-    within = k_pmf[:-1]
-    if not within.sum() > 0:
-        return None
-    low, high = np.searchsorted(np.cumsum(within) / within.sum(), [0.05, 0.95]) + 1
-    return Change(int(within.argmax()) + 1, int(low), int(high))
-
-
 def guess(p_a_free: float) -> str | None:
     """Who the model thinks held the free card; nobody when it is a toss-up."""
     return None if abs(p_a_free - 0.5) < 0.005 else "A" if p_a_free > 0.5 else "B"
@@ -132,8 +123,8 @@ def table(room: Classroom, pooled: Pooled) -> list[dict[str, object]]:
                 "log10_bayes_factor": group.model.log10_bayes_factor,
                 "p_change": group.model.p_change,
                 "k_mode": change and change.mode,
-                "k_5_percent": change and change.low,
-                "k_95_percent": change and change.high,
+                "k_90_low": change and change.low,
+                "k_90_high": change and change.high,
                 "pooled_p_change": None if i is None else float(pooled.group_p_change[i]),
                 "p_a_free": None if i is None else float(pooled.group_p_a_free[i]),
                 "copy_of": group.copy_of,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
 from rps_tui.inference.arrays import Floats, Ints, normalised
 from rps_tui.inference.diagnostics import gap
@@ -22,6 +23,10 @@ TOO_LOW = (
 )
 NO_PRIOR = (
     "This fits the prior of k left out: in step 3, multiply the likelihood of each k by h(k)."
+)
+STOPS_EARLY = (
+    "This fits k drawn only from within the game: k runs on to kmax, "
+    "and every k >= n has the likelihood of no change."
 )
 WHOLE_D = (
     "This fits Dirichlet parameters d instead of d/3: "
@@ -65,6 +70,12 @@ def exact(model: Posterior) -> list[Target]:
     for past_the_end in (np.log(prior.kmax - n + 1), 0.0, -np.inf)[: 3 if n > 1 else 1]:
         flat = np.r_[np.zeros(n - 1), past_the_end]
         targets.append(_target(NO_PRIOR, model, normalised(flat + model.log_likelihood)))
+    if n > 1:
+        for at_the_end in (_h_with_n_apart(model)[-2], -np.inf):  # k stops at n, or at n - 1.
+            cut_short = np.r_[model.log_h[:-1], at_the_end]
+            targets.append(
+                _target(STOPS_EARLY, model, normalised(cut_short + model.log_likelihood))
+            )
     return targets
 
 
@@ -103,10 +114,15 @@ def _target(mistake: str | None, model: Posterior, k_pmf: Floats) -> Target:
     return Target(mistake, np.r_[0, k_pmf], k_pmf, model.alpha)
 
 
+def _h_with_n_apart(model: Posterior) -> Floats:
+    """log h for k = 1, ..., n, and last for k > n."""
+    n = len(model.counts)
+    return log_h(model.prior, n + 1) if model.prior.kmax > n else np.r_[model.log_h, -np.inf]
+
+
 def _off_by_one(model: Posterior) -> Iterator[Target]:
-    pmf, likelihood, n = model.k_pmf, model.log_likelihood, len(model.counts)
-    # h with k = n apart from k > n, since one less than n is a change within the game.
-    log_prior = log_h(model.prior, n + 1) if model.prior.kmax > n else np.r_[model.log_h, -np.inf]
+    pmf, likelihood = model.k_pmf, model.log_likelihood
+    log_prior = _h_with_n_apart(model)  # One less than n is a change within the game.
 
     # The right k, written down wrongly. Those past the end may have been cut to n first.
     high = np.r_[0, 0, pmf]
@@ -131,5 +147,5 @@ def _run_on(mistake: str, model: Posterior, k: Ints) -> Target:
         step = sweep(rng, model, k)
         k = step.k
         if i >= _SWEEPS // 3:
-            total += (step.k_weights / step.k_weights.sum(axis=1, keepdims=True)).sum(axis=0)
+            total += softmax(step.log_weights, axis=1).sum(axis=0)
     return replace(_target(mistake, model, total / total.sum()), error=0.015)

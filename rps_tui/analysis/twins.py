@@ -11,12 +11,14 @@ _TELLING = 20  # Rounds. Two fair games agree on so many once in three thousand 
 
 def twins(games: Sequence[Session]) -> dict[int, int]:
     """For each copy's index, the index of the game that is counted: the longest, then the first."""
-    counted: dict[str, list[int]] = defaultdict(list)
+    counted: dict[object, list[int]] = defaultdict(list)
     copies = {}
     for i in sorted(range(len(games)), key=lambda i: -games[i].n):
         game = games[i]
-        # Only games with one name or one start need comparing.
-        keys = "name " + game.name.casefold(), "start " + game.outcomes[:_TELLING]
+        # Only games that share a name, or a stretch in the same place, need comparing.
+        stretches = ((at, game.outcomes[at : at + _TELLING]) for at in range(0, 100, _TELLING))
+        keys = [game.name.casefold(), *(key for key in stretches if _varied(key[1]))]
+        keys.append(game.outcomes[:_TELLING] if _varied(game.outcomes) else game.name.casefold())
         same = (j for key in keys for j in counted[key] if _same_game(game, games[j]))
         if (original := next(same, None)) is not None:
             copies[i] = original
@@ -26,14 +28,22 @@ def twins(games: Sequence[Session]) -> dict[int, int]:
     return copies
 
 
+def _varied(outcomes: str) -> bool:
+    """Two lopsided games can agree by chance."""
+    counts = tallies(outcomes)
+    return sum(counts) >= _TELLING and sum(counts) - max(counts) >= 5
+
+
 def _same_game(short: Session, long: Session) -> bool:
     same_name = short.name.casefold() == long.name.casefold()
-    counts = tallies(short.outcomes)
     if short.n and long.outcomes.startswith(short.outcomes):
-        # Two lopsided games can agree by chance.
-        return same_name or (sum(counts) >= _TELLING and sum(counts) - max(counts) >= 5)
-    # Under one name, a paper sheet and a session may differ by a slip or two.
-    both = [
-        a == b for a, b in zip(short.outcomes, long.outcomes, strict=False) if MISSED not in a + b
-    ]
-    return same_name and len(both) >= _TELLING and sum(both) >= 0.9 * len(both)
+        return same_name or _varied(short.outcomes)
+    # A paper sheet and a session may differ by a slip or two.
+    pairs = zip(short.outcomes, long.outcomes, strict=False)
+    both = [(a, b) for a, b in pairs if MISSED not in (a, b)]
+    slips = sum(a != b for a, b in both)
+    if same_name:
+        return len(both) >= _TELLING and slips <= len(both) / 10
+    # Under two names, only if the slips are few beside the rounds that could have differed.
+    counts = tallies("".join(a for a, _ in both))
+    return slips <= (sum(counts) - max(counts) - _TELLING) / 10

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from rps_tui import words
 from rps_tui.analysis import evidence
 from rps_tui.analysis.fitting import Checkpoint, carry_on
 from rps_tui.analysis.what_if import rates
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.simulator import Scenario
+from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.several import several_changes
@@ -57,10 +60,20 @@ def prior_to_posterior(prior: float, posterior: float) -> str:
 
 
 def change_round(model: Posterior) -> Change | None:
-    if model.n <= 1:
+    return locate(model.k_pmf_given_change)
+
+
+def locate(weights: Floats) -> Change | None:
+    """From the weights of k = 1, ..., n - 1. The interval is as central as holds the mode."""
+    if not weights.sum() > 0:
         return None
-    mode = int(model.k_pmf_given_change.argmax()) + 1
-    return Change(mode, model.k_given_change(0.05), model.k_given_change(0.95))
+    cdf, mode = np.cumsum(weights) / weights.sum(), int(weights.argmax())
+    low, high = np.searchsorted(cdf, np.array([0.05, 0.95]) - 1e-12)
+    if mode > high:
+        low, high = np.searchsorted(cdf, cdf[mode] - 0.9), mode
+    elif mode < low:
+        low, high = mode, np.searchsorted(cdf, 0.9 + (cdf[mode - 1] if mode else 0))
+    return Change(mode + 1, int(low) + 1, int(high) + 1)
 
 
 def caveats(model: Posterior, checkpoint: Checkpoint = carry_on) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ def arrival(stages: Sequence[Stage], truth: Truth | None, width: int, height: in
         Text.assemble("After  ", cut("Round of the change", strip_width), headings, style="strong"),
         Text.assemble(
             "rounds".ljust(7 + strip_width),
-            "  seen ",
+            (f"by {n}" if n < 1_000 else "seen").rjust(6) + " ",
             outcomes,
             "  ",
             outcomes,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -34,6 +34,15 @@ class Axis:
     def place(self, values: ArrayLike) -> Floats:
         """0 at the low end and 1 at the high end."""
         return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low or 1)
+
+    def close_up(self, values: ArrayLike) -> "Axis":
+        """The part of it that holds these values, widened to round numbers."""
+        low, high = float(np.min(values)), float(np.max(values))
+        step = 10.0 ** math.floor(math.log10(max(high - low, 1 if self.whole else 1e-3)))
+        low, high = math.floor(low / step) * step, math.ceil(high / step) * step
+        if low == high:
+            low, high = low - step, high + step
+        return replace(self, low=max(low, self.low), high=min(high, self.high))
 
     def ticks(self, most: int) -> list[float]:
         """The multiples of the smallest round step of which there are not too many."""

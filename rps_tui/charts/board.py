@@ -1,18 +1,23 @@
 """The class as a table, one row a group."""
 
+from collections.abc import Sequence
+
+from rich.cells import cell_len
 from rich.text import Text
 
 from rps_tui import words
-from rps_tui.analysis import classroom, evidence
+from rps_tui.analysis import classroom, evidence, verdict
 from rps_tui.analysis.classroom import Group
 from rps_tui.charts.gauges import bar, strip
 from rps_tui.charts.layout import cut, spread
 from rps_tui.game.outcomes import OUTCOMES, tallies
+from rps_tui.game.session import Session
 from rps_tui.inference.pooled import Pooled
 
 
-def name_width(longest_name: int, width: int) -> int:
-    return min(max(longest_name, 5), max(width - 62, width // 4)) + 1
+def name_width(games: Sequence[Session], width: int) -> int:
+    longest_name = max((cell_len(game.name) for game in games), default=0)
+    return min(max(longest_name, 5), max(width - 63, 10)) + 1
 
 
 def groups_heading(longest_game: int, names: int, width: int) -> Text:
@@ -38,17 +43,23 @@ def group_row(group: Group, doubtful: bool, longest_game: int, names: int, width
         "  ",
     )
     if group.copy_of is not None:
-        return row.append(f"counted once: same as {group.copy_of}", "bad")
+        return row.append(f"not counted: a copy of {group.copy_of}", "bad")
     own_room = round(room * game.n / max(longest_game, 1))
     style = "draws" if group.level in evidence.REVEALED else ""
-    factor = words.bayes_factor(group.model.log10_bayes_factor)
+    factor = words.bayes_factor(group.model.log10_bayes_factor) if game.n > 1 else ""
     return Text.assemble(
         row,
         cut(strip(group.model.k_pmf[:-1], own_room)[0], room),
         (f" {evidence.LABELS[group.level]:<11}", style),
-        ("†" if doubtful else " ", "bad"),
-        (f"{factor:>9}", style),
+        (" †" if doubtful else "  ", "bad"),
+        (f"{factor:>8}", style),
     )
+
+
+def brief_row(group: Group, names: int) -> Text:
+    """For a narrow window."""
+    found = "a copy" if group.copy_of is not None else evidence.LABELS[group.level]
+    return Text.assemble(cut(group.session.name, names), f"{group.session.n:6}  {found}")
 
 
 def holders_heading(names: int) -> Text:
@@ -58,7 +69,7 @@ def holders_heading(names: int) -> Text:
 
 def holder_row(group: Group, pooled: Pooled, place: int, told: str | None, names: int) -> Text:
     """What the whole class says of the group at this place among the counted ones."""
-    p_a, change = pooled.group_p_a_free[place], classroom.pooled_change(pooled.group_k_pmf[place])
+    p_a, change = pooled.group_p_a_free[place], verdict.locate(pooled.group_k_pmf[place][:-1])
     guess = classroom.guess(p_a)
     where = f"{change.mode} ({change.low} to {change.high})" if change else ""
     result = Text()

@@ -66,16 +66,20 @@ def before_and_after(
         real_chance = real[category] if real else None
         values = draws.theta[:, :, side, category]
         top = (height - 1) * 2 // 5
-        name = Text.assemble((f"{MEANINGS[letter]}: ", letter), (thetas.SIDES[side], "strong"))
+        name = Text.assemble(
+            "P(", (MEANINGS[letter], letter), "): ", (thetas.SIDES[side], "strong")
+        )
         chain = sweeps.theta[0, :, side, category]
         key = legend(("█", letter, "draws"), ("•", "strong", "exact"))
         heading = spread(Text(thetas.summary(model, side, category), "strong"), key, width)
+        exact = theta_marginal(model, side, category)
+        likely = exact.quantiles(0.001, 0.999)
         means = model.theta2_mean_given_change if side else model.theta1_mean
         return [
-            *trace(chain, burn_in, CHANCE, name, letter, real_chance, width, top),
+            *trace(chain, burn_in, CHANCE, likely, name, letter, real_chance, width, top),
             *distribution(
                 heading,
-                theta_marginal(model, side, category),
+                exact,
                 letter,
                 width,
                 height - top - 1,
@@ -83,15 +87,13 @@ def before_and_after(
                 values[draws.k < model.n] if side else values.ravel(),
                 real_chance,
             ),
-            Text.assemble(" Means  ", shares(means)),
+            Text() if means is None else Text.assemble(" Means  ", _shares(means)),
         ]
 
     return across([partial(panel, side) for side in (0, 1)], width, height)
 
 
-def shares(theta: Floats | None) -> Text:
-    if theta is None:
-        return Text()
+def _shares(theta: Floats) -> Text:
     return Text("  ").join(
         Text.assemble((letter, letter), f" {words.percent(p)}")
         for letter, p in zip(OUTCOMES, theta, strict=True)

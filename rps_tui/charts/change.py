@@ -1,6 +1,7 @@
 """Plots of k: the paper's Figure 1."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,13 +31,16 @@ def figure_one(
     model: Posterior, sweeps: Draws, burn_in: int, truth: Truth | None, width: int, height: int
 ) -> Picture:
     """`sweeps` includes the burn-in."""
-    top = max(height * 3 // 8, 4)
+    sampled, top = sweeps[burn_in:].k_pmf(model.n), max(height * 3 // 8, 5)
+    if height < 11:  # One clear plot beats two cramped ones.
+        return against_exact(model, sampled, truth, width, height)
     y = Axis(0, model.n, whole=True)
     real = truth.change if truth and isinstance(truth.change, int) else None
-    title = Text.assemble(("Trace of k", "strong"), f", chain 1 (at {model.n:,}: no change seen)")
+    title = Text.assemble(("Trace of k", "strong"), f", chain 1 ({model.n:,} is no change seen)")
+    likely = _likely(model.k_pmf)
     return [
-        *trace(sweeps.k[0], burn_in, y, title, "draws", real, width, top),
-        *against_exact(model, sweeps[burn_in:].k_pmf(model.n), truth, width, height - top),
+        *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, top),
+        *against_exact(model, sampled, truth, width, height - top),
     ]
 
 
@@ -65,9 +69,17 @@ def k_plot(
         return notice([TOO_SHORT], width, height)
     gauge_width = min(max(width // 5, 16), 30)
     plot_width = width - gauge_width - 2
-    heights = [averaged(pmf.values[:-1], plot_width - MARGIN - 1) for pmf in pmfs]
+    columns, x = plot_width - MARGIN - 1, rounds_axis(n)
+    wanted = [k for pmf in pmfs if pmf.name != "prior" for k in _likely(pmf.values)]
+    if wanted and n > 5 * columns and max(wanted) - min(wanted) < n / 10:
+        # In a long game a sharp answer would be one bar, however sure or unsure it is.
+        wanted += [mark[0]] if mark else []
+        wanted += [truth.change] if truth and isinstance(truth.change, int) else []
+        near = Axis(1, n - 1, whole=True).close_up(np.clip(wanted, 1, n - 1))
+        x, title = replace(x, low=near.low - 0.5, high=near.high + 0.5), f"{title}, close up"
+    heights = [averaged(pmf.values[int(x.low) : int(x.high)], columns) for pmf in pmfs]
     y = up_to(max(values.max() for values in heights[scale_from:]))
-    plot = Plot(plot_width, height, rounds_axis(n), y)
+    plot = Plot(plot_width, height, x, y)
     outlines = [_OUTLINES[pmf.name == "prior"] for pmf in pmfs[1:]]
     plot.bars(heights[0], "draws")
     for values, (glyph, style) in reversed(list(zip(heights[1:], outlines, strict=True))):
@@ -78,7 +90,8 @@ def k_plot(
 
     marks = list(zip([("█", "draws"), *outlines], pmfs, strict=True))
     key = legend(*((glyph, style, pmf.name) for (glyph, style), pmf in marks))
-    heading = spread(Text(title, "strong"), key if outlines else "", plot_width)
+    label = Text(title if len(title) + len(key) < plot_width or not outlines else "k", "strong")
+    heading = spread(label, key if outlines else "", plot_width)
     entries = [(pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks)]
     gauge = [Text("No change seen", "strong")]
     if height < 2 * len(entries) + 2:
@@ -91,6 +104,11 @@ def k_plot(
     if truth and (truth.change == "none" or (truth.change or 0) >= n):
         gauge.append(Text("▲ truth", "truth"))
     return beside((plot.picture(heading), plot_width), (gauge[:height], gauge_width))
+
+
+def _likely(pmf: Floats) -> list[int]:
+    """The k at each end of the central 99.8%."""
+    return (np.searchsorted(np.cumsum(pmf)[:-1], [0.001, 0.999]) + 1).tolist()
 
 
 def rounds_axis(n: int) -> Axis:

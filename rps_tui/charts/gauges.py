@@ -1,6 +1,6 @@
 """Small marks that fit in a row of text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from rich.text import Text
@@ -20,11 +20,18 @@ def bar(fraction: float, width: int, style: str) -> Text:
     return Text.assemble((filled, style), ("·" * (width - len(filled)), "faint"))
 
 
-def gauges(entries: Sequence[tuple[str, float, str]], width: int) -> Picture:
+def gauges(
+    entries: Sequence[tuple[str, float, str]],
+    width: int,
+    write: Callable[[float], str] = words.percent,
+) -> Picture:
     """Each entry is a label, a probability and a style."""
     pad = max(len(label) for label, _, _ in entries)
+    digits = len(write(1.0))
     return [
-        Text.assemble(f"{label:<{pad}} {words.percent(p):>4} ", bar(p, width - pad - 6, style))
+        Text.assemble(
+            f"{label:<{pad}} {write(p):>{digits}} ", bar(p, width - pad - digits - 2, style)
+        )
         for label, p, style in entries
     ]
 

@@ -43,13 +43,14 @@ class Look:
 
     @cached_property
     def _console(self) -> Console:
-        styles = {"strong": Style(bold=True), "chosen": Style(bold=True, reverse=True)}
+        chosen = Style(color=INK[self.light], bgcolor=PAPER[self.light], bold=True, reverse=True)
+        styles = {"strong": Style(bold=True), "chosen": chosen}
         for name, pair in COLOURS.items():
             colour = pair[self.light]
             styles[name] = Style(color=colour, bold=name != "faint")
             styles[f"on_{name}"] = Style(color=PAPER[self.light], bgcolor=colour)
             styles[f"ink_on_{name}"] = Style(color=INK[self.light], bgcolor=colour, bold=True)
-            styles[f"chosen_{name}"] = styles[name] + styles["chosen"]
+            styles[f"chosen_{name}"] = chosen + styles[name]
         return Console(theme=Theme(styles))
 
     def segments(self, line: Text) -> list[Segment]:

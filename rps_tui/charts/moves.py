@@ -9,12 +9,12 @@ from rich.text import Text
 from rps_tui import words
 from rps_tui.analysis import thetas
 from rps_tui.analysis.hmc_check import HmcCheck
-from rps_tui.charts.axis import Axis, share
+from rps_tui.charts.axis import CHANCE
 from rps_tui.charts.chances import distribution
 from rps_tui.charts.layout import Picture, across, centred, legend, wrapped
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.inference.arrays import Floats
-from rps_tui.inference.marginals import BetaMixture, marginal
+from rps_tui.inference.marginals import marginal
 
 _NAMES = tuple(MOVE_NAMES.values())
 
@@ -38,21 +38,17 @@ def hmc(found: HmcCheck, width: int, height: int) -> Picture:
     def panel(move: int, width: int, height: int) -> Picture:
         exact, title = found.exact[move], centred(Text(_NAMES[move], "strong"), width)
         values = found.draws[:, move]
+        # Many counts make a spike, whose shape only shows close up.
+        likely = exact.quantiles(0.0005, 0.9995)
+        x = CHANCE if np.ptp(likely) > 0.4 else CHANCE.close_up(likely)
         return [
-            *distribution(title, exact, "draws", width, height - 3, values, x=_around(exact)),
+            *distribution(title, exact, "draws", width, height - 3, values, x=x),
             Text(f"{'':6}{'mean':>8}{'median':>8}", "faint"),
             _row("exact", (found.exact_mean[move], found.exact_median[move])),
             _row("draws", (found.mean[move], found.median[move])),
         ]
 
     return top + across([partial(panel, move) for move in range(3)], width, height - len(top))
-
-
-def _around(exact: BetaMixture) -> Axis:
-    """Many counts make a spike, whose shape only shows close up."""
-    low, high = exact.quantiles(0.0005, 0.9995)
-    step = 10.0 ** np.floor(np.log10(max(high - low, 1e-9)))
-    return Axis(np.floor(low / step) * step, min(np.ceil(high / step) * step, 1), "chance", share)
 
 
 def _row(label: str, values: Sequence[float]) -> Text:

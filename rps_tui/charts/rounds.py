@@ -17,7 +17,7 @@ from rps_tui.inference.exact import Posterior
 
 _MOST_DRAWS = 20_000  # More would not move a box by a cell.
 _STACKED_FROM = 27  # Rows.
-_OUTLIERS_FROM = 10  # Rows a panel.
+_OUTLIERS_FROM = 9  # Rows a panel.
 
 
 def figure_two(
@@ -35,7 +35,8 @@ def figure_two(
     real = thetas.true_by_round(truth, shown) if truth else None
     x = Axis(0.5, model.n + 0.5, "round", whole=True)
     y = Axis(0, min(np.ceil(boxes.high.max() * 4) / 4, 1), write=share)
-    panel_height = (height - 2) // 3 if stacked else height - 2
+    spelled_out = stacked and model.n <= columns  # Otherwise each panel has a strip of its own.
+    panel_height = (height - 1 - spelled_out) // (3 if stacked else 1) - (not spelled_out)
     outliers = stacked and panel_height >= _OUTLIERS_FROM
 
     def panel(category: int, width: int, height: int) -> Picture:
@@ -47,11 +48,12 @@ def figure_two(
                 row = int(plot.row_of(real[column, category]))
                 plot.write(row, column, "◆", "truth")
         picture = plot.picture(Text.assemble("P(", (MEANINGS[letter], letter), ")"))
-        return picture if stacked else [*picture, _seen(model, category, plot)]
+        return picture if spelled_out else [*picture, _seen(model, category, plot)]
 
     if stacked:
         picture = [row for category in range(3) for row in panel(category, width, panel_height)]
-        picture.append(Text.assemble("seen ".rjust(margin + 1), _outcomes(model, columns)))
+        if spelled_out:
+            picture.append(Text.assemble("seen ".rjust(margin + 1), _outcomes(model, columns)))
     else:
         picture = across([partial(panel, category) for category in range(3)], width, panel_height)
     key = [("━", "strong", "median"), ("█", "faint", "quartiles"), ("│", "faint", "whiskers")]
@@ -83,9 +85,8 @@ def _seen(model: Posterior, category: int, plot: Plot) -> Text:
 
 
 def _outcomes(model: Posterior, columns: int) -> Text:
-    """Each round's letter once, or the commonest where rounds share a column."""
-    column = ((np.arange(model.n) + 0.5) / model.n * columns).astype(int)
-    counts = np.zeros((columns, 4))
-    np.add.at(counts, (column, model.codes), np.where(model.codes < 0, 1e-9, 1))
-    found = ((OUTCOMES + MISSED)[row.argmax()] if row.any() else " " for row in counts)
-    return letters("".join(found))
+    """Every round's letter, under its own box."""
+    row = np.full(columns, " ")
+    at = ((np.arange(model.n) + 0.5) / model.n * columns).astype(int)
+    row[at] = np.array(list(OUTCOMES + MISSED))[model.codes]
+    return letters("".join(row))

@@ -1,6 +1,7 @@
 """How the answer moves with one number of the prior."""
 
 import math
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -52,9 +53,10 @@ def _factors(curve: Curve, at: float, width: int, height: int) -> Picture:
 
 def _rounds(curve: Curve, at: float, n: int, width: int, height: int) -> Picture:
     x = np.log10(np.array(curve.values, dtype=float))
-    plot = Plot(width, height, logarithmic(x, curve.parameter), Axis(0, n, whole=True))
+    y = Axis(0, n, whole=True).close_up([astuple(change) for change in curve.changes])
+    plot = Plot(width, height, logarithmic(x, curve.parameter), y)
     plot.line(x, [change.low for change in curve.changes], "faint")
     plot.line(x, [change.high for change in curve.changes], "faint")
     plot.line(x, [change.mode for change in curve.changes], "draws")
     plot.upright(at, "strong")
-    return plot.picture(Text("k: mode and 90% interval", "strong"))
+    return plot.picture(Text("k: its mode, between 90% limits", "strong"))

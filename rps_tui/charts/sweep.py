@@ -9,7 +9,7 @@ from rps_tui.charts.change import Pmf, k_plot
 from rps_tui.charts.layout import Picture, across, letters
 from rps_tui.game.outcomes import MISSED, OUTCOMES
 from rps_tui.game.session import Truth
-from rps_tui.inference.arrays import Floats
+from rps_tui.inference.arrays import Floats, normalised
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.gibbs import Sweep
 
@@ -25,16 +25,18 @@ def sweep_steps(
 ) -> Picture:
     """The first `steps` of the three."""
     cut, k = int(sweep.cut[0]), int(sweep.k[0])
-    origin = "a collapsed draw (thetas integrated out)" if sweep.collapsed else "the last k"
-    start = f"Sweep {number:,} cuts at {'the first guess' if number == 1 else origin}: "
-    picture = [Text.assemble(start, (_k(cut, model.n), "strong"))]
+    origin = "a first guess" if number == 1 else "where the last sweep ended"
+    if sweep.collapsed:
+        origin = "a collapsed draw from the exact posterior"
+    start = f"Sweep {number:,} cuts the rounds at "
+    picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
     picture += _cut_outcomes(model, cut, width, 2 if height < 24 else 4)
     sides = [partial(_theta_step, model, sweep, side, steps) for side in (0, 1)]
     picture += across(sides, min(width, 100), 5)
     title = "Step 3  k | θ1, θ2"
     if steps < 3:
         return [*picture, Text(title, "faint")]
-    conditional = Pmf("now", sweep.k_weights[0] / sweep.k_weights[0].sum())
+    conditional = Pmf("now", normalised(sweep.log_weights[0]))
     drawn = k, "drawn" if k >= model.n else f"drawn: {k:,}"
     title += f" gives {_k(k, model.n)}"
     return picture + k_plot(title, [conditional], width, height - len(picture), truth, mark=drawn)

@@ -1,6 +1,7 @@
 """One chain's latest draws, few enough to follow one by one."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from rich.text import Text
 
 from rps_tui.charts.axis import Axis
@@ -13,15 +14,18 @@ def trace(
     values: Values,
     burn_in: int,
     y: Axis,
+    likely: ArrayLike,
     title: Text,
     style: str,
     truth: float | None,
     width: int,
     height: int,
 ) -> Picture:
+    """Close up on the `likely` values: on all of `y`, a healthy chain can look stuck."""
     window = max(width - MARGIN - 1, 2)
     first = max(len(values) - window, 0)
     sweeps, latest = np.arange(first, len(values)) + 1, values[first:]
+    y = y.close_up(np.r_[likely, latest, [] if truth is None else truth])
     plot = Plot(width, height, Axis(first, first + window, "sweep", whole=True), y)
     early = sweeps <= burn_in
     plot.line(sweeps[sweeps <= burn_in + 1], latest[sweeps <= burn_in + 1], "faint")

@@ -17,9 +17,9 @@ def headline(words: str, level: evidence.Level, probability: str, width: int) ->
     return wrapped(Text.assemble(text, "  ", probability), width)
 
 
-def verdict(found: Verdict, caveats: Sequence[str], power: str | None, width: int) -> Picture:
+def verdict(found: Verdict, caveats: Sequence[str], aside: str | None, width: int) -> Picture:
     lines = [Text(found.where), *(Text(CAVEATS[caveat], "bad") for caveat in caveats)]
-    lines += [] if power is None else [Text(power, "faint")]
+    lines += [] if aside is None else [Text(aside, "faint")]
     top = headline(found.headline, found.level, found.probability, width)
     return top + [row for line in lines for row in wrapped(line, width)]
 

@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from rps_tui import words
 from rps_tui.analysis import evidence
 from rps_tui.analysis.what_if import Rates
 from rps_tui.charts.gauges import gauges
@@ -11,7 +10,7 @@ from rps_tui.game.simulator import Scenario
 
 
 def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> Picture:
-    share = words.percent(rates.revealed)
+    share = _exactly(rates.revealed)
     if scenario.changes:
         finding = f"The change is revealed in {share} of {rates.games:,} simulated games."
     else:
@@ -25,7 +24,12 @@ def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> 
         for level, label in evidence.LABELS.items()
     ]
     picture = [Text(finding, "strong"), Text(f"{'Verdict':<12}Bayes factor", "faint")]
-    for row in gauges(entries, width):
+    for row in gauges(entries, width, _exactly):
         picture += [row, Text()] if height >= 11 else [row]
-    flagged = words.percent(rates.never_even)
+    flagged = _exactly(rates.never_even)
     return [*picture, Text(f'{flagged} of the games carry the caveat "never even".')]
+
+
+def _exactly(share: float) -> str:
+    """Of a thousand games, so that the rows add up."""
+    return f"{share:.1%}"

@@ -102,4 +102,6 @@ def _analyse(
         return None
     if found and (warning := mixing.warning(found)):
         note(f"{game.name}: {warning}")
-    return records.group(game, model, records.draws(found, settings.seed) if found else None, several)
+    return records.group(
+        game, model, records.draws(found, settings.seed) if found else None, several
+    )

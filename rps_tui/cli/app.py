@@ -50,7 +50,7 @@ def launch(
     try:
         app.run_in_terminal()
     finally:
-        lines = desk.close()
+        lines = app.writer.written + desk.close()
         with suppress(OSError):  # The terminal may be what went away.
             print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
             for fault in app.faults:

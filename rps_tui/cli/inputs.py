@@ -19,7 +19,11 @@ class Inputs:
     games: tuple[Session, ...]
     read: tuple[str, ...]  # What each file held, in words.
     paths: tuple[Path, ...]
-    exit_code: int  # 2 if a file was bad. It has been named, and the others are here.
+    errors: tuple[str, ...]  # Of bad files. They have been named, and the others are here.
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.errors else 0
 
     def check_output(self, path: Path, force: bool) -> None:
         if path.exists() and any(path.samefile(read) for read in self.paths):
@@ -49,7 +53,7 @@ def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
         found if group is None else (games.only_group(found, group),),
         tuple(f"Read {files.shown(s.path) if s.path else 'stdin'}: {s.summary()}" for s in good),
         tuple(source.path for source in good if source.path),
-        2 if errors else 0,
+        tuple(errors),
     )
 
 

@@ -35,7 +35,9 @@ def run(args: argparse.Namespace) -> int:
         page = game_report(game, prior, settings, again)
     else:
         again = command(args.paths, None, prior, settings)
-        page = class_report(classroom.gather(given.games, prior), settings, again)
+        page = class_report(
+            classroom.gather(given.games, prior), settings, again, unread=given.errors
+        )
     files.write_new(args.out, [page.encode()], args.force)
     print(f"Wrote {files.shown(args.out)}")
     return given.exit_code

@@ -9,6 +9,7 @@ import numpy as np
 
 from rps_tui import limits
 from rps_tui.cli import arguments
+from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 from rps_tui.game.session import DEALS, Session
 from rps_tui.game.simulator import STRATEGIES, Scenario, simulate
@@ -56,6 +57,9 @@ def run(args: argparse.Namespace) -> int:
     scenario = Scenario(args.rounds, getattr(args, "change", 50), cards, args.strategy)
     if "change" in args and (args.change or 0) > args.rounds:
         raise UserError(f"--change must be from 1 to {args.rounds:,}, or none")
+    if scenario.change and not scenario.changes:
+        why = "the cards are alike" if scenario.change < args.rounds else "the game ends first"
+        note(f"There is no change after round {scenario.change:,}: {why}.")
 
     rng = np.random.default_rng(args.seed)
     alone = Path(args.out or "simulated").stem

@@ -37,4 +37,4 @@ class Match:
 
     @property
     def session(self) -> Session:
-        return Session(f"You (A) against {self.name} (B)", self.outcomes)
+        return Session(f"You v {self.name}", self.outcomes)

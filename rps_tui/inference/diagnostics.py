@@ -54,10 +54,12 @@ def rhat(values: Values) -> float | None:
 
 
 def autocorrelation(values: Values, lags: int) -> Floats:
-    """At lags 0, 1, ..., averaged over chains. A chain that never moves counts as 1 throughout."""
+    """At lags 0, 1, ..., about the mean of all chains: those that stay apart never forget."""
     with np.errstate(all="ignore"):
         by_chain = estimators().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
-    return np.where(np.isfinite(by_chain), by_chain, 1.0).mean(axis=0)
+        within = values.var(axis=1) / values.var()
+    lost = np.nan_to_num(within[:, None] * (1 - by_chain))  # A chain that never moves loses none.
+    return 1 - lost.mean(axis=0)
 
 
 def _estimate(name: str, values: Values, **options: str) -> float | None:

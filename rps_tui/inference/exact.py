@@ -37,8 +37,17 @@ class Posterior:
     def prior_alpha(self) -> Floats:
         """[side, category]: the Dirichlet parameters before any data."""
         d = np.array([[self.prior.d1], [self.prior.d2]], dtype=float)
-        # Below the floor a Dirichlet is one corner of the simplex anyway, and 1 / alpha overflows.
-        return np.maximum(d / self.categories, 1e-290).repeat(self.categories, axis=1)
+        # Past these ends a Dirichlet is a corner or the centre anyway, and its draws overflow.
+        return (d / self.categories).clip(1e-290, 1e300).repeat(self.categories, axis=1)
+
+    @cached_property
+    def least_alpha(self) -> float:
+        return float(self.prior_alpha.min())
+
+    @cached_property
+    def counts_by_k(self) -> Floats:
+        """[side and category, k]: the same counts, with a column for each k."""
+        return self.counts.reshape(len(self.counts), -1).T.copy()
 
     @cached_property
     def alpha(self) -> Floats:
@@ -96,11 +105,6 @@ class Posterior:
         old = np.cumsum(weighted[::-1, 0], axis=0)[::-1]
         new = np.cumsum(weighted[:, 1], axis=0) - weighted[:, 1]
         return (old + new)[: self.n]
-
-    def k_given_change(self, probability: float) -> int:
-        """A quantile of k, if there was a change."""
-        below = np.searchsorted(np.cumsum(self.k_pmf_given_change), probability - 1e-12)
-        return min(int(below) + 1, self.n - 1)
 
 
 def posterior(codes: ArrayLike, prior: Prior, categories: int = 3) -> Posterior:

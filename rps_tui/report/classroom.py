@@ -1,5 +1,6 @@
 """The report on a class: the pooled answer, the table of groups, and each group by itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -60,9 +61,13 @@ class Row:
 
 
 def class_report(
-    room: Classroom, settings: Settings, command: str, checkpoint: Checkpoint = carry_on
+    room: Classroom,
+    settings: Settings,
+    command: str,
+    checkpoint: Checkpoint = carry_on,
+    unread: Sequence[str] = (),
 ) -> str:
-    """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
+    """One self-contained HTML page, which quotes `command` and the errors of `unread` files."""
     checkpoint()
     pooled, why_not_pooled = None, None
     try:
@@ -92,6 +97,7 @@ def class_report(
         "class.html",
         answer=_answer(room, pooled) if pooled else None,
         why_not_pooled=why_not_pooled,
+        unread=unread,
         who_is_free=classroom.WHO_IS_FREE,
         summary=room.summary(),
         rounds=sum(lengths),
@@ -128,7 +134,7 @@ def _rows(room: Classroom, pooled: Pooled | None) -> list[Row]:
         for i, group in enumerate(room.counted):
             together[group] = Together(
                 float(pooled.group_p_change[i]),
-                classroom.pooled_change(pooled.group_k_pmf[i]),
+                verdict.locate(pooled.group_k_pmf[i][:-1]),
                 float(pooled.group_p_a_free[i]),
             )
     return [

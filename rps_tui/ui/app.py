@@ -31,6 +31,7 @@ from rps_tui.ui.page import Page
 from rps_tui.ui.surface import Surface
 from rps_tui.ui.themes import THEMES, theme_for
 from rps_tui.ui.widgets.bar import Bar
+from rps_tui.ui.writer import Writer
 
 # A screen's key, label, module and class. All but the first need NumPy, so they load behind it.
 PAGES = {
@@ -54,6 +55,7 @@ class RpsApp(App[None], inherit_bindings=False):
         self.desk, self.look, self.place = desk, look or Look(), start
         self.faults: list[Exception] = []  # Our own errors, shown as a line and not a traceback.
         self.animation_level = "none"
+        self.writer, self.quitting = Writer(self._written), False
         self._pages: dict[str, Page] = {}
         self._loading: asyncio.Future[None] | None = None
         for theme in THEMES:
@@ -98,9 +100,9 @@ class RpsApp(App[None], inherit_bindings=False):
             await self._bring_forward(place)
 
     async def _bring_forward(self, place: str) -> None:
-        await self.close_dialogs()
-        if isinstance(self.screen, Page):
-            self.screen.leave()
+        if len(self.screen_stack) > 1:
+            self.page.leave()
+            await self.close_dialogs()
             self.place = place
             await self.switch_screen(place)
         else:
@@ -138,7 +140,7 @@ class RpsApp(App[None], inherit_bindings=False):
     def footer_commands(self) -> list[Command]:
         return [
             Command("f1", self._help, "this help", "Help"),
-            Command("f10 ctrl+q", self.exit, "quit", "Quit"),
+            Command("f10 ctrl+q", self._quit, "quit", "Quit"),
         ]
 
     def commands(self) -> list[Command]:
@@ -152,6 +154,17 @@ class RpsApp(App[None], inherit_bindings=False):
             Command("f8", lambda: self._restyle(plain=not self.look.plain), "plain blocks"),
             *self.footer_commands(),
         ]
+
+    def _quit(self) -> None:
+        if self.writer.pending and not self.quitting:
+            self.quitting = True
+        else:
+            self.exit()
+
+    def _written(self, message: str) -> None:
+        self.page.say(message)
+        if self.quitting and not self.writer.pending:
+            self.exit()
 
     async def _help(self) -> None:
         await (self.close_dialogs() if isinstance(self.screen, Help) else self.ask(Help(self.page)))

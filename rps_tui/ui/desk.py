@@ -8,7 +8,7 @@ from typing import Any
 from rps_tui.errors import UserError
 from rps_tui.game.history import History
 from rps_tui.game.session import Session
-from rps_tui.inference.prior import Prior
+from rps_tui.inference.prior import Prior, written
 from rps_tui.inference.settings import Settings
 from rps_tui.storage import files, games
 from rps_tui.storage.games import Source
@@ -141,6 +141,11 @@ class Desk:
         if self.typo:
             raise self.typo
         return Prior.for_game((game or self.measure).n, self.chosen(game))
+
+    def prior_note(self, game: Session | None = None) -> str:
+        """So that a prior which was only tried is not forgotten under a later answer."""
+        values = ", ".join(f"{name} = {written(v)}" for name, v in self.chosen(game).items())
+        return values and f"Prior: {values}"
 
     def keep_prior(self) -> None:
         if self.visit:

@@ -44,7 +44,7 @@ class Page(Surface):
     def caption(self) -> str:
         game = self.desk.game
         rounds = words.count(game.n, "round")
-        name = cut(game.name, max(self.size.width - 55 - len(rounds), 8)).plain.rstrip()
+        name = cut(game.name, max(self.size.width - 55 - len(rounds), 15)).plain.rstrip()
         return f"{name} · {rounds}" if name else rounds
 
     def say(self, message: str, style: str = "strong") -> None:
@@ -53,6 +53,9 @@ class Page(Surface):
 
     def notices(self) -> list[Text]:
         found = [self.message] if self.message else []
+        if pending := self.host.writer.pending:
+            then = " Then it quits; F10 again drops it." * self.host.quitting
+            found.append(Text(f"Writing {' and '.join(pending)}…{then}", "chosen"))
         if problem := self.desk.keeper.problem:
             warning = f"NOT SAVED: {problem}. Logging goes on; ctrl+s chooses another place."
             found.insert(0, Text(warning, "chosen_bad"))

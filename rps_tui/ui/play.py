@@ -32,7 +32,7 @@ class PlayPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._score, self._thought = Sketch("score"), Sketch("thought", "fit")
-        self._chart = Chart((56, 7), "belief")
+        self._chart = Chart()
         self._hidden = self._hmc = False
 
     def body(self) -> ComposeResult:
@@ -69,9 +69,10 @@ class PlayPage(Page):
 
     def redraw(self) -> None:
         match = self._match
-        self.set_class(self._hmc and not self._hidden, "hmc")
+        self.set_class(self._hmc, "hmc")
+        self._chart.least = (70, 9) if self._hmc else (60, 6)
         self._score.show(partial(score, match))
-        if self._hidden:
+        if self._hidden and not self._hmc:
             thought = Text()
             self._chart.show_words(["Its beliefs are hidden. Press h to see them."])
         elif self._hmc:
@@ -90,11 +91,11 @@ class PlayPage(Page):
         self._match.meet(names[(names.index(self._match.name) + 1) % len(names)])
 
     def _hide(self) -> None:
-        self._hidden = not self._hidden
+        self._hidden, self._hmc = not self._hidden, False
         self._chart.clear()
 
     def _toggle_hmc(self) -> None:
-        self._hmc, self._hidden = not self._hmc, False
+        self._hmc = not self._hmc
         self._chart.clear()
 
     def _new_match(self) -> None:
@@ -104,6 +105,7 @@ class PlayPage(Page):
         if not self._match.outcomes:
             raise UserError("play some rounds first")
         self.desk.visit = Visit(self._match.session, "play")
+        self.desk.news = "You are A, and the opponent is B."
         await self.host.go("analyse")
 
 

@@ -3,7 +3,7 @@
 The report modules are imported inside that work, since matplotlib takes a second to load.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from rps_tui.analysis import classroom
@@ -34,14 +34,14 @@ def game(desk: Desk, prior: Prior, settings: Settings) -> Callable[[], str]:
     return work
 
 
-def whole_class(desk: Desk, room: Classroom) -> Callable[[], str]:
+def whole_class(desk: Desk, room: Classroom, unread: Sequence[str]) -> Callable[[], str]:
     folder, settings = desk.folder, seeded(desk.settings)
     again = command(desk.class_paths, None, room.prior, settings)
 
     def work() -> str:
         from rps_tui.report.classroom import class_report
 
-        page = class_report(room, settings, again, checkpoint)
+        page = class_report(room, settings, again, checkpoint, unread)
         return _write(folder, "rps-class-report", ".html", [page.encode()])
 
     return work

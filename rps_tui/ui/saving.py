@@ -1,5 +1,6 @@
 """Opening and saving, which work from every screen."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,12 +16,13 @@ if TYPE_CHECKING:
 async def browse(app: "RpsApp") -> None:
     from rps_tui.ui.dialogs.browser import Browser  # The observer screen starts sooner without it.
 
-    async def chosen(path: Path | None) -> None:
-        if path is not None:
-            await app.perform(lambda: app.go(app.desk.open(path)))
+    def open_it(path: Path) -> None:
+        with files.about(path):
+            path.stat()  # Here a name that does not exist is a slip, not a new session.
+        app.call_later(app.perform, partial(app.go, app.desk.open(path)))
 
     await app.close_dialogs()
-    await app.push_screen(Browser(app.desk.folder), chosen)
+    await app.push_screen(Browser(app.desk.folder, open_it))
 
 
 async def save(app: "RpsApp") -> None:

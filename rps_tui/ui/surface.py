@@ -34,6 +34,8 @@ class Surface(Screen[None]):
     def redraw(self) -> None:
         """Called after every key and click."""
 
-    def pasted(self, text: str) -> None:
+    def pasted(self, text: str) -> object:
+        """Like a command, it may return something to await."""
         if isinstance(self.focused, Input):
             self.focused.replace(one_line(text), *self.focused.selection)
+        return None

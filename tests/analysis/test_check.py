@@ -57,6 +57,13 @@ def test_a_right_sampler_agrees(right):
     np.testing.assert_allclose(found.k_pmf, MODEL.k_pmf, atol=0.015)
 
 
+def test_k_that_stops_at_the_last_round_is_named():
+    even = "AXB" * 13
+    k, _ = student(fit(even, replace(PRIOR, m=30, v=300, kmax=39)))
+    found = check(fit(even, replace(PRIOR, m=30, v=300)), k, {})
+    assert (found.result, found.mistake) == ("disagrees", mistakes.STOPS_EARLY)
+
+
 def test_right_samplers_are_rarely_rejected():
     k, theta = student(chains=200, draws=1_000)
     results = [

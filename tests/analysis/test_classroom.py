@@ -7,6 +7,7 @@ from rps_tui.analysis.twins import twins
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.prior import Prior
+from rps_tui.storage import games
 
 RNG = np.random.default_rng(4)
 ONE, TWO = (simulate(RNG, Scenario(), name) for name in ("one", "two"))
@@ -24,8 +25,20 @@ def test_the_longer_copy_is_the_one_counted():
     assert twins([replace(ONE, name="early", outcomes=ONE.outcomes[:40]), ONE]) == {0: 1}
 
 
+def test_a_copy_with_slips_is_found_under_any_name():
+    slipped = "".join("X" if i in (0, 45, 99) else letter for i, letter in enumerate(ONE.outcomes))
+    assert slipped != ONE.outcomes
+    assert twins([ONE, TWO, Session("typed", slipped)]) == {2: 0}
+
+
+def test_no_two_real_games_are_taken_for_one(shared):
+    assert twins(games.open_file(shared / "data" / "people-vs-bots.csv").games) == {}
+
+
 def test_games_that_agree_by_chance_or_only_in_name_are_both_counted():
     assert twins([Session("a", "AXB"), Session("b", "AXB")]) == {}
+    start = ONE.outcomes[:20]
+    assert twins([Session("a", start + "A" * 80), Session("b", "X" + start[1:] + "A" * 80)]) == {}
     assert twins([ONE, replace(TWO, name="one")]) == {}
 
 

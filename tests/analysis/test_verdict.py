@@ -33,6 +33,13 @@ def test_a_high_probability_from_the_prior_alone_is_not_called_evidence():
     assert found.probability.startswith("P(change) 92% → ")
 
 
+def test_the_interval_holds_its_mode_and_90_percent():
+    spike = np.r_[np.full(96, 0.0101), 0.0304]
+    assert verdict.locate(spike) == verdict.Change(97, 10, 97)
+    assert verdict.locate(spike[::-1]) == verdict.Change(1, 1, 88)
+    assert verdict.locate(np.array([1, 3, 90, 4, 2.0])) == verdict.Change(3, 3, 4)
+
+
 def test_caveats():
     assert verdict.caveats(fit("X" * 60, PRIOR)) == ("never even",)
     assert "several changes" in verdict.caveats(fit("AXB" * 10 + "A" * 35 + "B" * 35, PRIOR))

@@ -6,11 +6,14 @@ from rich.color import Color, ColorSystem
 from rich.text import Text
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.charts import canvas, change
+from rps_tui.charts import canvas, change, rounds
 from rps_tui.charts.axis import Axis
 from rps_tui.charts.look import COLOURS, Look
 from rps_tui.charts.plot import Plot
+from rps_tui.game.simulator import demonstration
+from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
 
 
 @given(st.lists(st.tuples(st.floats(), st.floats())), st.integers(0, 40), st.integers(0, 12))
@@ -44,7 +47,26 @@ def test_bars_have_their_height_to_an_eighth_of_a_row():
     assert [row.plain[-4:] for row in plot.picture("")[1:3]] == ["  ▁█", " ▄██"]
 
 
-@pytest.mark.parametrize("n", [100, 100_000])
+def test_a_sharp_change_in_a_long_game_is_shown_close_up():
+    model = fit("AXB" * 20_000 + "A" * 40_000, Prior.for_game(100_000))
+    title, *_, axis = change.against_exact(model, None, None, 80, 10)
+    assert "close up" in title.plain
+    assert "60,00" in axis.plain
+
+
+@pytest.mark.parametrize("width", [80, 106, 107, 200])
+def test_the_strip_of_letters_is_the_whole_game_or_not_there(width):
+    game = demonstration().outcomes
+    model = fit(game, Prior.for_game(100))
+    draws = sample(np.random.default_rng(1), model, Settings(draws=20))
+    picture = rounds.figure_two(model, draws, None, width, 40)
+    seen = [row.plain[7:] for row in picture if row.plain.startswith("  seen")]
+    assert len(picture) <= 40
+    assert "".join(filter(str.isalpha, "".join(seen))) == (game if width >= 107 else "")
+    assert len(seen) == (1 if width >= 107 else 3)
+
+
+@pytest.mark.parametrize("n", [100, 250])
 def test_the_tallest_bar_stands_over_the_change(n):
     model = fit(("AXB" * n)[: n * 3 // 5] + "A" * (n * 2 // 5), Prior.for_game(n))
     rows = [row.plain[:62] for row in change.against_exact(model, None, None, 80, 10)]

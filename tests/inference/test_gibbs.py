@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -60,6 +61,7 @@ def test_only_the_plain_sweep_sticks(sampler, sticks):
     found = diagnostics.diagnose(draws.k, STICKY.k_cdf)
     assert found.beyond_error == sticks
     assert (found.gap > 0.1) == sticks
+    assert diagnostics.autocorrelation(draws.k, 20)[20] == pytest.approx(int(sticks), abs=0.1)
 
 
 def test_batches_change_no_draw():
@@ -79,7 +81,7 @@ def test_chains_start_apart():
     assert list(chains.last.cut) == [13, 38, 63, 88]
 
 
-@pytest.mark.parametrize("d", [1e-300, 1e-5, 1e12, 1e300])
+@pytest.mark.parametrize("d", [1e-300, 1e-5, 0.29, 0.31, 1e12, sys.float_info.max])
 def test_extreme_priors_give_proper_draws(d):
     model = fit("AAAX?B" * 5, replace(Prior.for_game(30), d1=d, d2=d))
     draws = sample(np.random.default_rng(1), model, Settings(draws=1000))

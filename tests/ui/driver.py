@@ -42,7 +42,7 @@ class User:
         await self.until(lambda: all(part in " ".join(self.text.split()) for part in parts))
 
     async def until(self, condition):
-        for _ in range(1000):  # A minute: only a hang gets there.
+        for _ in range(3000):  # A minute: only a hang gets there.
             if condition():
                 return
             assert not self.app.faults

@@ -100,7 +100,7 @@ async def test_only_what_if_names_the_restriction_and_it_asks_first(folder):
             await user.settles()
             assert not re.search("Rock|Paper|Scissors", user.text)
         await user.press("enter")
-        await user.sees("may not play Rock", "revealed in 18%")
+        await user.sees("may not play Rock", "revealed in 18.5%")
         await user.press("up right right right")
         await user.sees("neither may play Rock", "false alarm")
 
@@ -133,8 +133,9 @@ async def test_a_large_terminal_shows_the_first_three_views_together(folder):
 async def test_a_key_writes_the_report_under_a_free_name(folder):
     (folder / "rps-report.html").write_text("mine")
     async with running(CLEAR) as user:
-        await user.press("w")
+        await user.press("w w")
         await user.sees("Wrote rps-report-2.html")
+    assert len(list(folder.iterdir())) == 2
     assert "Strong evidence" in (folder / "rps-report-2.html").read_text("utf-8")
 
 
@@ -146,6 +147,8 @@ async def test_a_match_goes_to_the_analysis_and_back(folder):
         assert "Rock 89%" not in user.text
         await user.press("o m")
         await user.sees("against adaptive", "(30, 1, 1)", "0.8857", "ESS")
+        await user.press("m")
+        await user.sees("beliefs are hidden")
         await user.press("enter")
         await user.sees("32 rounds", "Bayes factor")
         assert user.desk.game.outcomes.count("B") > 20

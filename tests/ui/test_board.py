@@ -31,7 +31,7 @@ async def test_files_that_arrive_or_grow_appear(room):
         (room / "late.json").write_bytes(sessions.dumps(Session("[red]Late", "AXB")))
         (room / "bad.csv").write_text("round,outcome\n1,A\n2,Q\n")
         (room / "paper.txt").write_text(games.open_file(room / "group-03.json").games[0].outcomes)
-        await user.sees("[red]Late 3", "! bad.csv", "counted once: same as Group 3")
+        await user.sees("[red]Late 3", "! bad.csv", "not counted: a copy of Group 3")
         (room / "late.json").write_bytes(sessions.dumps(Session("[red]Late", "AXBAA")))
         await user.sees("[red]Late 5 3 1 1")
 
@@ -58,12 +58,13 @@ async def test_a_typed_group_is_saved_as_a_session(room):
     async with running(room) as user:
         await user.sees("Group 12")
         await user.press("a")
+        await user.type("axb -a")
+        await user.press("escape a")
+        await user.paste("BBXXA\rAXXBB\r")
+        await user.press("tab")
         await user.type("../Tisch 9")
         await user.press("enter")
-        await user.type("axb -a")
-        await user.paste("BBXXA\rAXXBB\r")
-        await user.press("enter")
-        await user.sees("13 groups", "../Tisch 9")
+        await user.sees("13 groups", "▶../Tisch 9")
     game = games.open_file(room / "group-tisch-9.json").games[0]
     assert game.outcomes == "AXB?ABBXXAAXXBB"
 
@@ -110,3 +111,36 @@ async def test_a_group_that_could_sway_the_class_is_marked(room):
         await user.sees("strong †")
         await user.press("2")
         await user.sees("† The model fits sticky badly")
+
+
+async def test_a_pasted_line_keeps_its_name(room):
+    async with running(room) as user:
+        await user.sees("Group 12")
+        await user.paste("Table 20: AXBBA")
+        await user.press("enter")
+        await user.sees("▶Table 20 5")
+
+
+async def test_the_reveal_passes_over_copies_and_bad_files(room):
+    shutil.copy(room / "group-01.json", room / "group-01b.json")
+    (room / "bad.json").write_text("{")
+    async with running(room) as user:
+        await user.sees("Group 12")
+        await user.press("end 3")
+        await user.sees("Who held the free card?")
+        await user.press("a b a")
+        await user.sees("got 3 of 3 right")
+
+
+async def test_the_board_names_a_prior_that_was_kept_elsewhere(room):
+    async with running(room) as user:
+        await user.sees("Group 12")
+        await user.press("enter 6 right enter escape 2")
+        await user.sees("All 12 groups", "Prior: d1 = 200")
+
+
+async def test_the_footer_can_be_clicked(room):
+    async with running(room) as user:
+        await user.sees("Group 12")
+        await user.pilot.click("#footer", offset=(2, 0))
+        await user.sees("Add a group")

@@ -128,6 +128,22 @@ async def test_a_path_dropped_on_the_browser_opens(folder):
         assert on_disk(folder).outcomes == "AXBA"
 
 
+async def test_a_mistyped_name_keeps_the_browser_and_the_game(folder):
+    async with running() as user:
+        await user.press("a ctrl+o")
+        await user.paste("[b]nosuch.json")
+        await user.press("enter")
+        await user.sees("[b]nosuch.json: no such file")
+        await user.press("escape")
+        await user.sees("1 / 100")
+
+
+async def test_an_undone_run_keeps_its_place_through_an_edit(folder):
+    async with running() as user:
+        await user.press("a a b b backspace backspace a ctrl+e home i x u enter")
+        assert on_disk(folder).outcomes == "XAABBA"
+
+
 async def test_the_bar_can_be_clicked(folder):
     async with running() as user:
         await user.pilot.click("#screens", offset=(16, 0))

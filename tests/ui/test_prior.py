@@ -52,5 +52,5 @@ async def test_a_game_that_outgrows_its_kmax_logs_on(folder):
 async def test_the_samplers_settings(folder):
     async with running(CLEAR) as user:
         await user.press("f3", *["down"] * 5, "right down 2 down 3 0 f4 f")
-        await user.sees("60 / 60 draws")
+        await user.sees("60 / 60 paper draws")
         assert user.desk.settings.sampler == "paper"

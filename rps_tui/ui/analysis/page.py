@@ -26,7 +26,6 @@ from rps_tui.ui.analysis.verdict import VerdictPanel
 from rps_tui.ui.analysis.what_if import WhatIfView
 from rps_tui.ui.commands import Command
 from rps_tui.ui.desk import Visit
-from rps_tui.ui.jobs import Job
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.bar import Bar
 from rps_tui.ui.widgets.chart import Chart
@@ -58,12 +57,11 @@ class AnalysisPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._verdict, self._tabs, self._hint = VerdictPanel(), Bar("tabs"), Sketch("hint")
-        self._chart, self._status = Chart((60, 10)), Sketch(classes="fit")
+        self._chart, self._status = Chart(), Sketch(classes="fit")
         self._sampling: Sampling | None = None
         self._question: object = None  # The game, prior and settings that the run is for.
         self._obstacle: tuple[str, ...] = ()
         self._speed, self._revealed = NORMAL, False
-        self._writing: Job[str] = Job(self, self.say)
 
     def body(self) -> ComposeResult:
         yield from (self._verdict, self._tabs, self._hint, self._chart, self._status)
@@ -75,6 +73,8 @@ class AnalysisPage(Page):
 
     def enter(self) -> None:
         if self.desk.game != self._game:
+            if self.desk.game.name != self._game.name:
+                self._view = self._views[0]
             self._game, self._revealed = self.desk.game, False
         if self._sampling:
             self._sampling.steer(hidden=False)
@@ -90,16 +90,17 @@ class AnalysisPage(Page):
 
     def commands(self) -> list[Command]:
         back = [Command("escape", self._back, "go back", "Back")] * bool(self.desk.visit)
-        demo = Command("d", self._demonstrate, "a demonstration game; yours is left alone")
+        demo = Command("d", self._demonstrate, "a demonstration game")
         if not self._sampling:
             return [replace(demo, label="Demonstration"), *back]
+        paused = self._sampling.run.paused
         sampler = [
-            Command("space", self._pause, "pause, or go on", "Pause"),
+            Command("space", self._pause, "pause, or go on", "Go on" if paused else "Pause"),
             Command("s", self._step, "one sweep; in view 4, one step of it", "Step"),
             Command("+ =", partial(self._faster, 1), "faster or slower", "Speed", "+/-"),
             Command("- _", partial(self._faster, -1)),
             Command("f", partial(self._faster, len(SPEEDS)), "flat out"),
-            Command("r", self._restart, "restart", "Restart"),
+            Command("r", partial(self._restart, paused), "restart", "Restart"),
         ]
         return [
             *self._view.commands(),
@@ -118,8 +119,9 @@ class AnalysisPage(Page):
             yield Command(str(number), partial(self._switch, view), about, view.TAB)
 
     def _switch(self, view: views.View) -> None:
+        if not (views.is_roomy(*self._chart.size) and {self._view, view} <= {*self._views[:3]}):
+            self._chart.clear()
         self._view = view
-        self._chart.clear()
 
     def _pause(self) -> None:
         assert self._sampling
@@ -150,7 +152,9 @@ class AnalysisPage(Page):
 
     async def _back(self) -> None:
         assert self.desk.visit
-        place, self.desk.visit = self.desk.visit.back, None
+        place = self.desk.visit.back
+        if place == "analyse":  # The other screens end or replace the visit themselves.
+            self.desk.visit = None
         await self.host.go(place)
 
     async def _reveal(self) -> None:
@@ -160,6 +164,9 @@ class AnalysisPage(Page):
             await self._ask_truth()
 
     async def _ask_truth(self) -> None:
+        if self.desk.visit and self.desk.visit.back == "play":
+            raise UserError("a match has no secret to reveal: the opponent learns as it goes")
+
         def keep(truth: Truth) -> None:
             self.desk.amend(truth=truth)
             self._game, self._revealed = self.desk.game, True
@@ -169,8 +176,8 @@ class AnalysisPage(Page):
     def _write_report(self) -> None:
         assert self._sampling
         scene = self._sampling.scene
-        self._writing.restart(reports.game(self.desk, scene.model.prior, scene.settings))
-        self.say("Writing the report…")
+        work = reports.game(self.desk, scene.model.prior, scene.settings)
+        self.host.writer.write(self, "the report", work)
 
     # The run
 
@@ -202,7 +209,7 @@ class AnalysisPage(Page):
         self._sampling = Sampling(self, model, settings, self._speed, paused, self._redraw_status)
         self._stepper.steps = 3
 
-    def _restart(self, paused: bool = False) -> None:
+    def _restart(self, paused: bool) -> None:
         assert self._sampling
         self._sampling.stop()
         self._chart.clear()
@@ -233,9 +240,10 @@ class AnalysisPage(Page):
             return
         scene = self._scene()
         hint = Text(self._view.hint(scene))
-        self._verdict.reveal(scene.truth)
+        self._verdict.annotate(self.desk.prior_note(), scene.truth)
         self._tabs.offer(list(self._view_commands()), self._view.TAB)
         self._hint.show(lambda width, _: [cut(hint, width)])
+        self._chart.least = self._view.LEAST
         self._chart.show(self._painter(scene))
 
     def _redraw_status(self) -> None:
@@ -252,7 +260,6 @@ class AnalysisPage(Page):
         together = views.shared(*(view.painter(scene) for view in self._views[:3]))
 
         def paint(width: int, height: int) -> Picture:
-            roomy = width >= views.SHARED_FROM[0] and height >= views.SHARED_FROM[1]
-            return (together if roomy else alone)(width, height)
+            return (together if views.is_roomy(width, height) else alone)(width, height)
 
         return paint

@@ -54,17 +54,18 @@ class Sampling:
     def status(self, width: int, height: int) -> Picture:
         scene, run, found = self.scene, self.run, self._found
         total, done = run.settings.chains * run.settings.draws, len(scene.sweeps)
+        unusual = f"{run.settings.sampler} " * (run.settings.sampler != Settings.sampler)
         if done < run.settings.burn_in:
-            count = f"burn-in {done:,} / {run.settings.burn_in:,}"
+            count = f"{unusual}burn-in {done:,} / {run.settings.burn_in:,}"
         else:
-            count = f"{scene.draws.size:,} / {total:,} draws"
+            count = f"{scene.draws.size:,} / {total:,} {unusual}draws"
         final = found is not None and found.draws == total
         if scene.finished:
             state = "done" if final or not total else "checking"
         else:
             state = "paused" if run.paused else SPEEDS[run.speed]
         text = Text(count + (f" · {mixing.figures(found)}" if found else ""))
-        room = min(width - 71, width // 5)
+        room = min(width - 71 - len(unusual), width // 5)
         if room > 0:
             text = Text.assemble(bar(done / max(run.settings.sweeps, 1), room, "draws"), " ", text)
         mark = Text(state, "chosen" if run.paused and not scene.finished else "strong")

@@ -7,6 +7,7 @@ from rps_tui.analysis.sensitivity import PARAMETERS
 from rps_tui.charts.change import TOO_SHORT
 from rps_tui.charts.layout import Painter, Picture, notice
 from rps_tui.charts.sensitivity import sensitivity as sensitivity_picture
+from rps_tui.errors import UserError
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.ui.analysis.scene import Scene
 from rps_tui.ui.analysis.views import View
@@ -17,6 +18,7 @@ from rps_tui.ui.jobs import checkpoint
 class SensitivityView(View):
     TAB = "Priors"
     LIVE = False
+    LEAST = (76, 10)
     _parameter = PARAMETERS[0]
 
     def reset(self, model: Posterior) -> None:
@@ -57,7 +59,11 @@ class SensitivityView(View):
         self._parameter = PARAMETERS[(PARAMETERS.index(self._parameter) + step) % len(PARAMETERS)]
 
     def _nudge(self, step: int) -> None:
-        self._now = sensitivity.nudged(self._now, self._parameter, step)
+        before, name = self._now, self._parameter
+        self._now = sensitivity.nudged(before, name, step)
+        if self._now == before:
+            why = "v must be from m to m^2 + m" if name in ("m", "v") else "type others with F3"
+            raise UserError(f"that is as far as {name} goes here: {why}")
 
     def _keep(self) -> None:
         moved = {

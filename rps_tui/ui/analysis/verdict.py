@@ -19,6 +19,7 @@ class VerdictPanel(Sketch):
         super().__init__("verdict", "fit")
         self._found: verdict.Verdict | None = None
         self._truth: Truth | None = None
+        self._prior_note = ""
         self._checks: Checks = (), None
         self._checking: Job[Checks] = Job(self, self._checked)
 
@@ -33,9 +34,9 @@ class VerdictPanel(Sketch):
         self._checked((caveats, "" if 1 < model.n <= verdict.CHECKED_UP_TO else None))
         self._checking.submit(partial(_check, model))
 
-    def reveal(self, truth: Truth | None) -> None:
-        if truth != self._truth:
-            self._truth = truth
+    def annotate(self, prior_note: str, truth: Truth | None) -> None:
+        if (prior_note, truth) != (self._prior_note, self._truth):
+            self._prior_note, self._truth = prior_note, truth
             self.show(self._paint)
 
     def _checked(self, checks: Checks) -> None:
@@ -45,7 +46,9 @@ class VerdictPanel(Sketch):
     def _paint(self, width: int, height: int) -> Picture:
         if self._found is None:
             return []
-        picture = verdict_picture(self._found, *self._checks, width)
+        caveats, power = self._checks
+        aside = f"{power or ''} {self._prior_note}".strip() if self._prior_note else power
+        picture = verdict_picture(self._found, caveats, aside, width)
         return picture + (wrapped(truth_line(self._truth), width) if self._truth else [])
 
 

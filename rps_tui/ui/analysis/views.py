@@ -20,13 +20,12 @@ from rps_tui.ui.commands import Command
 from rps_tui.ui.desk import Desk
 from rps_tui.ui.jobs import checkpoint
 
-SHARED_FROM = (150, 34)  # Columns and rows of a chart that has room for the first three views.
-
 
 class View:
     TAB = ""
     LOOK_AT = ""  # One plain sentence, of at most 80 characters.
     LIVE = True  # Whether new draws change it.
+    LEAST = (60, 8)  # Columns and rows.
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
@@ -46,6 +45,7 @@ class View:
 
 class ChangeView(View):
     TAB = "Change"
+    LEAST = (44, 5)
     LOOK_AT = "Tall bars are likely rounds for the change. Watch them grow to meet the dots."
 
     def painter(self, scene: Scene) -> Painter:
@@ -55,7 +55,8 @@ class ChangeView(View):
 
 class ThetaView(View):
     TAB = "Theta"
-    LOOK_AT = "If the two humps sit apart, this outcome's chance changed. a, x, b pick it."
+    LEAST = (70, 9)
+    LOOK_AT = "Did the hump move, from before (left) to after (right)? a, x, b pick an outcome."
 
     def reset(self, model: Posterior) -> None:
         self._category = thetas.biggest_mover(model)
@@ -81,6 +82,11 @@ class RoundsView(View):
         return partial(rounds.figure_two, scene.model, scene.draws, scene.truth)
 
 
+def is_roomy(width: int, height: int) -> bool:
+    """Whether a chart has room for the first three views at once."""
+    return width >= 150 and height >= 34
+
+
 def shared(figure_one: Painter, theta: Painter, figure_two: Painter) -> Painter:
     def paint(width: int, height: int) -> Picture:
         left, top = width // 2, height // 2
@@ -95,6 +101,7 @@ def shared(figure_one: Painter, theta: Painter, figure_two: Painter) -> Painter:
 
 class SweepView(View):
     TAB = "Sweep"
+    LEAST = (76, 11)
     steps = 3  # How many of the last sweep's three steps are showing.
 
     def hint(self, scene: Scene) -> str:
@@ -113,6 +120,7 @@ class SweepView(View):
 
 class MixingView(View):
     TAB = "Mixing"
+    LEAST = (72, 11)
 
     def hint(self, scene: Scene) -> str:
         return f"Sampler: {scene.settings.sampler}. The chains should look alike, and the gap fall."
@@ -122,8 +130,10 @@ class MixingView(View):
 
     def painter(self, scene: Scene) -> Painter:
         def paint(width: int, height: int) -> Picture:
+            if scene.model.n < 2:
+                return notice([change.TOO_SHORT], width, height)
             if len(scene.draws) < 4:
-                return notice(["This view needs a few draws after the burn-in."], width, height)
+                return notice(["This view fills once the burn-in is over."], width, height)
             found = mixing.study(scene.draws, scene.model, checkpoint)
             return mixing_picture(found, scene.draws, scene.model.n, width, height)
 

@@ -36,6 +36,7 @@ class WhatIfView(View):
     TAB = "What if"
     LOOK_AT = "How often would one group find the change? Try more rounds."
     LIVE = False
+    LEAST = (70, 11)
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -66,6 +67,8 @@ class WhatIfView(View):
             f"after round {change}" if change else "never",
             _STRATEGIES[scenario.strategy],
         ]
+        if change and not scenario.changes:
+            values[2] += ", but with two cards alike there is none"
         form = [
             Text.assemble(f"{name:<12}", (f"< {value} >", "chosen" if row == self._row else ""))
             for row, (name, value) in enumerate(zip(_ROWS, values, strict=True))

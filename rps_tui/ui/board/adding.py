@@ -19,46 +19,63 @@ _ABOUT = "Type or paste a, x or b for each round, and - for a missed one."
 
 
 class AddGroup(Question):
-    def __init__(self, usual_name: str, keep: Callable[[Session], None]) -> None:
-        def accept(values: dict[str, str]) -> None:
-            if not values["rounds"] and self.form.current.key == "name":
-                self.form.focus("rounds")
-            game = _one_game(values["rounds"])
-            keep(replace(game, name=values["name"] or usual_name, planned=game.n))
+    """`draft` holds the rounds until they are saved, so that a stray Escape loses none."""
 
-        fields = Field("name", "Name", usual_name), Field("rounds", "Rounds")
-        super().__init__("Add a group", _ABOUT, accept, *fields)
+    def __init__(self, name: str, draft: dict[str, str], keep: Callable[[Session], None]) -> None:
+        def accept(values: dict[str, str]) -> None:
+            game = _one_game(values["rounds"], name)
+            keep(replace(game, name=values["name"] or game.name, planned=game.n))
+            draft.clear()
+
+        rounds, named = Field("rounds", "Rounds", draft.get("rounds", "")), Field("name", "Name")
+        named.fill(draft.get("name", ""), name)
+        super().__init__("Add a group", _ABOUT, accept, rounds, named)
+        self._name_offered, self._draft = name, draft
+
+    def enter(self) -> None:
+        self.set_focus(self._rounds)
+        self._rounds.action_end()
+
+    @property
+    def _rounds(self) -> Input:
+        entry = self.form.fields["rounds"].entry
+        assert isinstance(entry, Input)
+        return entry
 
     def pasted(self, text: str) -> None:
         """A field holds one line, so a sheet of several is read before it goes in."""
-        if self.form.current.key == "name" and len(text) < 40 and len(text.splitlines()) < 2:
+        if self.form.current.key == "name":
             super().pasted(text)
             return
         try:
-            outcomes = _one_game(text).outcomes
+            game = _one_game(text, self._name_offered)
         except UserError as error:
             self.form.complain([error])
             return
-        field = self.form.fields["rounds"].entry
-        assert isinstance(field, Input)
-        self.set_focus(field)
-        field.replace(outcomes, *field.selection)
+        self._rounds.replace(game.outcomes, *self._rounds.selection)
+        if game.name != self._name_offered and not self.form.values()["name"]:
+            self.form.fields["name"].fill(game.name, self._name_offered)
+
+    def redraw(self) -> None:
+        if self.form.values() != self._draft:
+            self._draft.update(self.form.values())
+            self.form.complain([])
+        super().redraw()
 
     def paint(self, width: int, height: int) -> Picture:
         picture = super().paint(width, height)
         if text := self.form.values()["rounds"]:
             try:
-                game = _one_game(text)
+                game = _one_game(text, self._name_offered)
             except UserError as error:
                 return picture + wrapped(Text(str(error), "bad"), width)
-            self.form.complain([])
             picture += [Text(game.summary(), "strong"), *in_tens(game.outcomes, 10)]
         return picture
 
 
-def _one_game(text: str) -> Session:
+def _one_game(text: str, name: str) -> Session:
     with typed.in_field("rounds"):
-        found = games.open_text(text, "typed").games
+        found = games.open_text(text, name).games
         if len(found) > 1:
             raise UserError(
                 f"that is {len(found)} games. Add one at a time, or save them as a file"

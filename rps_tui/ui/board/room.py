@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from textual.widget import Widget
 
@@ -29,6 +30,10 @@ class Row:
         """What stays the same while its file grows."""
         return self.source.path, self.group.session.name if self.group else ""
 
+    @property
+    def counted(self) -> bool:
+        return self.group is not None and self.group.copy_of is None
+
 
 class Room:
     """Files lead to groups, and groups to the pooled answer. `changed` is called after each."""
@@ -41,7 +46,7 @@ class Room:
         self.doubtful: list[Group] = []  # Those with a caveat.
         self.obstacle = self.pooling_obstacle = ""
         self.shelf = Shelf(desk.class_paths)
-        self._desk, self._changed = desk, changed
+        self._desk, self.changed = desk, changed
         self._reading = Job(owner, self._read, self._refused)
         self._gathering = Job(owner, self._gathered, self._refused)
         self._pooling = Job(owner, self._pooled, self._not_pooled)
@@ -50,6 +55,15 @@ class Room:
     @property
     def games(self) -> list[Session]:
         return [game for source in self.sources or () for game in source.games]
+
+    def whole_class(self) -> Classroom:
+        if not (self.classroom and self.classroom.counted):
+            raise UserError("there are no groups yet")
+        return self.classroom
+
+    def watch_too(self, path: Path) -> None:
+        self._desk.class_paths += (path,)
+        self.shelf = Shelf(self._desk.class_paths)
 
     def look(self) -> None:
         self._reading.submit(self.shelf.read)
@@ -92,26 +106,28 @@ class Room:
             self._pooling.cancel()
             if room.counted:
                 self._pooling.submit(partial(room.pooled, checkpoint=checkpoint))
-        self._changed()
+        self.changed()
 
     def _pooled(self, pooled: Pooled) -> None:
         self.pooled = pooled
-        self._changed()
+        self.changed()
         groups = self.classroom.counted if self.classroom else ()
         self._checking.restart(lambda: [g for g in groups if caveats(g.model, checkpoint)])
 
     def _checked(self, doubtful: list[Group]) -> None:
         self.doubtful = doubtful
-        self._changed()
+        self.changed()
 
     def _not_pooled(self, error: UserError) -> None:
         self.pooling_obstacle = str(error)
-        self._changed()
+        self.changed()
 
     def _refused(self, error: UserError, keep_files: bool = False) -> None:
         self._gathering.cancel()
         self._pooling.cancel()
+        self._checking.cancel()
+        self.doubtful = []
         self.rows, self.classroom, self.pooled, self.obstacle = [], None, None, str(error)
         if not keep_files:
             self.sources = None
-        self._changed()
+        self.changed()

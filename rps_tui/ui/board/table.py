@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rich.text import Text
@@ -9,6 +10,8 @@ from rich.text import Text
 from rps_tui import words
 from rps_tui.analysis.classroom import Group
 from rps_tui.charts.layout import Picture, cut
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
 from rps_tui.ui.board.room import Row
 from rps_tui.ui.commands import Command
 
@@ -24,11 +27,17 @@ class Table:
     def __init__(self) -> None:
         self.rows: list[Row] = []
         self.order = next(iter(ORDERS))
+        self.awaited: Path | None = None  # The cursor goes to this file's row when it arrives.
         self._at = self._top = 0
 
     @property
     def current(self) -> Row | None:
         return self.rows[self._at] if self.rows else None
+
+    def current_game(self) -> tuple[Row, Session]:
+        if self.current is None or self.current.group is None:
+            raise UserError("there is no game in this row")
+        return self.current, self.current.group.session
 
     def fill(self, rows: Sequence[Row]) -> None:
         """Bad files come first, where they will be seen."""
@@ -36,6 +45,9 @@ class Table:
         self.rows = sorted(rows, key=lambda row: (1, rank(row.group)) if row.group else (0, 0))
         same = (i for i, row in enumerate(self.rows) if before and row.key == before.key)
         self._at = next(same, self._at)
+        for i, row in enumerate(self.rows):
+            if self.awaited and row.source.path and row.source.path.name == self.awaited.name:
+                self._at, self.awaited = i, None
         self.move(0)
 
     def move(self, by: int) -> None:

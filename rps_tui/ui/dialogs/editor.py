@@ -1,6 +1,7 @@
 """Correcting, inserting and deleting earlier rounds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -59,14 +60,16 @@ class Editor(Box):
     def _splice(self, new: str, removed: int, onward: int) -> None:
         draft = self._draft[: self._at] + new + self._draft[self._at + removed :]
         limits.ROUNDS.check(len(draft))
+        if self._lost and self._at < self._lost.after:  # Its place moves with the rounds before it.
+            self._lost = replace(self._lost, after=self._lost.after + len(draft) - len(self._draft))
         self._draft = draft
         self._move(onward)
 
     def _put_back(self) -> None:
         if lost := self._lost:
             self._move(lost.after - self._at)
-            self._splice(lost.outcomes, 0, 0)
             self._lost = None
+            self._splice(lost.outcomes, 0, 0)
 
     async def _finish(self) -> None:
         self._keep(self._draft)

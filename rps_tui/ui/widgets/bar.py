@@ -19,7 +19,8 @@ class Bar(Sketch):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self._ends: list[tuple[int, Command]] = []
+        self._commands: list[Command] = []
+        self._ends: list[tuple[int, int]] = []  # The column where each ends, and its index.
         self._content: object = None
 
     def offer(
@@ -27,6 +28,7 @@ class Bar(Sketch):
     ) -> None:
         """Short of room, a footer drops all but its last `keep`; tabs drop their labels."""
         labelled = [command for command in commands if command.label]
+        self._commands = labelled
         content = [(c.keys, c.label) for c in labelled], current, aside
         if content == self._content:
             return
@@ -39,8 +41,9 @@ class Bar(Sketch):
             return Text.assemble((key, "strong"), ("" if brief else f" {command.label}", "faint"))
 
         def paint(width: int, height: int) -> Picture:
+            room = width - min(len(aside) + bool(aside), 28, width // 3)
             shown, gap, brief = list(labelled), 2, False
-            while sum(len(item(command, brief)) + gap for command in shown) - gap > width:
+            while sum(len(item(command, brief)) + gap for command in shown) - gap > room:
                 if keep and len(shown) > keep:
                     del shown[-keep - 1]
                 elif gap == 2:
@@ -52,11 +55,12 @@ class Bar(Sketch):
             row, self._ends = Text(), []
             for command in shown:
                 row.append(" " * gap * bool(row)).append(item(command, brief))
-                self._ends.append((len(row), command))
+                self._ends.append((len(row), labelled.index(command)))
             return [spread(row, aside, width)]
 
         self.show(paint)
 
     def on_click(self, event: events.Click) -> None:
-        if hit := next((command for end, command in self._ends if event.x <= end), None):
-            self.post_message(self.Clicked(hit))
+        hits = [index for end, index in self._ends if event.x <= end]
+        if hits and hits[0] < len(self._commands):
+            self.post_message(self.Clicked(self._commands[hits[0]]))

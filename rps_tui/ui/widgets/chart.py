@@ -12,7 +12,7 @@ from rps_tui.errors import UserError
 from rps_tui.ui.jobs import Job, checkpoint
 from rps_tui.ui.widgets.sketch import Sketch, blank, strips
 
-TOO_SMALL = "Too small for this view. Make the window larger, or the font smaller."
+TOO_SMALL = "Too small: enlarge the window."
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,9 @@ class _Words:
 
 
 class Chart(Sketch):
-    def __init__(self, least: tuple[int, int], id: str | None = None) -> None:
+    def __init__(self, least: tuple[int, int] = (0, 0), id: str | None = None) -> None:
         super().__init__(id)
-        self._least = least
+        self.least = least  # Columns and rows.
         self._job: Job[list[Strip]] = Job(self, self._painted, self._refused)
         self._patience: Timer | None = None
 
@@ -49,7 +49,7 @@ class Chart(Sketch):
 
         if isinstance(painter, _Words):
             self._tell(*painter.lines)
-        elif painter is not blank and (width < self._least[0] or height < self._least[1]):
+        elif painter is not blank and (width < self.least[0] or height < self.least[1]):
             self._tell(TOO_SMALL)
         else:
             self._job.submit(paint)

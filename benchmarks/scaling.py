@@ -1,0 +1,69 @@
+"""How time and memory grow with the game, and what whole commands cost."""
+
+import os
+import subprocess
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from rps_tui.analysis.fitting import fit
+from rps_tui.charts.change import against_exact
+from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.inference import k_prior
+from rps_tui.inference.chains import sample
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from tests.terminal import APP
+
+
+def seconds(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(5):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def main() -> None:
+    print("| rounds | kmax | exact posterior | a sweep of 4 chains | plot of k | peak memory |")
+    print("|--:|--:|--:|--:|--:|--:|")
+    rng, settings = np.random.default_rng(1), Settings(draws=1_000, burn_in=0)
+    for n, chosen in ((100, {}), (100, {"kmax": 10_000_000}), (1_000, {}), (10_000, {})):
+        outcomes, prior = simulate(rng, Scenario(n, n // 2)).outcomes, Prior.for_game(n, chosen)
+
+        def exact(outcomes: str = outcomes, prior: Prior = prior) -> object:
+            k_prior.log_h.cache_clear()
+            return fit(outcomes, prior).theta_by_round_mean
+
+        tracemalloc.start()
+        model = fit(outcomes, prior)
+        sample(rng, model, settings)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        sweep = seconds(partial(sample, rng, model, settings)) / settings.sweeps
+        plot = seconds(partial(against_exact, model, None, None, 80, 10))
+        times = f"{1e3 * seconds(exact):.1f} ms | {1e6 * sweep:.0f} µs | {1e3 * plot:.1f} ms"
+        print(f"| {n:,} | {prior.kmax:,} | {times} | {peak / 1e6:.1f} MB |")
+
+    print("\n| whole command, start-up included | time | peak memory |\n|---|--:|--:|")
+    with TemporaryDirectory() as folder:
+        for name, n in (("100-rounds.txt", 100), ("100000-rounds.txt", 100_000)):
+            (Path(folder) / name).write_text(simulate(rng, Scenario(n, n // 2)).outcomes)
+        for words in (
+            "analyze 100-rounds.txt",
+            "analyze 100000-rounds.txt --draws 0 --json",
+            "hmc 400 350 250",
+        ):
+            started = time.perf_counter()
+            quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+            process = subprocess.Popen([*APP, *words.split()], cwd=folder, **quiet)
+            _, status, usage = os.wait4(process.pid, 0)
+            assert status == 0
+            took = time.perf_counter() - started
+            print(f"| `{words}` | {took:.1f} s | {usage.ru_maxrss / 1e3:.0f} MB |")
