@@ -1,9 +1,9 @@
 """Score sheets: anything but a session that holds outcomes.
 
-    bytes -> pages of text     grid.py, workbook.py
+    bytes -> pages of text     grid.py, workbook.py; then printed.py takes off rules and the like
     page  -> games             console.py for R's output, letters.py for plain letters; otherwise
     page  -> rows of cells     grid.py, spaces.py
-    rows  -> layout            table.py, with header.py, columns.py and layout.py
+    rows  -> layout            table.py, with header.py, columns.py, layout.py and sides.py
     rows  -> games             long.py or wide.py, filling in rounds.py
 
 Every word that is understood is in vocabulary.py.
@@ -19,6 +19,7 @@ from rps_tui.storage.sheets.console import read_console
 from rps_tui.storage.sheets.grid import Page, page_of, pages_of, rows_of
 from rps_tui.storage.sheets.letters import read_letters
 from rps_tui.storage.sheets.messages import NoRounds, Notes, shown
+from rps_tui.storage.sheets.printed import undressed
 from rps_tui.storage.sheets.rounds import Game
 from rps_tui.storage.sheets.table import read_table
 from rps_tui.storage.sheets.vocabulary import DEFAULT_TAB
@@ -51,10 +52,11 @@ def _read(pages: list[Page], name: str) -> Reading:
     games: list[Game] = []
     for page in pages:
         try:
+            bare = undressed(page, notes)
             found = (
-                read_console(page, notes)
-                or read_letters(page, notes)
-                or read_table(rows_of(page), notes)
+                read_console(bare, notes)
+                or read_letters(bare, notes)
+                or read_table(rows_of(bare), notes)
             )
         except UserError as error:
             if len(pages) == 1:

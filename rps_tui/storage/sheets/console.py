@@ -10,14 +10,14 @@ from rps_tui.storage.sheets.messages import Notes, shown
 from rps_tui.storage.sheets.rounds import Game, Tally, letters_in
 from rps_tui.storage.sheets.spaces import spaced_cells
 
-_FIRST_INDEX = re.compile(r"^(?:## )? {0,9}\[1\] ", re.M)
+_FIRST_INDEX = re.compile(r"^(?:## )? {0,9}\[\d{1,9}\] ", re.M)
 _INDEXED = re.compile(r"\[(\d{1,9})\] (.*)")
 _NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 
 
 def read_console(page: Page, notes: Notes) -> list[Game]:
     """A game for each vector on the page, or none if it is not R's output."""
-    if "[1] " not in page.text or not _FIRST_INDEX.search(page.text):
+    if "] " not in page.text or not _FIRST_INDEX.search(page.text):
         return []
     tallies: list[Tally] = []
     name, seen = "", 0

@@ -1,18 +1,21 @@
 """Where a table starts: which row is its header, and which rows above that are titles."""
 
+import re
 from itertools import pairwise
 
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.storage.sheets import vocabulary
 from rps_tui.storage.sheets.grid import Row
-from rps_tui.storage.sheets.messages import NoRounds, Notes
+from rps_tui.storage.sheets.messages import NoRounds, Notes, title_or_rounds
 
 DEEPEST = 50  # Rows in which to look for the header.
 
+_NUMBER = re.compile(r"\d{1,6}[.):]?")
 
-def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[Row]]:
-    """The headings, if there are any, and the rows below them."""
+
+def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[str], list[Row]]:
+    """The titles, the headings if there are any, and the rows below them."""
     top = rows[:DEEPEST]
     start = next((at for at, row in enumerate(top) if _count_values(row)), None)
     at = _known_header(top, start)
@@ -24,13 +27,22 @@ def split_header(rows: list[Row], notes: Notes) -> tuple[list[str], list[Row]]:
             start -= 1
         at = start - 1 if start and _could_head(top[start - 1], top[start]) else None
     header, body = ([], rows[start:]) if at is None else (rows[at].cells, rows[at + 1 :])
-    for row in rows[: start if at is None else at]:
+    titles = rows[: start if at is None else at]
+    for row in rows[: len(rows) - len(body)]:
+        text = " ".join(row.cells)
+        if vocabulary.has_run(text) or (
+            _NUMBER.fullmatch(row.cells[0]) and vocabulary.is_value(row.cell(1))
+        ):
+            raise title_or_rounds(text, row.line)
+    for row in titles:
         if _count_values(row) and any(map(str.isdecimal, row.cells[:2])):
             raise UserError(f"line {row.line} holds a round above the header; move it below")
         notes.add(f"title in line {row.line} passed over", "title")
     if not body:
         raise NoRounds
-    return ["", *header] if _lacks_corner(header, body) else header, body
+    if _lacks_corner(header, body):
+        header = ["", *header]
+    return [" ".join(row.cells) for row in titles], header, body
 
 
 def numbered(cells: list[str]) -> dict[int, int]:

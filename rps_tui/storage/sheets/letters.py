@@ -1,6 +1,7 @@
 """Text that is nothing but letters, as people type it and as we write it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from rps_tui import limits
@@ -8,7 +9,14 @@ from rps_tui.errors import UserError
 from rps_tui.game.outcomes import LETTERS, MISSED
 from rps_tui.storage.sheets import vocabulary
 from rps_tui.storage.sheets.grid import Page, lines_of
-from rps_tui.storage.sheets.messages import Notes, not_an_outcome, place, shown
+from rps_tui.storage.sheets.messages import (
+    Notes,
+    names_the_loser,
+    not_an_outcome,
+    place,
+    shown,
+    title_or_rounds,
+)
 from rps_tui.storage.sheets.rounds import Game, check_rounds, letters_in
 from rps_tui.storage.sheets.wrapping import ROW_WIDTHS, a_game_a_line
 
@@ -18,7 +26,11 @@ TO_JOIN = "to make one game, put them on one line"
 
 _COMMENT = re.compile(r"#(?!N/A|[,;\t])")
 _NAMED = re.compile(r"(.{1,200}):([^:]*)")
-_CODE = re.compile(r"(?:> ?)?(?:[\w.]+ ?(?:<-|=) ?)?(?:(?:factor\()?c\(|\[(?=[\"']))")
+_CODE = re.compile(
+    r"(?:> ?)?(?!levels|labels)(?:[\w.]+ ?(?:<-|=) ?)?"
+    r"(?:(?:as\.|np\.|pd\.)?(?:factor|array|Series)\()?(?:c\(|\[(?=[\"']))"
+)
+_CALL = re.compile(r"\b(?:c|rep|structure|array)\(")
 _SEPARATOR = re.compile(r"[,;\t|]")
 _CELL = re.compile(r"[^\s,;|]+")
 _EMPTY_CELL = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]')
@@ -35,13 +47,23 @@ class Block:
     spaced: bool = False  # Something stands between the letters of a line.
     runs: dict[int, str] = field(default_factory=dict)  # Line -> its letters.
     rounds: int = 0
+    bullets: int = 0  # How many lines start with a dash.
+    words: dict[int, str] = field(default_factory=dict)  # Lines that look like a word, as Abba.
 
     def add(self, number: int, text: str, notes: Notes) -> None:
         text = text.strip(' \t,;"').rstrip(".)]")
+        if len(text) > 1 and not text.strip("- "):
+            raise UserError(
+                f"line {number}, {shown(text)}, could be a ruled line or missed rounds; "
+                "delete it, or write ? for each missed round"
+            )
         if run := letters_in(text, self.rounds + 1, number):
             self._refuse_doubled(number, text)
             self.runs[number] = run
             self.rounds += len(run)
+            self.bullets += text.startswith("-")
+            if len(run) > 1 and text.istitle() and text.isalpha():
+                self.words[number] = text
             self.spaced |= len(run) < len(text)
             if "-" in text and run.count(MISSED) >= text.count("-"):
                 notes.add("- read as missed")
@@ -50,6 +72,15 @@ class Block:
             if a_game_a_line([len(run) for run in self.runs.values()], self.spaced):
                 limits.GROUPS.check(len(self.runs))
             check_rounds(self.rounds, number)
+
+    def refuse_lookalikes(self) -> None:
+        """A phone capitalises rounds too, but then they are as long as the other lines."""
+        lengths = Counter(map(len, self.runs.values()))
+        for number, word in self.words.items():
+            if len(self.words) < len(self.runs) and lengths[len(word)] == 1:
+                raise title_or_rounds(word, number)
+        if self.bullets == len(self.runs) > 1 and 1 not in lengths:
+            raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
 
     def _refuse_doubled(self, number: int, text: str) -> None:
         """Where each letter stands alone, two together are a slip that would shift all the rest."""
@@ -86,17 +117,20 @@ class _Reader:
         self.notes = Notes()
         self._blocks = [Block()]
         self._titles: list[str] = []
+        self._title_line = 0  # That of the last title.
         self._first = ""  # The first line of bare letters.
         self._separators: set[int] = set()  # How many stand on each such line.
         self._in_lower_case = 0  # How many such lines are.
 
     def read(self, number: int, line: str) -> None:
+        if "#" in line and _ends_in_letters(before := vocabulary.unremarked(line)):
+            line = before
         text = line.strip()
         if _COMMENT.match(text):
             self._begin(Block(text.strip("# \t,;"), comment=True))
         elif (code := _CODE.match(text)) and _is_letters(text[code.end() :].rstrip(")]")):
             self._begin(Block(whole=True)).add(number, text[code.end() :], self.notes)
-        elif (named := _NAMED.fullmatch(text)) and _is_letters(named[2]):
+        elif (named := _NAMED.fullmatch(text)) and _starts_with_letters(named[2]):
             self._read_named(number, named[1].strip(), named[2])
         elif _is_letters(bare := text.removeprefix("+ ").rstrip(")]")):  # Code may go on.
             if _EMPTY_CELL.search(line.rstrip(",;\t ")) or _NAME_THEN_RUN.match(text):
@@ -105,11 +139,21 @@ class _Reader:
             self._in_lower_case += text.islower()
             self._separators.add(len(_SEPARATOR.findall(line)))
             self._blocks[-1].add(number, bare, self.notes)
+        elif _CALL.search(text) and not text.startswith(">"):
+            raise UserError(
+                f"line {number}, {shown(text)}, is code that is not a plain list of A, X and B; "
+                "print the outcomes and copy what is printed"
+            )
         else:
             self._pass_over(number, text)
 
     def games(self) -> list[Game]:
         blocks = [block for block in self._blocks if block.runs]
+        for block in blocks:
+            block.refuse_lookalikes()
+            for label in block.name, *self._titles[-1:]:
+                if vocabulary.LOSER.fullmatch(label.strip('"?,; ')):
+                    raise names_the_loser(label)
         if len(blocks) == 1:
             return self._one_block(blocks[0])
         if blocks and not blocks[0].name and all(block.comment for block in blocks[1:]):
@@ -143,6 +187,7 @@ class _Reader:
             if len(self._titles) > MOST_TITLES or _holds_rounds(text, cells):
                 raise _IsATable
             self._titles.append(text)
+            self._title_line = number
             if not vocabulary.meaning("heading", cells[0]):
                 self.notes.add(f"title in line {number} passed over", "title")
         elif vocabulary.is_totals(cells[0]):
@@ -158,6 +203,8 @@ class _Reader:
     def _one_block(self, block: Block) -> list[Game]:
         name = "" if block.comment else block.name
         lengths = [len(run) for run in block.runs.values()]
+        if self._titles and _starts_like(self._titles[-1], lengths[0]):
+            raise title_or_rounds(self._titles[-1], self._title_line)
         if block.whole or len(lengths) == 1:
             return [Game(name, block.letters)]
         if 2 * lengths.count(1) > len(lengths):
@@ -208,6 +255,24 @@ def _is_letters(text: str) -> bool:
     )
 
 
+def _starts_with_letters(text: str) -> bool:
+    """Whatever follows them is then reported."""
+    return _is_letters(text) or (text[0] == " " and vocabulary.has_run(text.split()[0]))
+
+
+def _ends_in_letters(text: str) -> bool:
+    """Whether a line holds letters, bare, after a name or in code."""
+    code = _CODE.match(text := text.strip())
+    letters = text[code.end() :] if code else text.rpartition(":")[2]
+    return bool(text) and _is_letters(letters.rstrip(")]"))
+
+
+def _starts_like(title: str, width: int) -> bool:
+    """Whether a title starts with as many letters as the line below, as "A close one" over B."""
+    start = re.match(r"(?:[AXBaxb?]+\b[ ,;]*)*", title[:1000])
+    return start is not None and len(vocabulary.squeezed(start[0])) >= min(width, 3)
+
+
 def _holds_rounds(text: str, cells: list[str]) -> bool:
     """Whether a line that is not plain letters is a table's row rather than a title."""
     words = text[:1000].split()
@@ -216,5 +281,6 @@ def _holds_rounds(text: str, cells: list[str]) -> bool:
         any(len(cell) == 1 or vocabulary.is_value(cell) for cell in cells)
         or (values > 0 and text[0].isdigit())
         or 2 * values > len(words) > 2
+        or vocabulary.has_run(text)
         or any(len(word) >= 5 and vocabulary.is_run(word) for word in words)
     )

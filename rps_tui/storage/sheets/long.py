@@ -1,5 +1,6 @@
 """Tables whose rounds run down the page."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,9 @@ from rps_tui.storage.sheets.columns import Column, Columns
 from rps_tui.storage.sheets.grid import Row
 from rps_tui.storage.sheets.messages import NoRounds, Notes, place, shown
 from rps_tui.storage.sheets.rounds import BLANK, Tallies, Tally
+
+_TIME = re.compile(r"\d:\d\d")
+_DIGITS = re.compile(r"\d{1,9}")
 
 
 @dataclass(frozen=True)
@@ -62,8 +66,11 @@ class Down:
     group: int | None
     sources: tuple[Source, ...]
 
+    def telling(self) -> list[int]:
+        return [at for source in self.sources for at in source.telling()]
+
     def used(self) -> set[int | None]:
-        return {self.group, *(at for s in self.sources for at in (s.round, *s.telling()))}
+        return {self.group, *self.telling(), *(source.round for source in self.sources)}
 
     def read(self, rows: Iterable[Row], tallies: Tallies) -> None:
         group, last_line = "", 0
@@ -122,9 +129,17 @@ def _refuse_what_is_no_sequence(
         return
     outcomes = columns.all[source.outcome]
     others = any(column.values for column in columns.all if column.at not in taken)
-    a_key = others and not outcomes.repeats() and not columns.headed("group")
+    explained = any(c.values for c in columns.all if c.at not in taken and c.role != "aside")
+    a_key = explained and not outcomes.repeats() and not columns.headed("group")
     a_row_a_name = group and not group.repeats() and len(group.values) == len(columns.rows) > 1
     if columns.headed("count") or a_key or a_row_a_name:
         raise NoRounds
     if others and not columns.header:
         raise UserError("the columns have no headings; add a first line such as group,outcome")
+    for column in columns.headed("aside"):
+        times = [list(map(int, _DIGITS.findall(v))) for v in column.values if _TIME.search(v)]
+        if len(times) > 2 and times[0] > times[-1] and times == sorted(times, reverse=True):
+            raise UserError(
+                f"column {shown(column.heading)} runs backwards; put the oldest row first, or "
+                "add a column headed round"
+            )

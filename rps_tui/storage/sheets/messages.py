@@ -57,5 +57,16 @@ def place(number: int, line: int, group: str = "") -> str:
     return f"round {number}{f' of {shown(group)}' if group else ''} (line {line})"
 
 
+def title_or_rounds(text: str, line: int) -> UserError:
+    return UserError(
+        f"line {line}, {shown(text)}, could be a title or rounds; put # before a title or a "
+        "remark, and write rounds like the others"
+    )
+
+
+def names_the_loser(heading: str) -> UserError:
+    return UserError(f"{shown(heading)} names the loser, but the winner is needed; {HOW_TO_WRITE}")
+
+
 def not_an_outcome(value: str, where: str) -> UserError:
     return UserError(f"the value {shown(value)} in {where} is not an outcome; {HOW_TO_WRITE}")

@@ -21,7 +21,9 @@ from rps_tui.storage.sheets.messages import (
 
 BLANK = " "  # A round whose cell is empty.
 ABSENT = "\0"  # A round that the sheet does not mention.
+LONG_GAP = 10  # A last row after so many that are not listed has a mistyped number.
 
+_DASHES = re.compile(r" ?-+ ?")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # As our own export puts it before a name.
 
 
@@ -42,7 +44,22 @@ def letters_in(text: str, first: int, line: int, group: str = "") -> str:
     run = vocabulary.squeezed(text)
     if stray := run.lstrip(LETTERS):
         raise not_an_outcome(stray[0], place(first + len(run) - len(stray), line, group))
+    if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
+        raise UserError(
+            f"the dashes in {shown(text)} (line {line}) could part the letters or be missed "
+            "rounds; write ? for a missed round, and leave out the dashes"
+        )
     return run
+
+
+def _evenly_dashed(text: str) -> bool:
+    parts = _DASHES.split(text.strip("- "))
+    if len(parts) < 2 or not all(part.replace(MISSED, "A").isalpha() for part in parts):
+        return False
+    *widths, last = map(len, parts)
+    if len(widths) == 1:
+        return last == widths[0] and last in (1, 5, 10)
+    return len(set(widths)) == 1 and last <= widths[0]
 
 
 class Tally:
@@ -55,12 +72,21 @@ class Tally:
         self._rounds = bytearray()  # Indexed by round, with a place for those who count from 0.
         self._letters = {"": BLANK}  # The cells met so far, and what each stands for.
         self._kinds: dict[str, str] = {}  # Where each way of naming the winner was first met.
+        self._jump = (0, 0, 0, 0)  # The last put out of order: the round due, first, end, line.
+        self._farthest = (0, 0, 0)  # The put after the last gap: first, end, line.
+        self._instead: dict[int, tuple[int, int]] = {}  # Round -> what stood in its place, where.
 
     def put(self, first: int, letters: str, line: int) -> None:
         end = first + len(letters)
         if end > limits.ROUNDS.most:
             check_rounds(end - 1, line)
+        if first != self.next:
+            due, met, met_end, where = self._jump
+            if met > due and self.next == met_end and first == due + met_end - met:
+                self._instead[due] = met, where
+            self._jump = self.next, first, end, line
         if first > len(self._rounds):
+            self._farthest = first, end, line
             self._rounds += bytes(first - len(self._rounds))
         elif taken := self._rounds[first:end].lstrip(ABSENT.encode()):
             twice = min(end, len(self._rounds)) - len(taken)
@@ -95,6 +121,7 @@ class Tally:
         if "football pools" in self._kinds and "X" not in self._letters.values():
             raise self._numbers_refused(self._kinds["football pools"])
         text = self._rounds.decode()
+        self._refuse_stray_number(text)
         if text.startswith(ABSENT):
             text = text[1:]
         elif text:
@@ -111,6 +138,19 @@ class Tally:
                 text = text.replace(mark, MISSED)
         return Game(self.name, text)
 
+    def _refuse_stray_number(self, text: str) -> None:
+        """A mistyped number, as in 1, 2, 33, 4, would move its round and add missed ones."""
+        strays = [stray for due, stray in self._instead.items() if text[due : due + 1] == ABSENT]
+        first, end, line = self._farthest
+        before = text[:first].rstrip(ABSENT)
+        if end == len(text) and before and first - len(before) >= LONG_GAP * (end - first):
+            strays.append((first, line))
+        if strays:
+            raise UserError(
+                f"{place(*strays[0], self.name)} is out of step with the rounds around it; "
+                "correct its number, or list the missed rounds with ?"
+            )
+
     def _learn(self, cell: str, where: str) -> str:
         value = vocabulary.number(cell) if cell[0].isdigit() else None
         found = vocabulary.outcome(cell if value is None else str(value))
@@ -125,7 +165,7 @@ class Tally:
             if len(self._kinds) > 1:
                 both = " and ".join(self._kinds.values())
                 raise UserError(f"{both} name the winner in different ways; {HOW_TO_WRITE}")
-        if cell.upper() != letter:
+        if (cell := vocabulary.unremarked(cell) or cell).upper() != letter:
             word = shown(cell.capitalize() if cell.islower() else cell)[1:-1]
             self._notes.add(f"{word} read as {'missed' if letter == MISSED else letter}")
         return letter

@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
+from rps_tui.storage.sheets import vocabulary
+
 _CELL = re.compile(r'"([^"]*)"|((?:player |rounds? (?=\d))?\S+(?: (?:wins|won)\b)?)', re.I)
 
 
 def spaced_cells(line: str) -> list[str]:
+    before = vocabulary.unremarked(line).split() if "#" in line else []
+    if before and (vocabulary.outcome(before[-1]) or vocabulary.is_run(before[-1])):
+        line = vocabulary.unremarked(line)
     return [quoted or bare for quoted, bare in _CELL.findall(line)]
 
 

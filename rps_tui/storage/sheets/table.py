@@ -17,10 +17,11 @@ SAMPLE_ROWS = 5
 
 def read_table(rows: Iterator[Row], notes: Notes) -> list[Game]:
     ours = Notes()  # Kept apart until the table has proved to hold rounds.
-    header, top = split_header(_sample(rows), ours)
+    titles, header, top = split_header(_sample(rows), ours)
     if not (sample := list(_data_rows(top, header, Notes()))):
         raise NoRounds
-    layout = find_layout(Columns(header, [r for r in sample if r.cells != header] or sample), ours)
+    columns = Columns(header, [row for row in sample if row.cells != header] or sample)
+    layout = find_layout(columns, titles, ours)
     tallies = Tallies(ours)
     layout.read(_data_rows(chain(top, rows), header, ours), tallies)
     games = tallies.games()

@@ -46,6 +46,8 @@ WORDS = {
 OUTCOME_KINDS = ("sides", "as A saw it", "football pools", "neither side")
 
 GROUP_QUESTION = re.compile(r"\b(group|team|table|name)\b", re.I)  # "What is your group called?"
+PLAYER = re.compile(r"\b(player|side|who|whose|spieler)\b", re.I)
+LOSER = re.compile(r"(?<![a-z])(loser|losing (player|side)|who lost|verlierer)(?![a-z])", re.I)
 DEFAULT_TAB = re.compile(r"((sheet|tabelle|feuille?|hoja|blad|foglio) ?\d*)?", re.I)
 
 _TOTALS = re.compile(
@@ -54,10 +56,15 @@ _TOTALS = re.compile(
     re.I,
 )
 _IGNORED = re.compile(r"[\s._:()\"“”\u200b\ufeff]")
-_BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
+_BETWEEN_LETTERS = str.maketrans("-×", f"{MISSED}X", " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
 _NOT_AVAILABLE = re.compile(r"<NA>|\bN/?A\b|\bNAN\b")
 _HYPHENATED = re.compile(r"[AXB?](?: ?- ?[AXB?]){2,}|(?:[AXB?]{5}-|[AXB?]{10}-){2,}[AXB?]{1,10}")
-_OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, but not as titles.
+# Refused, but not as titles. The last are the Cyrillic and Greek twins of A, B and X.
+_OTHER_LETTERS = re.compile(
+    r"[WDTL]{5,}|(?=.*X)[12X]{5,}|[ABX?\u0410\u0412\u0425\u0391\u0392\u03a7]{5,}(?<!\?{5})", re.I
+)
+_PLAIN_RUN = re.compile(r"(?<![\w?])(?=\?*\w)(?:[AXB?]{5,}|[axb?]{5,})(?![\w?])")
+_REMARK = re.compile(r"#(?!N/A|\d)", re.I)
 _ROUND_PREFIX = r"(?:rounds?|runde|row|trial|[rvxq#+])?[ _.]*"
 _NUMBER = re.compile(rf"\[?,?{_ROUND_PREFIX}(\d{{1,18}}(?:[.,]\d*)?(?:e\+?\d\d?)?),?[\]):+]?", re.I)
 _RANGE = re.compile(
@@ -86,9 +93,14 @@ def meaning(kind: str, cell: str) -> str | None:
 def outcome(cell: str) -> tuple[str, str] | None:
     """The letter that a cell stands for, and the kind of word that it is."""
     for kind in OUTCOME_KINDS:
-        if letter := meaning(kind, cell):
+        if letter := meaning(kind, unremarked(cell)):
             return letter, kind
     return None
+
+
+def unremarked(text: str) -> str:
+    """What stands before a remark. #N/A is a missed round, and #2 is part of a name."""
+    return _REMARK.split(text, maxsplit=1)[0].rstrip()
 
 
 def squeezed(text: str) -> str:
@@ -109,6 +121,11 @@ def mostly_letters(text: str) -> bool:
 
 def is_run(cell: str) -> bool:
     return len(cell) > 1 and not outcome(cell) and mostly_letters(cell)
+
+
+def has_run(text: str) -> bool:
+    """Whether rounds stand somewhere in a line, which can then be neither title nor header."""
+    return bool(_PLAIN_RUN.search(unremarked(text[:1000])))
 
 
 def is_value(cell: str) -> bool:

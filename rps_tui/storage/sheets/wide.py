@@ -30,6 +30,9 @@ class Across:
     start: int | None = None  # The column that says at which round a stretch starts,
     shift: int = 0  # once this is added.
 
+    def telling(self) -> list[int]:
+        return list(self.rounds)
+
     def used(self) -> set[int | None]:
         return {self.group, self.start, *self.rounds}
 

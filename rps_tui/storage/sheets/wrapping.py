@@ -11,7 +11,7 @@ def a_game_a_line(lengths: list[int], spaced: bool) -> bool:
     """`spaced` says that something stands between the letters, which `simulate` never prints."""
     width, total = lengths[0], sum(lengths)
     if len(set(lengths)) == 1 and not spaced:
-        return width > 10 and not (width in ROW_WIDTHS and total == PLANNED)
+        return width > 10 and total != PLANNED
     wrapped = set(lengths[:-1]) == {width} and lengths[-1] <= width
     if wrapped:
         return width == PLANNED or (width > WIDEST_WRAP and lengths[-1] >= 0.8 * width)

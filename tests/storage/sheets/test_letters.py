@@ -42,7 +42,7 @@ def test_one_game(text, expected):
     assert [each.outcomes for each in open_text(text, "pasted").games] == [expected]
 
 
-@pytest.mark.parametrize("width", [1, 5, 10, 20, 25, 30, 60, 72, 80])
+@pytest.mark.parametrize("width", [1, 5, 10, 20, 25, 30, 50, 60, 72, 80])
 @pytest.mark.parametrize("between", ["", " ", ","])
 def test_a_game_in_rows_stays_one_game(width, between):
     assert outcomes("\n".join(between.join(row) for row in cut(FULL, width))) == [FULL]
@@ -50,7 +50,7 @@ def test_a_game_in_rows_stays_one_game(width, between):
 
 @pytest.mark.parametrize(
     "lengths",
-    [[100] * 3, [50] * 2, [24] * 3, [20] * 3, [11] * 30, [300] * 2, [100, 100, 37], [60, 58, 61]],
+    [[100] * 3, [50] * 3, [24] * 3, [20] * 3, [11] * 30, [300] * 2, [100, 100, 37], [60, 58, 61]],
 )
 def test_a_line_a_group_as_simulate_prints_them(lengths):
     games = [game(rounds, seed) for seed, rounds in enumerate(lengths)]
