@@ -68,7 +68,7 @@ def keys_while_sampling(folder: Path, size: tuple[int, int]) -> tuple[float, flo
         rest(terminal, 5)
         answer(terminal, "f", "flat out")
         for key, *markers in islice(views, 100):
-            rest(terminal, rng.uniform(0.1, 0.25))
+            rest(terminal, rng.uniform(0.3, 0.4))  # By now the sampler is at full speed again.
             times.append(answer(terminal, key, *markers))
         answer(terminal, " ", "paused")  # Which shows that it was still sampling.
     first, plot = np.percentile(times, 95, axis=0)

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from rps_tui.analysis.fitting import fit
+from rps_tui.analysis.hmc_check import check_hmc
 from rps_tui.charts.change import against_exact
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference import k_prior
@@ -50,6 +51,9 @@ def main() -> None:
         plot = seconds(partial(against_exact, model, None, None, 80, 10))
         times = f"{1e3 * seconds(exact):.1f} ms | {1e6 * sweep:.0f} µs | {1e3 * plot:.1f} ms"
         print(f"| {n:,} | {prior.kmax:,} | {times} | {peak / 1e6:.1f} MB |")
+
+    hmc = seconds(partial(check_hmc, rng, (400, 350, 250)))
+    print(f"\nHamiltonian Monte Carlo, with its ESS and the exact answer: {hmc:.2f} s")
 
     print("\n| whole command, start-up included | time | peak memory |\n|---|--:|--:|")
     with TemporaryDirectory() as folder:

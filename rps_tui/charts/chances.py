@@ -18,6 +18,8 @@ from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.marginals import BetaMixture, theta_marginal
 
+_MOST_DRAWS = 100_000  # More would not move a bar.
+
 
 def distribution(
     title: Text | str,
@@ -59,7 +61,7 @@ def before_and_after(
     height: int,
 ) -> Picture:
     """The trace and the histogram of one outcome's chance, in theta1 and in theta2."""
-    letter, draws = OUTCOMES[category], sweeps[burn_in:]
+    letter, draws = OUTCOMES[category], sweeps[burn_in:].thinned(_MOST_DRAWS)
 
     def panel(side: int, width: int, height: int) -> Picture:
         real = truth and (truth.theta1, truth.theta2)[side]

@@ -31,7 +31,7 @@ def figure_two(
     columns = max(panel_width - margin - 1, 1)
     shown = ((np.arange(columns) + 0.5) / columns * model.n).astype(np.int64) + 1
     rounds, box_of_column = np.unique(shown, return_inverse=True)
-    boxes = thetas.boxes(draws[:: min(-(-draws.size // _MOST_DRAWS), len(draws))], rounds)
+    boxes = thetas.boxes(draws.thinned(_MOST_DRAWS), rounds)
     real = thetas.true_by_round(truth, shown) if truth else None
     x = Axis(0.5, model.n + 0.5, "round", whole=True)
     y = Axis(0, min(np.ceil(boxes.high.max() * 4) / 4, 1), write=share)

@@ -26,8 +26,13 @@ class Draws:
     def __getitem__(self, draws: slice) -> "Draws":
         return Draws(self.k[:, draws], self.theta[:, draws])
 
+    def thinned(self, most: int) -> "Draws":
+        """Evenly spaced draws, about `most` in all."""
+        some = self[:: max(-(-self.size // most), 1)]
+        return Draws(some.k.copy(), some.theta.copy())
+
     def k_pmf(self, n: int) -> Floats:
-        return np.bincount(self.k.ravel() - 1, minlength=max(n, 1)) / max(self.size, 1)
+        return np.bincount(self.k.ravel("K"), minlength=max(n, 1) + 1)[1:] / max(self.size, 1)
 
     def theta_in_round(self, i: int) -> Floats:
         """[draw, category]: each draw's theta1 if round i is at or before its k, else theta2."""

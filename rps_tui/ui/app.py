@@ -5,6 +5,7 @@ different screens could then overtake each other. Here each is finished before t
 """
 
 import asyncio
+import gc
 import inspect
 import os
 import signal
@@ -88,6 +89,7 @@ class RpsApp(App[None], inherit_bindings=False):
         """Now, while nothing else is busy, and not when the sampler first wants its ESS."""
         await asyncio.shield(self._load_pages())
         await asyncio.to_thread(import_module("rps_tui.inference.diagnostics").estimators)
+        gc.freeze()  # Or each full collection walks every imported object, and holds up a key.
 
     async def go(self, place: str) -> None:
         if place not in self._pages:

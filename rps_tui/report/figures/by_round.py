@@ -50,7 +50,7 @@ def by_round_figure(
     boxes, top = None, 1.0
     caption = "The chance of each outcome in each round: the exact posterior mean."
     if draws is not None:
-        used = draws[:: math.ceil(draws.size / MOST_DRAWS)]
+        used = draws.thinned(MOST_DRAWS)
         boxes = thetas.boxes(used, np.arange(step, n + 1, step))
         top, caption = _top(boxes), _caption(step, used.size, draws.size)
     checkpoint()

@@ -232,6 +232,8 @@ class AnalysisPage(Page):
     # Drawing
 
     def redraw(self) -> None:
+        if self._sampling:
+            self._sampling.run.give_way()
         self._follow_desk()
         self._tabs.display = self._hint.display = bool(self._sampling)
         self._redraw_status()

@@ -15,6 +15,7 @@ from rps_tui.inference.settings import Settings
 from rps_tui.ui.analysis.pace import sweeps_a_second
 
 _BATCH_SECONDS = 0.08
+_ASIDE_SECONDS = 0.12
 _CELLS_BETWEEN_LOOKS = 20_000  # Chains times rounds times sweeps: some milliseconds' work.
 
 
@@ -35,11 +36,17 @@ class Run:
         self.steps_asked = self._steps_done = 0
         self._chains = start_chains(model, settings)
         self._at_once = max(_CELLS_BETWEEN_LOOKS // (settings.chains * max(model.n, 100)), 1)
+        self._aside_until = 0.0
         self._woken = threading.Event()
         self.empty = self._chains.trace
 
     def wake(self) -> None:
         self._woken.set()
+
+    def give_way(self) -> None:
+        """Threads take turns in Python, so stand aside while a key gets its answer."""
+        self._aside_until = time.monotonic() + _ASIDE_SECONDS
+        self.wake()
 
     def work(self, listener: MessagePump) -> None:
         worker, chains = get_current_worker(), self._chains
@@ -49,8 +56,9 @@ class Run:
             now, resting = time.monotonic(), self.paused or self.hidden
             rate = sweeps_a_second(self.speed, chains.done, self.settings.sweeps)
             owed = 0 if resting else min(owed + rate * (now - then), 1 + rate / 4)
+            due = int(owed) if now >= self._aside_until else 0
             steps = self.steps_asked - self._steps_done
-            done = self._advance(steps + int(owed), now + _BATCH_SECONDS)
+            done = self._advance(steps + due, now + _BATCH_SECONDS)
             self._steps_done += min(steps, done)
             owed, then = owed - max(done - steps, 0), now
             if done:

@@ -1,5 +1,6 @@
 """The verdict, which stays in sight above every view."""
 
+import time
 from functools import partial
 
 from rps_tui.analysis import evidence, verdict
@@ -53,4 +54,5 @@ class VerdictPanel(Sketch):
 
 
 def _check(model: Posterior) -> Checks:
+    time.sleep(0.2)  # The plot comes first.
     return verdict.caveats(model, checkpoint), verdict.power(model.n, model.prior, checkpoint)

@@ -1,6 +1,7 @@
 """A widget that shows a picture which is quick to paint."""
 
-from textual.geometry import Size
+from rich.style import Style
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -24,6 +25,7 @@ class Sketch(Widget):
         self._painter: Painter = blank
         self._strips: list[Strip] = []
         self._painted_for: object = None
+        self._paper = Style()
 
     @property
     def look(self) -> Look:
@@ -43,7 +45,11 @@ class Sketch(Widget):
             self._painted_for = self.size, self.look
         return self._strips
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._paper = self.rich_style  # Too slow to work out again for every row.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         rows = self.rows()
         row = rows[y] if y < len(rows) else Strip([])
-        return row.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return row.adjust_cell_length(self.size.width).apply_style(self._paper)
