@@ -1,7 +1,7 @@
 """How time and memory grow with the game, and what whole commands cost."""
 
-import os
 import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -20,6 +20,13 @@ from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from tests.terminal import APP
+
+# A child's peak memory starts from its parent's, so the parent has to be a small one.
+PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -65,9 +72,7 @@ def main() -> None:
             "hmc 400 350 250",
         ):
             started = time.perf_counter()
-            quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-            process = subprocess.Popen([*APP, *words.split()], cwd=folder, **quiet)
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0
+            command = [sys.executable, "-c", PEAK_OF_CHILD, *APP, *words.split()]
+            kilobytes = int(subprocess.check_output(command, cwd=folder))
             took = time.perf_counter() - started
-            print(f"| `{words}` | {took:.1f} s | {usage.ru_maxrss / 1e3:.0f} MB |")
+            print(f"| `{words}` | {took:.1f} s | {kilobytes / 1e3:.0f} MB |")

@@ -18,7 +18,8 @@ def headline(words: str, level: evidence.Level, probability: str, width: int) ->
 
 
 def verdict(found: Verdict, caveats: Sequence[str], aside: str | None, width: int) -> Picture:
-    lines = [Text(found.where), *(Text(CAVEATS[caveat], "bad") for caveat in caveats)]
+    where = found.where if len(found.where) <= width else found.where.replace(" then", "\nthen")
+    lines = [Text(where), *(Text(CAVEATS[caveat], "bad") for caveat in caveats)]
     lines += [] if aside is None else [Text(aside, "faint")]
     top = headline(found.headline, found.level, found.probability, width)
     return top + [row for line in lines for row in wrapped(line, width)]
