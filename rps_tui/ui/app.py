@@ -83,7 +83,7 @@ class RpsApp(App[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self.go(self.place)
-        self.set_timer(0.2, lambda: self.run_worker(self._load_the_rest()))
+        self.set_timer(0.2, partial(self.run_worker, self._load_the_rest))
 
     async def _load_the_rest(self) -> None:
         """Now, while nothing else is busy, and not when the sampler first wants its ESS."""
@@ -186,6 +186,7 @@ class RpsApp(App[None], inherit_bindings=False):
             return
         screen = self.screen
         ours = screen.commands() if isinstance(screen, Surface) else []
+        ours.append(Command("ctrl+c", partial(self.page.say, "To quit, press F10.")))
         key = _name(event) if isinstance(event, events.Key) else ""
         if command := next((c for c in self.commands() + ours if c.answers(key)), None):
             await self.perform(command.run)

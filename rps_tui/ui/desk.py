@@ -110,15 +110,20 @@ class Desk:
 
     def close(self) -> list[str]:
         """The lines to print on exit: each game of this run, and where it is."""
-        self._take(Session(), Keeper(self.folder))
+        try:
+            self._take(Session(), Keeper(self.folder))
+        except UserError:
+            self._farewell += [f"NOT SAVED ({self.keeper.problem}). Copy this:", self.own.outcomes]
+            self.keeper.close()
         return self._farewell
 
     def _take(self, game: Session, keeper: Keeper) -> None:
+        """Another game takes the observer's place, but never that of one which is in no file."""
         if self.keeper.problem:
-            self.keeper.save(self.own)  # One last try.
+            self.keeper.save(self.own)  # One more try.
         if self.keeper.problem:
-            self._farewell += [f"NOT SAVED ({self.keeper.problem}). Copy this:", self.own.outcomes]
-        elif self.keeper.origin and (self._touched or self.own.n):
+            raise UserError("your game is not saved. First choose another place, with ctrl+s")
+        if self.keeper.origin and (self._touched or self.own.n):
             verb = "Saved in" if self._touched else "Unchanged in"
             self._farewell += [f"{verb} {self.keeper.origin}", self.own.outcomes]
         self.keeper.close()

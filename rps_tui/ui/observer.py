@@ -174,8 +174,6 @@ class ObserverPage(Page):
         self.say(f"Copied {words.count(len(line), 'round')}. Quitting (F10) prints them too.")
 
     def _new_game(self) -> None:
-        if self.desk.keeper.problem:
-            raise UserError("save this game first, with ctrl+s")
         path = self.desk.keeper.origin
         self.desk.new_game()
         if path and path.exists():

@@ -1,7 +1,11 @@
 import os
 import random
 
+import pytest
+
+from rps_tui.errors import UserError
 from rps_tui.storage import games
+from tests.conftest import SAMPLES
 from tests.storage.test_keeper import disk_full
 from tests.ui.driver import running
 
@@ -103,7 +107,11 @@ async def test_a_full_disk_is_announced_until_another_place_is_chosen(folder, mo
 async def test_unsaved_rounds_are_printed_on_exit(folder, monkeypatch):
     monkeypatch.setattr(os, "fsync", disk_full)
     async with running() as user:
-        await user.press("a x b")
+        await user.press("a x ctrl+t")
+        await user.sees("Your game is not saved")
+        with pytest.raises(UserError, match="not saved"):
+            user.desk.open(SAMPLES / "no-change.json")
+        await user.press("b")
     assert user.farewell == ["NOT SAVED (no space left on device). Copy this:", "AXB"]
 
 
