@@ -83,7 +83,10 @@ class RpsApp(App[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self.go(self.place)
-        self.set_timer(0.2, partial(self.run_worker, self._load_the_rest))
+        self.set_timer(0.2, self._start_loading)
+
+    def _start_loading(self) -> None:
+        self.run_worker(self._load_the_rest)  # type: ignore[arg-type]
 
     async def _load_the_rest(self) -> None:
         """Now, while nothing else is busy, and not when the sampler first wants its ESS."""
