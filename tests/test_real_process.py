@@ -56,7 +56,10 @@ def test_a_closed_terminal_ends_the_process(tmp_path):
         terminal.wait_for("0 / 100")
         terminal.send("axb")
         terminal.wait_for("3 / 100")
+        terminal.send(KEYS["f4"])
+        terminal.wait_for("Trace of k")
         terminal.hang_up()
+        time.sleep(2)  # Frames pile up with nowhere to go.
         terminal.process.send_signal(signal.SIGHUP)
         terminal.process.wait(30)
     assert games.open_file(tmp_path / "game.json").games[0].outcomes == "AXB"

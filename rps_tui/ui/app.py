@@ -10,6 +10,7 @@ import inspect
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -42,6 +43,7 @@ PAGES = {
     "class": ("f5", "Class", "board.page", "BoardPage"),
     "play": ("f6", "Play", "play", "PlayPage"),
 }
+_SECONDS_TO_EXIT = 3
 _NEXT = {"observe": "prior", "prior": "analyse"}
 
 
@@ -72,6 +74,10 @@ class RpsApp(App[None], inherit_bindings=False):
         self.run()
 
     def _exit_from_signal(self) -> None:
+        # Textual waits for ever to write to a terminal that has gone, and we would keep our lock.
+        last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self.exit)
 
