@@ -10,11 +10,19 @@ _TELLING = 20  # Rounds. Two fair games agree on so many once in three thousand 
 
 
 def twins(games: Sequence[Session]) -> dict[int, int]:
-    """For each copy's index, the index of the game that is counted: the longest, then the first."""
+    """For each copy's index, the index of the game that is counted.
+
+    That is the session which goes on from a sheet, or else the longest, and then the first.
+    """
+    successors = {game.from_sheet: i for i, game in enumerate(games) if game.from_sheet}
     counted: dict[object, list[int]] = defaultdict(list)
     copies = {}
     for i in sorted(range(len(games)), key=lambda i: -games[i].n):
         game = games[i]
+        later = None if game.from_sheet else successors.get(game.outcomes)
+        if later is not None and (games[later].name == game.name or _varied(game.outcomes)):
+            copies[i] = later
+            continue
         # Only games that share a name, or a stretch in the same place, need comparing.
         stretches = ((at, game.outcomes[at : at + _TELLING]) for at in range(0, 100, _TELLING))
         keys = [game.name.casefold(), *(key for key in stretches if _varied(key[1]))]
@@ -38,8 +46,11 @@ def _same_game(short: Session, long: Session) -> bool:
     same_name = short.name.casefold() == long.name.casefold()
     if short.n and long.outcomes.startswith(short.outcomes):
         return same_name or _varied(short.outcomes)
-    # A paper sheet and a session may differ by a slip or two.
-    pairs = zip(short.outcomes, long.outcomes, strict=False)
+    # A paper sheet and a session may differ by a round left out, or by a slip or two.
+    pairs = list(zip(short.outcomes, long.outcomes, strict=False))
+    start = next((i for i, (a, b) in enumerate(pairs) if a != b), 0)
+    if 0 < long.n - short.n <= 2 and long.outcomes.endswith(short.outcomes[start:]):
+        return _varied(short.outcomes)
     both = [(a, b) for a, b in pairs if MISSED not in (a, b)]
     slips = sum(a != b for a, b in both)
     if same_name:

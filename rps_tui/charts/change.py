@@ -92,7 +92,9 @@ def k_plot(
     key = legend(*((glyph, style, pmf.name) for (glyph, style), pmf in marks))
     label = Text(title if len(title) + len(key) < plot_width or not outlines else "k", "strong")
     heading = spread(label, key if outlines else "", plot_width)
-    entries = [(pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks)]
+    entries = [
+        (pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks) if pmf.values.any()
+    ]
     gauge = [Text("No change seen", "strong")]
     if height < 2 * len(entries) + 2:
         gauge += gauges(entries, gauge_width)

@@ -43,6 +43,7 @@ class Session:
     prior: Mapping[str, float] = field(default_factory=dict)  # Only what the user set.
     truth: Truth | None = None
     undone: tuple[Undone, ...] = ()
+    from_sheet: str | None = None  # If it goes on from a score sheet: the outcomes there.
 
     def __post_init__(self) -> None:
         limits.ROUNDS.check(len(self.outcomes))

@@ -53,8 +53,10 @@ def _session(record: dict[str, Any]) -> Session:
         prior=dict,
         truth=dict,
         undone=list,
+        from_sheet=str,
     )
     _need("outcomes" in record, "outcomes")
+    _need(not record.get("from_sheet", "").strip(LETTERS), "from_sheet")
     prior = _fields(record.get("prior") or {}, **dict.fromkeys(FIELDS, (int, float)))
     _need(all(abs(value) < 2**1023 or type(value) is float for value in prior.values()), "prior")
     for fault in faults(prior):
@@ -66,6 +68,7 @@ def _session(record: dict[str, Any]) -> Session:
         prior=prior,
         truth=_truth(record["truth"]) if "truth" in record else None,
         undone=tuple(map(_undone, record.get("undone", ()))),
+        from_sheet=record.get("from_sheet"),
     )
 
 

@@ -33,6 +33,7 @@ class Desk:
         self.unfinished: Source | None = None
         self.class_paths: tuple[Path, ...] = (folder,)
         self.opponent = "frequency"
+        self.draft: dict[str, str] = {}  # A group being typed in, until it is saved.
         self.news = ""  # For the next screen to show.
         self.tried: Mapping[str, float] | None = None  # The prior as the form has it.
         self.typo: UserError | None = None  # A field of the form that cannot be read.
@@ -104,6 +105,8 @@ class Desk:
 
     def adopt(self, source: Source, game: Session) -> None:
         """Make it the observer's game."""
+        if source.session_bytes is None:
+            game = replace(game, from_sheet=game.outcomes)
         self._take(game, Keeper.of(source))
         if game.prior:
             self.tried = self.typo = None
@@ -115,6 +118,8 @@ class Desk:
         except UserError:
             self._farewell += [f"NOT SAVED ({self.keeper.problem}). Copy this:", self.own.outcomes]
             self.keeper.close()
+        if typed := self.draft.get("rounds"):
+            self._farewell += ["Typed, but not added to the board:", typed]
         return self._farewell
 
     def _take(self, game: Session, keeper: Keeper) -> None:

@@ -31,6 +31,10 @@ def test_a_copy_with_slips_is_found_under_any_name():
     assert twins([ONE, TWO, Session("typed", slipped)]) == {2: 0}
 
 
+def test_a_copy_with_a_round_left_out_is_found():
+    assert twins([Session("paper", ONE.outcomes[:40] + ONE.outcomes[41:]), ONE, TWO]) == {0: 1}
+
+
 def test_no_two_real_games_are_taken_for_one(shared):
     assert twins(games.open_file(shared / "data" / "people-vs-bots.csv").games) == {}
 

@@ -16,6 +16,7 @@ SESSIONS = st.builds(
     Session,
     name=st.text(),
     outcomes=st.text("AXB?"),
+    from_sheet=st.none() | st.text("AXB?"),
     planned=st.integers(1, 100_000),
     prior=st.dictionaries(st.sampled_from(["d1", "d2", "m"]), st.floats(1e-300, 1e300)),
     truth=st.none()
@@ -44,6 +45,7 @@ def test_a_version_1_session_opens_whole():
             {"d1": 30.5, "kmax": 150},
             Truth("I2,I1", 4, (0.3, 0.3, 0.4), (0.25, 0.25, 0.5)),
             (Undone(2, "XX"),),
+            "AXXX",
         ),
     )
 

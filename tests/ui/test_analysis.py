@@ -57,6 +57,7 @@ async def test_no_draw_of_an_old_run_is_shown(folder):
         user.app.page.post_message(Batch(old, own_chains(220).trace, None))
         await user.settles()
         await user.sees("paused", "burn-in")
+        assert not re.search(r"draws +<1%", user.text)
         assert "800 / 800" not in user.text
 
 

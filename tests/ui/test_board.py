@@ -59,7 +59,7 @@ async def test_a_typed_group_is_saved_as_a_session(room):
         await user.sees("Group 12")
         await user.press("a")
         await user.type("axb -a")
-        await user.press("escape a")
+        await user.press("escape a end")
         await user.paste("BBXXA\rAXXBB\r")
         await user.press("tab")
         await user.type("../Tisch 9")
@@ -144,3 +144,25 @@ async def test_the_footer_can_be_clicked(room):
         await user.sees("Group 12")
         await user.pilot.click("#footer", offset=(2, 0))
         await user.sees("Add a group")
+
+
+async def test_two_pasted_groups_are_never_joined(folder):
+    async with running(folder) as user:
+        await user.paste("Table 1: AAAXB")
+        await user.paste("Table 2: BBX")
+        await user.sees("First add this group")
+        await user.press("escape")
+        await user.paste("Table 2: BBX\nTable 3: XXA")
+        await user.sees("that is 2 games")
+        await user.paste("Table 2: BBX")
+        await user.press("enter a b b")
+    assert games.open_file(folder / "group-table-2.json").games[0].outcomes == "BBX"
+    assert user.farewell == ["Typed, but not added to the board:", "bb"]
+
+
+async def test_a_corrected_sheet_is_counted_as_corrected(folder):
+    (folder / "green.txt").write_text("AXBBAXBAAB" * 3)
+    async with running(folder) as user:
+        await user.sees("green")
+        await user.press("l ctrl+e home delete delete delete enter f5")
+        await user.sees("green 27", "green 30 12 6 12 not counted")

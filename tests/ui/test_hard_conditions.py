@@ -55,8 +55,8 @@ async def test_random_keys_neither_crash_nor_lose_a_round(folder, monkeypatch):
                 await user.press(*keys)
                 saved = games.open_file(user.desk.keeper.path).games[0]
                 assert saved.outcomes == before + "".join(logs[key] for key in keys)
-    places, lines = user.farewell[::2], user.farewell[1::2]
-    final = dict(zip((Path(place.split(" in ", 1)[1]) for place in places), lines, strict=True))
+    pairs = zip(user.farewell[::2], user.farewell[1::2], strict=True)
+    final = {Path(at.split(" in ", 1)[1]): line for at, line in pairs if " in " in at}
     assert len(final) > 1
     assert {path: games.open_file(path).games[0].outcomes for path in final} == final
 

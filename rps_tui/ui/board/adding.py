@@ -16,6 +16,7 @@ from rps_tui.ui.dialogs.box import Question
 from rps_tui.ui.widgets.form import Field
 
 _ABOUT = "Type or paste a, x or b for each round, and - for a missed one."
+_LEFT = "These rounds were left here. Type to replace them, or press End to go on."
 
 
 class AddGroup(Question):
@@ -29,12 +30,14 @@ class AddGroup(Question):
 
         rounds, named = Field("rounds", "Rounds", draft.get("rounds", "")), Field("name", "Name")
         named.fill(draft.get("name", ""), name)
-        super().__init__("Add a group", _ABOUT, accept, rounds, named)
+        super().__init__(
+            "Add a group", _LEFT if draft.get("rounds") else _ABOUT, accept, rounds, named
+        )
         self._name_offered, self._draft = name, draft
 
     def enter(self) -> None:
-        self.set_focus(self._rounds)
-        self._rounds.action_end()
+        self.form.focus("rounds")
+        self._draft.update(self.form.values())
 
     @property
     def _rounds(self) -> Input:
@@ -49,11 +52,14 @@ class AddGroup(Question):
             return
         try:
             game = _one_game(text, self._name_offered)
+            start, end = sorted(self._rounds.selection)
+            if game.name != self._name_offered and end - start < len(self._rounds.value):
+                raise UserError(f"that is {game.name}. First add this group, with Enter", "rounds")
         except UserError as error:
             self.form.complain([error])
             return
         self._rounds.replace(game.outcomes, *self._rounds.selection)
-        if game.name != self._name_offered and not self.form.values()["name"]:
+        if game.name != self._name_offered:
             self.form.fields["name"].fill(game.name, self._name_offered)
 
     def redraw(self) -> None:

@@ -12,19 +12,13 @@ from rps_tui.game.session import Session, one_line
 from rps_tui.storage import files
 from rps_tui.storage.keeper import keep_at
 from rps_tui.ui.board.adding import AddGroup
-from rps_tui.ui.board.room import Room, Row
-from rps_tui.ui.board.table import Table
+from rps_tui.ui.board.room import Row
 from rps_tui.ui.board.view import BoardView
 from rps_tui.ui.commands import Command
-from rps_tui.ui.page import Page
 
 
 class GroupsView(BoardView):
     TAB = "Groups"
-
-    def __init__(self, page: Page, room: Room, table: Table) -> None:
-        super().__init__(page, room, table)
-        self._draft: dict[str, str] = {}
 
     def commands(self) -> list[Command]:
         return [
@@ -35,7 +29,7 @@ class GroupsView(BoardView):
     async def add(self) -> AddGroup:
         taken = {game.name for game in self.room.games}
         name = next(name for i in count(1) if (name := f"Group {i}") not in taken)
-        dialog = AddGroup(name, self._draft, self._save)
+        dialog = AddGroup(name, self.page.desk.draft, self._save)
         await self.page.host.ask(dialog)
         return dialog
 

@@ -96,6 +96,7 @@ class BoardPage(Page):
 
     async def pasted(self, text: str) -> None:
         self._view = self._groups
+        self.desk.draft.clear()
         (await self._groups.add()).pasted(text)
 
     def _view_commands(self) -> Iterator[Command]:
