@@ -7,7 +7,7 @@ import numpy as np
 
 from rps_tui import limits, words
 from rps_tui.analysis import evidence
-from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
+from rps_tui.analysis.fitting import Checkpoint, carry_on, fit, prior_for
 from rps_tui.analysis.twins import twins
 from rps_tui.analysis.verdict import change_round
 from rps_tui.game.outcomes import MISSED, tallies
@@ -57,7 +57,7 @@ def longest(games: Sequence[Session]) -> Session:
 
 
 def class_prior(games: Sequence[Session], chosen: Mapping[str, float]) -> Prior:
-    return Prior.for_game(longest(games).n, {**longest(games).prior, **chosen})
+    return prior_for(longest(games), chosen)
 
 
 def gather(games: Sequence[Session], prior: Prior, checkpoint: Checkpoint = carry_on) -> Classroom:

@@ -1,12 +1,13 @@
 """From a game's letters to its posterior, and from there to draws."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from rps_tui.game.outcomes import codes
+from rps_tui.game.session import Session
 from rps_tui.inference.chains import Chains
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.inference.prior import Prior
@@ -18,6 +19,11 @@ Checkpoint = Callable[[], None]
 
 def carry_on() -> None:
     """The checkpoint of work that nobody cancels."""
+
+
+def prior_for(game: Session, chosen: Mapping[str, float]) -> Prior:
+    """The chosen values, over the session's own, over the defaults."""
+    return Prior.for_game(game.n, {**game.prior, **chosen})
 
 
 def fit(outcomes: str, prior: Prior) -> Posterior:

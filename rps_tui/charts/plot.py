@@ -12,7 +12,7 @@ from rich.text import Text
 from rps_tui.charts import canvas
 from rps_tui.charts.axis import Axis
 from rps_tui.charts.layout import Picture, cut
-from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.inference.arrays import Floats, Ints, run_means
 
 RISING = " ▁▂▃▄▅▆▇█"
 MARGIN = 6  # For the y ticks and the x label.
@@ -114,5 +114,4 @@ class Plot:
 
 def averaged(values: Floats, most: int) -> Floats:
     """Means of equal runs of neighbours, so that no more than `most` values are left."""
-    starts = np.arange(0, len(values), -(-len(values) // max(most, 1)))
-    return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))
+    return run_means(values, -(-len(values) // max(most, 1)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from rps_tui import limits
 from rps_tui.analysis import mixing
-from rps_tui.analysis.fitting import fit, seeded, start_chains
+from rps_tui.analysis.fitting import fit, prior_for, seeded, start_chains
 from rps_tui.cli import arguments, inputs, records
 from rps_tui.cli.output import Printer, note, strict_json, with_progress
 from rps_tui.cli.summary import print_summary
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
 def _prepare(
     game: Session, chosen: dict[str, float], settings: Settings, args: argparse.Namespace
 ) -> tuple[Session, Prior]:
-    prior = Prior.for_game(game.n, {**game.prior, **chosen})
+    prior = prior_for(game, chosen)
     game = replace(game, outcomes=game.outcomes[: args.rounds])
     if args.several_changes:
         limits.SEVERAL_CHANGES_ROUNDS.check(game.n)

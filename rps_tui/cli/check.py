@@ -11,11 +11,10 @@ from rich.text import Text
 from rps_tui import words
 from rps_tui.analysis import mixing
 from rps_tui.analysis.check import check
-from rps_tui.analysis.fitting import fit
+from rps_tui.analysis.fitting import fit, prior_for
 from rps_tui.charts.change import against_exact
 from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import Printer
-from rps_tui.inference.prior import Prior
 from rps_tui.storage import files
 from rps_tui.storage.draws import read_draws
 
@@ -39,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     chosen = arguments.chosen_prior(args)
     given = inputs.load([args.game], args.group)
     game = inputs.only_game(given, "check")
-    model = fit(game.outcomes, Prior.for_game(game.n, {**game.prior, **chosen}))
+    model = fit(game.outcomes, prior_for(game, chosen))
     with files.about(args.draws):
         draws = read_draws(files.read(args.draws))
     found = check(model, draws.k, draws.theta)

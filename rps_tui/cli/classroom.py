@@ -2,7 +2,8 @@
 
 import argparse
 
-from rps_tui.cli import app, arguments, inputs
+from rps_tui.analysis import classroom
+from rps_tui.cli import app, arguments, inputs, records
 from rps_tui.cli.output import note, strict_json
 from rps_tui.errors import UserError
 
@@ -27,10 +28,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_json(given: inputs.Inputs, chosen: dict[str, float]) -> int:
-    # Not at the top, because the board has a frame to draw before it needs NumPy.
-    from rps_tui.analysis import classroom
-    from rps_tui.cli import records
-
     for line in given.read:
         note(line)
     room = classroom.gather(given.games, classroom.class_prior(given.games, chosen))

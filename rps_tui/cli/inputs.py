@@ -40,9 +40,9 @@ def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
         note(f"{files.shown(path)}: passed over, not a kind of file that holds games")
     errors = [source.error for source in sources if source.error]
     good = [source for source in sources if not source.error]
-    last = (
-        None if good else errors.pop() if errors else "no sessions or score sheets in that folder"
-    )
+    if not sources:
+        raise UserError("no sessions or score sheets in that folder")
+    last = None if good else errors.pop()  # With nothing to go on with, it ends the command.
     for error in errors:
         note(f"rps-tui: {error}")
     if last:

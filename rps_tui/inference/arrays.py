@@ -1,4 +1,4 @@
-"""Names for array types, and two sums in logs that everything here needs."""
+"""Names for array types, and the few sums that several layers need."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +17,9 @@ def normalised(logs: Floats) -> Floats:
     """Probabilities in proportion to exp(logs)."""
     weights = np.exp(logs - logs.max())
     return weights / weights.sum()
+
+
+def run_means(values: Floats, size: int) -> Floats:
+    """Of each `size` neighbours. Not sums, so that a short last run does not look like a dip."""
+    starts = np.arange(0, len(values), size)
+    return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from rps_tui import words
 from rps_tui.analysis import classroom, evidence, verdict
@@ -27,7 +26,6 @@ FULL_ROUNDS = 50_000
 class Answer:
     """The pooled answer in words."""
 
-    level: evidence.Level
     headline: str
     probability: str
     estimates: tuple[tuple[str, float, str], ...]  # What, its mean and its 90% interval.
@@ -81,7 +79,6 @@ def class_report(
     lengths = [row.data.n for row in counted]
     full = len(counted) <= FULL_GROUPS and sum(lengths) <= FULL_ROUNDS
 
-    @cache  # It simulates a thousand games, and a class's games are mostly equally long.
     def power(n: int) -> str | None:
         return verdict.power(n, room.prior, checkpoint)
 
@@ -120,7 +117,6 @@ def _answer(room: Classroom, pooled: Pooled) -> Answer:
     estimates = [(f"θ2: {role.lower()}", mean, cdf) for role, mean, cdf in chances]
     estimates.append(("π: share of groups that catch on", pooled.pi_mean, pooled.pi_cdf))
     return Answer(
-        level=evidence.level(pooled.log10_bayes_factor),
         headline=evidence.headline(pooled.log10_bayes_factor),
         probability=verdict.prior_to_posterior(pooled.prior_p_change, pooled.p_change),
         estimates=tuple((what, mean, classroom.interval(cdf)) for what, mean, cdf in estimates),

@@ -1,7 +1,11 @@
 """A command is declared once, and feeds the keys, the footer and the help."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _SHOWN = {
     "left": "←",
@@ -35,3 +39,17 @@ class Command:
         return [
             key.upper() if key[1:].isdigit() else _SHOWN.get(key, key) for key in self.keys.split()
         ]
+
+
+def view_commands(views: Mapping[str, T], switch: Callable[[T], object]) -> list[Command]:
+    """A digit for each view, labelled with its tab."""
+    about = f"the views are 1 to {len(views)}"
+    return [
+        Command(str(number), partial(switch, view), about * (number == 1), tab)
+        for number, (tab, view) in enumerate(views.items(), 1)
+    ]
+
+
+def following(options: Sequence[T], current: T, step: int = 1) -> T:
+    """The option so many places on, going round at the ends."""
+    return options[(options.index(current) + step) % len(options)]

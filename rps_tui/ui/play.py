@@ -14,7 +14,7 @@ from rps_tui.errors import UserError
 from rps_tui.game import opponents
 from rps_tui.game.match import Match
 from rps_tui.game.moves import MOVE_NAMES
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, following
 from rps_tui.ui.desk import Visit
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.chart import Chart
@@ -87,8 +87,7 @@ class PlayPage(Page):
         self._thought.show(lambda width, _: wrapped(thought, width))
 
     def _other_opponent(self) -> None:
-        names = opponents.NAMES
-        self._match.meet(names[(names.index(self._match.name) + 1) % len(names)])
+        self._match.meet(following(opponents.NAMES, self._match.name))
 
     def _hide(self) -> None:
         self._hidden, self._hmc = not self._hidden, False

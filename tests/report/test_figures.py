@@ -6,6 +6,7 @@ from matplotlib import cbook
 
 from rps_tui.analysis.fitting import carry_on, fit
 from rps_tui.game.simulator import demonstration
+from rps_tui.inference.arrays import run_means
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.report.figures import bins, by_round, change_point
@@ -65,5 +66,5 @@ def test_only_outliers_that_touch_are_joined():
 
 def test_bins_are_round_and_a_short_last_one_is_no_dip():
     assert [bins.step(n, 100) for n in (0, 100, 101, 201, 100_000)] == [1, 1, 2, 5, 1_000]
-    assert list(bins.means(np.ones(7), 5)) == [1, 1]
+    assert list(run_means(np.ones(7), 5)) == [1, 1]
     assert list(bins.edges(7, 5)) == [0.5, 5.5, 7.5]

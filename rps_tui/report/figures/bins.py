@@ -19,12 +19,6 @@ def edges(length: int, size: int) -> Floats:
     return np.append(np.arange(0, length, size), length) + 0.5
 
 
-def means(values: Floats, size: int) -> Floats:
-    """Means and not sums, so that a short last bin does not look like a dip."""
-    starts = np.arange(0, len(values), size)
-    return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))
-
-
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
     """x and y around the tops of the bars, from the floor and back to it."""
     return edges.repeat(2), np.pad(heights.repeat(2), 1)

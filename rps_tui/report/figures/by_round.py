@@ -10,7 +10,7 @@ from rps_tui.analysis import thetas
 from rps_tui.analysis.fitting import Checkpoint
 from rps_tui.analysis.thetas import Boxes
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
-from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.inference.arrays import Floats, Ints, run_means
 from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.report.figures import bins
@@ -138,7 +138,7 @@ def _outcomes(axes: Axes, codes: Ints) -> str:
     x = (edges[:-1] + edges[1:]) / 2
     width = min(0.72 * _AXIS_POINTS / (len(x) + 1), _WIDEST)
     for lane, (_, code, colour) in enumerate(lanes):
-        share = bins.means((codes == code).astype(float), size)
+        share = run_means((codes == code).astype(float), size)
         at, floor = x[share > 0], lane + 0.42
         axes.axhline(floor, color=FAINT, linewidth=0.4)
         strokes(axes, at, floor, at, floor - 0.84 * share[share > 0], color=colour, lw=width)

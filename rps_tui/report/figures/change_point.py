@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rps_tui import words
-from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.inference.arrays import Floats, Ints, run_means
 from rps_tui.inference.chains import Chains
 from rps_tui.inference.exact import Posterior
 from rps_tui.report.figures import bins
@@ -106,7 +106,7 @@ def _distribution(axes: Axes, prior: Floats, exact: Floats, sampled: Floats | No
     size = bins.step(last, MOST_BARS)
     edges = bins.edges(last, size)
     pmfs = (prior, exact) if sampled is None else (prior, exact, sampled)
-    heights = [size * bins.means(pmf[:-1], size) for pmf in pmfs]
+    heights = [size * run_means(pmf[:-1], size) for pmf in pmfs]
     # The prior is a smooth line, because dashes on steps would be a smudge.
     x = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
     axes.plot(x, np.pad(heights[0], 1, "edge"), "--", color=PRIOR, linewidth=1.1, label="Prior")

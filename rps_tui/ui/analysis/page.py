@@ -1,6 +1,5 @@
 """The analysis screen: the verdict above, one of nine views, and the sampler's progress below."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -24,7 +23,7 @@ from rps_tui.ui.analysis.sensitivity import SensitivityView
 from rps_tui.ui.analysis.truth import truth_question
 from rps_tui.ui.analysis.verdict import VerdictPanel
 from rps_tui.ui.analysis.what_if import WhatIfView
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, view_commands
 from rps_tui.ui.desk import Visit
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.bar import Bar
@@ -113,10 +112,8 @@ class AnalysisPage(Page):
             demo,
         ]
 
-    def _view_commands(self) -> Iterator[Command]:
-        for number, view in enumerate(self._views, 1):
-            about = "the views are 1 to 9" * (number == 1)
-            yield Command(str(number), partial(self._switch, view), about, view.TAB)
+    def _view_commands(self) -> list[Command]:
+        return view_commands({view.TAB: view for view in self._views}, self._switch)
 
     def _switch(self, view: views.View) -> None:
         if not (views.is_roomy(*self._chart.size) and {self._view, view} <= {*self._views[:3]}):
@@ -243,7 +240,7 @@ class AnalysisPage(Page):
         scene = self._scene()
         hint = Text(self._view.hint(scene))
         self._verdict.annotate(self.desk.prior_note(), scene.truth)
-        self._tabs.offer(list(self._view_commands()), self._view.TAB)
+        self._tabs.offer(self._view_commands(), self._view.TAB)
         self._hint.show(lambda width, _: [cut(hint, width)])
         self._chart.least = self._view.LEAST
         self._chart.show(self._painter(scene))

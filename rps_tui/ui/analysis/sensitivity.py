@@ -11,7 +11,7 @@ from rps_tui.errors import UserError
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.ui.analysis.scene import Scene
 from rps_tui.ui.analysis.views import View
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, following
 from rps_tui.ui.jobs import checkpoint
 
 
@@ -56,7 +56,7 @@ class SensitivityView(View):
         return paint
 
     def _pick(self, step: int) -> None:
-        self._parameter = PARAMETERS[(PARAMETERS.index(self._parameter) + step) % len(PARAMETERS)]
+        self._parameter = following(PARAMETERS, self._parameter, step)
 
     def _nudge(self, step: int) -> None:
         before, name = self._now, self._parameter

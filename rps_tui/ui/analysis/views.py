@@ -16,7 +16,7 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.settings import SAMPLERS
 from rps_tui.inference.several import Several, several_changes
 from rps_tui.ui.analysis.scene import Scene
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, following
 from rps_tui.ui.desk import Desk
 from rps_tui.ui.jobs import checkpoint
 
@@ -140,8 +140,8 @@ class MixingView(View):
         return paint
 
     def _next_sampler(self) -> None:
-        following = SAMPLERS[(SAMPLERS.index(self.desk.settings.sampler) + 1) % len(SAMPLERS)]
-        self.desk.settings = replace(self.desk.settings, sampler=following)
+        sampler = following(SAMPLERS, self.desk.settings.sampler)
+        self.desk.settings = replace(self.desk.settings, sampler=sampler)
 
 
 class ArrivalView(View):

@@ -22,7 +22,7 @@ _CARDS = {
     "I2,I2": "neither may play Rock",
 }
 _ROUNDS = (20, 50, 100, 150, 200, 300, 400, 550, 750, 1_000)
-_TENTHS = (0, *range(1, 10))  # Of the game, before the change; 0 is never.
+_TENTHS = range(10)  # Of the game, before the change; 0 is never.
 _STRATEGIES = {
     "textbook": "drops Paper (the textbook change)",
     "best": "plays only Scissors (the best response)",

@@ -1,6 +1,5 @@
 """The class board: the frame around its three views."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +16,7 @@ from rps_tui.ui.board.holders import HoldersView
 from rps_tui.ui.board.pooled import PooledView
 from rps_tui.ui.board.room import Room
 from rps_tui.ui.board.table import Table
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, view_commands
 from rps_tui.ui.desk import Visit
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.bar import Bar
@@ -99,11 +98,9 @@ class BoardPage(Page):
         self.desk.draft.clear()
         (await self._groups.add()).pasted(text)
 
-    def _view_commands(self) -> Iterator[Command]:
+    def _view_commands(self) -> list[Command]:
         views: tuple[AnyView, ...] = self._groups, self._pooled, self._holders
-        for number, view in enumerate(views, 1):
-            about = "the views are 1 to 3" * (number == 1)
-            yield Command(str(number), partial(self._switch, view), about, view.TAB)
+        return view_commands({view.TAB: view for view in views}, self._switch)
 
     def _switch(self, view: AnyView) -> None:
         if view is self._holders and not self._holders.told:
@@ -144,7 +141,7 @@ class BoardPage(Page):
             self.desk.visit = Visit(game, "class", longest, path) if self._room.games else None
 
         order = f"ordered by {self._table.order}" * (view is not self._pooled)
-        self._tabs.offer([*self._view_commands()], view.TAB, self.desk.prior_note(longest) or order)
+        self._tabs.offer(self._view_commands(), view.TAB, self.desk.prior_note(longest) or order)
         self._list.display, self._chart.display = view is not self._pooled, view is self._pooled
         waiting, footnote = self._waiting_for(), view.footnote()
         self._footnote.show(partial(_at_most_three_rows, footnote))

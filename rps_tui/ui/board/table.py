@@ -13,7 +13,7 @@ from rps_tui.charts.layout import Picture, cut
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.ui.board.room import Row
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, following
 
 ORDERS: dict[str, Callable[[Group], Any]] = {
     "file": lambda group: 0,
@@ -61,8 +61,7 @@ class Table:
         ]
 
     def next_order(self) -> None:
-        names = list(ORDERS)
-        self.order = names[(names.index(self.order) + 1) % len(names)]
+        self.order = following(list(ORDERS), self.order)
 
     def picture(
         self, heading: Text, line: Callable[[Row], Text], names: int, width: int, height: int

@@ -24,8 +24,8 @@ class _Words:
 
 
 class Chart(Sketch):
-    def __init__(self, least: tuple[int, int] = (0, 0), id: str | None = None) -> None:
-        super().__init__(id)
+    def __init__(self, least: tuple[int, int] = (0, 0)) -> None:
+        super().__init__()
         self.least = least  # Columns and rows.
         self._job: Job[list[Strip]] = Job(self, self._painted, self._refused)
         self._patience: Timer | None = None

@@ -9,7 +9,7 @@ from textual.widgets import Input, Label
 
 from rps_tui.charts.layout import wrapped
 from rps_tui.errors import UserError
-from rps_tui.ui.commands import Command
+from rps_tui.ui.commands import Command, following
 from rps_tui.ui.widgets.sketch import Sketch, blank
 
 
@@ -22,7 +22,7 @@ class Choice(Label, can_focus=True):
         return f"< {self.value} >"
 
     def turn(self, step: int) -> None:
-        self.value = self.options[(self.options.index(self.value) + step) % len(self.options)]
+        self.value = following(self.options, self.value, step)
         self.refresh()
 
 
@@ -76,8 +76,7 @@ class Form:
             entry.select_all()
 
     def step(self, by: int) -> None:
-        names = list(self.fields)
-        self.focus(names[(names.index(self.current.key) + by) % len(names)])
+        self.focus(following(list(self.fields), self.current.key, by))
 
     def complain(self, errors: Iterable[UserError]) -> None:
         by_field = {error.field or self.current.key: error for error in reversed(list(errors))}
