@@ -21,7 +21,7 @@ from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.several import several_changes
 from rps_tui.storage.games import open_file
-from rps_tui.words import bayes_factor
+from rps_tui.wording import bayes_factor
 
 GROUPS = 12
 CHANGING = (12, 8, 6, 0)

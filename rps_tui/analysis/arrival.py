@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior, posterior
 
@@ -19,7 +19,7 @@ class Stage:
     log10_bayes_factor: float | None
 
 
-def stages(model: Posterior, most: int, checkpoint: Checkpoint = carry_on) -> tuple[Stage, ...]:
+def stages(model: Posterior, most: int, checkpoint: Checkpoint = never_cancel) -> tuple[Stage, ...]:
     """The prior and then at most `most` stages, in the smallest step of tens that fits."""
     step = 10 * max(1, math.ceil(model.n / most / 10))
     found = []

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rps_tui import limits, words
+from rps_tui import limits, wording
 from rps_tui.analysis import evidence
-from rps_tui.analysis.fitting import Checkpoint, carry_on, fit, prior_for
-from rps_tui.analysis.twins import twins
+from rps_tui.analysis.duplicates import find_duplicates
+from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel, prior_for
 from rps_tui.analysis.verdict import change_round
 from rps_tui.game.outcomes import MISSED, tallies
 from rps_tui.game.session import DEALS, Session, Truth
@@ -41,14 +41,14 @@ class Classroom:
     def counted(self) -> tuple[Group, ...]:
         return tuple(group for group in self.groups if group.copy_of is None)
 
-    def pooled(self, first: int | None = None, checkpoint: Checkpoint = carry_on) -> Pooled:
+    def pooled(self, first: int | None = None, checkpoint: Checkpoint = never_cancel) -> Pooled:
         """The class model for the counted groups, or for the first few of them."""
         return pool([group.model for group in self.counted[:first]], checkpoint=checkpoint)
 
     def summary(self) -> str:
         levels = [group.level for group in self.counted]
         parts = (f"{levels.count(key)} {label}" for key, label in evidence.LABELS.items())
-        return f"{words.count(len(levels), 'group')}, one by one: {', '.join(parts)}"
+        return f"{wording.count(len(levels), 'group')}, one by one: {', '.join(parts)}"
 
 
 def longest(games: Sequence[Session]) -> Session:
@@ -60,9 +60,11 @@ def class_prior(games: Sequence[Session], chosen: Mapping[str, float]) -> Prior:
     return prior_for(longest(games), chosen)
 
 
-def gather(games: Sequence[Session], prior: Prior, checkpoint: Checkpoint = carry_on) -> Classroom:
+def gather(
+    games: Sequence[Session], prior: Prior, checkpoint: Checkpoint = never_cancel
+) -> Classroom:
     limits.GROUPS.check(len(games))
-    copies, groups = twins(games), []
+    copies, groups = find_duplicates(games), []
     for i, game in enumerate(games):
         checkpoint()
         original = games[copies[i]].name if i in copies else None
@@ -86,7 +88,7 @@ def with_holders(room: Classroom, told: Mapping[Group, str | None]) -> Classroom
 def interval(cdf: Floats) -> str:
     """The central 90%, from a CDF on an even grid over 0..1."""
     low, high = np.interp([0.05, 0.95], cdf, np.linspace(0, 1, len(cdf)))
-    return f"{words.percent(low)} to {words.percent(high)}"
+    return f"{wording.percent(low)} to {wording.percent(high)}"
 
 
 def guess(p_a_free: float) -> str | None:

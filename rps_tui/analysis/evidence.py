@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.inference.exact import Posterior
 
 Level = Literal["strong", "moderate", "inconclusive", "no sign"]
@@ -39,7 +39,7 @@ def level(log10_bayes_factor: float | None) -> Level:
 
 
 def headline(log10_bayes_factor: float | None) -> str:
-    factor = words.bayes_factor(log10_bayes_factor)
+    factor = wording.bayes_factor(log10_bayes_factor)
     return f"{HEADLINES[level(log10_bayes_factor)]}: Bayes factor {factor}"
 
 

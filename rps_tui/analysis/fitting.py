@@ -17,7 +17,7 @@ from rps_tui.inference.settings import Settings
 Checkpoint = Callable[[], None]
 
 
-def carry_on() -> None:
+def never_cancel() -> None:
     """The checkpoint of work that nobody cancels."""
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rps_tui import words
-from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui import wording
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.inference import diagnostics
 from rps_tui.inference.arrays import Floats, Ints
@@ -32,7 +32,7 @@ class Mixing:
     gaps: Floats  # ...and the gap after so many.
 
 
-def study(draws: Draws, model: Posterior, checkpoint: Checkpoint = carry_on) -> Mixing:
+def mixing_summary(draws: Draws, model: Posterior, checkpoint: Checkpoint = never_cancel) -> Mixing:
     """There must be two draws a chain or more."""
     series: dict[str, diagnostics.Values] = {"k": draws.k}
     for side in (0, 1):
@@ -52,7 +52,7 @@ def study(draws: Draws, model: Posterior, checkpoint: Checkpoint = carry_on) -> 
 
 
 def figures(found: Diagnostics) -> str:
-    ess, rhat = words.estimate(found.ess, ",.0f"), words.estimate(found.rhat, ".2f")
+    ess, rhat = wording.estimate(found.ess, ",.0f"), wording.estimate(found.rhat, ".2f")
     return f"ESS {ess} · R-hat {rhat} · gap {found.gap:.3f}"
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rps_tui.analysis.fitting import Checkpoint, carry_on
-from rps_tui.analysis.verdict import Change, change_round
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
+from rps_tui.analysis.verdict import ChangeRound, change_round
 from rps_tui.inference.exact import Posterior, posterior
-from rps_tui.inference.prior import Prior, faults
+from rps_tui.inference.prior import Prior, broken_rules
 
 PARAMETERS = ("d1", "d2", "m", "v")
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
@@ -21,10 +21,10 @@ class Curve:
     parameter: str
     values: tuple[float, ...]
     log10_bayes_factors: tuple[float, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[ChangeRound, ...]
 
 
-def ladder(prior: Prior, parameter: str) -> tuple[float, ...]:
+def trial_values(prior: Prior, parameter: str) -> tuple[float, ...]:
     """Round values across the parameter's valid range, with the others held where they are.
 
     d1 and d2 have no ends; below 0.01 and above 10,000 they say nothing new about 100 rounds.
@@ -43,20 +43,20 @@ def ladder(prior: Prior, parameter: str) -> tuple[float, ...]:
     start = float(f"{low * 1.005:.3g}") if parameter == "m" else low
     others = {"m": m, "v": v}
     tried = {start, *rungs, high, now}
-    return tuple(sorted(x for x in tried if not any(faults(others | {parameter: x}))))
+    return tuple(sorted(x for x in tried if not any(broken_rules(others | {parameter: x}))))
 
 
 def nudged(prior: Prior, parameter: str, step: int) -> Prior:
-    rungs = ladder(prior, parameter)
+    rungs = trial_values(prior, parameter)
     at = np.clip(rungs.index(getattr(prior, parameter)) + step, 0, len(rungs) - 1)
     return replace(prior, **{parameter: rungs[at]})
 
 
 def curve(
-    model: Posterior, prior: Prior, parameter: str, checkpoint: Checkpoint = carry_on
+    model: Posterior, prior: Prior, parameter: str, checkpoint: Checkpoint = never_cancel
 ) -> Curve:
     """For the rounds of `model`, of which there must be two or more."""
-    values, factors, changes = ladder(prior, parameter), [], []
+    values, factors, changes = trial_values(prior, parameter), [], []
     for value in values:
         checkpoint()
         moved = posterior(model.codes, replace(prior, **{parameter: value}))  # type: ignore[arg-type]

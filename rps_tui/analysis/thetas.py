@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.session import Truth
 from rps_tui.inference.arrays import Floats, Ints
@@ -51,13 +51,13 @@ def boxes(draws: Draws, rounds: Ints) -> Boxes:
 def interval(theta: BetaMixture) -> str:
     """The central 90%."""
     low, high = theta.quantiles(0.05, 0.95)
-    return f"{words.percent(low)} to {words.percent(high)}"
+    return f"{wording.percent(low)} to {wording.percent(high)}"
 
 
 def summary(model: Posterior, side: int, category: int) -> str:
     """The exact mean and 90% interval of one chance."""
     theta = theta_marginal(model, side, category)
-    return f"{words.percent(theta.mean)} ({interval(theta)})"
+    return f"{wording.percent(theta.mean)} ({interval(theta)})"
 
 
 def biggest_mover(model: Posterior) -> int:

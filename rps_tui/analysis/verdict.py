@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import evidence
-from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.analysis.what_if import rates
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.simulator import Scenario
@@ -23,7 +23,7 @@ CAVEATS = {
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangeRound:
     """The last round of the old strategy, if there was a change: the mode and a 90% interval."""
 
     mode: int
@@ -42,7 +42,7 @@ class Verdict:
     where: str
 
 
-def judge(model: Posterior) -> Verdict:
+def verdict_for(model: Posterior) -> Verdict:
     factor, change = model.log10_bayes_factor, change_round(model)
     theta2 = model.theta2_mean_given_change
     if change is None or theta2 is None:
@@ -50,20 +50,20 @@ def judge(model: Posterior) -> Verdict:
         where = "A change needs a round before it and a round after it."
     else:
         probability = prior_to_posterior(model.prior_p_change, model.p_change)
-        then = " ".join(f"{o} {words.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
+        then = " ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
         where = f"If there was a change: {change}, then {then}"
     return Verdict(evidence.level(factor), evidence.headline(factor), probability, where)
 
 
 def prior_to_posterior(prior: float, posterior: float) -> str:
-    return f"P(change) {words.percent(prior)} → {words.percent(posterior)}"
+    return f"P(change) {wording.percent(prior)} → {wording.percent(posterior)}"
 
 
-def change_round(model: Posterior) -> Change | None:
-    return locate(model.k_pmf_given_change)
+def change_round(model: Posterior) -> ChangeRound | None:
+    return summarise_k(model.k_pmf_given_change)
 
 
-def locate(weights: Floats) -> Change | None:
+def summarise_k(weights: Floats) -> ChangeRound | None:
     """From the weights of k = 1, ..., n - 1. The interval is as central as holds the mode."""
     if not weights.sum() > 0:
         return None
@@ -73,10 +73,10 @@ def locate(weights: Floats) -> Change | None:
         low, high = np.searchsorted(cdf, cdf[mode] - 0.9), mode
     elif mode < low:
         low, high = mode, np.searchsorted(cdf, 0.9 + (cdf[mode - 1] if mode else 0))
-    return Change(mode + 1, int(low) + 1, int(high) + 1)
+    return ChangeRound(mode + 1, int(low) + 1, int(high) + 1)
 
 
-def caveats(model: Posterior, checkpoint: Checkpoint = carry_on) -> tuple[str, ...]:
+def caveats(model: Posterior, checkpoint: Checkpoint = never_cancel) -> tuple[str, ...]:
     found = ["never even"] if evidence.never_even(model) else []
     if model.n <= CHECKED_UP_TO:
         count_pmf = several_changes(model, checkpoint=checkpoint).count_pmf
@@ -85,9 +85,9 @@ def caveats(model: Posterior, checkpoint: Checkpoint = carry_on) -> tuple[str, .
     return tuple(found)
 
 
-def power(n: int, prior: Prior, checkpoint: Checkpoint = carry_on) -> str | None:
+def power(n: int, prior: Prior, checkpoint: Checkpoint = never_cancel) -> str | None:
     """How much "no sign" is worth: how often so many rounds would reveal a real change."""
     if not 2 <= n <= CHECKED_UP_TO:
         return None
-    share = words.percent(rates(Scenario(n, n // 2), prior, checkpoint).revealed)
+    share = wording.percent(rates(Scenario(n, n // 2), prior, checkpoint).revealed)
     return f"{n:,} rounds reveal the textbook change in {share} of simulated games."

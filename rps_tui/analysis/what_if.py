@@ -8,7 +8,7 @@ import numpy as np
 
 from rps_tui.analysis import evidence
 from rps_tui.analysis.evidence import Level
-from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
+from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.prior import Prior
 
@@ -28,7 +28,7 @@ class Rates:
 
 
 @lru_cache(maxsize=64)
-def rates(scenario: Scenario, prior: Prior, checkpoint: Checkpoint = carry_on) -> Rates:
+def rates(scenario: Scenario, prior: Prior, checkpoint: Checkpoint = never_cancel) -> Rates:
     rng = np.random.default_rng(_SEED)
     levels: Counter[Level] = Counter()
     flagged = 0

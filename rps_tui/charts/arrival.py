@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis.arrival import Stage
 from rps_tui.charts.axis import Axis
 from rps_tui.charts.change import rounds_axis
 from rps_tui.charts.gauges import strip
-from rps_tui.charts.layout import Picture, beside, cut
+from rps_tui.charts.layout import Picture, fit_width, side_by_side
 from rps_tui.charts.plot import Plot
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.session import Truth
@@ -25,7 +25,9 @@ def arrival(stages: Sequence[Stage], truth: Truth | None, width: int, height: in
     outcomes = Text.assemble(*((letter.rjust(3), letter) for letter in OUTCOMES))
     headings = "  none" + "θ1, %".center(11) + "θ2, %".center(11) + "Bayes".rjust(10)
     picture = [
-        Text.assemble("After  ", cut("Round of the change", strip_width), headings, style="strong"),
+        Text.assemble(
+            "After  ", fit_width("Round of the change", strip_width), headings, style="strong"
+        ),
         Text.assemble(
             "rounds".ljust(7 + strip_width),
             (f"by {n}" if n < 1_000 else "seen").rjust(6) + " ",
@@ -37,11 +39,11 @@ def arrival(stages: Sequence[Stage], truth: Truth | None, width: int, height: in
         ),
     ]
     for stage in stages:
-        factor = words.bayes_factor(stage.log10_bayes_factor) if stage.rounds > 1 else ""
-        figures = f"{words.percent(stage.k_pmf[-1]):>6} {_theta(stage.theta1)}"
+        factor = wording.bayes_factor(stage.log10_bayes_factor) if stage.rounds > 1 else ""
+        figures = f"{wording.percent(stage.k_pmf[-1]):>6} {_theta(stage.theta1)}"
         figures += f"  {_theta(stage.theta2)}{factor:>11}"
         above = [Text()] * (each - 1)
-        picture += beside(
+        picture += side_by_side(
             ([*above, Text(f"{stage.rounds:,}".rjust(6) if stage.rounds else " prior")], 7),
             (strip(stage.k_pmf[:-1], strip_width, each), strip_width),
             ([*above, Text(figures)], _FIGURES),

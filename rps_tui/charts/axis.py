@@ -35,7 +35,7 @@ class Axis:
         """0 at the low end and 1 at the high end."""
         return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low or 1)
 
-    def close_up(self, values: ArrayLike) -> "Axis":
+    def zoomed_to(self, values: ArrayLike) -> "Axis":
         """The part of it that holds these values, widened to round numbers."""
         low, high = float(np.min(values)), float(np.max(values))
         step = 10.0 ** math.floor(math.log10(max(high - low, 1 if self.whole else 1e-3)))

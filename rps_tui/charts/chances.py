@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.charts.axis import CHANCE, Axis, up_to
-from rps_tui.charts.layout import Picture, across, legend, spread
+from rps_tui.charts.layout import Picture, equal_columns, left_and_right, legend
 from rps_tui.charts.plot import MARGIN, Plot
 from rps_tui.charts.trace import trace
 from rps_tui.game.outcomes import MEANINGS, OUTCOMES
@@ -47,7 +47,7 @@ def distribution(
         plot.bars(np.histogram(draws, edges)[0] / max(len(draws), 1), style)
         plot.dots(slices, "•", "strong")
     if truth is not None:
-        plot.upright(truth, "truth", "truth", "┃")
+        plot.vertical_line(truth, "truth", "truth", "┃")
     return plot.picture(title)
 
 
@@ -73,7 +73,7 @@ def before_and_after(
         )
         chain = sweeps.theta[0, :, side, category]
         key = legend(("█", letter, "draws"), ("•", "strong", "exact"))
-        heading = spread(Text(thetas.summary(model, side, category), "strong"), key, width)
+        heading = left_and_right(Text(thetas.summary(model, side, category), "strong"), key, width)
         exact = theta_marginal(model, side, category)
         likely = exact.quantiles(0.001, 0.999)
         means = model.theta2_mean_given_change if side else model.theta1_mean
@@ -92,11 +92,11 @@ def before_and_after(
             Text() if means is None else Text.assemble(" Means  ", _shares(means)),
         ]
 
-    return across([partial(panel, side) for side in (0, 1)], width, height)
+    return equal_columns([partial(panel, side) for side in (0, 1)], width, height)
 
 
 def _shares(theta: Floats) -> Text:
     return Text("  ").join(
-        Text.assemble((letter, letter), f" {words.percent(p)}")
+        Text.assemble((letter, letter), f" {wording.percent(p)}")
         for letter, p in zip(OUTCOMES, theta, strict=True)
     )

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.charts.axis import Axis, up_to
 from rps_tui.charts.gauges import bar, gauges
-from rps_tui.charts.layout import Picture, beside, legend, notice, spread
+from rps_tui.charts.layout import Picture, centred_message, left_and_right, legend, side_by_side
 from rps_tui.charts.plot import MARGIN, Plot, averaged
 from rps_tui.charts.trace import trace
 from rps_tui.game.session import Truth
@@ -66,7 +66,7 @@ def k_plot(
     """The first pmf as bars and the others as outlines, with "no change seen" on its own scale."""
     n = len(pmfs[0].values)
     if n < 2:
-        return notice([TOO_SHORT], width, height)
+        return centred_message([TOO_SHORT], width, height)
     gauge_width = min(max(width // 5, 16), 30)
     plot_width = width - gauge_width - 2
     columns, x = plot_width - MARGIN - 1, rounds_axis(n)
@@ -75,7 +75,7 @@ def k_plot(
         # In a long game a sharp answer would be one bar, however sure or unsure it is.
         wanted += [mark[0]] if mark else []
         wanted += [truth.change] if truth and isinstance(truth.change, int) else []
-        near = Axis(1, n - 1, whole=True).close_up(np.clip(wanted, 1, n - 1))
+        near = Axis(1, n - 1, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
         x, title = replace(x, low=near.low - 0.5, high=near.high + 0.5), f"{title}, close up"
     heights = [averaged(pmf.values[int(x.low) : int(x.high)], columns) for pmf in pmfs]
     y = up_to(max(values.max() for values in heights[scale_from:]))
@@ -85,13 +85,13 @@ def k_plot(
     for values, (glyph, style) in reversed(list(zip(heights[1:], outlines, strict=True))):
         plot.dots(values, glyph, style, behind=style == "faint")
     if mark and mark[0] < n:
-        plot.upright(mark[0], "strong", mark[1])
+        plot.vertical_line(mark[0], "strong", mark[1])
     mark_truth(plot, truth, n)
 
     marks = list(zip([("█", "draws"), *outlines], pmfs, strict=True))
     key = legend(*((glyph, style, pmf.name) for (glyph, style), pmf in marks))
     label = Text(title if len(title) + len(key) < plot_width or not outlines else "k", "strong")
-    heading = spread(label, key if outlines else "", plot_width)
+    heading = left_and_right(label, key if outlines else "", plot_width)
     entries = [
         (pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks) if pmf.values.any()
     ]
@@ -100,12 +100,15 @@ def k_plot(
         gauge += gauges(entries, gauge_width)
     else:
         for name, p, style in entries:
-            gauge += [spread(name, words.percent(p), gauge_width), bar(p, gauge_width, style)]
+            gauge += [
+                left_and_right(name, wording.percent(p), gauge_width),
+                bar(p, gauge_width, style),
+            ]
     if mark and mark[0] >= n:
         gauge.append(Text(f"▲ {mark[1]}", "strong"))
     if truth and (truth.change == "none" or (truth.change or 0) >= n):
         gauge.append(Text("▲ truth", "truth"))
-    return beside((plot.picture(heading), plot_width), (gauge[:height], gauge_width))
+    return side_by_side((plot.picture(heading), plot_width), (gauge[:height], gauge_width))
 
 
 def _likely(pmf: Floats) -> list[int]:
@@ -120,4 +123,4 @@ def rounds_axis(n: int) -> Axis:
 
 def mark_truth(plot: Plot, truth: Truth | None, n: int) -> None:
     if truth and isinstance(truth.change, int) and truth.change < n:
-        plot.upright(truth.change, "truth", f"truth: {truth.change:,}", "┃")
+        plot.vertical_line(truth.change, "truth", f"truth: {truth.change:,}", "┃")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.charts.layout import Picture
 from rps_tui.charts.plot import RISING, averaged
 from rps_tui.inference.arrays import Floats
@@ -23,7 +23,7 @@ def bar(fraction: float, width: int, style: str) -> Text:
 def gauges(
     entries: Sequence[tuple[str, float, str]],
     width: int,
-    write: Callable[[float], str] = words.percent,
+    write: Callable[[float], str] = wording.percent,
 ) -> Picture:
     """Each entry is a label, a probability and a style."""
     pad = max(len(label) for label, _, _ in entries)

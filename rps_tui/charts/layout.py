@@ -13,7 +13,7 @@ Painter = Callable[[int, int], Picture]  # Given a width and a height.
 _RULER = Console()
 
 
-def cut(line: Text | str, width: int) -> Text:
+def fit_width(line: Text | str, width: int) -> Text:
     """Exactly so wide: padded, or ended with an ellipsis."""
     text = Text.assemble(line)
     if width < 1:
@@ -24,40 +24,42 @@ def cut(line: Text | str, width: int) -> Text:
 
 def centred(line: Text | str, width: int) -> Text:
     text = Text.assemble(line)
-    return cut(Text.assemble(" " * ((width - text.cell_len) // 2), text), width)
+    return fit_width(Text.assemble(" " * ((width - text.cell_len) // 2), text), width)
 
 
-def spread(left: Text | str, right: Text | str, width: int) -> Text:
+def left_and_right(left: Text | str, right: Text | str, width: int) -> Text:
     """One at each end of a row. The right one gives way."""
     first, last = Text.assemble(left), Text.assemble(right)
     room = width - first.cell_len - 1
     if last.cell_len > room:
-        last = cut(last, room if room > 4 else 0)
-    return Text.assemble(cut(first, width - last.cell_len), last)
+        last = fit_width(last, room if room > 4 else 0)
+    return Text.assemble(fit_width(first, width - last.cell_len), last)
 
 
 def wrapped(line: Text | str, width: int) -> Picture:
     return list(Text.assemble(line).wrap(_RULER, max(width, 2), overflow="fold"))
 
 
-def tall(picture: Picture, height: int) -> Picture:
+def fit_height(picture: Picture, height: int) -> Picture:
     return (picture + [Text()] * height)[: max(height, 0)]
 
 
-def beside(*panels: tuple[Picture, int], gap: int = 2) -> Picture:
+def side_by_side(*panels: tuple[Picture, int], gap: int = 2) -> Picture:
     """Pictures side by side, each given with its width."""
     height = max(len(picture) for picture, _ in panels)
-    columns = [[cut(row, width) for row in tall(picture, height)] for picture, width in panels]
+    columns = [
+        [fit_width(row, width) for row in fit_height(picture, height)] for picture, width in panels
+    ]
     return [Text(" " * gap).join(row) for row in zip(*columns, strict=True)]
 
 
-def across(painters: Sequence[Painter], width: int, height: int) -> Picture:
+def equal_columns(painters: Sequence[Painter], width: int, height: int) -> Picture:
     """Panels of equal width, side by side."""
     each = (width + 2) // len(painters) - 2
-    return beside(*((paint(each, height), each) for paint in painters))
+    return side_by_side(*((paint(each, height), each) for paint in painters))
 
 
-def notice(lines: Sequence[Text | str], width: int, height: int) -> Picture:
+def centred_message(lines: Sequence[Text | str], width: int, height: int) -> Picture:
     """A few words in the middle of an empty space."""
     rows = [row for line in lines for row in wrapped(line, width)]
     for row in rows:

@@ -5,7 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from rps_tui.charts.digits import large
-from rps_tui.charts.layout import Picture, across, centred, letters
+from rps_tui.charts.layout import Picture, centred, equal_columns, letters
 from rps_tui.game.match import Match
 from rps_tui.game.moves import MOVE_NAMES
 
@@ -18,7 +18,7 @@ def score(match: Match, width: int, height: int) -> Picture:
         digits = large(str(match.outcomes.count(letter)), letter, width, height - 1, 3)
         return [centred(Text(_TALLIES[letter], letter), width), *digits]
 
-    picture = across([partial(tally, letter) for letter in _TALLIES], width, height - 4)
+    picture = equal_columns([partial(tally, letter) for letter in _TALLIES], width, height - 4)
     if not match.outcomes:
         return [*picture, centred("Press r, p or s. It has already chosen.", width)]
     last, room = match.outcomes[-1], max(width - 7, 1)

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis.mixing import LAGS, Mixing
 from rps_tui.charts.axis import Axis, logarithmic
-from rps_tui.charts.layout import Picture, across, beside
+from rps_tui.charts.layout import Picture, equal_columns, side_by_side
 from rps_tui.charts.plot import Plot
 from rps_tui.inference.chains import Draws
 
@@ -20,10 +20,10 @@ def mixing(found: Mixing, draws: Draws, n: int, width: int, height: int) -> Pict
     shown = min(len(draws.k), max(width // 19, 1), 4)
     chains = [partial(_chain, draws, chain, n) for chain in range(shown)]
     rest = width - _TABLE_WIDTH - 2
-    plots = across([partial(_autocorrelation, found), partial(_gaps, found)], rest, bottom)
+    plots = equal_columns([partial(_autocorrelation, found), partial(_gaps, found)], rest, bottom)
     return [
-        *across(chains, width, max(height - bottom, 3)),
-        *beside((_table(found), _TABLE_WIDTH), (plots, rest)),
+        *equal_columns(chains, width, max(height - bottom, 3)),
+        *side_by_side((_table(found), _TABLE_WIDTH), (plots, rest)),
     ]
 
 
@@ -38,7 +38,7 @@ def _chain(draws: Draws, chain: int, n: int, width: int, height: int) -> Picture
 def _table(found: Mixing) -> Picture:
     rows = [Text(f"{'':4}{'ESS':>8}{'R-hat':>7}", "strong")]
     for parameter in found.parameters:
-        ess, rhat = words.estimate(parameter.ess, ",.0f"), words.estimate(parameter.rhat, ".2f")
+        ess, rhat = wording.estimate(parameter.ess, ",.0f"), wording.estimate(parameter.rhat, ".2f")
         style = "bad" if (parameter.rhat or 1) > 1.1 else ""
         rows.append(Text.assemble(f"{parameter.name:4}{ess:>8}", (f"{rhat:>7}", style)))
     return rows

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.analysis.hmc_check import HmcCheck
 from rps_tui.charts.axis import CHANCE
 from rps_tui.charts.chances import distribution
-from rps_tui.charts.layout import Picture, across, centred, legend, wrapped
+from rps_tui.charts.layout import Picture, centred, equal_columns, legend, wrapped
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.marginals import marginal
@@ -22,17 +22,17 @@ _NAMES = tuple(MOVE_NAMES.values())
 def belief(weights: Floats, alpha: Floats, width: int, height: int) -> Picture:
     def panel(move: int, width: int, height: int) -> Picture:
         chance = marginal(weights, alpha, move)
-        title = Text(f"{_NAMES[move]} {words.percent(chance.mean)}", "strong")
+        title = Text(f"{_NAMES[move]} {wording.percent(chance.mean)}", "strong")
         picture = distribution(centred(title, width), chance, "draws", width, height - 1)
         return [*picture, centred(Text(f"90%: {thetas.interval(chance)}", "faint"), width)]
 
-    return across([partial(panel, move) for move in range(3)], width, height)
+    return equal_columns([partial(panel, move) for move in range(3)], width, height)
 
 
 def hmc(found: HmcCheck, width: int, height: int) -> Picture:
     key = legend(("█", "draws", "draws"), ("•", "strong", "exact"))
-    figures = f"  {found.draws.shape[0]:,} draws · accepted {words.percent(found.accept_rate)}"
-    figures += f" · ESS {words.estimate(found.ess, ',.0f')}"
+    figures = f"  {found.draws.shape[0]:,} draws · accepted {wording.percent(found.accept_rate)}"
+    figures += f" · ESS {wording.estimate(found.ess, ',.0f')}"
     top = wrapped(Text.assemble(key, figures), width)
 
     def panel(move: int, width: int, height: int) -> Picture:
@@ -40,7 +40,7 @@ def hmc(found: HmcCheck, width: int, height: int) -> Picture:
         values = found.draws[:, move]
         # Many counts make a spike, whose shape only shows close up.
         likely = exact.quantiles(0.0005, 0.9995)
-        x = CHANCE if np.ptp(likely) > 0.4 else CHANCE.close_up(likely)
+        x = CHANCE if np.ptp(likely) > 0.4 else CHANCE.zoomed_to(likely)
         return [
             *distribution(title, exact, "draws", width, height - 3, values, x=x),
             Text(f"{'':6}{'mean':>8}{'median':>8}", "faint"),
@@ -48,7 +48,9 @@ def hmc(found: HmcCheck, width: int, height: int) -> Picture:
             _row("draws", (found.mean[move], found.median[move])),
         ]
 
-    return top + across([partial(panel, move) for move in range(3)], width, height - len(top))
+    return top + equal_columns(
+        [partial(panel, move) for move in range(3)], width, height - len(top)
+    )
 
 
 def _row(label: str, values: Sequence[float]) -> Text:

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from rps_tui.charts import canvas
 from rps_tui.charts.axis import Axis
-from rps_tui.charts.layout import Picture, cut
+from rps_tui.charts.layout import Picture, fit_width
 from rps_tui.inference.arrays import Floats, Ints, run_means
 
 RISING = " ▁▂▃▄▅▆▇█"
@@ -66,7 +66,7 @@ class Plot:
         self.glyphs[drawn != " "] = drawn[drawn != " "]
         self.styles[drawn != " "] = style
 
-    def upright(self, x: float, style: str, label: str = "", glyph: str = "┊") -> None:
+    def vertical_line(self, x: float, style: str, label: str = "", glyph: str = "┊") -> None:
         """A rule behind the other marks, with an arrow and a label at its top."""
         column = int(self.column_of(x))
         self._behind(np.s_[:, column], glyph, style)
@@ -75,7 +75,7 @@ class Plot:
             text = f"{label} ▼" if leftwards else f"▼ {label}"
             self.write(self.rows - 1, column - len(text) + 1 if leftwards else column, text, style)
 
-    def level(self, y: float, style: str) -> None:
+    def horizontal_line(self, y: float, style: str) -> None:
         self._behind(np.s_[int(self.row_of(y)), :], "┈", style)
 
     def write(self, row: int, column: int, text: str, style: str) -> None:
@@ -84,7 +84,7 @@ class Plot:
                 self.glyphs[row, at], self.styles[row, at] = glyph, style
 
     def picture(self, title: Text | str) -> Picture:
-        rows = [cut(title, self.width)]
+        rows = [fit_width(title, self.width)]
         for row in reversed(range(self.rows)):
             tick = self._y_ticks.get(row, "")
             text = Text.assemble(tick.rjust(self.margin), ("┤" if tick else "│", "faint"))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.charts.chances import distribution
 from rps_tui.charts.change import Pmf, k_plot
@@ -20,7 +20,7 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
     log_h = k_prior.log_h(prior, n)
     belief = wrapped(
         f"A change is likeliest after round {k_prior.mode(prior):,}.\n"
-        f"P(no change in {words.count(n, 'round')}) = {words.percent(math.exp(log_h[-1]))}.",
+        f"P(no change in {wording.count(n, 'round')}) = {wording.percent(math.exp(log_h[-1]))}.",
         width,
     )
     each = (height - len(belief)) * 3 // 10

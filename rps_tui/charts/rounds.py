@@ -8,7 +8,7 @@ from rich.text import Text
 from rps_tui.analysis import thetas
 from rps_tui.analysis.thetas import Boxes
 from rps_tui.charts.axis import Axis, share
-from rps_tui.charts.layout import Picture, across, legend, letters, notice
+from rps_tui.charts.layout import Picture, centred_message, equal_columns, legend, letters
 from rps_tui.charts.plot import MARGIN, RISING, Plot, averaged
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
 from rps_tui.game.session import Truth
@@ -24,7 +24,7 @@ def figure_two(
     model: Posterior, draws: Draws, truth: Truth | None, width: int, height: int
 ) -> Picture:
     if not len(draws):
-        return notice(["The boxes appear after the burn-in."], width, height)
+        return centred_message(["The boxes appear after the burn-in."], width, height)
     stacked = height >= _STACKED_FROM
     margin = MARGIN if stacked else 5
     panel_width = width if stacked else (width + 2) // 3 - 2
@@ -55,7 +55,9 @@ def figure_two(
         if spelled_out:
             picture.append(Text.assemble("seen ".rjust(margin + 1), _outcomes(model, columns)))
     else:
-        picture = across([partial(panel, category) for category in range(3)], width, panel_height)
+        picture = equal_columns(
+            [partial(panel, category) for category in range(3)], width, panel_height
+        )
     key = [("━", "strong", "median"), ("█", "faint", "quartiles"), ("│", "faint", "whiskers")]
     key += [("·", "faint", "outliers")] * outliers
     key += [("◆", "truth", "truth")] * (real is not None)

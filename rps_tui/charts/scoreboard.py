@@ -5,7 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from rps_tui.charts.digits import large
-from rps_tui.charts.layout import Picture, across, beside, centred, letters, tall
+from rps_tui.charts.layout import Picture, centred, equal_columns, fit_height, letters, side_by_side
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
 from rps_tui.game.session import Session
 
@@ -16,13 +16,15 @@ def scoreboard(game: Session, flash: bool, width: int, height: int) -> Picture:
     roomy = width >= 60 and height >= 14
     top = 1 + (max((height - 3) // 2 // 5, 1) * 5 if roomy else 1)
     picture = [Text()] * (height >= 19)
-    picture += across([partial(_tally, game, letter) for letter in OUTCOMES], width, top)
+    picture += equal_columns([partial(_tally, game, letter) for letter in OUTCOMES], width, top)
     picture += [Text()] * (height >= 9)
     rest = height - len(picture)
     history_width = len(str(game.n + 1).rjust(3)) + (22 if roomy else 12)
     left = width - history_width - 2
     history = in_tens(game.outcomes, rest, " " * roomy)
-    return picture + beside((_counter(game, flash, left, rest), left), (history, history_width))
+    return picture + side_by_side(
+        (_counter(game, flash, left, rest), left), (history, history_width)
+    )
 
 
 def in_tens(outcomes: str, height: int, between: str = " ", cursor: int | None = None) -> Picture:
@@ -61,6 +63,6 @@ def _counter(game: Session, flash: bool, width: int, height: int) -> Picture:
         return [*picture, Text(), centred("Press a, x or b.", width)]
     last = game.outcomes[-1]
     style = ("chosen_" if flash else "") + ("faint" if last == MISSED else last)
-    rows = tall([Text()] * (band // 2) + [Text(f"Round {game.n}: {MEANINGS[last]}")], band)
+    rows = fit_height([Text()] * (band // 2) + [Text(f"Round {game.n}: {MEANINGS[last]}")], band)
     picture += [Text()] * (height > len(picture) + band)
     return picture + [Text.assemble(centred(row, width), style=style) for row in rows]

@@ -6,7 +6,7 @@ import numpy as np
 from rich.text import Text
 
 from rps_tui.charts.change import Pmf, k_plot
-from rps_tui.charts.layout import Picture, across, letters
+from rps_tui.charts.layout import Picture, equal_columns, letters
 from rps_tui.game.outcomes import MISSED, OUTCOMES
 from rps_tui.game.session import Truth
 from rps_tui.inference.arrays import Floats, normalised
@@ -32,7 +32,7 @@ def sweep_steps(
     picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
     picture += _cut_outcomes(model, cut, width, 2 if height < 24 else 4)
     sides = [partial(_theta_step, model, sweep, side, steps) for side in (0, 1)]
-    picture += across(sides, min(width, 100), 5)
+    picture += equal_columns(sides, min(width, 100), 5)
     title = "Step 3  k | θ1, θ2"
     if steps < 3:
         return [*picture, Text(title, "faint")]

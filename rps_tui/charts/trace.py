@@ -25,14 +25,14 @@ def trace(
     window = max(width - MARGIN - 1, 2)
     first = max(len(values) - window, 0)
     sweeps, latest = np.arange(first, len(values)) + 1, values[first:]
-    y = y.close_up(np.r_[likely, latest, [] if truth is None else truth])
+    y = y.zoomed_to(np.r_[likely, latest, [] if truth is None else truth])
     plot = Plot(width, height, Axis(first, first + window, "sweep", whole=True), y)
     early = sweeps <= burn_in
     plot.line(sweeps[sweeps <= burn_in + 1], latest[sweeps <= burn_in + 1], "faint")
     plot.line(sweeps[~early], latest[~early], style)
     if truth is not None:
-        plot.level(truth, "truth")
+        plot.horizontal_line(truth, "truth")
     if first < burn_in:
-        plot.upright(burn_in + 0.5, "faint")
+        plot.vertical_line(burn_in + 0.5, "faint")
         plot.write(0, int(plot.column_of(burn_in + 0.5)) - 8, "burn-in", "faint")
     return plot.picture(title)

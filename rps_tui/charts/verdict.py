@@ -6,14 +6,14 @@ from rich.text import Text
 
 from rps_tui.analysis import evidence
 from rps_tui.analysis.verdict import CAVEATS, Verdict
-from rps_tui.charts.layout import Picture, spread, wrapped
+from rps_tui.charts.layout import Picture, left_and_right, wrapped
 from rps_tui.game.session import Truth
 
 
 def headline(words: str, level: evidence.Level, probability: str, width: int) -> Picture:
     text = Text(words, "draws" if level in evidence.REVEALED else "strong")
     if len(words) + len(probability) < width:
-        return [spread(text, Text(probability, "strong"), width)]
+        return [left_and_right(text, Text(probability, "strong"), width)]
     return wrapped(Text.assemble(text, "  ", probability), width)
 
 

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     ready, refused = [], []
     for game in given.games:
         try:
-            with files.about(game.name):
+            with files.naming_errors(game.name):
                 ready.append(_prepare(game, chosen, settings, args))
         except UserError as error:
             refused.append(error)

@@ -5,10 +5,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from rps_tui.charts.look import Look
+from rps_tui.charts.style import ChartStyle
 from rps_tui.cli import arguments
 from rps_tui.errors import UserError
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -35,18 +35,18 @@ def run(args: argparse.Namespace) -> int:
     return launch(desk, "observe", args)
 
 
-def new_desk(args: argparse.Namespace, chosen: dict[str, float]) -> Desk:
-    return Desk(Path.cwd(), chosen, arguments.settings(args))
+def new_desk(args: argparse.Namespace, chosen: dict[str, float]) -> Lesson:
+    return Lesson(Path.cwd(), chosen, arguments.settings(args))
 
 
 def launch(
-    desk: Desk, page: str, args: argparse.Namespace, instead: str = "rps-tui analyze FILE"
+    desk: Lesson, page: str, args: argparse.Namespace, instead: str = "rps-tui analyze FILE"
 ) -> int:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError(f"the app needs a terminal. Without one, use: {instead}")
     from rps_tui.ui.app import RpsApp
 
-    app = RpsApp(desk, page, Look(args.light, args.plain))
+    app = RpsApp(desk, page, ChartStyle(args.light, args.plain))
     try:
         app.run_in_terminal()
     finally:

@@ -6,9 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from rps_tui import typed
+from rps_tui import parsing
 from rps_tui.errors import UserError
-from rps_tui.inference.prior import FIELDS, MEANINGS, faults
+from rps_tui.inference.prior import FIELDS, MEANINGS, broken_rules
 from rps_tui.inference.settings import SAMPLERS, Settings
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 @parsed_by
 def count(text: str) -> int:
-    if (value := typed.whole(text)) < 0:
+    if (value := parsing.whole(text)) < 0:
         raise UserError(f"{text} must be 0 or more")
     return value
 
@@ -50,13 +50,13 @@ def count(text: str) -> int:
 def add_prior(parser: Parser) -> None:
     group = parser.add_argument_group("the prior (over the session's own, over the defaults)")
     for name in FIELDS:
-        parse = typed.whole if name == "kmax" else typed.number
+        parse = parsing.whole if name == "kmax" else parsing.number
         group.add_argument(f"--{name}", type=parsed_by(parse), help=MEANINGS[name])
 
 
 def chosen_prior(args: argparse.Namespace) -> dict[str, float]:
     chosen = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
-    for fault in faults(chosen):
+    for fault in broken_rules(chosen):
         raise fault
     return chosen
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import mixing
 from rps_tui.analysis.check import check
 from rps_tui.analysis.fitting import fit, prior_for
@@ -39,17 +39,17 @@ def run(args: argparse.Namespace) -> int:
     given = inputs.load([args.game], args.group)
     game = inputs.only_game(given, "check")
     model = fit(game.outcomes, prior_for(game, chosen))
-    with files.about(args.draws):
+    with files.naming_errors(args.draws):
         draws = read_draws(files.read(args.draws))
     found = check(model, draws.k, draws.theta)
 
     out = Printer(args)
     chains, length = draws.k.shape
-    size = f"{words.count(chains, 'chain')} of {words.count(length, 'draw')}"
-    size += f", k and {words.count(len(draws.theta), 'theta column')}"
+    size = f"{wording.count(chains, 'chain')} of {wording.count(length, 'draw')}"
+    size += f", k and {wording.count(len(draws.theta), 'theta column')}"
     for line in given.read:
         out.say(line)
-    out.say("; ".join([f"Read {files.shown(args.draws)}: {size}", *draws.notes]))
+    out.say("; ".join([f"Read {files.display_path(args.draws)}: {size}", *draws.notes]))
     out.say(f"Prior: {model.prior}")
     out.say()
     out.show(against_exact(model, found.k_pmf, None, out.width, 12))

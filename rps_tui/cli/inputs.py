@@ -27,17 +27,19 @@ class Inputs:
 
     def check_output(self, path: Path, force: bool) -> None:
         if path.exists() and any(path.samefile(read) for read in self.paths):
-            raise UserError(f"{files.shown(path)} holds a game. Choose another name to write to.")
+            raise UserError(
+                f"{files.display_path(path)} holds a game. Choose another name to write to."
+            )
         files.check_new(path, force)
 
 
 def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
-    shelf = games.Shelf(path for path in paths if path != STDIN)
-    sources = list(shelf.read())
+    scanner = games.FolderScanner(path for path in paths if path != STDIN)
+    sources = list(scanner.read())
     if STDIN in paths:
         sources.append(games.open_stream(sys.stdin.buffer))
-    for path in shelf.passed_over:
-        note(f"{files.shown(path)}: passed over, not a kind of file that holds games")
+    for path in scanner.passed_over:
+        note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
     errors = [source.error for source in sources if source.error]
     good = [source for source in sources if not source.error]
     if not sources:
@@ -51,7 +53,9 @@ def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
     limits.GROUPS.check(len(found))
     return Inputs(
         found if group is None else (games.only_group(found, group),),
-        tuple(f"Read {files.shown(s.path) if s.path else 'stdin'}: {s.summary()}" for s in good),
+        tuple(
+            f"Read {files.display_path(s.path) if s.path else 'stdin'}: {s.summary()}" for s in good
+        ),
         tuple(source.path for source in good if source.path),
         tuple(errors),
     )

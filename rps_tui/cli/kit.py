@@ -20,5 +20,5 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     files.write_new(args.out, [kit(args.groups, args.rounds).encode()], args.force)
-    print(f"Wrote {files.shown(args.out)}. Open it in a browser, and print it single-sided.")
+    print(f"Wrote {files.display_path(args.out)}. Open it in a browser, and print it single-sided.")
     return 0

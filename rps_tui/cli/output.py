@@ -12,14 +12,14 @@ from rich.segment import Segment, Segments
 from rich.text import Text
 
 from rps_tui.charts.layout import Picture, wrapped
-from rps_tui.charts.look import Look
+from rps_tui.charts.style import ChartStyle
 
 T = TypeVar("T")
 
 
 class Printer:
     def __init__(self, args: argparse.Namespace) -> None:
-        self._console, self._look = Console(), Look(args.light, args.plain)
+        self._console, self._look = Console(), ChartStyle(args.light, args.plain)
         self.width = min(max(self._console.width, 60), 120) if sys.stdout.isatty() else 80
 
     def say(self, line: Text | str = "") -> None:

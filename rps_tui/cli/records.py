@@ -8,13 +8,16 @@ from rps_tui.analysis.classroom import Classroom
 from rps_tui.game.session import Session
 from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
-from rps_tui.inference.several import Several
+from rps_tui.inference.several import SeveralChanges
 
 Record = dict[str, object]
 
 
 def group(
-    game: Session, model: Posterior, draws: Record | None = None, several: Several | None = None
+    game: Session,
+    model: Posterior,
+    draws: Record | None = None,
+    several: SeveralChanges | None = None,
 ) -> Record:
     exact = (
         "prior_p_change",

@@ -39,5 +39,5 @@ def run(args: argparse.Namespace) -> int:
             classroom.gather(given.games, prior), settings, again, unread=given.errors
         )
     files.write_new(args.out, [page.encode()], args.force)
-    print(f"Wrote {files.shown(args.out)}")
+    print(f"Wrote {files.display_path(args.out)}")
     return given.exit_code

@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _write_sessions(folder: Path, games: Iterable[Session], groups: int, force: bool) -> None:
     paths = [folder / f"group-{i + 1:0{len(str(groups))}}.json" for i in range(groups)]
-    with files.about(folder):
+    with files.naming_errors(folder):
         folder.mkdir(exist_ok=True)
     for path in paths:
         files.check_new(path, force)

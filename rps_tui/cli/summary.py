@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import mixing, thetas, verdict
 from rps_tui.charts import change, rounds
-from rps_tui.charts.layout import cut
+from rps_tui.charts.layout import fit_width
 from rps_tui.charts.several import several as several_picture
 from rps_tui.charts.verdict import verdict as verdict_picture
 from rps_tui.cli.output import Printer
@@ -14,7 +14,7 @@ from rps_tui.game.session import Session
 from rps_tui.inference.chains import Chains
 from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
-from rps_tui.inference.several import Several
+from rps_tui.inference.several import SeveralChanges
 
 
 def print_summary(
@@ -23,14 +23,14 @@ def print_summary(
     model: Posterior,
     chains: Chains | None,
     found: Diagnostics | None,
-    several: Several | None,
+    several: SeveralChanges | None,
 ) -> None:
     out.say()
     out.say(Text(f"{game.name}: {game.summary()}", "strong"))
     out.say(f"Prior: {model.prior}")
     out.say()
     caveats, power = verdict.caveats(model), verdict.power(model.n, model.prior)
-    out.show(verdict_picture(verdict.judge(model), caveats, power, out.width))
+    out.show(verdict_picture(verdict.verdict_for(model), caveats, power, out.width))
     if model.n > 1:
         out.say()
         sampled = chains.draws.k_pmf(model.n) if chains else None
@@ -39,7 +39,9 @@ def print_summary(
         out.say(Text(f"{'Mean (90%)':<12}{thetas.SIDES[0]:<24}{thetas.SIDES[1]}", "strong"))
         for category, letter in enumerate(OUTCOMES):
             before, after = (thetas.summary(model, side, category) for side in (0, 1))
-            out.say(Text.assemble(cut(Text(MEANINGS[letter], letter), 12), f"{before:<24}{after}"))
+            out.say(
+                Text.assemble(fit_width(Text(MEANINGS[letter], letter), 12), f"{before:<24}{after}")
+            )
         if chains:
             out.say()
             out.show(rounds.figure_two(model, chains.draws, None, out.width, 14))
@@ -50,8 +52,9 @@ def print_summary(
         run = chains.settings
         out.say()
         out.say(
-            f"Sampler {run.sampler}: {words.count(run.chains, 'chain')} of "
-            f"{words.count(run.draws, 'draw')} after a burn-in of {run.burn_in:,}, seed {run.seed}"
+            f"Sampler {run.sampler}: {wording.count(run.chains, 'chain')} of "
+            f"{wording.count(run.draws, 'draw')} after a burn-in of {run.burn_in:,}, "
+            f"seed {run.seed}"
         )
         out.say(mixing.figures(found))
         if warning := mixing.warning(found):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rps_tui import limits, words
+from rps_tui import limits, wording
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import LETTERS, MISSED, OUTCOMES
 
@@ -67,7 +67,7 @@ class Session:
         counts = [f"{letter} {self.outcomes.count(letter):,}" for letter in OUTCOMES]
         if missed := self.outcomes.count(MISSED):
             counts.append(f"{missed:,} missed")
-        return f"{words.count(self.n, 'round')} ({', '.join(counts)})"
+        return f"{wording.count(self.n, 'round')} ({', '.join(counts)})"
 
 
 def one_line(text: str) -> str:

@@ -56,7 +56,7 @@ def rhat(values: Values) -> float | None:
 def autocorrelation(values: Values, lags: int) -> Floats:
     """At lags 0, 1, ..., about the mean of all chains: those that stay apart never forget."""
     with np.errstate(all="ignore"):
-        by_chain = estimators().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
+        by_chain = load_estimators().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
         within = values.var(axis=1) / values.var()
     lost = np.nan_to_num(within[:, None] * (1 - by_chain))  # A chain that never moves loses none.
     return 1 - lost.mean(axis=0)
@@ -66,11 +66,11 @@ def _estimate(name: str, values: Values, **options: str) -> float | None:
     if values.shape[1] < 4:
         return None
     with np.errstate(all="ignore"):
-        value = float(getattr(estimators(), name)(np.asarray(values, dtype=float), **options))
+        value = float(getattr(load_estimators(), name)(np.asarray(values, dtype=float), **options))
     return None if math.isnan(value) else value
 
 
-def estimators() -> Any:
+def load_estimators() -> Any:
     """Importing them takes over a second, which an exact answer should not wait for."""
     from arviz_stats.base import array_stats
 

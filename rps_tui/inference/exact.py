@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from rps_tui.errors import UserError
 from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised
 from rps_tui.inference.k_prior import log_h
-from rps_tui.inference.prior import Prior, faults
+from rps_tui.inference.prior import Prior, broken_rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ def posterior(codes: ArrayLike, prior: Prior, categories: int = 3) -> Posterior:
     y = np.asarray(codes, dtype=np.int64)
     if y.ndim != 1 or np.any((y < -1) | (y >= categories)):
         raise UserError(f"codes must be one sequence of numbers from -1 to {categories - 1}")
-    for fault in faults({"kmax": prior.kmax}, len(y)):
+    for fault in broken_rules({"kmax": prior.kmax}, len(y)):
         raise fault
     # A game of no rounds has the posterior of one missed round: the prior, with no change seen.
     seen = indicators(y if len(y) else np.array([-1]), categories)

@@ -32,7 +32,7 @@ class Prior:
     kmax: int
 
     def __post_init__(self) -> None:
-        for fault in faults(asdict(self)):
+        for fault in broken_rules(asdict(self)):
             raise fault
         object.__setattr__(self, "kmax", int(self.kmax))
 
@@ -40,12 +40,12 @@ class Prior:
     def for_game(cls, n: int, chosen: Mapping[str, float] | None = None) -> "Prior":
         """The chosen values, with the defaults for n rounds in place of the others."""
         values = with_defaults(n, chosen or {})
-        for fault in faults(values, n):
+        for fault in broken_rules(values, n):
             raise fault
         return cls(values["d1"], values["d2"], values["m"], values["v"], int(values["kmax"]))
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} = {written(value)}" for name, value in asdict(self).items())
+        return ", ".join(f"{name} = {format_number(value)}" for name, value in asdict(self).items())
 
 
 def with_defaults(n: int, chosen: Mapping[str, float]) -> dict[str, float]:
@@ -56,7 +56,7 @@ def with_defaults(n: int, chosen: Mapping[str, float]) -> dict[str, float]:
     return {"d1": 100, "d2": 3, "m": m, "v": v, "kmax": 2 * length, **chosen}
 
 
-def faults(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
+def broken_rules(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
     """Every rule that these values break in a game of n rounds. Absent values break none."""
     for name in ("d1", "d2", "m"):
         if name in values and not 0 < values[name] < math.inf:
@@ -67,8 +67,8 @@ def faults(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
         most = float(m) * m + m
         # Two units in the last place, because m * m + m may round below its true value.
         if not (math.isfinite(v) and m <= v <= most + 2 * math.ulp(most)):
-            span = f"from {written(m)} to {written(most)}"
-            yield UserError(f"with m = {written(m)}, v must be {span}", "v")
+            span = f"from {format_number(m)} to {format_number(most)}"
+            yield UserError(f"with m = {format_number(m)}, v must be {span}", "v")
     elif v is not None and not 0 < v < math.inf:
         yield UserError("v must be a finite number above 0", "v")
 
@@ -78,6 +78,6 @@ def faults(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
         yield UserError(f"kmax must be a whole number {span}", "kmax")
 
 
-def written(value: float) -> str:
+def format_number(value: float) -> str:
     """A number as one would type it."""
     return f"{value:.15g}"

@@ -20,13 +20,15 @@ _BLOCK = 32  # Segment ends taken at once: enough to keep NumPy busy, and memory
 
 
 @dataclass(frozen=True, eq=False)
-class Several:
+class SeveralChanges:
     count_pmf: Floats  # [0, 1, 2 or 3 changes]
     p_change_after: Floats  # [round 1, ..., n - 1]
     prior_count_pmf: Floats  # like count_pmf: even over the counts that the game has room for
 
 
-def several_changes(model: Posterior, *, checkpoint: Callable[[], None] = lambda: None) -> Several:
+def several_changes(
+    model: Posterior, *, checkpoint: Callable[[], None] = lambda: None
+) -> SeveralChanges:
     """`checkpoint` is called between pieces of work, and may raise to cancel the rest."""
     limits.SEVERAL_CHANGES_ROUNDS.check(model.n)
     gaps, d2 = max(model.n - 1, 0), model.prior.d2
@@ -48,7 +50,7 @@ def several_changes(model: Posterior, *, checkpoint: Callable[[], None] = lambda
         log_count[count] = log_sum(ways[0])
         log_at_gap = np.logaddexp(log_at_gap, np.logaddexp.reduce(ways))
 
-    return Several(
+    return SeveralChanges(
         count_pmf=normalised(log_count),
         p_change_after=np.exp(np.minimum(log_at_gap - log_sum(log_count), 0)),
         prior_count_pmf=np.isin(np.arange(MOST_CHANGES + 1), possible) / len(possible),

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import classroom, evidence, verdict
 from rps_tui.analysis.classroom import Classroom, Group
-from rps_tui.analysis.fitting import Checkpoint, carry_on
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.errors import UserError
 from rps_tui.inference import k_prior
 from rps_tui.inference.pooled import Pooled
 from rps_tui.inference.settings import Settings
-from rps_tui.report.figures.drawing import Picture
+from rps_tui.report.figures.drawing import SvgFigure
 from rps_tui.report.figures.pooled import pooled_figure
 from rps_tui.report.findings import Data, Findings, data, in_brief, in_full, run_chains
 from rps_tui.report.pages import render
@@ -29,7 +29,7 @@ class Answer:
     headline: str
     probability: str
     estimates: tuple[tuple[str, float, str], ...]  # What, its mean and its 90% interval.
-    figure: Picture
+    figure: SvgFigure
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Together:
     """What the class model says of one group."""
 
     p_change: float
-    change: verdict.Change | None
+    change: verdict.ChangeRound | None
     p_a_free: float
 
     @property
@@ -46,7 +46,7 @@ class Together:
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     number: int
     group: Group
     data: Data
@@ -62,7 +62,7 @@ def class_report(
     room: Classroom,
     settings: Settings,
     command: str,
-    checkpoint: Checkpoint = carry_on,
+    checkpoint: Checkpoint = never_cancel,
     unread: Sequence[str] = (),
 ) -> str:
     """One self-contained HTML page, which quotes `command` and the errors of `unread` files."""
@@ -104,7 +104,7 @@ def class_report(
         score=classroom.score([p for p, _ in guessed], [holder for _, holder in guessed]),
         sections={row.number: findings(row.group) for row in counted},
         full=full,
-        full_up_to=f"{words.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
+        full_up_to=f"{wording.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
         prior=room.prior,
         prior_mode=k_prior.mode(room.prior),
         settings=settings,
@@ -124,16 +124,16 @@ def _answer(room: Classroom, pooled: Pooled) -> Answer:
     )
 
 
-def _rows(room: Classroom, pooled: Pooled | None) -> list[Row]:
+def _rows(room: Classroom, pooled: Pooled | None) -> list[TableRow]:
     together = {}
     if pooled:
         for i, group in enumerate(room.counted):
             together[group] = Together(
                 float(pooled.group_p_change[i]),
-                verdict.locate(pooled.group_k_pmf[i][:-1]),
+                verdict.summarise_k(pooled.group_k_pmf[i][:-1]),
                 float(pooled.group_p_a_free[i]),
             )
     return [
-        Row(number, group, data(group.session), together.get(group))
+        TableRow(number, group, data(group.session), together.get(group))
         for number, group in enumerate(room.groups, 1)
     ]

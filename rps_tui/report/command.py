@@ -18,7 +18,7 @@ def command(
     if isinstance(source, Session):
         start = f"echo {shlex.quote(source.outcomes)} | rps-tui report -"
     else:
-        start = shlex.join(["rps-tui", "report", *map(files.shown, source)])
+        start = shlex.join(["rps-tui", "report", *map(files.display_path, source)])
     flags = [] if group is None else [f"--group={group}"]
     for name, value in (asdict(prior) | asdict(settings)).items():
         flags += [f"--{name.replace('_', '-')}", str(value).removesuffix(".0")]

@@ -14,7 +14,7 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.settings import Settings
 from rps_tui.report.figures.by_round import by_round_figure
 from rps_tui.report.figures.change_point import change_point_figure
-from rps_tui.report.figures.drawing import Picture
+from rps_tui.report.figures.drawing import SvgFigure
 
 PRINTED_ROUNDS = 2_000  # Longer games are in the file, but folded away so as not to fill pages.
 _ROUNDS_ON_LINE = 100
@@ -39,10 +39,10 @@ class Findings:
     data: Data
     verdict: verdict.Verdict
     caveats: tuple[str, ...]
-    figure1: Picture | None
+    figure1: SvgFigure | None
     power: str | None = None
     chances: tuple[tuple[str, tuple[str, ...]], ...] = ()  # A side, and its A, X and B.
-    figure2: Picture | None = None
+    figure2: SvgFigure | None = None
     diagnostics: Diagnostics | None = None
 
     @property
@@ -76,7 +76,7 @@ def in_full(
     return Findings(
         name=session.name,
         data=data(session),
-        verdict=verdict.judge(model),
+        verdict=verdict.verdict_for(model),
         caveats=_caveats(model, checkpoint),
         figure1=change_point_figure(model, chains),
         power=power,
@@ -94,7 +94,7 @@ def in_brief(session: Session, model: Posterior, checkpoint: Checkpoint) -> Find
     return Findings(
         name=session.name,
         data=data(session),
-        verdict=verdict.judge(model),
+        verdict=verdict.verdict_for(model),
         caveats=_caveats(model, checkpoint),
         figure1=change_point_figure(model, None),
     )

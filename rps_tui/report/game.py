@@ -1,7 +1,7 @@
 """The report on one game."""
 
 from rps_tui.analysis import mixing, verdict
-from rps_tui.analysis.fitting import Checkpoint, carry_on, fit
+from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
 from rps_tui.game.session import Session
 from rps_tui.inference import k_prior
 from rps_tui.inference.prior import Prior
@@ -15,14 +15,18 @@ def game_report(
     prior: Prior,
     settings: Settings,
     command: str,
-    checkpoint: Checkpoint = carry_on,
+    checkpoint: Checkpoint = never_cancel,
 ) -> str:
     """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
     checkpoint()
     model = fit(session.outcomes, prior)
     chains = run_chains(model, settings, checkpoint)
     power = verdict.power(model.n, prior, checkpoint)
-    study = mixing.study(chains.draws, model, checkpoint) if chains and settings.draws > 1 else None
+    study = (
+        mixing.mixing_summary(chains.draws, model, checkpoint)
+        if chains and settings.draws > 1
+        else None
+    )
     return render(
         "game.html",
         game=in_full(session, model, chains, power, checkpoint, tall=True),

@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rps_tui import __version__, words
+from rps_tui import __version__, wording
 from rps_tui.game.outcomes import OUTCOMES
 
 
@@ -26,11 +26,11 @@ def _environment() -> Environment:
     )
     environment.globals.update(version=__version__, OUTCOMES=OUTCOMES)
     environment.filters.update(
-        amount=words.count,
-        bayes_factor=words.bayes_factor,
-        estimate=words.estimate,
-        percent=words.percent,
-        sentence=words.sentence,
+        amount=wording.count,
+        bayes_factor=wording.bayes_factor,
+        estimate=wording.estimate,
+        percent=wording.percent,
+        sentence=wording.sentence,
         thousands="{:,}".format,
     )
     return environment

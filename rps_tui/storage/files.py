@@ -10,7 +10,7 @@ from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """A path for a message: from the current folder if it lies inside."""
     try:
         return one_line(str(path.absolute().relative_to(Path.cwd())))
@@ -18,20 +18,20 @@ def shown(path: Path) -> str:
         return one_line(str(path))
 
 
-def reason(error: OSError) -> str:
+def describe_error(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
 @contextmanager
-def about(path: Path | str) -> Iterator[None]:
+def naming_errors(path: Path | str) -> Iterator[None]:
     """Whatever goes wrong inside is reported under this file's name."""
-    name = shown(path) if isinstance(path, Path) else path
+    name = display_path(path) if isinstance(path, Path) else path
     try:
         yield
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
     except OSError as error:
-        raise UserError(f"{name}: {reason(error)}") from None
+        raise UserError(f"{name}: {describe_error(error)}") from None
 
 
 def read_stream(stream: BinaryIO) -> bytes:
@@ -48,7 +48,7 @@ def read(path: Path) -> bytes:
 
 def check_new(path: Path, force: bool) -> None:
     """Refuse before the work is done what `write_new` would refuse after it."""
-    with about(path):
+    with naming_errors(path):
         if path.exists() and not force:
             raise UserError("this file exists. Choose another name, or add --force to replace it.")
         if not path.parent.is_dir():
@@ -57,11 +57,11 @@ def check_new(path: Path, force: bool) -> None:
 
 def write_new(path: Path, chunks: Iterable[bytes], force: bool = False) -> None:
     check_new(path, force)
-    with about(path), path.open("wb" if force else "xb") as stream:
+    with naming_errors(path), path.open("wb" if force else "xb") as stream:
         stream.writelines(chunks)
 
 
-def names(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+def unused_paths(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
     """stem.suffix, stem-2.suffix, ...: those that are not taken."""
     for number in range(1, 10_000):
         path = folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}"

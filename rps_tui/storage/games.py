@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from rps_tui import limits, words
+from rps_tui import limits, wording
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import Session
@@ -18,7 +18,7 @@ _NEVER_GAMES = (".html", ".md", ".ini", ".db")
 
 
 @dataclass(frozen=True)
-class Source:
+class GameFile:
     """What one file gave: games, or a reason why not."""
 
     path: Path | None
@@ -31,56 +31,56 @@ class Source:
         """What was read, so that a misread would be noticed."""
         lengths = sorted(game.n for game in self.games)
         if len(lengths) == 1:
-            size = words.count(lengths[0], "round")
+            size = wording.count(lengths[0], "round")
         elif lengths[0] == lengths[-1]:
-            size = f"{len(lengths):,} groups, {words.count(lengths[0], 'round')} each"
+            size = f"{len(lengths):,} groups, {wording.count(lengths[0], 'round')} each"
         else:
             size = f"{len(lengths):,} groups, {lengths[0]:,} to {lengths[-1]:,} rounds"
         missed = sum(game.outcomes.count(MISSED) for game in self.games)
         return "; ".join([size + (f", {missed:,} missed" if missed else ""), *self.notes])
 
 
-def open_file(path: Path) -> Source:
-    with files.about(path):
+def open_file(path: Path) -> GameFile:
+    with files.naming_errors(path):
         return _parse(files.read(path), path)
 
 
-def open_stream(stream: BinaryIO) -> Source:
-    with files.about("stdin"):
+def open_stream(stream: BinaryIO) -> GameFile:
+    with files.naming_errors("stdin"):
         return _parse(files.read_stream(stream), None)
 
 
-def open_text(text: str, name: str) -> Source:
+def open_text(text: str, name: str) -> GameFile:
     """Typed or pasted outcomes."""
     from rps_tui.storage.sheets import read_text
 
     reading = read_text(text, name)
-    return Source(None, reading.games, reading.notes)
+    return GameFile(None, reading.games, reading.notes)
 
 
-def _parse(data: bytes, path: Path | None) -> Source:
+def _parse(data: bytes, path: Path | None) -> GameFile:
     name = path.stem if path else "stdin"
     named_json = path is not None and path.suffix.lower() == ".json"
     if named_json or data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
         session = sessions.loads(data)
-        return Source(path, (replace(session, name=session.name or name),), session_bytes=data)
+        return GameFile(path, (replace(session, name=session.name or name),), session_bytes=data)
 
     # Not at the top: the observer screen starts sooner without the sheet reader.
     from rps_tui.storage.sheets import read_sheet
 
     reading = read_sheet(data, name)
-    return Source(path, reading.games, reading.notes)
+    return GameFile(path, reading.games, reading.notes)
 
 
-class Shelf:
+class FolderScanner:
     """Files and folders, read again only where they have changed. Nothing is written or locked."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.paths = tuple(paths)
         self.passed_over: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
-        self._known: dict[Path, tuple[object, Source]] = {}
+        self._known: dict[Path, tuple[object, GameFile]] = {}
 
-    def read(self) -> tuple[Source, ...]:
+    def read(self) -> tuple[GameFile, ...]:
         known, groups = {}, 0
         for path in self._files():
             try:
@@ -101,11 +101,11 @@ class Shelf:
         found: dict[Path, Path] = {}
         others = []
         for given in self.paths:
-            with files.about(given):
+            with files.naming_errors(given):
                 if not given.is_dir():
                     found.setdefault(given.resolve(), given)
                     continue
-                for path in sorted(given.iterdir(), key=lambda p: words.natural_order(p.name)):
+                for path in sorted(given.iterdir(), key=lambda p: wording.natural_order(p.name)):
                     # Hidden files, and the ones that Office keeps beside an open workbook.
                     if path.name.startswith((".", "~$", BOARD_STEM)) or not path.is_file():
                         continue
@@ -117,11 +117,11 @@ class Shelf:
         return list(found.values())
 
 
-def _attempt(path: Path) -> Source:
+def _attempt(path: Path) -> GameFile:
     try:
         return open_file(path)
     except UserError as error:
-        return Source(path, error=str(error))
+        return GameFile(path, error=str(error))
 
 
 def only_group(games: Sequence[Session], name: str) -> Session:
@@ -141,7 +141,7 @@ def some_names(games: Sequence[Session]) -> str:
     return ", ".join(game.name for game in games[:8]) + (", ..." if len(games) > 8 else "")
 
 
-def unfinished_game(folder: Path) -> Source | None:
+def unfinished_game(folder: Path) -> GameFile | None:
     """The latest session in the folder that was begun and is not finished."""
     try:
         candidates = [(p.stat(), p) for p in folder.glob("[!.]*.json") if p.is_file()]

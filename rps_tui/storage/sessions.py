@@ -7,7 +7,7 @@ from typing import Any
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import LETTERS
 from rps_tui.game.session import DEALS, PLANNED, Session, Truth, Undone
-from rps_tui.inference.prior import FIELDS, faults
+from rps_tui.inference.prior import FIELDS, broken_rules
 
 VERSION = 1
 
@@ -59,7 +59,7 @@ def _session(record: dict[str, Any]) -> Session:
     _need(not record.get("from_sheet", "").strip(LETTERS), "from_sheet")
     prior = _fields(record.get("prior") or {}, **dict.fromkeys(FIELDS, (int, float)))
     _need(all(abs(value) < 2**1023 or type(value) is float for value in prior.values()), "prior")
-    for fault in faults(prior):
+    for fault in broken_rules(prior):
         raise fault
     return Session(
         name=record.get("name", ""),

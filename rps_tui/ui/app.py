@@ -21,12 +21,12 @@ from textual import events
 from textual.app import App
 from textual.widgets import Input
 
-from rps_tui import words
-from rps_tui.charts.look import Look
+from rps_tui import wording
+from rps_tui.charts.style import ChartStyle
 from rps_tui.errors import UserError
 from rps_tui.ui import saving
 from rps_tui.ui.commands import Command
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 from rps_tui.ui.dialogs.help import Help
 from rps_tui.ui.jobs import Failed
 from rps_tui.ui.page import Page
@@ -53,9 +53,11 @@ class RpsApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, desk: Desk, start: str = "observe", look: Look | None = None) -> None:
+    def __init__(
+        self, desk: Lesson, start: str = "observe", look: ChartStyle | None = None
+    ) -> None:
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.desk, self.look, self.place = desk, look or Look(), start
+        self.desk, self.look, self.place = desk, look or ChartStyle(), start
         self.faults: list[Exception] = []  # Our own errors, shown as a line and not a traceback.
         self.animation_level = "none"
         self.writer, self.quitting = Writer(self._written), False
@@ -227,7 +229,7 @@ class RpsApp(App[None], inherit_bindings=False):
     def on_failed(self, message: Failed) -> None:
         """The one place where an error becomes a message."""
         if isinstance(message.error, UserError):
-            self.page.say(words.sentence(str(message.error)), "bad")
+            self.page.say(wording.sentence(str(message.error)), "bad")
         else:
             self.faults.append(message.error)
             self.page.say(f"A fault in the program: {message.error!r}", "bad")

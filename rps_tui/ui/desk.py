@@ -8,15 +8,15 @@ from typing import Any
 from rps_tui.errors import UserError
 from rps_tui.game.history import History
 from rps_tui.game.session import Session
-from rps_tui.inference.prior import Prior, written
+from rps_tui.inference.prior import Prior, format_number
 from rps_tui.inference.settings import Settings
 from rps_tui.storage import files, games
-from rps_tui.storage.games import Source
-from rps_tui.storage.keeper import Keeper, keep_at
+from rps_tui.storage.autosave import Autosaver, start_saving_at
+from rps_tui.storage.games import GameFile
 
 
 @dataclass(frozen=True)
-class Visit:
+class ViewedGame:
     """A game that is only being looked at: the demonstration, a match, a group on the board."""
 
     game: Session
@@ -25,12 +25,12 @@ class Visit:
     path: Path | None = None
 
 
-class Desk:
+class Lesson:
     def __init__(self, folder: Path, flags: Mapping[str, float], settings: Settings) -> None:
         self.folder, self.settings = folder, settings
-        self.history, self.keeper = History(Session()), Keeper(folder)
-        self.visit: Visit | None = None
-        self.unfinished: Source | None = None
+        self.history, self.autosaver = History(Session()), Autosaver(folder)
+        self.visit: ViewedGame | None = None
+        self.unfinished: GameFile | None = None
         self.class_paths: tuple[Path, ...] = (folder,)
         self.opponent = "frequency"
         self.draft: dict[str, str] = {}  # A group being typed in, until it is saved.
@@ -54,7 +54,7 @@ class Desk:
 
     def save(self) -> None:
         self._touched, self.unfinished = True, None
-        self.keeper.save(self.own)
+        self.autosaver.save(self.own)
 
     def amend(self, **changes: Any) -> None:
         """A visited game changes in memory only."""
@@ -65,26 +65,26 @@ class Desk:
             self.save()
 
     def move_to(self, place: Path) -> None:
-        keeper = keep_at(place, self.own)
-        self.keeper.close()
-        self.keeper, self.folder = keeper, place if place.is_dir() else place.parent
+        autosaver = start_saving_at(place, self.own)
+        self.autosaver.close()
+        self.autosaver, self.folder = autosaver, place if place.is_dir() else place.parent
 
     def new_game(self) -> None:
-        self._take(Session(planned=self.own.planned), Keeper(self.folder))
+        self._take(Session(planned=self.own.planned), Autosaver(self.folder))
 
     def look_for_unfinished(self) -> None:
         self.unfinished = games.unfinished_game(self.folder)
 
     def open(self, path: Path, group: str | None = None) -> str:
         """Returns the screen that suits what was opened."""
-        with files.about(path):
+        with files.naming_errors(path):
             if path.suffix.lower() == ".json" and not path.exists():
                 if not path.parent.is_dir():
                     raise UserError("its folder does not exist")
-                self._take(Session(path.stem), Keeper(path.absolute().parent, path))
+                self._take(Session(path.stem), Autosaver(path.absolute().parent, path))
                 return "observe"
             is_folder = path.is_dir()
-        sources = games.Shelf([path]).read() if is_folder else (games.open_file(path),)
+        sources = games.FolderScanner([path]).read() if is_folder else (games.open_file(path),)
         found = [game for source in sources for game in source.games]
         if group is None and (is_folder or len(found) > 1):
             self.open_class([path])
@@ -99,40 +99,43 @@ class Desk:
 
     def open_class(self, paths: Sequence[Path]) -> None:
         for path in paths:
-            with files.about(path):
+            with files.naming_errors(path):
                 path.stat()
         self.class_paths = tuple(paths)
 
-    def adopt(self, source: Source, game: Session) -> None:
+    def adopt(self, source: GameFile, game: Session) -> None:
         """Make it the observer's game."""
         if source.session_bytes is None:
             game = replace(game, from_sheet=game.outcomes)
-        self._take(game, Keeper.of(source))
+        self._take(game, Autosaver.of(source))
         if game.prior:
             self.tried = self.typo = None
 
     def close(self) -> list[str]:
         """The lines to print on exit: each game of this run, and where it is."""
         try:
-            self._take(Session(), Keeper(self.folder))
+            self._take(Session(), Autosaver(self.folder))
         except UserError:
-            self._farewell += [f"NOT SAVED ({self.keeper.problem}). Copy this:", self.own.outcomes]
-            self.keeper.close()
+            self._farewell += [
+                f"NOT SAVED ({self.autosaver.problem}). Copy this:",
+                self.own.outcomes,
+            ]
+            self.autosaver.close()
         if typed := self.draft.get("rounds"):
             self._farewell += ["Typed, but not added to the board:", typed]
         return self._farewell
 
-    def _take(self, game: Session, keeper: Keeper) -> None:
+    def _take(self, game: Session, autosaver: Autosaver) -> None:
         """Another game takes the observer's place, but never that of one which is in no file."""
-        if self.keeper.problem:
-            self.keeper.save(self.own)  # One more try.
-        if self.keeper.problem:
+        if self.autosaver.problem:
+            self.autosaver.save(self.own)  # One more try.
+        if self.autosaver.problem:
             raise UserError("your game is not saved. First choose another place, with ctrl+s")
-        if self.keeper.origin and (self._touched or self.own.n):
+        if self.autosaver.origin and (self._touched or self.own.n):
             verb = "Saved in" if self._touched else "Unchanged in"
-            self._farewell += [f"{verb} {self.keeper.origin}", self.own.outcomes]
-        self.keeper.close()
-        self.history, self.keeper = History(game), keeper
+            self._farewell += [f"{verb} {self.autosaver.origin}", self.own.outcomes]
+        self.autosaver.close()
+        self.history, self.autosaver = History(game), autosaver
         self.visit, self.unfinished, self._touched = None, None, False
 
     # The prior
@@ -154,7 +157,7 @@ class Desk:
 
     def prior_note(self, game: Session | None = None) -> str:
         """So that a prior which was only tried is not forgotten under a later answer."""
-        values = ", ".join(f"{name} = {written(v)}" for name, v in self.chosen(game).items())
+        values = ", ".join(f"{name} = {format_number(v)}" for name, v in self.chosen(game).items())
         return values and f"Prior: {values}"
 
     def keep_prior(self) -> None:

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.timer import Timer
 
-from rps_tui import typed, words
+from rps_tui import parsing, wording
 from rps_tui.charts.layout import Picture
 from rps_tui.charts.scoreboard import scoreboard
 from rps_tui.errors import UserError
@@ -19,7 +19,7 @@ from rps_tui.ui.dialogs.box import Question
 from rps_tui.ui.dialogs.editor import Editor
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.form import Field
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 _FLASH_SECONDS = 0.5
 
@@ -33,7 +33,7 @@ class ObserverPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._board, self._file = Sketch("scoreboard"), Sketch("file")
+        self._board, self._file = TextPanel("scoreboard"), TextPanel("file")
         self._flash: Timer | None = None
         self._bell = True
 
@@ -69,13 +69,13 @@ class ObserverPage(Page):
         self._file.show(self._paint_file)
 
     def notices(self) -> list[Text]:
-        game, keeper, found = self.desk.own, self.desk.keeper, super().notices()
+        game, autosaver, found = self.desk.own, self.desk.autosaver, super().notices()
         if (source := self.desk.unfinished) and source.path:
             old = source.games[0]
             offer = f"Unfinished game: {old.name}, {old.n} / {old.planned}. ctrl+r resumes it."
             found.append(Text(offer, "chosen"))
-        if keeper.moved_from:
-            moved = f"{keeper.moved_from.name} is in use elsewhere, so this game has a new file."
+        if autosaver.moved_from:
+            moved = f"{autosaver.moved_from.name} is in use elsewhere, so this game has a new file."
             found.append(Text(moved, "bad"))
         if game.finished:
             found.append(
@@ -94,13 +94,13 @@ class ObserverPage(Page):
         self.say(f"Pasted {source.summary()}. Backspace takes it back.")
 
     def _paint_file(self, width: int, height: int) -> Picture:
-        keeper = self.desk.keeper
-        if keeper.problem:
+        autosaver = self.desk.autosaver
+        if autosaver.problem:
             return []
-        if keeper.path is None:
-            label, place = "The first round starts a file in ", keeper.folder
+        if autosaver.path is None:
+            label, place = "The first round starts a file in ", autosaver.folder
         else:
-            label, place = "File: ", keeper.path
+            label, place = "File: ", autosaver.path
         shown, room = one_line(str(place)), max(width - len(label), 2)
         return [Text(label + (shown if len(shown) <= room else "…" + shown[1 - room :]), "faint")]
 
@@ -141,8 +141,8 @@ class ObserverPage(Page):
 
     async def _set_up(self) -> None:
         def accept(values: dict[str, str]) -> None:
-            with typed.in_field("planned"):
-                planned = typed.whole(values["planned"] or str(PLANNED))
+            with parsing.in_field("planned"):
+                planned = parsing.whole(values["planned"] or str(PLANNED))
             self.desk.amend(name=values["name"], planned=planned)
             self._bell = values["bell"] == "on"
 
@@ -171,13 +171,13 @@ class ObserverPage(Page):
         # The terminal's way works over SSH, and the system's in terminals that lack it.
         self.app.copy_to_clipboard(line)
         self.run_worker(to_system_clipboard, thread=True)
-        self.say(f"Copied {words.count(len(line), 'round')}. Quitting (F10) prints them too.")
+        self.say(f"Copied {wording.count(len(line), 'round')}. Quitting (F10) prints them too.")
 
     def _new_game(self) -> None:
-        path = self.desk.keeper.origin
+        path = self.desk.autosaver.origin
         self.desk.new_game()
         if path and path.exists():
-            self.say(f"A new game. The last one is in {files.shown(path)}")
+            self.say(f"A new game. The last one is in {files.display_path(path)}")
 
     def _resume(self) -> None:
         if (source := self.desk.unfinished) and source.path:

@@ -4,12 +4,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from rps_tui import words
-from rps_tui.charts.layout import Picture, cut, wrapped
+from rps_tui import wording
+from rps_tui.charts.layout import Picture, fit_width, wrapped
 from rps_tui.ui.commands import Command
 from rps_tui.ui.surface import Surface
 from rps_tui.ui.widgets.bar import Bar
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 _NOTICE_ROWS = 4
 
@@ -21,7 +21,7 @@ class Page(Surface):
     def __init__(self) -> None:
         super().__init__()
         self._screens, self._footer = Bar("screens"), Bar("footer")
-        self._notices = Sketch("notices", "fit")
+        self._notices = TextPanel("notices", "fit")
         self.message = Text()  # Until the next key.
 
     def compose(self) -> ComposeResult:
@@ -43,8 +43,8 @@ class Page(Surface):
 
     def caption(self) -> str:
         game = self.desk.game
-        rounds = words.count(game.n, "round")
-        name = cut(game.name, max(self.size.width - 55 - len(rounds), 15)).plain.rstrip()
+        rounds = wording.count(game.n, "round")
+        name = fit_width(game.name, max(self.size.width - 55 - len(rounds), 15)).plain.rstrip()
         return f"{name} · {rounds}" if name else rounds
 
     def say(self, message: str, style: str = "strong") -> None:
@@ -56,7 +56,7 @@ class Page(Surface):
         if pending := self.host.writer.pending:
             then = " Then it quits; F10 again drops it." * self.host.quitting
             found.append(Text(f"Writing {' and '.join(pending)}…{then}", "chosen"))
-        if problem := self.desk.keeper.problem:
+        if problem := self.desk.autosaver.problem:
             warning = f"NOT SAVED: {problem}. Logging goes on; ctrl+s chooses another place."
             found.insert(0, Text(warning, "chosen_bad"))
         return found

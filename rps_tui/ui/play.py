@@ -15,10 +15,10 @@ from rps_tui.game import opponents
 from rps_tui.game.match import Match
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.ui.commands import Command, following
-from rps_tui.ui.desk import Visit
+from rps_tui.ui.desk import ViewedGame
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.chart import Chart
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 
 class PlayPage(Page):
@@ -31,7 +31,7 @@ class PlayPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._score, self._thought = Sketch("score"), Sketch("thought", "fit")
+        self._score, self._thought = TextPanel("score"), TextPanel("thought", "fit")
         self._chart = Chart()
         self._hidden = self._hmc = False
 
@@ -103,7 +103,7 @@ class PlayPage(Page):
     async def _analyse(self) -> None:
         if not self._match.outcomes:
             raise UserError("play some rounds first")
-        self.desk.visit = Visit(self._match.session, "play")
+        self.desk.visit = ViewedGame(self._match.session, "play")
         self.desk.news = "You are A, and the opponent is B."
         await self.host.go("analyse")
 

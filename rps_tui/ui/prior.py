@@ -8,18 +8,25 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label
 
-from rps_tui import typed, words
+from rps_tui import parsing, wording
 from rps_tui.charts.layout import wrapped
 from rps_tui.charts.priors import priors
 from rps_tui.errors import UserError
-from rps_tui.inference.prior import FIELDS, MEANINGS, Prior, faults, with_defaults, written
+from rps_tui.inference.prior import (
+    FIELDS,
+    MEANINGS,
+    Prior,
+    broken_rules,
+    format_number,
+    with_defaults,
+)
 from rps_tui.inference.settings import SAMPLERS, Settings
 from rps_tui.ui import saving
 from rps_tui.ui.commands import Command
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.form import Field, Form
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 _SETTINGS = {
     "sampler": "paper is the three steps alone; gibbs starts every tenth sweep with a collapsed "
@@ -48,7 +55,7 @@ class PriorPage(Page):
                 for name in _SETTINGS
             ),
         )
-        self._meaning, self._chart = Sketch("meaning", "fit"), Chart((42, 15))
+        self._meaning, self._chart = TextPanel("meaning", "fit"), Chart((42, 15))
         self._read: dict[str, str] = {}  # The form's text when it was last read.
 
     def body(self) -> ComposeResult:
@@ -97,19 +104,21 @@ class PriorPage(Page):
 
     def _explain(self) -> None:
         name = self._form.current.key
-        text = Text(words.sentence((MEANINGS | _SETTINGS)[name]), "faint")
+        text = Text(wording.sentence((MEANINGS | _SETTINGS)[name]), "faint")
         self._meaning.show(lambda width, _: wrapped(text, width))
 
     def _defaults(self) -> dict[str, str]:
         m = {name: value for name, value in self.desk.chosen().items() if name == "m" and value > 0}
-        prior = {name: written(v) for name, v in with_defaults(self.desk.measure.n, m).items()}
-        prior["m"] = written(with_defaults(self.desk.measure.n, {})["m"])
+        prior = {
+            name: format_number(v) for name, v in with_defaults(self.desk.measure.n, m).items()
+        }
+        prior["m"] = format_number(with_defaults(self.desk.measure.n, {})["m"])
         usual = {name: str(getattr(Settings(), name)) for name in _SETTINGS}
         return prior | usual | {"seed": "new each run"}
 
     def _fill(self) -> None:
         chosen, defaults, settings = self.desk.chosen(), self._defaults(), self.desk.settings
-        texts = {name: written(value) for name, value in chosen.items()}
+        texts = {name: format_number(value) for name, value in chosen.items()}
         for name in _SETTINGS:
             if getattr(settings, name) != getattr(Settings(), name):
                 texts[name] = str(getattr(settings, name))
@@ -137,13 +146,13 @@ class PriorPage(Page):
             typos.append(error)
         self.desk.typo = typos[0] if typos else None
         n = self.desk.measure.n
-        return [*typos, *faults(with_defaults(n, chosen), n)]
+        return [*typos, *broken_rules(with_defaults(n, chosen), n)]
 
 
 def _numbers(texts: dict[str, str]) -> tuple[dict[str, Any], list[UserError]]:
     numbers, typos = {}, []
     for name, text in texts.items():
-        parse = typed.number if name in ("d1", "d2", "m", "v") else typed.whole
+        parse = parsing.number if name in ("d1", "d2", "m", "v") else parsing.whole
         try:
             if text and name != "sampler":
                 numbers[name] = parse(text)

@@ -15,13 +15,13 @@ from rps_tui.inference.settings import Settings
 from rps_tui.report.command import command
 from rps_tui.storage import exports, files
 from rps_tui.storage.games import BOARD_STEM
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 from rps_tui.ui.jobs import checkpoint
 
 
-def game(desk: Desk, prior: Prior, settings: Settings) -> Callable[[], str]:
+def game(desk: Lesson, prior: Prior, settings: Settings) -> Callable[[], str]:
     session, folder = desk.game, desk.folder
-    path = desk.visit.path if desk.visit else desk.keeper.origin
+    path = desk.visit.path if desk.visit else desk.autosaver.origin
     group = session.name if path and path.suffix.lower() != ".json" else None
     again = command([path] if path else session, group, prior, settings)
 
@@ -34,7 +34,7 @@ def game(desk: Desk, prior: Prior, settings: Settings) -> Callable[[], str]:
     return work
 
 
-def whole_class(desk: Desk, room: Classroom, unread: Sequence[str]) -> Callable[[], str]:
+def whole_class(desk: Lesson, room: Classroom, unread: Sequence[str]) -> Callable[[], str]:
     folder, settings = desk.folder, seeded(desk.settings)
     again = command(desk.class_paths, None, room.prior, settings)
 
@@ -47,7 +47,7 @@ def whole_class(desk: Desk, room: Classroom, unread: Sequence[str]) -> Callable[
     return work
 
 
-def table(desk: Desk, room: Classroom, pooled: Pooled | None) -> Callable[[], str]:
+def table(desk: Lesson, room: Classroom, pooled: Pooled | None) -> Callable[[], str]:
     def work() -> str:
         records = classroom.table(room, pooled or room.pooled(checkpoint=checkpoint))
         return _write(desk.folder, BOARD_STEM, ".csv", exports.board_csv(records))
@@ -56,7 +56,7 @@ def table(desk: Desk, room: Classroom, pooled: Pooled | None) -> Callable[[], st
 
 
 def _write(folder: Path, stem: str, suffix: str, contents: Iterable[bytes]) -> str:
-    with files.about(folder):
-        path = next(files.names(folder, stem, suffix))
+    with files.naming_errors(folder):
+        path = next(files.unused_paths(folder, stem, suffix))
     files.write_new(path, contents)
-    return f"Wrote {files.shown(path)}"
+    return f"Wrote {files.display_path(path)}"

@@ -7,7 +7,7 @@ from textual.widgets import Input
 
 from rps_tui.game.session import one_line
 from rps_tui.ui.commands import Command
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 
 if TYPE_CHECKING:
     from rps_tui.ui.app import RpsApp
@@ -21,7 +21,7 @@ class Surface(Screen[None]):
         return cast("RpsApp", self.app)
 
     @property
-    def desk(self) -> Desk:
+    def desk(self) -> Lesson:
         return self.host.desk
 
     def commands(self) -> list[Command]:

@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from rps_tui.charts.look import COLOURS, INK, PAPER, Look
+from rps_tui.charts.style import COLOURS, INK, PAPER, ChartStyle
 
 THEMES = [
     Theme(
@@ -18,6 +18,6 @@ THEMES = [
 ]
 
 
-def theme_for(look: Look, no_color: bool) -> str:
+def theme_for(look: ChartStyle, no_color: bool) -> str:
     """Under NO_COLOR, Textual's own themes leave the terminal's colours alone."""
     return ("ansi" if no_color else "rps") + ("-light" if look.light else "-dark")

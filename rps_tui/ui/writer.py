@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.widget import Widget
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.errors import UserError
 from rps_tui.ui.jobs import Job
 
@@ -24,7 +24,7 @@ class Writer:
             self._finished(message)
 
         def failed(error: UserError) -> None:
-            done(words.sentence(f"{what} was not written: {error}"))
+            done(wording.sentence(f"{what} was not written: {error}"))
 
         if what not in self.pending:
             self.pending.append(what)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from rps_tui.analysis import classroom
-from rps_tui.analysis.twins import twins
+from rps_tui.analysis.duplicates import find_duplicates
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.prior import Prior
@@ -22,28 +22,33 @@ def test_a_game_that_is_there_twice_is_counted_once():
 
 
 def test_the_longer_copy_is_the_one_counted():
-    assert twins([replace(ONE, name="early", outcomes=ONE.outcomes[:40]), ONE]) == {0: 1}
+    assert find_duplicates([replace(ONE, name="early", outcomes=ONE.outcomes[:40]), ONE]) == {0: 1}
 
 
 def test_a_copy_with_slips_is_found_under_any_name():
     slipped = "".join("X" if i in (0, 45, 99) else letter for i, letter in enumerate(ONE.outcomes))
     assert slipped != ONE.outcomes
-    assert twins([ONE, TWO, Session("typed", slipped)]) == {2: 0}
+    assert find_duplicates([ONE, TWO, Session("typed", slipped)]) == {2: 0}
 
 
 def test_a_copy_with_a_round_left_out_is_found():
-    assert twins([Session("paper", ONE.outcomes[:40] + ONE.outcomes[41:]), ONE, TWO]) == {0: 1}
+    assert find_duplicates([Session("paper", ONE.outcomes[:40] + ONE.outcomes[41:]), ONE, TWO]) == {
+        0: 1
+    }
 
 
 def test_no_two_real_games_are_taken_for_one(shared):
-    assert twins(games.open_file(shared / "data" / "people-vs-bots.csv").games) == {}
+    assert find_duplicates(games.open_file(shared / "data" / "people-vs-bots.csv").games) == {}
 
 
 def test_games_that_agree_by_chance_or_only_in_name_are_both_counted():
-    assert twins([Session("a", "AXB"), Session("b", "AXB")]) == {}
+    assert find_duplicates([Session("a", "AXB"), Session("b", "AXB")]) == {}
     start = ONE.outcomes[:20]
-    assert twins([Session("a", start + "A" * 80), Session("b", "X" + start[1:] + "A" * 80)]) == {}
-    assert twins([ONE, replace(TWO, name="one")]) == {}
+    assert (
+        find_duplicates([Session("a", start + "A" * 80), Session("b", "X" + start[1:] + "A" * 80)])
+        == {}
+    )
+    assert find_duplicates([ONE, replace(TWO, name="one")]) == {}
 
 
 def test_the_longest_game_gives_the_prior():

@@ -22,22 +22,22 @@ def test_levels():
 
 
 def test_the_demonstration_shows_a_clear_change():
-    found, change = verdict.judge(CLEAR), verdict.change_round(CLEAR)
+    found, change = verdict.verdict_for(CLEAR), verdict.change_round(CLEAR)
     assert (found.level, verdict.caveats(CLEAR)) == ("strong", ())
     assert change.low <= demonstration().truth.change <= change.high < change.low + 20
 
 
 def test_a_high_probability_from_the_prior_alone_is_not_called_evidence():
-    found = verdict.judge(fit("AXB" * 33, PRIOR))
+    found = verdict.verdict_for(fit("AXB" * 33, PRIOR))
     assert found.headline.startswith("No sign of a change")
     assert found.probability.startswith("P(change) 92% → ")
 
 
 def test_the_interval_holds_its_mode_and_90_percent():
     spike = np.r_[np.full(96, 0.0101), 0.0304]
-    assert verdict.locate(spike) == verdict.Change(97, 10, 97)
-    assert verdict.locate(spike[::-1]) == verdict.Change(1, 1, 88)
-    assert verdict.locate(np.array([1, 3, 90, 4, 2.0])) == verdict.Change(3, 3, 4)
+    assert verdict.summarise_k(spike) == verdict.ChangeRound(97, 10, 97)
+    assert verdict.summarise_k(spike[::-1]) == verdict.ChangeRound(1, 1, 88)
+    assert verdict.summarise_k(np.array([1, 3, 90, 4, 2.0])) == verdict.ChangeRound(3, 3, 4)
 
 
 def test_caveats():

@@ -8,8 +8,8 @@ from rich.text import Text
 from rps_tui.analysis.fitting import fit
 from rps_tui.charts import canvas, change, rounds
 from rps_tui.charts.axis import Axis
-from rps_tui.charts.look import COLOURS, Look
 from rps_tui.charts.plot import Plot
+from rps_tui.charts.style import COLOURS, ChartStyle
 from rps_tui.game.simulator import demonstration
 from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
@@ -90,5 +90,5 @@ def test_colours_stay_apart_on_16_colours(light):
 
 def test_plain_mode_needs_only_an_old_console_font():
     glyphs = "".join(map(chr, range(0x2800, 0x2900))) + "▁▂▃▄▅▆▇█▔▏▎▍▌▋▊▉━┃╷╵┊┈◆▶"
-    shown = "".join(part.text for part in Look(plain=True).segments(Text(glyphs)))
+    shown = "".join(part.text for part in ChartStyle(plain=True).segments(Text(glyphs)))
     assert len(shown.encode("cp437")) == len(glyphs)

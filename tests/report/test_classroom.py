@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rps_tui import limits, words
+from rps_tui import limits, wording
 from rps_tui.analysis import classroom, evidence, verdict
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
@@ -42,7 +42,7 @@ def test_the_pooled_answer_is_the_analysis_layers(room, page):
         (page.rows()[1], pooled.theta2_mean[0], pooled.theta2_cdf[0]),
         (page.rows()[4], pooled.pi_mean, pooled.pi_cdf),
     ):
-        assert row.endswith(f"{words.percent(mean)} {classroom.interval(cdf)}")
+        assert row.endswith(f"{wording.percent(mean)} {classroom.interval(cdf)}")
     assert {*classroom.ROLES, "Groups that catch on", "Prior"} <= set(labels(page.svgs[0]))
 
 
@@ -50,9 +50,9 @@ def test_the_table_flags_copies_and_scores_the_guesses(room, page):
     pooled = room.pooled()
     first, copy, second = (row for row in page.rows() if row[0].isdigit())
     assert copy.endswith(f"A copy of {NAME}, so not counted")
-    assert first.endswith(f"{words.percent(pooled.group_p_a_free[0])} A, right")
-    assert second.endswith(f"{words.percent(pooled.group_p_a_free[1])} B, right")
-    assert words.bayes_factor(room.groups[2].model.log10_bayes_factor) in second.split()
+    assert first.endswith(f"{wording.percent(pooled.group_p_a_free[0])} A, right")
+    assert second.endswith(f"{wording.percent(pooled.group_p_a_free[1])} B, right")
+    assert wording.bayes_factor(room.groups[2].model.log10_bayes_factor) in second.split()
     assert classroom.score(list(pooled.group_p_a_free), ["A", "B"]) in page.text
     assert_self_contained(page)
 
@@ -60,7 +60,7 @@ def test_the_table_flags_copies_and_scores_the_guesses(room, page):
 def test_each_counted_group_has_the_draws_that_it_has_alone(room, page):
     sections, last = page.sections("group"), room.groups[-1]
     assert [len(section.svgs) for section in sections] == [2, 2]
-    assert verdict.judge(last.model).headline in sections[1].text
+    assert verdict.verdict_for(last.model).headline in sections[1].text
     assert sections[1].svgs[0] == Page(game_report(last.session, room.prior, QUICK, "")).svgs[0]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib import cbook
 
-from rps_tui.analysis.fitting import carry_on, fit
+from rps_tui.analysis.fitting import fit, never_cancel
 from rps_tui.game.simulator import demonstration
 from rps_tui.inference.arrays import run_means
 from rps_tui.inference.prior import Prior
@@ -23,7 +23,7 @@ def keep_the_axes(monkeypatch):
 
 @pytest.fixture(scope="module")
 def chains():
-    return run_chains(MODEL, Settings(chains=3, draws=300, seed=2), carry_on)
+    return run_chains(MODEL, Settings(chains=3, draws=300, seed=2), never_cancel)
 
 
 def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains):
@@ -43,7 +43,7 @@ def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains):
 
 
 def test_figure_2_has_the_boxes_that_matplotlib_would_compute(chains):
-    *panels, strip = by_round.by_round_figure(MODEL, chains.draws, carry_on, tall=True)
+    *panels, strip = by_round.by_round_figure(MODEL, chains.draws, never_cancel, tall=True)
     for category, axes in enumerate(panels):
         outliers, whiskers, _, boxes, medians = (
             line.get_xydata().reshape(-1, 3, 2)[:, :2] for line in axes.lines[1:]

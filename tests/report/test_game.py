@@ -38,7 +38,7 @@ def page():
 def test_it_says_what_the_analysis_says(page):
     prior = Prior.for_game(GAME.n)
     model = fit(GAME.outcomes, prior)
-    said, found = verdict.judge(model), diagnosed(model, QUICK)
+    said, found = verdict.verdict_for(model), diagnosed(model, QUICK)
     for words in (said.headline, said.probability, said.where, verdict.power(GAME.n, prior)):
         assert words in page.text
     assert " ".join([thetas.SIDES[1], *(thetas.summary(model, 1, i) for i in range(3))]) in (

@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from rps_tui.inference.settings import Settings
 from rps_tui.ui.app import RpsApp
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 
 QUICK = Settings(draws=200, seed=1)
 
@@ -64,7 +64,7 @@ class User:
 
 @asynccontextmanager
 async def running(path=None, size=(80, 24), settings=QUICK, prior=None, start=None):
-    desk = Desk(Path.cwd(), prior or {}, settings)
+    desk = Lesson(Path.cwd(), prior or {}, settings)
     if path is None:
         desk.look_for_unfinished()
     first = "observe" if path is None else desk.open(Path(path))

@@ -102,7 +102,7 @@ async def test_the_export_holds_no_formula_and_is_not_read_back(folder):
         await user.sees("Wrote rps-board.csv")
     (row,) = csv.DictReader((folder / "rps-board.csv").read_text("utf-8-sig").splitlines())
     assert (row["name"], row["a_wins"]) == ("'=1+1", "3")
-    assert len(games.Shelf([folder]).read()) == 1
+    assert len(games.FolderScanner([folder]).read()) == 1
 
 
 async def test_a_group_that_could_sway_the_class_is_marked(room):

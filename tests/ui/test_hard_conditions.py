@@ -53,7 +53,7 @@ async def test_random_keys_neither_crash_nor_lose_a_round(folder, monkeypatch):
             if isinstance(user.app.screen, ObserverPage):
                 keys, before = rng.choices(list(logs), k=5), user.desk.own.outcomes
                 await user.press(*keys)
-                saved = games.open_file(user.desk.keeper.path).games[0]
+                saved = games.open_file(user.desk.autosaver.path).games[0]
                 assert saved.outcomes == before + "".join(logs[key] for key in keys)
     pairs = zip(user.farewell[::2], user.farewell[1::2], strict=True)
     final = {Path(at.split(" in ", 1)[1]): line for at, line in pairs if " in " in at}

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.analysis.fitting import Checkpoint
 from rps_tui.analysis.thetas import Boxes
@@ -21,7 +21,7 @@ from rps_tui.report.figures.drawing import (
     OUTCOME_COLOURS,
     PRIOR,
     RIGHT,
-    Picture,
+    SvgFigure,
     drawing,
     panel,
     percent_ticks,
@@ -41,7 +41,7 @@ _TOUCHING = 0.0045  # Outliers this close overlap on paper by half their width.
 
 def by_round_figure(
     model: Posterior, draws: Draws | None, checkpoint: Checkpoint, tall: bool
-) -> Picture | None:
+) -> SvgFigure | None:
     """Without draws, the exact means instead of boxes. None for a game of no rounds."""
     if not model.n:
         return None
@@ -82,7 +82,7 @@ def _top(boxes: Boxes) -> float:
 
 def _caption(step: int, used: int, drawn: int) -> str:
     which = "each round" if step == 1 else f"one round in {step:,}"
-    draws = words.count(drawn, "draw")
+    draws = wording.count(drawn, "draw")
     if used < drawn:
         draws = f"{used:,} of the {draws}"
     return (

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from matplotlib.axes import Axes
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.inference.arrays import Floats, Ints, run_means
 from rps_tui.inference.chains import Chains
 from rps_tui.inference.exact import Posterior
@@ -16,7 +16,7 @@ from rps_tui.report.figures.drawing import (
     EXACT,
     FAINT,
     PRIOR,
-    Picture,
+    SvgFigure,
     drawing,
     panel,
     percent_ticks,
@@ -31,7 +31,7 @@ _MOST_JOINED = 400
 _NO_CHANGE = 1.14  # The height of its lane in a trace, where the rounds reach 1.
 
 
-def change_point_figure(model: Posterior, chains: Chains | None) -> Picture | None:
+def change_point_figure(model: Posterior, chains: Chains | None) -> SvgFigure | None:
     """Without chains, the exact part alone. None for a game too short to hold a change."""
     if model.n <= 1:
         return None
@@ -66,7 +66,7 @@ def _start_of_trace(axes: Axes, k: Ints, burn_in: int, n: int) -> str:
     if burn_in:
         axes.text(0.015, 0.985, "burn-in", transform=axes.transAxes, va="top", fontsize=7)
     thinned = f", one sweep in {every:,}" if every > 1 else ""
-    shaded = f"with the burn-in of {words.count(burn_in, 'sweep')} shaded"
+    shaded = f"with the burn-in of {wording.count(burn_in, 'sweep')} shaded"
     return f"Top: the start of chain 1{thinned}, {shaded if burn_in else 'with no burn-in'},"
 
 
@@ -80,7 +80,7 @@ def _whole_trace(axes: Axes, k: Ints, burn_in: int, n: int) -> str:
     strokes(axes, x, y, x, y, color=DRAWS, linewidth=1.3, solid_capstyle="round")
     _trace_axes(axes, length, burn_in, n)
     axes.tick_params(labelleft=False)
-    axes.set_title(f"The whole run: {words.count(chains, 'chain')}")
+    axes.set_title(f"The whole run: {wording.count(chains, 'chain')}")
     thinned = f" ({len(picks):,} of its {k.size:,} values of k)" if len(picks) < k.size else ""
     return f"and the whole run{thinned}. Bottom:"
 
@@ -132,7 +132,7 @@ def _gauge(axes: Axes, prior: Floats, exact: Floats, sampled: Floats | None) -> 
         bars.append(("Draws", DRAWS, sampled[-1]))
     labels, colours, chances = zip(*bars, strict=True)
     drawn = axes.bar(range(len(bars)), chances, 0.6, color=colours, tick_label=labels)
-    axes.bar_label(drawn, [words.percent(chance) for chance in chances], padding=1.5, fontsize=7)
+    axes.bar_label(drawn, [wording.percent(chance) for chance in chances], padding=1.5, fontsize=7)
     percent_ticks(axes.yaxis, 1, 2)
     axes.tick_params(axis="x", length=0, labelsize=7.5)
     axes.set(xlim=(-0.6, len(bars) - 0.4), ylim=(0, 1.15), xlabel="k ≥ n")

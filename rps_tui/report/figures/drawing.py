@@ -52,7 +52,7 @@ _SETTINGS = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Picture:
+class SvgFigure:
     uri: str
     caption: str
 
@@ -94,7 +94,7 @@ def strokes(
     return axes.plot(x.ravel(), y.ravel(), **{"solid_capstyle": "butt", **style})[0]
 
 
-def picture(figure: Figure, caption: str) -> Picture:
+def picture(figure: Figure, caption: str) -> SvgFigure:
     """As an image of its own, the SVG cannot clash with the page, and a reader can save it."""
     out = io.StringIO()
     undated = {"Date": None, "Creator": None, "Format": None, "Type": None}
@@ -102,7 +102,7 @@ def picture(figure: Figure, caption: str) -> Picture:
     svg = out.getvalue()
     svg = re.sub(r' d="[^"]*"', _shorter_path, svg[svg.index("<svg") :])
     encoded = base64.b64encode(svg.encode("utf-8")).decode("ascii")
-    return Picture(f"data:image/svg+xml;base64,{encoded}", caption)
+    return SvgFigure(f"data:image/svg+xml;base64,{encoded}", caption)
 
 
 def _shorter_path(path: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from rps_tui.report.figures.drawing import (
     EXACT,
     FAINT,
     PRIOR,
-    Picture,
+    SvgFigure,
     drawing,
     panel,
     percent_ticks,
@@ -27,7 +27,7 @@ _CAPTION = (
 )
 
 
-def pooled_figure(pooled: Pooled, prior: Prior) -> Picture:
+def pooled_figure(pooled: Pooled, prior: Prior) -> SvgFigure:
     # Calling whoever gains "free" makes the prior lopsided. A class with no rounds shows how.
     before = pool([fit("", prior)])
     with drawing(3.3) as figure:

@@ -19,7 +19,7 @@ from rps_tui.storage.sheets.console import read_console
 from rps_tui.storage.sheets.grid import Page, page_of, pages_of, rows_of
 from rps_tui.storage.sheets.letters import read_letters
 from rps_tui.storage.sheets.messages import NoRounds, Notes, shown
-from rps_tui.storage.sheets.printed import undressed
+from rps_tui.storage.sheets.printed import strip_decoration
 from rps_tui.storage.sheets.rounds import Game
 from rps_tui.storage.sheets.table import read_table
 from rps_tui.storage.sheets.vocabulary import DEFAULT_TAB
@@ -52,7 +52,7 @@ def _read(pages: list[Page], name: str) -> Reading:
     games: list[Game] = []
     for page in pages:
         try:
-            bare = undressed(page, notes)
+            bare = strip_decoration(page, notes)
             found = (
                 read_console(bare, notes)
                 or read_letters(bare, notes)

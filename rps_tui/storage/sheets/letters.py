@@ -84,7 +84,7 @@ class Block:
 
     def _refuse_doubled(self, number: int, text: str) -> None:
         """Where each letter stands alone, two together are a slip that would shift all the rest."""
-        cells = [vocabulary.squeezed(cell) for cell in _CELL.findall(text[:2000])]
+        cells = [vocabulary.strip_separators(cell) for cell in _CELL.findall(text[:2000])]
         doubled = [at for at, cell in enumerate(cells) if len(cell) > 1]
         if doubled and len(cells) >= 5 * len(doubled):
             raise not_an_outcome(cells[doubled[0]], place(self.rounds + doubled[0] + 1, number))
@@ -174,7 +174,7 @@ class _Reader:
         if vocabulary.number(name) is not None or vocabulary.span(name):
             raise _IsATable  # 11-20: labels rounds, not a group.
         heading = vocabulary.meaning("heading", name)
-        if heading not in (None, "outcome") and len(vocabulary.squeezed(letters)) < 5:
+        if heading not in (None, "outcome") and len(vocabulary.strip_separators(letters)) < 5:
             self._pass_over(number, f"{name}:{letters}")  # "Group: A" is no game of one round.
         else:
             block = Block("" if heading == "outcome" else name, whole=True)
@@ -242,14 +242,14 @@ class _Reader:
 
 def _is_letters(text: str) -> bool:
     """Whether a line is letters. One with a slip in it still is, so that the slip is reported."""
-    if not vocabulary.squeezed(text).strip(LETTERS):
+    if not vocabulary.strip_separators(text).strip(LETTERS):
         return True
     words = re.findall(r"\w+", text[:200])
     if not words or words[0].isdecimal():
         return False
     return vocabulary.mostly_letters(text) and all(
         vocabulary.is_run(word)
-        or not vocabulary.squeezed(word).strip(LETTERS)
+        or not vocabulary.strip_separators(word).strip(LETTERS)
         or (len(word) == 1 and not vocabulary.outcome(word))
         for word in words
     )
@@ -270,7 +270,7 @@ def _ends_in_letters(text: str) -> bool:
 def _starts_like(title: str, width: int) -> bool:
     """Whether a title starts with as many letters as the line below, as "A close one" over B."""
     start = re.match(r"(?:[AXBaxb?]+\b[ ,;]*)*", title[:1000])
-    return start is not None and len(vocabulary.squeezed(start[0])) >= min(width, 3)
+    return start is not None and len(vocabulary.strip_separators(start[0])) >= min(width, 3)
 
 
 def _holds_rounds(text: str, cells: list[str]) -> bool:

@@ -24,7 +24,7 @@ _DPUT_FACTOR = re.compile(
 )
 
 
-def undressed(page: Page, notes: Notes) -> Page:
+def strip_decoration(page: Page, notes: Notes) -> Page:
     text = page.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
     if cut := _CUT_SHORT.search(text):
         raise UserError(

@@ -41,7 +41,7 @@ def check_rounds(rounds: int, line: int) -> None:
 
 def letters_in(text: str, first: int, line: int, group: str = "") -> str:
     """A run of letters whose first is round `first`."""
-    run = vocabulary.squeezed(text)
+    run = vocabulary.strip_separators(text)
     if stray := run.lstrip(LETTERS):
         raise not_an_outcome(stray[0], place(first + len(run) - len(stray), line, group))
     if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):

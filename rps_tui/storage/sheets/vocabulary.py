@@ -103,7 +103,7 @@ def unremarked(text: str) -> str:
     return _REMARK.split(text, maxsplit=1)[0].rstrip()
 
 
-def squeezed(text: str) -> str:
+def strip_separators(text: str) -> str:
     """A run of letters without what stands between them. Strays stay in, to be reported."""
     text = _NOT_AVAILABLE.sub(MISSED, text.upper())
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
@@ -115,7 +115,7 @@ def mostly_letters(text: str) -> bool:
     """Whether this is a run of outcomes, if perhaps with a slip in it, rather than a word."""
     if _OTHER_LETTERS.fullmatch(text[:200]):
         return True
-    run = squeezed(text[:200])
+    run = strip_separators(text[:200])
     return 3 * sum(map(run.count, LETTERS)) >= 2 * len(run) and bool(run.strip(MISSED))
 
 

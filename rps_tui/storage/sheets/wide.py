@@ -93,7 +93,7 @@ def wide_layout(
     across = Across(rounds, edge, runs, group.at if group else None)
     width, height = len(rounds), len(columns.rows)
     if runs:
-        width = sum(len(vocabulary.squeezed(columns.rows[0].cell(at))) for at in rounds)
+        width = sum(len(vocabulary.strip_separators(columns.rows[0].cell(at))) for at in rounds)
     labels = [c for c in columns.headed("round") + columns.spare(rounds) if c is not group]
 
     for label in labels:

@@ -6,9 +6,9 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis.fitting import fit
-from rps_tui.charts.layout import Painter, Picture, cut
+from rps_tui.charts.layout import Painter, Picture, fit_width
 from rps_tui.errors import UserError
 from rps_tui.game.session import Truth
 from rps_tui.game.simulator import demonstration
@@ -18,17 +18,17 @@ from rps_tui.ui.analysis import views
 from rps_tui.ui.analysis.pace import NORMAL, SPEEDS
 from rps_tui.ui.analysis.run import Batch
 from rps_tui.ui.analysis.sampling import Sampling
-from rps_tui.ui.analysis.scene import Scene
 from rps_tui.ui.analysis.sensitivity import SensitivityView
+from rps_tui.ui.analysis.snapshot import SamplerSnapshot
 from rps_tui.ui.analysis.truth import truth_question
 from rps_tui.ui.analysis.verdict import VerdictPanel
 from rps_tui.ui.analysis.what_if import WhatIfView
 from rps_tui.ui.commands import Command, view_commands
-from rps_tui.ui.desk import Visit
+from rps_tui.ui.desk import ViewedGame
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.bar import Bar
 from rps_tui.ui.widgets.chart import Chart
-from rps_tui.ui.widgets.sketch import Sketch, blank
+from rps_tui.ui.widgets.text_panel import TextPanel, blank
 
 VIEWS = (
     views.ChangeView,
@@ -55,8 +55,8 @@ class AnalysisPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._verdict, self._tabs, self._hint = VerdictPanel(), Bar("tabs"), Sketch("hint")
-        self._chart, self._status = Chart(), Sketch(classes="fit")
+        self._verdict, self._tabs, self._hint = VerdictPanel(), Bar("tabs"), TextPanel("hint")
+        self._chart, self._status = Chart(), TextPanel(classes="fit")
         self._sampling: Sampling | None = None
         self._question: object = None  # The game, prior and settings that the run is for.
         self._obstacle: tuple[str, ...] = ()
@@ -144,7 +144,7 @@ class AnalysisPage(Page):
         self._sampling.steer(paused=True, steps_asked=self._sampling.run.steps_asked + 1)
 
     def _demonstrate(self) -> None:
-        self.desk.visit = Visit(demonstration(), "analyse")
+        self.desk.visit = ViewedGame(demonstration(), "analyse")
         self.enter()
 
     async def _back(self) -> None:
@@ -199,7 +199,7 @@ class AnalysisPage(Page):
                     view.reset(model)
         except UserError as error:
             field = (error.field or "it").replace("_", "-")
-            self._stop(words.sentence(f"cannot start: {error}"), f"Press F3 and mend {field}.")
+            self._stop(wording.sentence(f"cannot start: {error}"), f"Press F3 and mend {field}.")
 
     def _start(self, model: Posterior, paused: bool) -> None:
         settings = self.desk.settings
@@ -241,18 +241,18 @@ class AnalysisPage(Page):
         hint = Text(self._view.hint(scene))
         self._verdict.annotate(self.desk.prior_note(), scene.truth)
         self._tabs.offer(self._view_commands(), self._view.TAB)
-        self._hint.show(lambda width, _: [cut(hint, width)])
+        self._hint.show(lambda width, _: [fit_width(hint, width)])
         self._chart.least = self._view.LEAST
         self._chart.show(self._painter(scene))
 
     def _redraw_status(self) -> None:
         self._status.show(self._sampling.status if self._sampling else blank)
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> SamplerSnapshot:
         assert self._sampling
         return replace(self._sampling.scene, truth=self.desk.game.truth if self._revealed else None)
 
-    def _painter(self, scene: Scene) -> Painter:
+    def _painter(self, scene: SamplerSnapshot) -> Painter:
         alone = self._view.painter(scene)
         if self._view not in self._views[:3]:
             return alone

@@ -10,13 +10,13 @@ from textual.widget import Widget
 from rps_tui.analysis import mixing
 from rps_tui.analysis.fitting import seeded
 from rps_tui.charts.gauges import bar
-from rps_tui.charts.layout import Picture, spread, wrapped
+from rps_tui.charts.layout import Picture, left_and_right, wrapped
 from rps_tui.inference.diagnostics import Diagnostics, diagnose
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.settings import Settings
 from rps_tui.ui.analysis.pace import SPEEDS
 from rps_tui.ui.analysis.run import Batch, Run
-from rps_tui.ui.analysis.scene import Scene
+from rps_tui.ui.analysis.snapshot import SamplerSnapshot
 from rps_tui.ui.jobs import Job
 
 
@@ -31,7 +31,7 @@ class Sampling:
         diagnosed: Callable[[], None],
     ) -> None:
         self.run = Run(model, seeded(settings), speed, paused)
-        self.scene = Scene(model, self.run.settings, self.run.empty)
+        self.scene = SamplerSnapshot(model, self.run.settings, self.run.empty)
         self._found: Diagnostics | None = None
         self._diagnosed = diagnosed
         self._diagnosis = Job(owner, self._deliver)
@@ -70,7 +70,7 @@ class Sampling:
             text = Text.assemble(bar(done / max(run.settings.sweeps, 1), room, "draws"), " ", text)
         mark = Text(state, "chosen" if run.paused and not scene.finished else "strong")
         if len(text) + len(mark) < width:
-            rows = [spread(text, mark, width)]
+            rows = [left_and_right(text, mark, width)]
         else:
             rows = wrapped(Text.assemble(text, " ", mark), width)
         warning = found and final and mixing.warning(found)

@@ -5,11 +5,11 @@ from functools import partial
 from rps_tui.analysis import sensitivity
 from rps_tui.analysis.sensitivity import PARAMETERS
 from rps_tui.charts.change import TOO_SHORT
-from rps_tui.charts.layout import Painter, Picture, notice
+from rps_tui.charts.layout import Painter, Picture, centred_message
 from rps_tui.charts.sensitivity import sensitivity as sensitivity_picture
 from rps_tui.errors import UserError
 from rps_tui.inference.exact import Posterior, posterior
-from rps_tui.ui.analysis.scene import Scene
+from rps_tui.ui.analysis.snapshot import SamplerSnapshot
 from rps_tui.ui.analysis.views import View
 from rps_tui.ui.commands import Command, following
 from rps_tui.ui.jobs import checkpoint
@@ -24,7 +24,7 @@ class SensitivityView(View):
     def reset(self, model: Posterior) -> None:
         self._before = self._now = model.prior
 
-    def hint(self, scene: Scene) -> str:
+    def hint(self, scene: SamplerSnapshot) -> str:
         if self._now == self._before:
             return "A flat curve means that the data decide, and not this part of the prior."
         return "The verdict above is still the old prior's. Enter keeps this one; Esc drops it."
@@ -43,12 +43,12 @@ class SensitivityView(View):
             ]
         return found
 
-    def painter(self, scene: Scene) -> Painter:
+    def painter(self, scene: SamplerSnapshot) -> Painter:
         model, prior, parameter = scene.model, self._now, self._parameter
 
         def paint(width: int, height: int) -> Picture:
             if model.n < 2:
-                return notice([TOO_SHORT], width, height)
+                return centred_message([TOO_SHORT], width, height)
             curve = sensitivity.curve(model, prior, parameter, checkpoint)
             now = posterior(model.codes, prior)
             return sensitivity_picture(model, now, curve, scene.truth, width, height)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from rps_tui import typed
+from rps_tui import parsing
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session, Truth
 from rps_tui.ui.dialogs.box import Question
@@ -17,7 +17,7 @@ def truth_question(game: Session, keep: Callable[[Truth], None]) -> Question:
     known = game.truth or Truth()
 
     def accept(values: dict[str, str]) -> None:
-        with typed.in_field("change"):
+        with parsing.in_field("change"):
             change, cards = _change(values["change"], game.n), _HOLDERS[values["holder"]]
             if change is None and cards is None:
                 raise UserError("give a round, or none, or say who held the free card")
@@ -38,6 +38,6 @@ def truth_question(game: Session, keep: Callable[[Truth], None]) -> Question:
 def _change(text: str, n: int) -> int | Literal["none"] | None:
     if text.lower() in ("", "none"):
         return "none" if text else None
-    if not 1 <= (change := typed.whole(text)) <= n:
+    if not 1 <= (change := parsing.whole(text)) <= n:
         raise UserError(f"the round must be from 1 to {n:,}")
     return change

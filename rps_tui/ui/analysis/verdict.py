@@ -10,12 +10,12 @@ from rps_tui.charts.verdict import verdict as verdict_picture
 from rps_tui.game.session import Truth
 from rps_tui.inference.exact import Posterior
 from rps_tui.ui.jobs import Job, checkpoint
-from rps_tui.ui.widgets.sketch import Sketch, blank
+from rps_tui.ui.widgets.text_panel import TextPanel, blank
 
 Checks = tuple[tuple[str, ...], str | None]  # The caveats, and the sentence on power.
 
 
-class VerdictPanel(Sketch):
+class VerdictPanel(TextPanel):
     def __init__(self) -> None:
         super().__init__("verdict", "fit")
         self._found: verdict.Verdict | None = None
@@ -27,7 +27,7 @@ class VerdictPanel(Sketch):
     def judge(self, model: Posterior | None) -> None:
         """The verdict comes at once. The slower checks follow, into a row kept for them."""
         self._checking.cancel()
-        self._found = verdict.judge(model) if model else None
+        self._found = verdict.verdict_for(model) if model else None
         if model is None:
             self.show(blank)
             return

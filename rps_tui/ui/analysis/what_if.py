@@ -5,14 +5,14 @@ from functools import partial
 from rich.text import Text
 
 from rps_tui.analysis.what_if import rates
-from rps_tui.charts.layout import Painter, Picture, notice
+from rps_tui.charts.layout import Painter, Picture, centred_message
 from rps_tui.charts.what_if import verdict_rates
 from rps_tui.game.simulator import Scenario
 from rps_tui.inference.prior import Prior
-from rps_tui.ui.analysis.scene import Scene
+from rps_tui.ui.analysis.snapshot import SamplerSnapshot
 from rps_tui.ui.analysis.views import View
 from rps_tui.ui.commands import Command
-from rps_tui.ui.desk import Desk
+from rps_tui.ui.desk import Lesson
 from rps_tui.ui.jobs import checkpoint
 
 _CARDS = {
@@ -38,7 +38,7 @@ class WhatIfView(View):
     LIVE = False
     LEAST = (70, 11)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Lesson) -> None:
         super().__init__(desk)
         self._allowed, self._row = False, 1
         self._picks = [0, _ROUNDS.index(100), _TENTHS.index(5), 0]
@@ -54,10 +54,12 @@ class WhatIfView(View):
             Command("left", partial(self._turn, -1)),
         ]
 
-    def painter(self, scene: Scene) -> Painter:
+    def painter(self, scene: SamplerSnapshot) -> Painter:
         if not self._allowed:
             warning = Text("This view gives away the secret of the cards.", "strong")
-            return partial(notice, [warning, "Press Enter if every group has finished playing."])
+            return partial(
+                centred_message, [warning, "Press Enter if every group has finished playing."]
+            )
         cards, rounds = list(_CARDS)[self._picks[0]], _ROUNDS[self._picks[1]]
         change = rounds * _TENTHS[self._picks[2]] // 10 or None
         scenario = Scenario(rounds, change, cards, list(_STRATEGIES)[self._picks[3]])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from rich.text import Text
 from textual.widgets import Input
 
-from rps_tui import typed
+from rps_tui import parsing
 from rps_tui.charts.layout import Picture, wrapped
 from rps_tui.charts.scoreboard import in_tens
 from rps_tui.errors import UserError
@@ -80,7 +80,7 @@ class AddGroup(Question):
 
 
 def _one_game(text: str, name: str) -> Session:
-    with typed.in_field("rounds"):
+    with parsing.in_field("rounds"):
         found = games.open_text(text, name).games
         if len(found) > 1:
             raise UserError(

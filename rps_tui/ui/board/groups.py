@@ -7,10 +7,10 @@ from rich.text import Text
 
 from rps_tui.analysis import classroom
 from rps_tui.charts import board
-from rps_tui.charts.layout import Picture, cut, wrapped
+from rps_tui.charts.layout import Picture, fit_width, wrapped
 from rps_tui.game.session import Session, one_line
 from rps_tui.storage import files
-from rps_tui.storage.keeper import keep_at
+from rps_tui.storage.autosave import start_saving_at
 from rps_tui.ui.board.adding import AddGroup
 from rps_tui.ui.board.room import Row
 from rps_tui.ui.board.view import BoardView
@@ -41,12 +41,12 @@ class GroupsView(BoardView):
         return wrapped(Text(self.room.classroom.summary(), "strong"), width)
 
     def footnote(self) -> Text:
-        row, passed_over = self.table.current, self.room.shelf.passed_over
+        row, passed_over = self.table.current, self.room.scanner.passed_over
         if row is None or row.source.path is None:
             return Text()
         if row.source.error:
             return Text(row.source.error, "bad")
-        text = Text(f"{files.shown(row.source.path)}: {row.source.summary()}", "faint")
+        text = Text(f"{files.display_path(row.source.path)}: {row.source.summary()}", "faint")
         if row.group in self.room.doubtful:
             text.append("\n† Its own analysis has a caveat. Enter shows it.", "bad")
         if passed_over:
@@ -64,7 +64,7 @@ class GroupsView(BoardView):
                 return board.brief_row(row.group, names)
             return board.group_row(row.group, row.group in self.room.doubtful, *sizes)
 
-        brief = Text.assemble(cut("Group", names), "Rounds  Evidence", style="strong")
+        brief = Text.assemble(fit_width("Group", names), "Rounds  Evidence", style="strong")
         heading = brief if narrow else board.groups_heading(*sizes)
         return self.table.picture(heading, line, names, width, height)
 
@@ -74,20 +74,20 @@ class GroupsView(BoardView):
         await self.page.host.go("observe")
 
     def _save(self, game: Session) -> None:
-        paths = self.room.shelf.paths
+        paths = self.room.scanner.paths
         folder = next((path for path in paths if path.is_dir()), paths[0].parent)
         stem = "-".join(["group", *re.findall(r"\w+", game.name.lower().removeprefix("group"))])
-        keeper = keep_at(folder, game, stem[:50])
-        keeper.close()
-        assert keeper.path
+        autosaver = start_saving_at(folder, game, stem[:50])
+        autosaver.close()
+        assert autosaver.path
         if folder not in paths:
-            self.room.watch_too(keeper.path)
-        self.table.awaited = keeper.path
+            self.room.watch_too(autosaver.path)
+        self.table.awaited = autosaver.path
         self.room.look()
-        self.page.say(f"Saved {game.name} in {files.shown(keeper.path)}")
+        self.page.say(f"Saved {game.name} in {files.display_path(autosaver.path)}")
 
 
 def _bad_file(row: Row) -> Text:
     assert row.source.path and row.source.error
-    why = row.source.error.removeprefix(files.shown(row.source.path))
+    why = row.source.error.removeprefix(files.display_path(row.source.path))
     return Text(f"! {one_line(row.source.path.name)}{why}", "bad")

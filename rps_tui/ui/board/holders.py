@@ -7,7 +7,7 @@ from rich.text import Text
 from rps_tui.analysis import classroom
 from rps_tui.analysis.classroom import Group
 from rps_tui.charts import board
-from rps_tui.charts.layout import Picture, notice, wrapped
+from rps_tui.charts.layout import Picture, centred_message, wrapped
 from rps_tui.errors import UserError
 from rps_tui.ui.board.room import Room, Row
 from rps_tui.ui.board.table import Table
@@ -52,7 +52,7 @@ class HoldersView(BoardView):
             return board.holder_row(row.group, pooled, places[row.group], told, names)
 
         if width < 70:
-            return notice([TOO_SMALL], width, height)
+            return centred_message([TOO_SMALL], width, height)
         return self.table.picture(board.holders_heading(names), line, names, width, height)
 
     def _tell(self, holder: str | None) -> None:

@@ -6,9 +6,9 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis import classroom
-from rps_tui.charts.layout import Picture, notice, wrapped
+from rps_tui.charts.layout import Picture, centred_message, wrapped
 from rps_tui.game.session import one_line
 from rps_tui.ui import reports
 from rps_tui.ui.board.groups import GroupsView
@@ -17,11 +17,11 @@ from rps_tui.ui.board.pooled import PooledView
 from rps_tui.ui.board.room import Room
 from rps_tui.ui.board.table import Table
 from rps_tui.ui.commands import Command, view_commands
-from rps_tui.ui.desk import Visit
+from rps_tui.ui.desk import ViewedGame
 from rps_tui.ui.page import Page
 from rps_tui.ui.widgets.bar import Bar
 from rps_tui.ui.widgets.chart import Chart
-from rps_tui.ui.widgets.sketch import Sketch, blank
+from rps_tui.ui.widgets.text_panel import TextPanel, blank
 
 _LOOK_SECONDS = 1.0
 AnyView = GroupsView | PooledView | HoldersView
@@ -37,9 +37,9 @@ class BoardPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tabs, self._headline = Bar("tabs"), Sketch("headline", "fit")
-        self._list, self._chart = Sketch("list"), Chart((76, 12))
-        self._footnote = Sketch("footnote", "fit")
+        self._tabs, self._headline = Bar("tabs"), TextPanel("headline", "fit")
+        self._list, self._chart = TextPanel("list"), Chart((76, 12))
+        self._footnote = TextPanel("footnote", "fit")
         self._in_front = False
 
     def body(self) -> ComposeResult:
@@ -57,7 +57,7 @@ class BoardPage(Page):
         self._view: AnyView = self._groups
 
     def enter(self) -> None:
-        if self._room.shelf.paths != self.desk.class_paths:
+        if self._room.scanner.paths != self.desk.class_paths:
             self._pooled.stop()
             self._room.close()
             self._open_room()
@@ -75,7 +75,7 @@ class BoardPage(Page):
         self._watch.pause()
 
     def caption(self) -> str:
-        return words.count(len(self._room.games), "group")
+        return wording.count(len(self._room.games), "group")
 
     # Keys
 
@@ -138,7 +138,7 @@ class BoardPage(Page):
             game, path = (
                 (row.group.session, row.source.path) if row and row.group else (longest, None)
             )
-            self.desk.visit = Visit(game, "class", longest, path) if self._room.games else None
+            self.desk.visit = ViewedGame(game, "class", longest, path) if self._room.games else None
 
         order = f"ordered by {self._table.order}" * (view is not self._pooled)
         self._tabs.offer(self._view_commands(), view.TAB, self.desk.prior_note(longest) or order)
@@ -153,12 +153,12 @@ class BoardPage(Page):
             else:
                 self._chart.show(view.painter())
         else:
-            self._list.show(partial(notice, waiting) if waiting else view.paint)
+            self._list.show(partial(centred_message, waiting) if waiting else view.paint)
 
     def _waiting_for(self) -> list[str]:
         room = self._room
         if room.classroom is None:
-            return [words.sentence(room.obstacle) if room.obstacle else "Reading…"]
+            return [wording.sentence(room.obstacle) if room.obstacle else "Reading…"]
         if not (room.rows if self._view is self._groups else room.classroom.counted):
             where = ", ".join(str(path.absolute()) for path in self.desk.class_paths)
             how = "Put their files there, press a in view 1 to type one in, or ctrl+o to open some."

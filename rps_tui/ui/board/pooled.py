@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rps_tui import words
-from rps_tui.charts.layout import Painter, Picture, cut, wrapped
+from rps_tui import wording
+from rps_tui.charts.layout import Painter, Picture, fit_width, wrapped
 from rps_tui.charts.pooled import pooled, pooled_headline
 from rps_tui.inference.pooled import Pooled
 from rps_tui.ui.board.replay import Replay
@@ -25,9 +25,9 @@ class PooledView(BoardView):
 
     def headline(self, width: int, height: int) -> Picture:
         counted, replay = self.room.whole_class().counted, self._running()
-        about = f"All {words.count(len(counted), 'group')} together"
+        about = f"All {wording.count(len(counted), 'group')} together"
         if replay and not replay.finished:
-            added = cut(counted[replay.groups - 1].session.name, 24).plain.rstrip()
+            added = fit_width(counted[replay.groups - 1].session.name, 24).plain.rstrip()
             about = f"{replay.groups} of {len(counted)} groups, up to {added}"
         question = wrapped(f"{about}: did any of them change?", width)
         return question + pooled_headline(self._shown(), width)

@@ -13,8 +13,8 @@ from rps_tui.analysis.verdict import caveats
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.inference.pooled import Pooled
-from rps_tui.storage.games import Shelf, Source
-from rps_tui.ui.desk import Desk
+from rps_tui.storage.games import FolderScanner, GameFile
+from rps_tui.ui.desk import Lesson
 from rps_tui.ui.jobs import Job, checkpoint
 
 
@@ -22,7 +22,7 @@ from rps_tui.ui.jobs import Job, checkpoint
 class Row:
     """A group, or a file that gave none."""
 
-    source: Source
+    source: GameFile
     group: Group | None = None
 
     @property
@@ -38,14 +38,14 @@ class Row:
 class Room:
     """Files lead to groups, and groups to the pooled answer. `changed` is called after each."""
 
-    def __init__(self, owner: Widget, desk: Desk, changed: Callable[[], None]) -> None:
-        self.sources: tuple[Source, ...] | None = None  # None until they have been read.
+    def __init__(self, owner: Widget, desk: Lesson, changed: Callable[[], None]) -> None:
+        self.sources: tuple[GameFile, ...] | None = None  # None until they have been read.
         self.rows: list[Row] = []
         self.classroom: Classroom | None = None
         self.pooled: Pooled | None = None
         self.doubtful: list[Group] = []  # Those with a caveat.
         self.obstacle = self.pooling_obstacle = ""
-        self.shelf = Shelf(desk.class_paths)
+        self.scanner = FolderScanner(desk.class_paths)
         self._desk, self.changed = desk, changed
         self._reading = Job(owner, self._read, self._refused)
         self._gathering = Job(owner, self._gathered, self._refused)
@@ -63,10 +63,10 @@ class Room:
 
     def watch_too(self, path: Path) -> None:
         self._desk.class_paths += (path,)
-        self.shelf = Shelf(self._desk.class_paths)
+        self.scanner = FolderScanner(self._desk.class_paths)
 
     def look(self) -> None:
-        self._reading.submit(self.shelf.read)
+        self._reading.submit(self.scanner.read)
 
     def reconsider(self) -> None:
         """The games or the prior may be new."""
@@ -89,12 +89,12 @@ class Room:
         for job in (self._reading, self._gathering, self._pooling, self._checking):
             job.cancel()
 
-    def _read(self, sources: tuple[Source, ...]) -> None:
+    def _read(self, sources: tuple[GameFile, ...]) -> None:
         if sources != self.sources:
             self.sources = sources
             self.reconsider()
 
-    def _gathered(self, result: tuple[tuple[Source, ...], Classroom]) -> None:
+    def _gathered(self, result: tuple[tuple[GameFile, ...], Classroom]) -> None:
         sources, room = result
         groups = iter(room.groups)
         self.rows = [Row(source) for source in sources if source.error]

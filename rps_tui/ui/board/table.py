@@ -7,9 +7,9 @@ from typing import Any
 
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.analysis.classroom import Group
-from rps_tui.charts.layout import Picture, cut
+from rps_tui.charts.layout import Picture, fit_width
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.ui.board.room import Row
@@ -18,7 +18,7 @@ from rps_tui.ui.commands import Command, following
 ORDERS: dict[str, Callable[[Group], Any]] = {
     "file": lambda group: 0,
     "evidence": lambda group: -(group.model.log10_bayes_factor or 0),
-    "name": lambda group: words.natural_order(group.session.name),
+    "name": lambda group: wording.natural_order(group.session.name),
     "rounds": lambda group: -group.session.n,
 }
 
@@ -69,9 +69,9 @@ class Table:
         scrolls = len(self.rows) > height - 1
         room = max(height - 1 - scrolls, 1)
         self._top = max(min(self._top, self._at, len(self.rows) - room), self._at - room + 1, 0)
-        picture = [cut(Text.assemble(" ", heading), width)]
+        picture = [fit_width(Text.assemble(" ", heading), width)]
         for i, row in enumerate(self.rows[self._top : self._top + room], self._top):
-            text = cut(Text.assemble("▶" if i == self._at else " ", line(row)), width)
+            text = fit_width(Text.assemble("▶" if i == self._at else " ", line(row)), width)
             if i == self._at:
                 text.stylize("chosen", 0, names)
             picture.append(text)

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from rps_tui import words
+from rps_tui import wording
 from rps_tui.charts.layout import Picture
 from rps_tui.ui.board.room import Room
 from rps_tui.ui.board.table import Table
@@ -24,7 +24,7 @@ class BoardView:
         if self.room.pooled is not None:
             return ""
         obstacle = self.room.pooling_obstacle
-        return words.sentence(obstacle) if obstacle else "Pooling…"
+        return wording.sentence(obstacle) if obstacle else "Pooling…"
 
     def headline(self, width: int, height: int) -> Picture:
         raise NotImplementedError

@@ -11,13 +11,13 @@ from rps_tui.ui.commands import Command
 from rps_tui.ui.surface import Surface
 from rps_tui.ui.widgets.bar import Bar
 from rps_tui.ui.widgets.form import Field, Form
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 
 class Box(Surface):
     def __init__(self, heading: str) -> None:
         super().__init__()
-        self._text, self._keys = Sketch("text", "fit"), Bar("keys")
+        self._text, self._keys = TextPanel("text", "fit"), Bar("keys")
         self.frame = VerticalScroll(id="box", can_focus=False)
         self.frame.border_title = heading
 

@@ -9,7 +9,7 @@ from textual.widgets import Button, Input, Static
 from textual_fspicker import FileOpen
 from textual_fspicker.parts import DirectoryNavigation
 
-from rps_tui import typed
+from rps_tui import parsing
 from rps_tui.errors import UserError
 
 
@@ -52,7 +52,7 @@ class Browser(FileOpen):
         event.prevent_default()
         folder = self.query_one(DirectoryNavigation).location
         try:
-            self._open_it(typed.path(self.query_one(Input).value, folder))
+            self._open_it(parsing.path(self.query_one(Input).value, folder))
         except UserError as error:
             self._complaint.update(str(error))
             self._complaint.display = True

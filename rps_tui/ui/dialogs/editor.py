@@ -6,8 +6,8 @@ from functools import partial
 
 from rich.text import Text
 
-from rps_tui import limits, words
-from rps_tui.charts.layout import Picture, beside, wrapped
+from rps_tui import limits, wording
+from rps_tui.charts.layout import Picture, side_by_side, wrapped
 from rps_tui.charts.scoreboard import in_tens
 from rps_tui.game.outcomes import MISSED, OUTCOMES
 from rps_tui.game.session import Undone
@@ -34,11 +34,11 @@ class Editor(Box):
             "Del deletes this round.",
         ]
         if lost := self._lost:
-            undone = words.count(len(lost.outcomes), "round")
+            undone = wording.count(len(lost.outcomes), "round")
             lines.append(f"u puts back the {undone} undone after round {lost.after}.")
         title = Text(f"Round {self._at + 1} of {len(self._draft)}", "strong")
         keys = [row for line in lines for row in wrapped(line, width - left - 2)]
-        return beside((grid, left), ([title, *keys], width - left - 2))
+        return side_by_side((grid, left), ([title, *keys], width - left - 2))
 
     def commands(self) -> list[Command]:
         typing = {letter.lower(): letter for letter in OUTCOMES} | {"- ?": MISSED}

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from rps_tui.charts.layout import Picture, beside, wrapped
+from rps_tui.charts.layout import Picture, side_by_side, wrapped
 from rps_tui.ui.commands import Command
 from rps_tui.ui.dialogs.box import Box
 from rps_tui.ui.page import Page
@@ -25,7 +25,7 @@ class Help(Box):
         about = [*wrapped(self._page.ABOUT, width), Text()]
         if width < 70:
             return [*about, *own, Text(), *everywhere]
-        return about + beside((own, width - 28), (everywhere, 26))
+        return about + side_by_side((own, width - 28), (everywhere, 26))
 
     def commands(self) -> list[Command]:
         # The game does not wait for someone who is reading: a round's key still logs it.

@@ -6,12 +6,12 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from rps_tui.charts.layout import Picture, spread
+from rps_tui.charts.layout import Picture, left_and_right
 from rps_tui.ui.commands import Command
-from rps_tui.ui.widgets.sketch import Sketch
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 
-class Bar(Sketch):
+class Bar(TextPanel):
     class Clicked(Message):
         def __init__(self, command: Command) -> None:
             super().__init__()
@@ -56,7 +56,7 @@ class Bar(Sketch):
             for command in shown:
                 row.append(" " * gap * bool(row)).append(item(command, brief))
                 self._ends.append((len(row), labelled.index(command)))
-            return [spread(row, aside, width)]
+            return [left_and_right(row, aside, width)]
 
         self.show(paint)
 

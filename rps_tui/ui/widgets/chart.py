@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from textual.strip import Strip
 from textual.timer import Timer
 
-from rps_tui import words
-from rps_tui.charts.layout import Painter, Picture, notice
+from rps_tui import wording
+from rps_tui.charts.layout import Painter, Picture, centred_message
 from rps_tui.errors import UserError
 from rps_tui.ui.jobs import Job, checkpoint
-from rps_tui.ui.widgets.sketch import Sketch, blank, strips
+from rps_tui.ui.widgets.text_panel import TextPanel, blank, strips
 
 TOO_SMALL = "Too small: enlarge the window."
 
@@ -20,10 +20,10 @@ class _Words:
     lines: Sequence[str]
 
     def __call__(self, width: int, height: int) -> Picture:
-        return notice(self.lines, width, height)
+        return centred_message(self.lines, width, height)
 
 
-class Chart(Sketch):
+class Chart(TextPanel):
     def __init__(self, least: tuple[int, int] = (0, 0)) -> None:
         super().__init__()
         self.least = least  # Columns and rows.
@@ -66,7 +66,7 @@ class Chart(Sketch):
             self._tell("Working…")
 
     def _tell(self, *lines: str) -> None:
-        self._painted(strips(notice(lines, *self.size), self.look))
+        self._painted(strips(centred_message(lines, *self.size), self.look))
 
     def rows(self) -> list[Strip]:
         return self._strips
@@ -81,4 +81,4 @@ class Chart(Sketch):
         self.refresh()
 
     def _refused(self, error: UserError) -> None:
-        self._tell(words.sentence(str(error)))
+        self._tell(wording.sentence(str(error)))

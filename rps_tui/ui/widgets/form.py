@@ -10,7 +10,7 @@ from textual.widgets import Input, Label
 from rps_tui.charts.layout import wrapped
 from rps_tui.errors import UserError
 from rps_tui.ui.commands import Command, following
-from rps_tui.ui.widgets.sketch import Sketch, blank
+from rps_tui.ui.widgets.text_panel import TextPanel, blank
 
 
 class Choice(Label, can_focus=True):
@@ -31,7 +31,7 @@ class Field(VerticalGroup):
         super().__init__()
         self.key, self._label = name, label
         self.entry: Choice | Input = Choice(options, value) if options else _text_entry(value)
-        self._error = Sketch(classes="fit")
+        self._error = TextPanel(classes="fit")
 
     def compose(self) -> ComposeResult:
         yield HorizontalGroup(Label(self._label, markup=False, classes="name"), self.entry)

@@ -6,7 +6,7 @@ import pytest
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.storage import games, sessions
-from rps_tui.storage.keeper import Keeper, keep_at
+from rps_tui.storage.autosave import Autosaver, start_saving_at
 
 
 def outcomes(path):
@@ -25,15 +25,15 @@ def saved(tmp_path):
 
 
 def test_new_sessions_never_share_a_name(tmp_path):
-    keepers = [Keeper(tmp_path) for _ in range(3)]
-    for keeper, letter in zip(keepers, "AXB", strict=True):
-        keeper.save(Session(outcomes=letter))
-    assert [outcomes(keeper.path) for keeper in keepers] == ["A", "X", "B"]
+    keepers = [Autosaver(tmp_path) for _ in range(3)]
+    for autosaver, letter in zip(keepers, "AXB", strict=True):
+        autosaver.save(Session(outcomes=letter))
+    assert [outcomes(autosaver.path) for autosaver in keepers] == ["A", "X", "B"]
 
 
 @pytest.mark.parametrize("first_has_quit", [False, True])
 def test_two_copies_never_write_one_session(saved, first_has_quit):
-    first, second = (Keeper.of(games.open_file(saved)) for _ in range(2))
+    first, second = (Autosaver.of(games.open_file(saved)) for _ in range(2))
     first.save(Session(outcomes="AXA"))
     if first_has_quit:
         first.close()
@@ -44,35 +44,35 @@ def test_two_copies_never_write_one_session(saved, first_has_quit):
 
 def test_looking_neither_writes_nor_locks(saved):
     before = saved.read_bytes()
-    Keeper.of(games.open_file(saved))
+    Autosaver.of(games.open_file(saved))
     assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], before)
 
 
 def test_a_lock_left_by_a_crash_blocks_nobody(saved):
     saved.with_name(".table.json.lock").touch()
-    keeper = Keeper.of(games.open_file(saved))
-    keeper.save(Session(outcomes="AXB"))
+    autosaver = Autosaver.of(games.open_file(saved))
+    autosaver.save(Session(outcomes="AXB"))
     assert outcomes(saved) == "AXB"
 
 
 def test_a_failed_save_keeps_the_old_file_and_the_next_one_catches_up(saved, monkeypatch):
-    keeper = Keeper.of(games.open_file(saved))
+    autosaver = Autosaver.of(games.open_file(saved))
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", disk_full)
-        keeper.save(Session(outcomes="AXB"))
-    assert (keeper.problem, outcomes(saved)) == ("no space left on device", "AX")
-    keeper.save(Session(outcomes="AXBB"))
-    assert (keeper.problem, outcomes(saved)) == (None, "AXBB")
+        autosaver.save(Session(outcomes="AXB"))
+    assert (autosaver.problem, outcomes(saved)) == ("no space left on device", "AX")
+    autosaver.save(Session(outcomes="AXBB"))
+    assert (autosaver.problem, outcomes(saved)) == (None, "AXBB")
 
 
 def test_a_sheet_goes_on_in_a_session_beside_it(tmp_path):
     sheet = tmp_path / "table.txt"
     sheet.write_bytes(b"AXB")
-    Keeper.of(games.open_file(sheet)).save(Session(outcomes="AXBA"))
+    Autosaver.of(games.open_file(sheet)).save(Session(outcomes="AXBA"))
     assert (sheet.read_bytes(), outcomes(tmp_path / "table.json")) == (b"AXB", "AXBA")
 
 
 def test_another_place_never_replaces_a_file(saved):
     with pytest.raises(UserError, match="exists"):
-        keep_at(saved, Session(outcomes="B"))
+        start_saving_at(saved, Session(outcomes="B"))
     assert outcomes(saved) == "AX"

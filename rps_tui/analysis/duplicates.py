@@ -9,7 +9,7 @@ from rps_tui.game.session import Session
 _TELLING = 20  # Rounds. Two fair games agree on so many once in three thousand million times.
 
 
-def twins(games: Sequence[Session]) -> dict[int, int]:
+def find_duplicates(games: Sequence[Session]) -> dict[int, int]:
     """For each copy's index, the index of the game that is counted.
 
     That is the session which goes on from a sheet, or else the longest, and then the first.

@@ -12,10 +12,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.storage import files, sessions
-from rps_tui.storage.games import Source
+from rps_tui.storage.games import GameFile
 
 
-class Keeper:
+class Autosaver:
     """Nothing is written or locked until the first `save`.
 
     A file is replaced only while we hold its lock and it is as we last saw it. Otherwise someone
@@ -33,17 +33,17 @@ class Keeper:
         self._lock: BaseFileLock | None = None
 
     @classmethod
-    def of(cls, source: Source) -> "Keeper":
+    def of(cls, source: GameFile) -> "Autosaver":
         """A session goes on in its file; a sheet, which is never written to, in one beside it."""
         assert source.path is not None
         folder, stem = source.path.absolute().parent, source.path.stem
         if source.session_bytes is None:
-            keeper = cls(folder, stem=stem)
-            keeper._sheet = source.path.absolute()
+            autosaver = cls(folder, stem=stem)
+            autosaver._sheet = source.path.absolute()
         else:
-            keeper = cls(folder, source.path, stem)
-            keeper._seen = source.session_bytes
-        return keeper
+            autosaver = cls(folder, source.path, stem)
+            autosaver._seen = source.session_bytes
+        return autosaver
 
     @property
     def origin(self) -> Path | None:
@@ -56,7 +56,7 @@ class Keeper:
         try:
             _replace(self._claim(), data)
         except OSError as error:
-            self.problem = files.reason(error)
+            self.problem = files.describe_error(error)
         else:
             self._seen, self.problem = data, None
 
@@ -75,7 +75,7 @@ class Keeper:
             self.close()
             self.moved_from, self._stem, self.path = self.path, self.path.stem, None
         stem = self._stem or f"rps-{datetime.now():%Y-%m-%d-%H%M}"
-        for path in files.names(self.folder, stem, ".json"):
+        for path in files.unused_paths(self.folder, stem, ".json"):
             self._lock = _lock(path)
             if self._lock and not path.exists():
                 self.path, self._seen = path, None
@@ -84,11 +84,11 @@ class Keeper:
         raise OSError(errno.EEXIST, "no free file name")
 
 
-def keep_at(place: Path, session: Session, stem: str | None = None) -> Keeper:
+def start_saving_at(place: Path, session: Session, stem: str | None = None) -> Autosaver:
     """Save in a folder, or under a .json name that is not taken."""
-    with files.about(place):
+    with files.naming_errors(place):
         if place.is_dir():
-            keeper = Keeper(place.absolute(), stem=stem)
+            autosaver = Autosaver(place.absolute(), stem=stem)
         elif place.suffix.lower() != ".json":
             raise UserError("give a folder that exists, or a new name that ends in .json")
         elif place.exists():
@@ -96,12 +96,12 @@ def keep_at(place: Path, session: Session, stem: str | None = None) -> Keeper:
         elif not place.parent.is_dir():
             raise UserError("its folder does not exist")
         else:
-            keeper = Keeper(place.absolute().parent, place)
-        keeper.save(session)
-        if keeper.problem:
-            keeper.close()
-            raise UserError(keeper.problem)
-    return keeper
+            autosaver = Autosaver(place.absolute().parent, place)
+        autosaver.save(session)
+        if autosaver.problem:
+            autosaver.close()
+            raise UserError(autosaver.problem)
+    return autosaver
 
 
 def _lock(path: Path) -> BaseFileLock | None:

@@ -6,18 +6,18 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from rps_tui.charts.layout import Painter, Picture
-from rps_tui.charts.look import Look
+from rps_tui.charts.style import ChartStyle
 
 
 def blank(width: int, height: int) -> Picture:
     return []
 
 
-def strips(picture: Picture, look: Look) -> list[Strip]:
+def strips(picture: Picture, look: ChartStyle) -> list[Strip]:
     return [Strip(look.segments(row)) for row in picture]
 
 
-class Sketch(Widget):
+class TextPanel(Widget):
     """With the class "fit", it is as tall as its picture."""
 
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
@@ -28,7 +28,7 @@ class Sketch(Widget):
         self._paper = Style()
 
     @property
-    def look(self) -> Look:
+    def look(self) -> ChartStyle:
         return self.app.look  # type: ignore[attr-defined]
 
     def show(self, painter: Painter) -> None:

@@ -10,7 +10,7 @@ from rps_tui.inference.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class SamplerSnapshot:
     model: Posterior
     settings: Settings  # With this run's seed.
     sweeps: Draws  # The burn-in included.

@@ -37,7 +37,7 @@ _PLAIN = _plain_glyphs()
 
 
 @dataclass(frozen=True)
-class Look:
+class ChartStyle:
     light: bool = False
     plain: bool = False
 
