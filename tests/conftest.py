@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,19 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 SAMPLES = ROOT / "sample_data"
+
+
+NEEDS = {
+    "posix": (os.name == "posix", "needs a POSIX system"),
+    "browser": (shutil.which("chromium") is not None, "needs Chromium"),
+    "rscript": (shutil.which("Rscript") is not None, "needs R"),
+}
+
+
+def pytest_runtest_setup(item):
+    for marker, (available, reason) in NEEDS.items():
+        if item.get_closest_marker(marker) and not available:
+            pytest.skip(reason)
 
 
 @pytest.fixture

@@ -18,6 +18,8 @@ COMMANDS = {
     "kit": ("kit", "write the printable cards and score sheets"),
     "simulate": ("simulate", "make up games"),
     "check": ("check", "hold your own sampler's draws against the exact answer"),
+    "homework": ("homework", "set a game for each student, and mark their samplers"),
+    "learn": ("learn", "a tour of the lesson for a student alone (spoils the game)"),
     "play": ("play", "play against a Bayesian opponent"),
     "hmc": ("hmc", "check Hamiltonian Monte Carlo against an exact answer"),
 }

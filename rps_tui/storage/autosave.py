@@ -1,8 +1,6 @@
 """Keeps one game safe on disk while it is being logged."""
 
 import errno
-import os
-import shutil
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -54,7 +52,7 @@ class Autosaver:
         """Never raises: a failure is left in `problem`, and the next save tries again."""
         data = sessions.dumps(session)
         try:
-            _replace(self._claim(), data)
+            files.write_whole(self._claim(), [data])
         except OSError as error:
             self.problem = files.describe_error(error)
         else:
@@ -118,21 +116,3 @@ def _contents(path: Path) -> bytes | None:
         return path.read_bytes()
     except FileNotFoundError:
         return None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """At every instant the file is the old game or the new one, never a part of either."""
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, "the file is read-only")
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        with suppress(OSError):  # There may be no file yet, or no permissions on a memory stick.
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

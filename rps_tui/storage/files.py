@@ -1,7 +1,10 @@
 """Bytes in and out, with the system's errors put into words."""
 
+import errno
+import os
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -57,8 +60,26 @@ def check_new(path: Path, force: bool) -> None:
 
 def write_new(path: Path, chunks: Iterable[bytes], force: bool = False) -> None:
     check_new(path, force)
-    with naming_errors(path), path.open("wb" if force else "xb") as stream:
-        stream.writelines(chunks)
+    with naming_errors(path):
+        write_whole(path, chunks)
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    """Write a file so that at every instant it is the old one or the new one, never a part."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
+            stream.writelines(chunks)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(OSError):  # There may be no file yet, or no permissions on a memory stick.
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def unused_paths(folder: Path, stem: str, suffix: str) -> Iterator[Path]:

@@ -6,7 +6,7 @@ import pytest
 from rps_tui.errors import UserError
 from rps_tui.storage import games
 from tests.conftest import SAMPLES
-from tests.storage.test_keeper import disk_full
+from tests.storage.test_autosave import disk_full
 from tests.ui.driver import running
 
 

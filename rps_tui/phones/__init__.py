@@ -1,0 +1,1 @@
+"""The server for observers' phones, and its one page."""
