@@ -134,12 +134,14 @@ def indicators(codes: Ints, categories: int) -> Floats:
     return (codes[:, None] == np.arange(categories)).astype(float)
 
 
-def log_marginals(seen: Floats, d: float) -> Floats:
+def log_marginals(seen: Floats, d: float, tilt: Floats | None = None) -> Floats:
     """log P(first j rounds) for j = 0..n under Dirichlet(d / categories, ...), over even chances.
 
-    A running sum of log predictive probabilities: a difference of log-gammas cancels for large d.
+    `tilt` multiplies the Dirichlet's parameters, category by category, and must average 1.
+    This is a running sum of log predictive probabilities: log-gammas would cancel for large d.
     """
     earlier = np.cumsum(seen, axis=0) - seen
     alike, total = (earlier * seen).sum(axis=1), earlier.sum(axis=1)
-    steps = np.log(d + seen.shape[1] * alike) - np.log(d + total)
+    own_d = d if tilt is None else d * (1 + seen @ (tilt - 1))
+    steps = np.log(own_d + seen.shape[1] * alike) - np.log(d + total)
     return np.concatenate([[0.0], np.cumsum(steps * seen.sum(axis=1))])

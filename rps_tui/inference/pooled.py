@@ -1,231 +1,271 @@
-"""The class model: many games that share theta2 and pi, the share of groups that ever change.
+"""The class model: each group finds its own strategy, and the class shares how common each is.
 
-Each group has its own theta1 and k, and either of its end categories may be the one that gains.
-Given theta2 and pi the groups are independent, so the posterior is an integral in three
-dimensions, and needs no sampling.
+A share pi of the groups ever catch on, and those take strategy j with probability w[j]. Against no
+change, a group's likelihood is
 
-It has two parts. If no group changed within its rounds, the data say nothing of theta2, and every
-likelihood here is measured against that case. The rest, "some group changed", is integrated
-by itself, so that the Bayes factor keeps its digits however small either part is.
+    1 - pi q + pi * sum over j of w[j] C[j]   =   (1 - pi q) (1 + odds)
 
-The model is in `_Groups` here and in `change_ratio`. The other two files, `simplex` and `panels`,
-only choose the points of theta2 at which to work it out, and can be skipped.
+q is the prior probability of k < n, C comes from `strategies`, and `odds` are the odds that the
+group changed within its rounds. Given pi and w the groups are independent, so the posterior is
+their product, which `quadrature` integrates without sampling.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
-from numpy.polynomial import legendre
-from scipy.special import expit, roots_legendre
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.inference.arrays import Floats, log_sum, normalised
-from rps_tui.inference.change_ratio import ChangeRatio
+from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised
 from rps_tui.inference.exact import Posterior
-from rps_tui.inference.simplex import Grid, fit_grid
+from rps_tui.inference.quadrature import integrate
+from rps_tui.inference.strategies import (
+    KNOWN,
+    SHARES_PRIOR,
+    STRATEGIES,
+    StrategyFit,
+    fit_strategies,
+    log_ratio_uneven,
+)
 
-CDF_GRID = np.linspace(0, 1, 201)
+LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than like play.
 
-_RATIOS_AT_ONCE = 8_000_000  # Groups times nodes: this bounds the memory.
-_ODDS_AT_ONCE = 50_000  # Groups times nodes times values of pi: this fits a processor's cache.
+_EXACT_COUNT_UP_TO = 60  # Groups. Past this, changed_pmf is averaged over _TYPICAL_NODES nodes.
+_TYPICAL_NODES = 1_000
+_CELLS_AT_ONCE = 40_000  # Groups times nodes: this fits a processor's cache.
+
+
+@dataclass(frozen=True, eq=False)
+class PooledGroup:
+    """One group in the light of the whole class."""
+
+    p_change: float  # that it changed within its rounds
+    p_a_free_given_change: float
+    strategy: dict[str, float] | None  # given that it changed; None with under two rounds
+    k_pmf: Floats  # laid out like Posterior.k_pmf
+
+    @property
+    def p_a_free(self) -> float:
+        """That A held the free card. A group that did not change gives no clue."""
+        return 0.5 + self.p_change * (self.p_a_free_given_change - 0.5)
 
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """theta2 is (free wins, draw, restricted wins), the free player being whoever gains."""
+    """The class's posterior. Games of under two rounds say nothing, and are not counted."""
 
-    log10_bayes_factor: float | None  # None when no group has two rounds
-    prior_p_change: float
-    p_change: float  # that at least one group changed within its rounds
+    changed_pmf: Floats  # [0, 1, ..., all]: how many groups changed within their rounds
+    log10_bayes_factor: float | None  # at least one did, against none; None if none could
     pi_mean: float
-    theta2_mean: Floats  # [category]
-    group_p_change: Floats  # [group]
-    group_p_a_free: Floats  # [group]: that category 0 is the free player's wins
-    group_k_pmf: tuple[Floats, ...]  # each laid out like Posterior.k_pmf
-    pi_cdf: Floats  # [point of CDF_GRID]
-    theta2_cdf: Floats  # [category, point of CDF_GRID]
+    strategy_shares: dict[str, float]  # the mean of w
+    theta2_mean: Floats  # [free player wins, draw, restricted player wins], over those that changed
+    groups: tuple[PooledGroup, ...]  # one for each model given
+    caveats: tuple[str, ...] = ()
+
+    @property
+    def playing(self) -> int:
+        """The number of groups with two rounds or more."""
+        return len(self.changed_pmf) - 1
+
+    @property
+    def group_p_change(self) -> Floats:
+        return np.array([group.p_change for group in self.groups])
+
+    @property
+    def group_p_a_free(self) -> Floats:
+        return np.array([group.p_a_free for group in self.groups])
+
+    @property
+    def group_k_pmf(self) -> tuple[Floats, ...]:
+        return tuple(group.k_pmf for group in self.groups)
 
 
-def pool(
-    models: Sequence[Posterior],
-    fineness: float = 1.0,
-    *,
-    checkpoint: Callable[[], None] = lambda: None,
-) -> Pooled:
+_TOO_SHORT = PooledGroup(p_change=0.0, p_a_free_given_change=0.5, strategy=None, k_pmf=np.ones(1))
+
+
+def pool(models: Sequence[Posterior], checkpoint: Callable[[], None] = lambda: None) -> Pooled:
     """The class's posterior, from each group's own. They must share one prior.
 
-    `fineness` multiplies the number of nodes in each dimension. `checkpoint` is called between
-    pieces of work, and may raise to cancel the rest.
+    `checkpoint` is called between pieces of work, and may raise to cancel the rest.
     """
-    _check(models)
-    playing = [model for model in models if model.n > 1]
-    a, trials = float(models[0].prior_alpha[1, 0]), sum(model.n for model in playing)
-    # Twice the nodes that its integral needs, so that the density of pi can be drawn through them.
-    pi_nodes = min(len(playing), 4 * math.sqrt(len(playing)) + 4) + 2
-    ratios = [ChangeRatio(model, checkpoint) for model in playing]
-    groups = _Groups(ratios, max(round(pi_nodes * fineness), 2), checkpoint)
-
-    log_prior_total, theta2_mean, theta2_cdf = _theta2_prior(a, fineness)
-    pi_mass = normalised(groups.log_none)
-    log10_bayes_factor, prior_p_change, p_change = None, 0.0, 0.0
-    changes: list[Floats] = []
-
-    if playing:
-        # Finding where theta2 lies takes only a rough sum over pi.
-        scouts = _Groups(ratios, math.ceil(pi_nodes / 4), checkpoint)
-        grid, log_scale = fit_grid(a, trials, scouts.log_likelihood)
-        grid = grid.finer(fineness)
-        mass, pi_mass_if_some, changes = groups.posterior(grid, log_scale)
-        total = float(mass.sum())
-        log_some = log_scale + math.log(total) - log_prior_total
-
-        log_prior_some = groups.log_prior_some()
-        log10_bayes_factor = (log_some - log_prior_some) / math.log(10)
-        prior_p_change = min(math.exp(log_prior_some), 1.0)
-        p_change = float(expit(log_some - log_sum(groups.log_none)))
-
-        mass /= total
-        theta2_mean = theta2_mean + p_change * (grid.mean(mass) - theta2_mean)
-        theta2_cdf = theta2_cdf + p_change * (grid.cdf(mass, CDF_GRID) - theta2_cdf)
-        pi_mass += p_change * (pi_mass_if_some / total - pi_mass)
-        changes = [change * (p_change / total) for change in changes]
-
-    found = iter(changes)
-    by_group = [next(found) if model.n > 1 else np.zeros((2, 0)) for model in models]
-    by_way = np.array([change.sum(axis=1) for change in by_group])
-    group_p_change = np.minimum(by_way.sum(axis=1), 1)
-    return Pooled(
-        log10_bayes_factor=log10_bayes_factor,
-        prior_p_change=prior_p_change,
-        p_change=p_change,
-        pi_mean=float(groups.pi @ pi_mass),
-        theta2_mean=theta2_mean.copy(),
-        group_p_change=group_p_change,
-        # A group that did not change says nothing of who held which card.
-        group_p_a_free=np.clip((1 + by_way[:, 0] - by_way[:, 1]) / 2, 0, 1),
-        group_k_pmf=tuple(
-            np.r_[np.minimum(change.sum(axis=0), 1), 1 - p]
-            for change, p in zip(by_group, group_p_change, strict=True)
-        ),
-        pi_cdf=_tidy(_cdf_through(groups.pi, pi_mass)),
-        theta2_cdf=_tidy(theta2_cdf),
-    )
-
-
-def _check(models: Sequence[Posterior]) -> None:
-    if not models:
-        raise UserError("a class needs 1 group or more")
     limits.GROUPS.check(len(models))
     limits.POOLED_ROUNDS.check(sum(model.n for model in models))
     if any(model.prior != models[0].prior or model.categories != 3 for model in models):
         raise UserError("pooled games must share one prior, and have three categories")
+    playing = [model for model in models if model.n > 1]
+    if not playing:
+        return _prior_only(len(models))
+
+    fits = []
+    for model in playing:
+        checkpoint()
+        fits.append(fit_strategies(model))
+    log_q = np.array([log_sum(model.log_h[:-1]) for model in playing])
+    log_c = np.array([fit.log_c for fit in fits])
+    posterior = _ClassPosterior(log_q, log_c, SHARES_PRIOR, checkpoint)
+    log_factor = posterior.log_bayes_factor()
+
+    log_changed = posterior.log_p_changed()
+    groups = map(_pooled_group, fits, log_changed)
+    theta2_means = np.array([fit.theta2_mean for fit in fits])
+    never_even = _never_even(playing, log_q, log_c, log_factor, checkpoint)
+    return Pooled(
+        changed_pmf=posterior.changed_pmf(),
+        log10_bayes_factor=log_factor / math.log(10),
+        pi_mean=float(posterior.pi @ posterior.mass),
+        strategy_shares=_by_name(posterior.w @ posterior.mass),
+        theta2_mean=np.einsum("gj,gjr->r", normalised(log_changed), theta2_means),
+        groups=tuple(next(groups) if model.n > 1 else _TOO_SHORT for model in models),
+        caveats=("never even",) if never_even else (),
+    )
 
 
-@lru_cache(maxsize=8)
-def _theta2_prior(a: float, fineness: float) -> tuple[float, Floats, Floats]:
-    """The log of the prior's total weight on any grid, its mean and its CDFs."""
-    # It is cheap, so it can have nodes to spare.
-    grid = fit_grid(a, 0, lambda grid: np.zeros_like(grid.log_weights))[0].finer(2 * fineness)
-    mass = normalised(grid.log_weights)
-    return log_sum(grid.log_weights), grid.mean(mass), grid.cdf(mass, CDF_GRID)
+def longest_run(codes: Ints) -> Ints:
+    """The places of the longest run of equal outcomes. A missed round does not end a run."""
+    places = np.flatnonzero(codes >= 0)
+    runs = (list(run) for _, run in groupby(places.tolist(), codes.tolist().__getitem__))
+    return np.array(max(runs, key=len, default=[]), dtype=np.int64)
 
 
-class _Groups:
-    """The groups' likelihoods multiplied together, at Gauss-Legendre nodes for pi.
-
-    With q a group's P(k < n) and C its ChangeRatio, its likelihood is 1 - pi q + pi C. That is
-    (1 - pi q)(1 + odds), where odds = pi C / (1 - pi q) are its posterior odds of a change.
-    """
+class _ClassPosterior:
+    """The posterior of pi and w, as masses on nodes, from log q [group] and log C [group, j]."""
 
     def __init__(
-        self, ratios: list[ChangeRatio], nodes: int, checkpoint: Callable[[], None]
+        self, log_q: Floats, log_c: Floats, w_prior: Sequence[float], checkpoint: Callable[[], None]
     ) -> None:
-        z, weights = roots_legendre(nodes)
-        self.pi: Floats = (z + 1) / 2
-        self._checkpoint = checkpoint
-        self._ratios = ratios
-        self._log_q = np.array([ratio.log_prior for ratio in ratios])
-        unchanged = 1 - np.outer(np.exp(self._log_q), self.pi)
-        self._odds_factor = self.pi / unchanged  # [group, pi]
-        self.log_none: Floats = np.log(weights / 2) + np.log(unchanged).sum(axis=0)  # [pi]
+        self._log_q, self._checkpoint = log_q, checkpoint
+        self._q = np.exp(log_q)[:, None]
+        # C can lie far outside the range of a float. Beyond e^100 a group has surely changed, so
+        # its row can be scaled down; if all are below e^-100 the odds only add, so all can be
+        # scaled up. The Bayes factor is scaled back in logs.
+        excess = np.maximum(log_c.max(axis=1, keepdims=True) - 100, 0)
+        lift = max(-100 - log_c.max(), 0)
+        self._log_c = log_c - excess
+        self._c = np.exp(np.maximum(self._log_c + lift, -300))
+        self._log_scale = float(excess.sum() - lift)
 
-    def log_prior_some(self) -> float:
-        """log P(some group changes within its rounds). Without data, C is q."""
-        return log_sum(self._log_some(self._log_q[:, None])[0])
+        nodes = integrate(self._log_likelihood, len(log_q), w_prior)
+        self.pi, self.w, self.mass = nodes.pi, nodes.w, normalised(nodes.log_mass)
+        self._log_total = log_sum(nodes.log_mass)
 
-    def log_likelihood(self, grid: Grid) -> Floats:
-        """[x, v]: the log probability that some group changed, times the likelihood."""
-        logs = [
-            np.logaddexp.reduce(self._log_some(log_ratios[:, nodes])[0])
-            for _, log_ratios in self._bands(grid)
-            for nodes in self._chunks(log_ratios.shape[1])
-        ]
-        return np.concatenate(logs).reshape(grid.log_weights.shape)
+    def log_bayes_factor(self) -> float:
+        """For "at least one group changed" against "none did"."""
+        # Without data every likelihood ratio is 1, so C is q.
+        prior = _ClassPosterior(self._log_q, self._log_q[:, None], (1.0,), self._checkpoint)
+        return self._log_some_changed() - prior._log_some_changed()
 
-    def posterior(self, grid: Grid, log_scale: float) -> tuple[Floats, Floats, list[Floats]]:
-        """Where some group changed, the mass by [x, v], by [pi] and by each group's [way round, k].
+    def log_p_changed(self) -> Floats:
+        """[group, j]: log P(it changed within its rounds, to strategy j)."""
+        mean = np.zeros_like(self._c)  # of pi w[j] / likelihood: the probability is C[j] times it
+        for nodes in self._pieces(len(self.pi)):
+            pi, w = self.pi[nodes], self.w[:, nodes]
+            unchanged, changed = self._terms(pi, w)
+            mean += (1 / (unchanged + changed)) @ (self.mass[nodes] * pi * w).T
+        return self._log_c + np.log(mean)
 
-        All are divided by exp(log_scale), which should be near their total.
+    def changed_pmf(self) -> Floats:
+        """[0, 1, ..., all]: at each node the groups are independent coins, so count the heads."""
+        groups = len(self._c)
+        chosen, mass = np.arange(len(self.pi)), self.mass
+        if groups > _EXACT_COUNT_UP_TO:
+            chosen, mass = self._typical_nodes()
+        total = np.zeros(groups + 1)
+        for nodes in self._pieces(len(chosen)):
+            coins = self._p_change(chosen[nodes])
+            pmf = np.zeros((groups + 1, coins.shape[1]))
+            pmf[0] = mass[nodes]
+            for g, coin in enumerate(coins):
+                heads = pmf[: g + 1] * coin
+                pmf[: g + 1] -= heads
+                pmf[1 : g + 2] += heads
+            total += pmf.sum(axis=1)
+        return total / total.sum()
+
+    def _typical_nodes(self) -> tuple[Ints, Floats]:
+        """Nodes and their masses, at evenly spaced quantiles of the expected number of changes."""
+        expected = [self._p_change(nodes).sum(axis=0) for nodes in self._pieces(len(self.pi))]
+        order = np.argsort(np.concatenate(expected))
+        quantiles = (np.arange(_TYPICAL_NODES) + 0.5) / _TYPICAL_NODES
+        chosen = order[np.searchsorted(np.cumsum(self.mass[order]), quantiles)]
+        return chosen, np.full(_TYPICAL_NODES, 1 / _TYPICAL_NODES)
+
+    def _log_some_changed(self) -> float:
+        """The log of the integral without its term for "no group changed".
+
+        Subtracting that term would lose every digit where it is nearly the whole.
         """
-        by_node, by_pi = [], np.zeros(len(self.pi))
-        by_term = [np.zeros(1)] * len(self._ratios)
-        for rows, log_ratios in self._bands(grid):
-            log_weights = grid.log_weights[rows].ravel() - log_scale
-            changed = np.empty_like(log_ratios)
-            for nodes in self._chunks(log_ratios.shape[1]):
-                log_some, odds, p_some = self._log_some(log_ratios[:, nodes])
-                mass = np.exp(np.maximum(log_some + log_weights[nodes], -200))
-                by_node.append(mass.sum(axis=0))
-                by_pi += mass.sum(axis=1)
-                odds /= 1 + odds
-                changed[:, nodes] = np.einsum("gpn,pn->gn", odds, mass / p_some)
-            x, shape = grid.x[rows], (-1, len(grid.v))
-            for g, ratio in enumerate(self._ratios):
-                log_ratio, mass = log_ratios[g].reshape(shape), changed[g].reshape(shape)
-                by_term[g] = by_term[g] + ratio.share_out(x, grid.v, log_ratio, mass)
-        return np.concatenate(by_node).reshape(grid.log_weights.shape), by_pi, by_term
+        p_some = 0.0
+        for nodes in self._pieces(len(self.pi)):
+            unchanged, changed = self._terms(self.pi[nodes], self.w[:, nodes])
+            p_some -= self.mass[nodes] @ np.expm1(-np.log1p(changed / unchanged).sum(axis=0))
+        return self._log_total + math.log(p_some) + self._log_scale
 
-    def _log_some(self, log_ratios: Floats) -> tuple[Floats, Floats, Floats]:
-        """log(prod(1 + odds) - 1) + log_none by [pi, node], then the odds and P(some changed)."""
-        # Odds that are all tiny only add up, and huge odds only multiply. So either kind can be
-        # moved into the range of a float, and the move undone in logs.
-        lift = np.maximum(-40 - log_ratios.max(axis=0), 0)
-        excess = np.maximum(log_ratios - 100, 0).sum(axis=0)
-        odds = np.exp(np.clip(log_ratios + lift, -200, 100))[:, None] * self._odds_factor[..., None]
-        log_product = np.log1p(odds).sum(axis=0)
-        p_some = -np.expm1(-log_product)
-        log_some = self.log_none[:, None] + log_product + np.log(p_some) + excess - lift
-        return log_some, odds, p_some
+    def _terms(self, pi: Floats, w: Floats) -> tuple[Floats, Floats]:
+        """[group, node] twice: the two terms of the likelihood, without and with a change."""
+        return 1 - self._q * pi, self._c @ (pi * w)
 
-    def _bands(self, grid: Grid) -> Iterator[tuple[slice, Floats]]:
-        """Some rows of the grid at a time, with every log C on them by [group, node]."""
-        step = max(_RATIOS_AT_ONCE // (len(self._ratios) * len(grid.v)), 1)
-        for start in range(0, len(grid.x), step):
-            rows = slice(start, start + step)
-            logs = [ratio.log_ratio(grid.x[rows], grid.v).ravel() for ratio in self._ratios]
-            yield rows, np.array(logs)
+    def _p_change(self, nodes: slice | Ints) -> Floats:
+        """[group, node]: the probability of a change, were pi and w known."""
+        unchanged, changed = self._terms(self.pi[nodes], self.w[:, nodes])
+        return changed / (unchanged + changed)
 
-    def _chunks(self, nodes: int) -> Iterator[slice]:
-        step = max(_ODDS_AT_ONCE // self._odds_factor.size, 16)
+    def _log_likelihood(self, pi: Floats, w: Floats) -> Floats:
+        terms = (self._terms(pi[nodes], w[:, nodes]) for nodes in self._pieces(len(pi)))
+        return np.concatenate([np.log(np.add(*both)).sum(axis=0) for both in terms])
+
+    def _pieces(self, nodes: int) -> Iterator[slice]:
+        """Slices that cover the nodes, with a chance to cancel before each."""
+        step = _CELLS_AT_ONCE // len(self._c)
         for start in range(0, nodes, step):
             self._checkpoint()
             yield slice(start, start + step)
 
 
-def _cdf_through(nodes: Floats, mass: Floats) -> Floats:
-    """The CDF of the polynomial density that has these masses at Gauss-Legendre nodes."""
-    degrees = np.arange(len(nodes))
-    density = mass @ legendre.legvander(2 * nodes - 1, len(nodes) - 1) * (degrees + 0.5)
-    cdf = legendre.legval(2 * CDF_GRID - 1, legendre.legint(density, lbnd=-1))
-    return np.asarray(cdf, dtype=float)
+def _pooled_group(fit: StrategyFit, log_changed: Floats) -> PooledGroup:
+    """Average a group's answers under each strategy, weighted by the strategy's probability."""
+    p_change, strategy = min(math.exp(log_sum(log_changed)), 1.0), normalised(log_changed)
+    return PooledGroup(
+        p_change=p_change,
+        p_a_free_given_change=min(float(strategy @ fit.p_a_free), 1.0),
+        strategy=_by_name(strategy),
+        k_pmf=np.append(np.minimum(p_change * strategy @ fit.k_pmf, 1), 1 - p_change),
+    )
 
 
-def _tidy(cdf: Floats) -> Floats:
-    """Without the ripples of interpolation: from exactly 0 to exactly 1, and never falling."""
-    cdf = np.maximum.accumulate(np.clip(cdf / cdf[..., -1:], 0, 1), axis=-1)
-    cdf[..., 0] = 0
-    return cdf
+def _never_even(
+    models: list[Posterior],
+    log_q: Floats,
+    log_c: Floats,
+    log_factor: float,
+    checkpoint: Callable[[], None],
+) -> bool:
+    """Whether the evidence of a change is explained about as well by many draws from round 1.
+
+    Groups with a long run are set aside: only a change explains one, whatever the others did.
+    """
+    kept = [g for g, model in enumerate(models) if len(longest_run(model.codes)) < LONG_RUN]
+    if not kept:
+        return False
+    log_ratios = np.array([[log_ratio_uneven(models[g])] for g in kept])
+    rival = _ClassPosterior(np.zeros(len(kept)), log_ratios, (1.0,), checkpoint).log_bayes_factor()
+    if rival <= 0:  # It cannot be a third of a Bayes factor that is above 3.
+        return False
+    if len(kept) < len(models):
+        rest = _ClassPosterior(log_q[kept], log_c[kept], SHARES_PRIOR, checkpoint)
+        log_factor = rest.log_bayes_factor()
+    return math.log(3) < log_factor <= rival + math.log(3)
+
+
+def _prior_only(groups: int) -> Pooled:
+    """The answer for a class in which no group has two rounds."""
+    shares = np.array(SHARES_PRIOR) / sum(SHARES_PRIOR)
+    alpha = np.array([*KNOWN.values(), (1, 1, 1)])
+    theta2_mean = shares @ (alpha / alpha.sum(axis=1, keepdims=True))
+    return Pooled(np.ones(1), None, 0.5, _by_name(shares), theta2_mean, (_TOO_SHORT,) * groups)
+
+
+def _by_name(values: Floats) -> dict[str, float]:
+    return dict(zip(STRATEGIES, values.tolist(), strict=True))

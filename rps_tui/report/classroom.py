@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rps_tui import wording
 from rps_tui.analysis import classroom, evidence, verdict
+from rps_tui.analysis import pooled as words
 from rps_tui.analysis.classroom import Classroom, Group
 from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.errors import UserError
@@ -28,7 +29,6 @@ class Answer:
 
     headline: str
     probability: str
-    estimates: tuple[tuple[str, float, str], ...]  # What, its mean and its 90% interval.
     figure: SvgFigure
 
 
@@ -113,15 +113,7 @@ def class_report(
 
 
 def _answer(room: Classroom, pooled: Pooled) -> Answer:
-    chances = zip(classroom.ROLES, pooled.theta2_mean, pooled.theta2_cdf, strict=True)
-    estimates = [(f"θ2: {role.lower()}", mean, cdf) for role, mean, cdf in chances]
-    estimates.append(("π: share of groups that catch on", pooled.pi_mean, pooled.pi_cdf))
-    return Answer(
-        headline=evidence.headline(pooled.log10_bayes_factor),
-        probability=verdict.prior_to_posterior(pooled.prior_p_change, pooled.p_change),
-        estimates=tuple((what, mean, classroom.interval(cdf)) for what, mean, cdf in estimates),
-        figure=pooled_figure(pooled, room.prior),
-    )
+    return Answer(words.headline(pooled), words.evidence_line(pooled), pooled_figure(pooled))
 
 
 def _rows(room: Classroom, pooled: Pooled | None) -> list[TableRow]:
