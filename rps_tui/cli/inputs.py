@@ -1,5 +1,6 @@
 """The games that a command was given."""
 
+import argparse
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,22 +11,27 @@ from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.storage import files, games
+from rps_tui.storage.games import NO_OPTIONS, GameFile, ReadOptions
 
 STDIN = Path("-")
 
 
 @dataclass(frozen=True)
 class Inputs:
+    """The games that could be read, and what went wrong with the rest."""
+
     games: tuple[Session, ...]
     read: tuple[str, ...]  # What each file held, in words.
     paths: tuple[Path, ...]
-    errors: tuple[str, ...]  # Of bad files. They have been named, and the others are here.
+    errors: tuple[str, ...]  # Of bad files and bad rows. They have been named on stderr.
+    notes: tuple[str, ...] = ()  # What the reader assumed, for a report.
 
     @property
     def exit_code(self) -> int:
         return 2 if self.errors else 0
 
     def check_output(self, path: Path, force: bool) -> None:
+        """Refuse to write over a game that was read, or over any file without `force`."""
         if path.exists() and any(path.samefile(read) for read in self.paths):
             raise UserError(
                 f"{files.display_path(path)} holds a game. Choose another name to write to."
@@ -33,17 +39,42 @@ class Inputs:
         files.check_new(path, force)
 
 
-def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    """Add `--lines` and `--columns` to a command that reads score sheets."""
+    flags = parser.add_argument_group("a score sheet that can be read in two ways")
+    flags.add_argument(
+        "--lines",
+        choices=("groups", "rounds"),
+        help="each line of letters is a group, or the lines are one game",
+    )
+    flags.add_argument(
+        "--columns",
+        metavar="ROLE=HEADING,...",
+        help="which columns hold outcome, group, round, or the moves a and b, by heading or "
+        "number; other columns are ignored",
+    )
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    """The values of the flags that `add_reading` added."""
+    return ReadOptions(args.lines, args.columns)
+
+
+def load(
+    paths: Sequence[Path], group: str | None = None, options: ReadOptions = NO_OPTIONS
+) -> Inputs:
+    """Read files, folders and stdin. Bad files and rows are named, and the rest are returned."""
     scanner = games.FolderScanner(path for path in paths if path != STDIN)
-    sources = list(scanner.read())
+    sources = list(scanner.read(lambda _: options))
     if STDIN in paths:
-        sources.append(games.open_stream(sys.stdin.buffer))
+        sources.append(games.open_stream(sys.stdin.buffer, options))
     for path in scanner.passed_over:
         note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
     errors = [source.error for source in sources if source.error]
     good = [source for source in sources if not source.error]
     if not sources:
         raise UserError("no sessions or score sheets in that folder")
+    errors += [f"{_name(source)}: {row.message}" for source in good for row in source.bad_rows]
     last = None if good else errors.pop()  # With nothing to go on with, it ends the command.
     for error in errors:
         note(f"rps-tui: {error}")
@@ -53,15 +84,19 @@ def load(paths: Sequence[Path], group: str | None = None) -> Inputs:
     limits.GROUPS.check(len(found))
     return Inputs(
         found if group is None else (games.only_group(found, group),),
-        tuple(
-            f"Read {files.display_path(s.path) if s.path else 'stdin'}: {s.summary()}" for s in good
-        ),
+        tuple(f"Read {_name(source)}: {source.summary()}" for source in good),
         tuple(source.path for source in good if source.path),
         tuple(errors),
+        tuple(f"{_name(source)}: {text}" for source in good for text in source.notes),
     )
 
 
+def _name(source: GameFile) -> str:
+    return files.display_path(source.path) if source.path else "stdin"
+
+
 def only_game(inputs: Inputs, needed_by: str) -> Session:
+    """The one game that was read, or a UserError that asks for `--group`."""
     if len(inputs.games) > 1:
         raise UserError(
             f"{needed_by} takes one group, and there are {len(inputs.games)}. "

@@ -23,6 +23,14 @@ _COUNTERS = ("", "draw", "iteration", "iter", "index", "unnamed: 0")
 _THETA = re.compile(r"(?:theta|θ)[\W_]*([12])[\W_]*([0-3axb])\W*")
 
 
+class NotCsv(UserError):
+    """The file is of a kind that we do not read, such as .rds or .npz."""
+
+
+class UnplacedTheta(UserError):
+    """A column looks like a theta, but its heading does not say which. Not the sampler's fault."""
+
+
 @dataclass(frozen=True)
 class StudentDraws:
     k: Ints  # [chain, draw]

@@ -1,7 +1,7 @@
 """Opening games: a session, a score sheet, a stream, or folders of them."""
 
 import codecs
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -11,8 +11,15 @@ from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import Session
 from rps_tui.storage import files, sessions
+from rps_tui.storage.sheets.results import NO_OPTIONS as NO_OPTIONS
+from rps_tui.storage.sheets.results import AmbiguousSheet as AmbiguousSheet
+from rps_tui.storage.sheets.results import BadRow as BadRow
+from rps_tui.storage.sheets.results import Origin as Origin
+from rps_tui.storage.sheets.results import Reading as Reading
+from rps_tui.storage.sheets.results import ReadOptions as ReadOptions
 
-SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".csv.zip")
+CLASS_STEM = "rps-class"
 BOARD_STEM = "rps-board"  # The board's own export often lands in the folder that it shows.
 _NEVER_GAMES = (".html", ".md", ".ini", ".db")
 
@@ -23,12 +30,15 @@ class GameFile:
 
     path: Path | None
     games: tuple[Session, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # What the reader assumed.
     session_bytes: bytes | None = None  # For a session: the file as it was read.
     error: str | None = None
+    question: AmbiguousSheet | None = None  # With `error`, where ReadOptions would settle it.
+    origins: tuple[Origin, ...] = ()  # One for each game.
+    bad_rows: tuple[BadRow, ...] = ()
 
     def summary(self) -> str:
-        """What was read, so that a misread would be noticed."""
+        """The number of groups and rounds, and the notes, so that a misread is noticed."""
         lengths = sorted(game.n for game in self.games)
         if len(lengths) == 1:
             size = wording.count(lengths[0], "round")
@@ -40,58 +50,84 @@ class GameFile:
         return "; ".join([size + (f", {missed:,} missed" if missed else ""), *self.notes])
 
 
-def open_file(path: Path) -> GameFile:
+def open_file(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games in a file. Raises a UserError, which may be an AmbiguousSheet."""
     with files.naming_errors(path):
-        return _parse(files.read(path), path)
+        data = files.read(path)
+    return _parse(data, path, options)
 
 
-def open_stream(stream: BinaryIO) -> GameFile:
+def open_stream(stream: BinaryIO, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games on standard input."""
     with files.naming_errors("stdin"):
-        return _parse(files.read_stream(stream), None)
+        data = files.read_stream(stream)
+    return _parse(data, None, options)
 
 
-def open_text(text: str, name: str) -> GameFile:
-    """Typed or pasted outcomes."""
-    from rps_tui.storage.sheets import read_text
+def open_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games in typed or pasted text. `name` is for a game that the text does not name."""
+    from rps_tui.storage.sheets.reader import read_text
 
-    reading = read_text(text, name)
-    return GameFile(None, reading.games, reading.notes)
+    return _sheet(None, read_text(text, name, options))
 
 
-def _parse(data: bytes, path: Path | None) -> GameFile:
-    name = path.stem if path else "stdin"
+def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
+    name = Path(path.name.removesuffix(".zip")).stem if path else "stdin"
+    where = files.display_path(path) if path else "stdin"
     named_json = path is not None and path.suffix.lower() == ".json"
-    if named_json or data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
-        session = sessions.loads(data)
-        return GameFile(path, (replace(session, name=session.name or name),), session_bytes=data)
+    try:
+        if path and is_class_file(path):
+            raise UserError("it holds a class's settings, not a game. Give its folder instead.")
+        if named_json or data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+            session = sessions.loads(data)
+            game = replace(session, name=session.name or name)
+            return GameFile(path, (game,), session_bytes=data, origins=(Origin(game.name, 0),))
 
-    # Not at the top: the observer screen starts sooner without the sheet reader.
-    from rps_tui.storage.sheets import read_sheet
+        # Not at the top: the observer screen starts sooner without the sheet reader.
+        from rps_tui.storage.sheets.reader import read_sheet
 
-    reading = read_sheet(data, name)
-    return GameFile(path, reading.games, reading.notes)
+        return _sheet(path, read_sheet(data, name, options))
+    except AmbiguousSheet as question:
+        raise AmbiguousSheet(f"{where}: {question.doubt}", question.readings) from None
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+
+
+def _sheet(path: Path | None, reading: Reading) -> GameFile:
+    return GameFile(
+        path, reading.games, reading.notes, origins=reading.origins, bad_rows=reading.bad_rows
+    )
+
+
+def is_class_file(path: Path) -> bool:
+    """Whether this is a class file, or a copy of one that a sync tool made."""
+    return path.name.lower().startswith(CLASS_STEM) and path.suffix.lower() == ".json"
 
 
 class FolderScanner:
-    """Files and folders, read again only where they have changed. Nothing is written or locked."""
+    """Reads files and folders, and later only what has changed. Nothing is written or locked."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.paths = tuple(paths)
         self.passed_over: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
         self._known: dict[Path, tuple[object, GameFile]] = {}
 
-    def read(self) -> tuple[GameFile, ...]:
+    def read(
+        self, options_for: Callable[[Path], ReadOptions] = lambda _: NO_OPTIONS
+    ) -> tuple[GameFile, ...]:
+        """Every file's games or error. An unchanged file gives the same object as before."""
         known, groups = {}, 0
         for path in self._files():
+            options = options_for(path)
             try:
                 status = path.stat()
-                stamp: object = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+                stamp: object = status.st_mtime_ns, status.st_ctime_ns, status.st_size, options
             except OSError:
                 stamp = None
             if path in self._known and self._known[path][0] == stamp:
                 known[path] = self._known[path]
             else:
-                known[path] = stamp, _attempt(path)
+                known[path] = stamp, _attempt(path, options)
             groups += len(known[path][1].games)
             limits.GROUPS.check(groups)
         self._known = known
@@ -103,13 +139,17 @@ class FolderScanner:
         for given in self.paths:
             with files.naming_errors(given):
                 if not given.is_dir():
-                    found.setdefault(given.resolve(), given)
+                    # A shell's *.json names the class file too.
+                    if not is_class_file(given):
+                        found.setdefault(given.resolve(), given)
                     continue
                 for path in sorted(given.iterdir(), key=lambda p: wording.natural_order(p.name)):
                     # Hidden files, and the ones that Office keeps beside an open workbook.
                     if path.name.startswith((".", "~$", BOARD_STEM)) or not path.is_file():
                         continue
-                    if path.suffix.lower() in SUFFIXES:
+                    if is_class_file(path):
+                        continue
+                    if path.name.lower().endswith(SUFFIXES):
                         found.setdefault(path.resolve(), path)
                     elif path.suffix.lower() not in _NEVER_GAMES:
                         others.append(path)
@@ -117,9 +157,11 @@ class FolderScanner:
         return list(found.values())
 
 
-def _attempt(path: Path) -> GameFile:
+def _attempt(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
     try:
-        return open_file(path)
+        return open_file(path, options)
+    except AmbiguousSheet as question:
+        return GameFile(path, error=str(question), question=question)
     except UserError as error:
         return GameFile(path, error=str(error))
 

@@ -2,7 +2,7 @@
 
 import random
 
-from rps_tui.storage.sheets import read_sheet
+from rps_tui.storage.sheets.reader import read_sheet
 
 
 def game(rounds, seed=0):

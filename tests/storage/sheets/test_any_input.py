@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.storage.games import open_file
-from rps_tui.storage.sheets import read_sheet, read_text
+from rps_tui.storage.sheets.reader import read_sheet, read_text
 from tests.storage.sheets.helpers import FULL, long, outcomes, read, table
 
 CELLS = st.sampled_from(

@@ -5,7 +5,7 @@ import pytest
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.storage.exports import rounds_csv
-from rps_tui.storage.sheets import read_sheet
+from rps_tui.storage.sheets.reader import read_sheet
 from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, long, named, outcomes, read, table
 
 BOTH = {"Tisch 1": ONE, "Grüne Bären": TWO}

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.storage.sheets import read_sheet
+from rps_tui.storage.sheets.reader import read_sheet
 from rps_tui.storage.sheets.workbook import OLD_EXCEL
 from tests.storage.sheets.helpers import ONE, TWO
 
