@@ -3,11 +3,11 @@
 A share pi of the groups ever catch on, and those take strategy j with probability w[j]. Against no
 change, a group's likelihood is
 
-    1 - pi q + pi * sum over j of w[j] C[j]   =   (1 - pi q) (1 + odds)
+    (1 - pi q)  +  pi * sum over j of w[j] C[j]
 
-q is the prior probability of k < n, C comes from `strategies`, and `odds` are the odds that the
-group changed within its rounds. Given pi and w the groups are independent, so the posterior is
-their product, which `quadrature` integrates without sampling.
+The first term is for no change within its rounds, with q the prior probability of k < n. The second
+is for a change, and `strategies` works out its C. Given pi and w the groups are independent, so the
+class's likelihood is their product, which `quadrature` integrates without sampling.
 """
 
 import math
@@ -137,7 +137,6 @@ class _ClassPosterior:
         self, log_q: Floats, log_c: Floats, w_prior: Sequence[float], checkpoint: Callable[[], None]
     ) -> None:
         self._log_q, self._checkpoint = log_q, checkpoint
-        self._q = np.exp(log_q)[:, None]
         # C can lie far outside the range of a float. Beyond e^100 a group has surely changed, so
         # its row can be scaled down; if all are below e^-100 the odds only add, so all can be
         # scaled up. The Bayes factor is scaled back in logs.
@@ -146,6 +145,7 @@ class _ClassPosterior:
         self._log_c = log_c - excess
         self._c = np.exp(np.maximum(self._log_c + lift, -300))
         self._log_scale = float(excess.sum() - lift)
+        self._coefficients = np.column_stack([np.ones(len(log_q)), -np.exp(log_q), self._c])
 
         nodes = integrate(self._log_likelihood, len(log_q), w_prior)
         self.pi, self.w, self.mass = nodes.pi, nodes.w, normalised(nodes.log_mass)
@@ -162,8 +162,7 @@ class _ClassPosterior:
         mean = np.zeros_like(self._c)  # of pi w[j] / likelihood: the probability is C[j] times it
         for nodes in self._pieces(len(self.pi)):
             pi, w = self.pi[nodes], self.w[:, nodes]
-            unchanged, changed = self._terms(pi, w)
-            mean += (1 / (unchanged + changed)) @ (self.mass[nodes] * pi * w).T
+            mean += (1 / self._likelihood(pi, w)) @ (self.mass[nodes] * pi * w).T
         return self._log_c + np.log(mean)
 
     def changed_pmf(self) -> Floats:
@@ -199,22 +198,24 @@ class _ClassPosterior:
         """
         p_some = 0.0
         for nodes in self._pieces(len(self.pi)):
-            unchanged, changed = self._terms(self.pi[nodes], self.w[:, nodes])
-            p_some -= self.mass[nodes] @ np.expm1(-np.log1p(changed / unchanged).sum(axis=0))
+            with np.errstate(divide="ignore"):  # A group that surely changed gives log(0).
+                log_p_none = np.log1p(-self._p_change(nodes)).sum(axis=0)
+            p_some -= self.mass[nodes] @ np.expm1(log_p_none)
         return self._log_total + math.log(p_some) + self._log_scale
-
-    def _terms(self, pi: Floats, w: Floats) -> tuple[Floats, Floats]:
-        """[group, node] twice: the two terms of the likelihood, without and with a change."""
-        return 1 - self._q * pi, self._c @ (pi * w)
 
     def _p_change(self, nodes: slice | Ints) -> Floats:
         """[group, node]: the probability of a change, were pi and w known."""
-        unchanged, changed = self._terms(self.pi[nodes], self.w[:, nodes])
-        return changed / (unchanged + changed)
+        pi, w = self.pi[nodes], self.w[:, nodes]
+        return np.minimum(self._c @ (pi * w) / self._likelihood(pi, w), 1)
+
+    def _likelihood(self, pi: Floats, w: Floats) -> Floats:
+        """[group, node]: 1 - pi q + sum of pi w[j] C[j], as one matrix product."""
+        return self._coefficients @ np.vstack([np.ones_like(pi), pi, pi * w])
 
     def _log_likelihood(self, pi: Floats, w: Floats) -> Floats:
-        terms = (self._terms(pi[nodes], w[:, nodes]) for nodes in self._pieces(len(pi)))
-        return np.concatenate([np.log(np.add(*both)).sum(axis=0) for both in terms])
+        """[node]: of the whole class."""
+        pieces = (self._likelihood(pi[nodes], w[:, nodes]) for nodes in self._pieces(len(pi)))
+        return np.concatenate([np.log(piece).sum(axis=0) for piece in pieces])
 
     def _pieces(self, nodes: int) -> Iterator[slice]:
         """Slices that cover the nodes, with a chance to cancel before each."""

@@ -16,8 +16,8 @@ from rps_tui.inference.arrays import Floats, Ints, log_sum
 
 LogLikelihood = Callable[[Floats, Floats], Floats]  # From pi [node] and w [share, node].
 
-_NEGLIGIBLE = 30.0  # Nodes this far below the heaviest, in logs, are left out.
-_SETTLED = 1e-6  # Once two rules agree this well, in logs, the finer is far better still.
+_NEGLIGIBLE = 25.0  # Nodes this far below the heaviest, in logs, are left out.
+_SETTLED = 1e-4  # Once two rules agree this well, in logs, the finer is far better still.
 
 
 @dataclass(frozen=True, eq=False)
