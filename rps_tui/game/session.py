@@ -1,6 +1,6 @@
 """One group's game, and what is known about it."""
 
-import unicodedata
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,6 +11,16 @@ from rps_tui.game.outcomes import LETTERS, MISSED, OUTCOMES
 
 PLANNED = 100
 DEALS = ("I1,I2", "I2,I1", "I1,I1", "I2,I2")  # A's card, then B's; I1 is the free one.
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"(?P<needed>\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f)"  # Such as the flag of Wales.
+    r"|[\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb"
+    r"\U00013430-\U0001343f\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e007f]"
+)
+# A joiner means something only after a letter of a joining script, or an emoji.
+_LOOSE_JOINERS = re.compile(r"(?:^|(?<=[\s\x00-\u05ff]))[\u200c\u200d]+")
+_BLANK_LETTERS = dict.fromkeys((0x115F, 0x1160, 0x3164, 0xFFA0), " ")  # Hangul's fillers.
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class Truth:
 
     @property
     def free_player(self) -> str | None:
+        """The player who held the free card, if exactly one did."""
         return {"I1,I2": "A", "I2,I1": "B"}.get(self.cards or "")
 
 
@@ -37,6 +48,8 @@ class Undone:
 
 @dataclass(frozen=True)
 class Session:
+    """One group's game. A Session that exists is valid, and its name is safe to show."""
+
     name: str = ""
     outcomes: str = ""
     planned: int = PLANNED
@@ -44,6 +57,8 @@ class Session:
     truth: Truth | None = None
     undone: tuple[Undone, ...] = ()
     from_sheet: str | None = None  # If it goes on from a score sheet: the outcomes there.
+    phone: str | None = None  # If a phone logs it: an id that tells it from others. No secret.
+    taps: int = 0  # How many of that phone's taps it accounts for, so that none counts twice.
 
     def __post_init__(self) -> None:
         limits.ROUNDS.check(len(self.outcomes))
@@ -71,6 +86,13 @@ class Session:
 
 
 def one_line(text: str) -> str:
-    """Users' text without line breaks or control codes, which would steer a terminal."""
-    shown = (" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)
-    return " ".join("".join(shown).split())
+    """Return users' text on one line, without the codes that steer a terminal or hide in a name.
+
+    Control codes become spaces. Direction overrides and other invisible characters are dropped,
+    except for the joiners and flag tags without which some names and emoji are misspelt.
+    """
+    text = text.translate(_BLANK_LETTERS)
+    if not text.isprintable():
+        text = _INVISIBLE.sub(lambda found: found["needed"] or "", _CONTROLS.sub(" ", text))
+        text = _LOOSE_JOINERS.sub("", text)
+    return " ".join(text.split())

@@ -9,11 +9,14 @@ from rps_tui.game.outcomes import LETTERS
 from rps_tui.game.session import DEALS, PLANNED, Session, Truth, Undone
 from rps_tui.inference.prior import FIELDS, broken_rules
 
-VERSION = 1
+VERSION = 2  # It adds `phone` and `taps` to version 1.
 
 
 def dumps(session: Session) -> bytes:
+    """Return a session's file: version 1, which every release opens, unless a phone logs it."""
     record = {"version": VERSION, **asdict(session)}
+    if session.phone is None:
+        record |= {"version": 1, "taps": None}
     if session.truth:
         record["truth"] = {key: v for key, v in asdict(session.truth).items() if v is not None}
     kept = {key: value for key, value in record.items() if value not in (None, (), {})}
@@ -21,6 +24,7 @@ def dumps(session: Session) -> bytes:
 
 
 def loads(data: bytes) -> Session:
+    """Read a session's file of any version so far, or raise a UserError that names the fault."""
     try:
         record = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -43,7 +47,7 @@ def _damaged(why: str) -> UserError:
 
 
 def _session(record: dict[str, Any]) -> Session:
-    _need(record["version"] == VERSION, "version")
+    _need(record["version"] >= 1, "version")
     _fields(
         record,
         version=int,
@@ -54,7 +58,11 @@ def _session(record: dict[str, Any]) -> Session:
         truth=dict,
         undone=list,
         from_sheet=str,
+        phone=str,
+        taps=int,
     )
+    _need(record.get("phone", "none").isalnum(), "phone")
+    _need(record.get("taps", 0) >= 0, "taps")
     _need("outcomes" in record, "outcomes")
     _need(not record.get("from_sheet", "").strip(LETTERS), "from_sheet")
     prior = _fields(record.get("prior") or {}, **dict.fromkeys(FIELDS, (int, float)))
@@ -69,6 +77,8 @@ def _session(record: dict[str, Any]) -> Session:
         truth=_truth(record["truth"]) if "truth" in record else None,
         undone=tuple(map(_undone, record.get("undone", ()))),
         from_sheet=record.get("from_sheet"),
+        phone=record.get("phone"),
+        taps=record.get("taps", 0),
     )
 
 

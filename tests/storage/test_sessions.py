@@ -11,6 +11,7 @@ from rps_tui.game.session import DEALS, Session, Truth, Undone
 from rps_tui.storage import games, sessions
 
 V1 = Path(__file__).with_name("session-v1.json")
+V2 = V1.with_name("session-v2.json")
 THETAS = st.none() | st.tuples(*[st.floats(0, 1)] * 3)
 SESSIONS = st.builds(
     Session,
@@ -50,12 +51,26 @@ def test_a_version_1_session_opens_whole():
     )
 
 
+def test_a_version_2_session_opens_whole_and_is_written_the_same():
+    """Never edit that file either."""
+    session = Session(
+        "Owls", "AXB?AAXB", undone=(Undone(2, "X"),), phone="5f0c2a9be1d47386", taps=10
+    )
+    assert games.open_file(V2).games == (session,)
+    assert json.loads(sessions.dumps(session)) == json.loads(V2.read_bytes())
+
+
+def test_a_session_without_a_phone_is_still_written_as_version_1():
+    written = sessions.dumps(sessions.loads(V1.read_bytes()))
+    assert json.loads(written) == json.loads(V1.read_bytes())
+
+
 @given(SESSIONS)
 def test_sessions_round_trip(session):
     assert sessions.loads(sessions.dumps(session)) == session
 
 
-@given(st.sampled_from(list(json.loads(V1.read_bytes()))), JSON)
+@given(st.sampled_from([*json.loads(V1.read_bytes()), "phone", "taps"]), JSON)
 def test_any_value_in_any_field_gives_a_session_or_our_error(field, value):
     with suppress(UserError):
         session = sessions.loads(json.dumps(json.loads(V1.read_bytes()) | {field: value}).encode())
@@ -65,7 +80,7 @@ def test_any_value_in_any_field_gives_a_session_or_our_error(field, value):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'{"version": 2, "outcomes": "A"}', "newer"),
+        (b'{"version": 3, "outcomes": "A"}', "newer"),
         (V1.read_bytes()[:60], "damaged"),
         (b'{"version": 1, "outcomes": "AQ"}', "round 2"),
         (b'{"version": 1, "outcomes": "A", "colour": 1}', "unknown field"),
