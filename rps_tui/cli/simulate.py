@@ -14,15 +14,16 @@ from rps_tui.errors import UserError
 from rps_tui.game.session import DEALS, Session
 from rps_tui.game.simulator import STRATEGIES, Scenario, simulate
 from rps_tui.storage import exports, files, sessions
+from rps_tui.storage.sheets.lines import reads_as_groups
 
 
 def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("--rounds", type=arguments.count, default=100, help="default 100")
     parser.add_argument(
         "--change",
-        type=lambda text: None if text.lower() == "none" else arguments.count(text),
+        type=_change,
         default=argparse.SUPPRESS,
-        metavar="ROUND|none",
+        metavar="ROUND|none|random",
         help="the last round of the old strategy; default 50",
     )
     parser.add_argument(
@@ -33,7 +34,10 @@ def add_arguments(parser: arguments.Parser) -> None:
         help="A's card and B's; default I1,I2, or random with --groups",
     )
     parser.add_argument(
-        "--strategy", choices=STRATEGIES, default="textbook", help="what follows the change"
+        "--strategy",
+        choices=(*STRATEGIES, "mixed"),
+        default="textbook",
+        help="what follows the change; mixed picks one for each group",
     )
     parser.add_argument(
         "--planned", type=arguments.count, help="more than --rounds makes an unfinished session"
@@ -55,11 +59,13 @@ def run(args: argparse.Namespace) -> int:
         raise UserError("--groups must be 1 or more")
     cards = args.cards or ("I1,I2" if args.groups is None else "random")
     scenario = Scenario(args.rounds, getattr(args, "change", 50), cards, args.strategy)
-    if "change" in args and (args.change or 0) > args.rounds:
-        raise UserError(f"--change must be from 1 to {args.rounds:,}, or none")
+    if "change" in args and isinstance(args.change, int) and args.change > args.rounds:
+        raise UserError(f"--change must be from 1 to {args.rounds:,}, none or random")
     if scenario.change and not scenario.changes:
-        why = "the cards are alike" if scenario.change < args.rounds else "the game ends first"
-        note(f"There is no change after round {scenario.change:,}: {why}.")
+        alike = replace(scenario, cards="random").changes
+        why = "the cards are alike" if alike else "the game ends first"
+        when = "" if scenario.change == "random" else f" after round {scenario.change:,}"
+        note(f"There is no change{when}: {why}.")
 
     rng = np.random.default_rng(args.seed)
     alone = Path(args.out or "simulated").stem
@@ -67,13 +73,20 @@ def run(args: argparse.Namespace) -> int:
     planned = args.rounds if args.planned is None else args.planned
     games = (replace(simulate(rng, scenario, name), planned=planned) for name in names)
     if args.out is None:
+        bare = reads_as_groups([args.rounds] * groups)
         for game in games:
-            print(game.outcomes)
+            print(game.outcomes if bare else f"{game.name}: {game.outcomes}")
     elif args.out.endswith(("/", "\\")) or Path(args.out).is_dir():
         _write_sessions(Path(args.out), games, groups, args.force)
     else:
         files.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
     return 0
+
+
+def _change(text: str) -> int | str | None:
+    """The value of --change."""
+    words = {"none": None, "random": "random"}
+    return words[text.lower()] if text.lower() in words else arguments.count(text)
 
 
 def _write_sessions(folder: Path, games: Iterable[Session], groups: int, force: bool) -> None:

@@ -1,7 +1,8 @@
 """Plays moves from the secret cards and derives who won. Spoilers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
@@ -16,34 +17,42 @@ CARDS = {"I1": "RPS", "I2": "PS"}
 
 # The hands of the free and of the restricted player, once the free one has caught on.
 STRATEGIES = {"textbook": ("RS", "PS"), "best": ("S", "PS"), "equilibrium": ("RSS", "PSS")}
+MIXED = {"textbook": 5 / 8, "best": 2 / 8, "equilibrium": 1 / 8}  # How often "mixed" picks each.
+RANDOM_CHANGE = (0.15, 0.8)  # A "random" change falls evenly between these shares of the game.
 
 
 @dataclass(frozen=True)
 class Scenario:
+    """How to simulate a game."""
+
     rounds: int = 100
-    change: int | None = 50
+    change: int | Literal["random"] | None = 50  # The last round of the old strategy.
     cards: str = "I1,I2"  # One of DEALS, or "random" for either player holding the free card.
-    strategy: str = "textbook"
+    strategy: str = "textbook"  # One of STRATEGIES, or "mixed".
 
     def __post_init__(self) -> None:
         limits.ROUNDS.check(self.rounds)
         if self.rounds < 1:
             raise UserError("a game needs 1 round or more")
-        if self.change is not None and self.change < 1:
+        if isinstance(self.change, int) and self.change < 1:
             raise UserError("the change must come after round 1 or later, or be none")
 
     @property
     def changes(self) -> bool:
-        """With two cards alike there is nothing to catch on to."""
-        alike = self.cards in ("I1,I1", "I2,I2")
-        return self.change is not None and self.change < self.rounds and not alike
+        """Whether the game holds a change. With two cards alike there is nothing to notice."""
+        if self.change is None or self.cards in ("I1,I1", "I2,I2"):
+            return False
+        earliest = 1 if self.change == "random" else self.change
+        return earliest < self.rounds
 
 
 def simulate(rng: np.random.Generator, scenario: Scenario, name: str = "") -> Session:
-    cards = DEALS[rng.integers(2)] if scenario.cards == "random" else scenario.cards
+    """Play one game, and return it with its truth."""
+    scenario = _draw_choices(rng, scenario)
+    cards = scenario.cards
     card_a, card_b = cards.split(",")
     before = CARDS[card_a], CARDS[card_b]
-    if scenario.changes and scenario.change:
+    if scenario.changes and isinstance(scenario.change, int):
         free, restricted = STRATEGIES[scenario.strategy]
         after = (free, restricted) if card_a == "I1" else (restricted, free)
         outcomes = _play(rng, *before, scenario.change)
@@ -66,7 +75,20 @@ def demonstration() -> Session:
     return simulate(np.random.default_rng(8), Scenario(strategy="best"), "Demonstration")
 
 
+def _draw_choices(rng: np.random.Generator, scenario: Scenario) -> Scenario:
+    """The scenario with whatever it leaves to chance decided."""
+    if scenario.cards == "random":
+        scenario = replace(scenario, cards=DEALS[rng.integers(2)])
+    if scenario.change == "random":
+        low, high = (max(int(share * scenario.rounds), 1) for share in RANDOM_CHANGE)
+        scenario = replace(scenario, change=int(rng.integers(low, high, endpoint=True)))
+    if scenario.strategy == "mixed":
+        scenario = replace(scenario, strategy=str(rng.choice(list(MIXED), p=list(MIXED.values()))))
+    return scenario
+
+
 def _play(rng: np.random.Generator, hand_a: str, hand_b: str, rounds: int) -> str:
+    """The outcomes of so many rounds between these two hands."""
     moves_a, moves_b = (
         rng.choice([MOVES.index(move) for move in hand], rounds) for hand in (hand_a, hand_b)
     )

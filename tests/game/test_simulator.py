@@ -37,3 +37,18 @@ def test_random_cards_go_either_way():
     holders = [simulate(rng, Scenario(cards="random")).truth.free_player for _ in range(200)]
     assert 75 < holders.count("A") < 125
     assert set(holders) == {"A", "B"}
+
+
+def test_a_mixed_class_has_every_strategy_and_changes_all_over_the_game():
+    rng, scenario = np.random.default_rng(4), Scenario(change="random", strategy="mixed")
+    truths = [simulate(rng, scenario).truth for _ in range(800)]
+    assert {truth.change for truth in truths} == set(range(15, 81))
+    losses = [truth.theta2[2] for truth in truths]
+    shares = [losses.count(chance) / 800 for chance in (1 / 4, 0, 1 / 9)]
+    assert shares == pytest.approx([5 / 8, 2 / 8, 1 / 8], abs=0.04)
+
+
+@pytest.mark.parametrize(("rounds", "changes"), [(1, {"none"}), (2, {1}), (3, {1, 2})])
+def test_a_random_change_falls_within_a_short_game(rounds, changes):
+    rng = np.random.default_rng(5)
+    assert {simulate(rng, Scenario(rounds, "random")).truth.change for _ in range(30)} == changes
