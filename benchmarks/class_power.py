@@ -1,13 +1,13 @@
-"""How often a class reveals the textbook change, and how long the exact answers take.
+"""What the class model finds in simulated classes, and how long it takes.
 
-    python -m benchmarks.class_power [GAMES] [--classes 400] [--seed 0]
+    python -m benchmarks.class_power [GAMES] [--classes 200] [--seed 0]
 
 GAMES is a score sheet of several groups, to be timed as well.
 """
 
 import argparse
-import math
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,10 +21,32 @@ from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.several import several_changes
 from rps_tui.storage.games import open_file
-from rps_tui.wording import bayes_factor
 
-GROUPS = 12
-CHANGING = (12, 8, 6, 0)
+PAPER = Scenario(cards="random")
+SCISSORS = Scenario(cards="random", strategy="best")
+NEVER = Scenario(cards="random", change=None)
+NO_ROCK = Scenario(cards="I2,I2")
+HELD_KEY = "A" * 40
+
+
+def varied(strategy: str) -> Scenario:
+    return Scenario(cards="random", change="random", strategy=strategy)
+
+
+# A class's scenarios, and whether its last game ends in a held key.
+CLASSES = {
+    "12 drop Paper": ([PAPER] * 12, False),
+    "8 drop Paper, 4 never change": ([PAPER] * 8 + [NEVER] * 4, False),
+    "8 drop Paper, 4 play only Scissors": ([PAPER] * 8 + [SCISSORS] * 4, False),
+    "5 Paper, 2 Scissors, 1 equilibrium, 3 never, 1 ends in 40 A's; random rounds": (
+        [varied("textbook")] * 5 + [varied("best")] * 2 + [varied("equilibrium")] + [NEVER] * 4,
+        True,
+    ),
+    "none change": ([NEVER] * 12, False),
+    "12 drop Paper after round 15": ([Scenario(cards="random", change=15)] * 12, False),
+    "nobody has Rock, so none change": ([NO_ROCK] * 12, False),
+    "the same, but 1 ends in 40 A's": ([NO_ROCK] * 12, True),
+}
 
 
 def fitted(games: list[str]) -> list[Posterior]:
@@ -32,57 +54,65 @@ def fitted(games: list[str]) -> list[Posterior]:
     return [fit(game, prior) for game in games]
 
 
-def classroom(rng: np.random.Generator, groups: int, changing: int) -> list[Posterior]:
-    scenarios = (
-        Scenario(change=50 if g < changing else None, cards="random") for g in range(groups)
-    )
-    return fitted([simulate(rng, scenario).outcomes for scenario in scenarios])
+def classroom(
+    rng: np.random.Generator, scenarios: list[Scenario], held_key: bool = False
+) -> list[Posterior]:
+    games = [simulate(rng, scenario).outcomes for scenario in scenarios]
+    if held_key:
+        games[-1] = games[-1][: -len(HELD_KEY)] + HELD_KEY
+    return fitted(games)
 
 
 def print_power(rng: np.random.Generator, classes: int) -> None:
-    print(
-        f"| groups of {GROUPS} that change | Bayes factor above 3 | above 10 | below 1/3 | median |"
-    )
-    print("|---|---|---|---|---|")
-    for changing in CHANGING:
-        logs = [pool(classroom(rng, GROUPS, changing)).log10_bayes_factor for _ in range(classes)]
-        factors = 10 ** np.array(logs)
-        shares = (np.mean(hit) for hit in (factors > 3, factors > 10, factors < 1 / 3))
-        cells = (f"{p:.1%} ± {100 * math.sqrt(p * (1 - p) / classes):.1f}" for p in shares)
-        print(f"| {changing} | {' | '.join(cells)} | {bayes_factor(np.median(logs))} |", flush=True)
+    print("| the class | Bayes factor above 3 | groups found to change | caveat `never even` |")
+    print("|---|---|---|---|")
+    for name, recipe in CLASSES.items():
+        answers = [pool(classroom(rng, *recipe)) for _ in range(classes)]
+        revealed = np.mean([answer.log10_bayes_factor > np.log10(3) for answer in answers])
+        found = np.mean([sum(group.p_change for group in answer.groups) for answer in answers])
+        marked = np.mean([bool(answer.caveats) for answer in answers])
+        print(f"| {name} | {revealed:.1%} | {found:.1f} | {marked:.1%} |", flush=True)
 
 
-def print_time(name: str, work: Callable[..., object]) -> None:
-    """The median of three runs, in processor time: other work on the machine matters less."""
-    totals, waits = [], []
-    for _ in range(3):
-        marks = [time.process_time()]
-        work(checkpoint=lambda marks=marks: marks.append(time.process_time()))
-        marks.append(time.process_time())
-        totals.append(marks[-1] - marks[0])
-        waits.append(np.diff(marks).max())
-    print(f"| {name} | {np.median(totals):.2f} s | {1000 * np.median(waits):.0f} ms |", flush=True)
+def print_cost(name: str, work: Callable[..., object]) -> None:
+    """One run for processor time, which other work disturbs least, and another for memory."""
+    marks = [time.process_time()]
+    work(checkpoint=lambda: marks.append(time.process_time()))
+    marks.append(time.process_time())
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    seconds, wait = marks[-1] - marks[0], np.diff(marks).max()
+    print(f"| {name} | {seconds:.2f} s | {1000 * wait:.0f} ms | {peak / 1e6:.0f} MB |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", nargs="?", type=Path)
-    parser.add_argument("--classes", type=int, default=400, help="0 for the timings alone")
+    parser.add_argument("--classes", type=int, default=200, help="0 for the timings alone")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     for_power, rng = np.random.default_rng(args.seed).spawn(2)
     if args.classes:
         print_power(for_power, args.classes)
 
-    print("\n| work | processor time | longest wait to cancel |\n|---|---|---|")
-    for groups, changing in ((12, 12), (40, 40), (40, 0)):
-        name = f"pool {groups} groups of 100 rounds, {changing} changing"
-        print_time(name, partial(pool, classroom(rng, groups, changing)))
+    pool(classroom(rng, [PAPER]))  # SciPy loads parts of itself at their first use.
+    print("\n| work | processor time | longest wait to cancel | extra memory |\n|---|---|---|---|")
+    for groups, scenario, what in (
+        (12, PAPER, "all drop Paper"),
+        (40, PAPER, "all drop Paper"),
+        (40, varied("mixed"), "mixed"),
+        (1_000, PAPER, "all drop Paper"),
+        (1_000, varied("mixed"), "mixed"),
+        (1_000, NEVER, "none change"),
+    ):
+        print_cost(f"{groups:,} groups, {what}", partial(pool, classroom(rng, [scenario] * groups)))
     if args.games:
         games = fitted([game.outcomes for game in open_file(args.games).games])
-        print_time(f"pool the {len(games)} games of {args.games.name}", partial(pool, games))
-    (long,) = fitted([simulate(rng, Scenario(rounds=5_000, change=2_500)).outcomes])
-    print_time("several changes in 5,000 rounds", partial(several_changes, long))
+        print_cost(f"the {len(games)} games of {args.games.name}", partial(pool, games))
+    (long,) = classroom(rng, [Scenario(rounds=5_000, change=2_500)])
+    print_cost("several changes in one game of 5,000 rounds", partial(several_changes, long))
 
 
 if __name__ == "__main__":

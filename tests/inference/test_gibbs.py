@@ -1,13 +1,14 @@
 import sys
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.inference import diagnostics
-from rps_tui.inference.chains import Chains, sample
+from rps_tui.inference import diagnostics, reference
+from rps_tui.inference.chains import Chains, Draws, sample
 from rps_tui.inference.exact import posterior
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import SAMPLERS, Settings
@@ -16,23 +17,34 @@ STICKY = fit("A" * 33 + "B" * 34 + "A" * 33, Prior.for_game(100, {"d1": 3}))
 GAME = fit("AXBBXAXAB" * 5 + "AAXAB" * 8, Prior.for_game(85))
 
 
+H = stats.nbinom.pmf(np.arange(1, 33), 64 / 22, 8 / 30)
+H /= H.sum()
+
+
+def nine_samples(rng, model, sampler):
+    """Far enough apart to count as independent."""
+    if sampler != "reference":
+        return sample(rng, model, Settings(sampler, chains=9, draws=1, burn_in=29))
+    chain = reference.gibbs(rng, model.codes.tolist(), model.prior.d1, model.prior.d2, H)
+    k, *theta = zip(*islice(chain, 10, 55, 5), strict=True)
+    return Draws(np.minimum(k, model.n)[:, None], np.stack(theta, axis=1)[:, None])
+
+
 def calibration_p_value(sampler, spoil=lambda model: None):
     """If truth and data come from the prior, the truth's rank among posterior draws is uniform."""
-    rng, n, prior = np.random.default_rng(5), 16, Prior(9, 6, 8, 30, 32)
-    h = stats.nbinom.pmf(np.arange(1, 33), 64 / 22, 8 / 30)
-    settings, ranks = Settings(sampler, chains=9, draws=1, burn_in=29), []
+    rng, n, prior, ranks = np.random.default_rng(5), 16, Prior(9, 6, 8, 30, 32), []
     for _ in range(400):
-        k = min(rng.choice(32, p=h / h.sum()) + 1, n)
+        k = min(rng.choice(32, p=H) + 1, n)
         theta = rng.dirichlet([3, 3, 3]), rng.dirichlet([2, 2, 2])
         model = posterior([rng.choice(3, p=theta[i >= k]) for i in range(n)], prior)
         spoil(model)
-        draws = sample(rng, model, settings)
+        draws = nine_samples(rng, model, sampler)
         k_rank = (draws.k < k).sum() + rng.integers((draws.k == k).sum() + 1)
         ranks.append([k_rank, *((draws.theta[:, 0, s, 0] < theta[s][0]).sum() for s in (0, 1))])
     return min(stats.chisquare(np.bincount(r, minlength=10)).pvalue for r in np.transpose(ranks))
 
 
-@pytest.mark.parametrize("sampler", SAMPLERS)
+@pytest.mark.parametrize("sampler", [*SAMPLERS, "reference"])
 def test_simulation_based_calibration(sampler):
     assert calibration_p_value(sampler) > 0.003
 
@@ -53,6 +65,14 @@ def test_draws_agree_with_the_exact_answer(sampler):
     for i in (1, 40, 50, 85):
         mean = draws.theta_in_round(i).mean(axis=0)
         assert mean == pytest.approx(GAME.theta_by_round_mean[i - 1], abs=0.005)
+
+
+def test_the_reference_sampler_agrees_with_the_exact_answer():
+    model = fit("AXB?BXAB" + "AAXAAA?A", Prior(9, 6, 8, 30, 32))
+    chain = reference.gibbs(np.random.default_rng(1), model.codes.tolist(), 9, 6, H)
+    k, theta1, _ = map(np.array, zip(*islice(chain, 6_000), strict=True))
+    assert diagnostics.gap(k, model.k_cdf) < 0.025
+    assert theta1.mean(axis=0) == pytest.approx(model.theta1_mean, abs=0.01)
 
 
 @pytest.mark.parametrize(("sampler", "sticks"), [("paper", True), ("gibbs", False)])

@@ -1,0 +1,293 @@
+import math
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import gammaln, logsumexp
+
+from rps_tui.errors import UserError
+from rps_tui.game.outcomes import codes
+from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.inference import pooled as pooled_module
+from rps_tui.inference import quadrature
+from rps_tui.inference.exact import posterior
+from rps_tui.inference.pooled import pool
+from rps_tui.inference.prior import Prior
+
+NAMES = ["drops paper", "plays scissors", "more draws", "other"]
+SHORT = [["AXBAAAA", "XBABBB"], ["ABXX", "B?B", "AA"], ["AAAAAA", "", "X", "BB"], ["BXXBB"]]
+
+
+def models(games, **chosen):
+    prior = Prior.for_game(max(map(len, games)), chosen)
+    return [posterior(codes(game), prior) for game in games]
+
+
+def played(seed, groups, cards="random", **scenario):
+    rng = np.random.default_rng(seed)
+    return [simulate(rng, Scenario(cards=cards, **scenario)).outcomes for _ in range(groups)]
+
+
+def swapped(game):
+    return game.translate(str.maketrans("AB", "BA"))
+
+
+def urn(letters, alpha):
+    """The probability of some rounds under a Dirichlet, in exact fractions."""
+    balls, p = dict(zip("AXB", map(Fraction, alpha), strict=True)), Fraction(1)
+    for letter in letters.replace("?", ""):
+        p *= balls[letter] / sum(balls.values())
+        balls[letter] += 1
+    return float(p)
+
+
+def histories(game, prior):
+    """Each as (strategy or -1, k or 0, A is free, prior, likelihood, theta2)."""
+    m, v, ks = prior.m, prior.v, np.arange(1, prior.kmax + 1)
+    h = stats.nbinom.pmf(ks, m * m / (v - m), m / v)
+    h /= h.sum()
+    even = [prior.d1 / 3] * 3
+    yield -1, 0, 0.5, 1, urn(game, even), np.zeros(3)
+    for j, alpha in enumerate([(40, 20, 20), (15, 14, 1), (15, 30, 15), [prior.d2 / 3] * 3]):
+        yield j, 0, 0.5, h[ks >= len(game)].sum(), urn(game, even), np.zeros(3)
+        for k, a_free in product(range(1, len(game)), (1, 0)):
+            after = game[k:] if a_free else swapped(game[k:])
+            theta2 = np.add(alpha, [after.count(letter) for letter in "AXB"])
+            likelihood = urn(game[:k], even) * urn(after, alpha)
+            yield j, k, a_free, h[k - 1] / 2, likelihood, theta2 / theta2.sum()
+
+
+def enumerate_class(games, prior):
+    """Sums over every group's history, with pi, w and the thetas integrated in closed form."""
+    games = [game for game in games if len(game) > 1]
+    size, stories = len(games), list(product(*(histories(game, prior) for game in games)))
+    j, k, a_free, priors, likelihood, theta2 = (
+        np.array([[history[part] for history in story] for story in stories]) for part in range(6)
+    )
+    caught = (j >= 0).sum(axis=1)
+    w = np.array([4, 1, 1, 1]) + (j[:, :, None] == np.arange(4)).sum(axis=1)
+    of_pi = gammaln(caught + 1) + gammaln(size - caught + 1) - gammaln(size + 2)
+    of_w = gammaln(w).sum(axis=1) - gammaln(7 + caught) + gammaln(7) - gammaln(4)
+    weight = priors.prod(axis=1) * np.exp(of_pi + of_w)
+    assert weight.sum() == pytest.approx(1)
+    mass = weight * likelihood.prod(axis=1)
+    mass /= mass.sum()
+    some, changed = k.any(axis=1), mass @ (k > 0)
+    odds = mass[some].sum() / mass[~some].sum() * weight[~some].sum() / weight[some].sum()
+    return {
+        "log10_bayes_factor": math.log10(odds),
+        "changed_pmf": np.bincount((k > 0).sum(axis=1), mass),
+        "pi_mean": mass @ (caught + 1) / (size + 2),
+        "strategy_shares": mass @ (w / (7 + caught)[:, None]),
+        "theta2_mean": mass @ theta2.sum(axis=1) / changed.sum(),
+        "p_change": changed,
+        "p_a_free": mass @ a_free,
+        "strategy": np.transpose([mass @ ((j == s) & (k > 0)) / changed for s in range(4)]),
+        "k_pmf": [
+            mass @ (k[:, g] == at)
+            for g, game in enumerate(games)
+            for at in [*range(1, len(game)), 0]
+        ],
+    }
+
+
+def numbers(pooled):
+    """Every result as an array, over the groups that have two rounds."""
+    groups = [group for group in pooled.groups if group.strategy]
+    return {
+        "log10_bayes_factor": np.array(pooled.log10_bayes_factor or 0),
+        "changed_pmf": pooled.changed_pmf,
+        "pi_mean": np.array(pooled.pi_mean),
+        "strategy_shares": np.array([pooled.strategy_shares[name] for name in NAMES]),
+        "theta2_mean": pooled.theta2_mean,
+        "p_change": np.array([group.p_change for group in groups]),
+        "p_a_free": np.array([group.p_a_free for group in groups]),
+        "strategy": np.array([[group.strategy[name] for name in NAMES] for group in groups]),
+        "k_pmf": np.array([p for group in groups for p in group.k_pmf]),
+    }
+
+
+def assert_close(found, expected, tolerance):
+    for name, value in expected.items():
+        np.testing.assert_allclose(found[name], value, rtol=0, atol=tolerance, err_msg=name)
+
+
+@pytest.mark.parametrize("games", SHORT)
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {},
+        {"d1": 3, "d2": 0.4, "m": 3, "v": 6},
+        {"d1": 1e200, "d2": 1e-200, "m": 4, "v": 5},
+        {"d1": 1e-40, "d2": 1e200, "m": 9},
+        {"m": 1e-3, "v": 1.0005e-3},  # A group that catches on surely does so at once.
+        {"m": 190, "v": 191},  # It does so within its rounds once in 10^70 times.
+    ],
+    ids=str,
+)
+def test_short_games_equal_enumeration(games, chosen):
+    groups = models(games, **chosen)
+    assert_close(numbers(pool(groups)), enumerate_class(games, groups[0].prior), 1e-10)
+
+
+def log_dirichlet_multinomial(alpha, counts):
+    def log_beta(a):
+        return gammaln(a).sum(axis=-1) - gammaln(a.sum(axis=-1))
+
+    return log_beta(np.add(alpha, counts)) - log_beta(np.array(alpha))
+
+
+@pytest.mark.parametrize(
+    ("game", "chosen"),
+    [
+        ("AXB" * 20_000 + "AAXB" * 10_000, {}),  # C is about 10^600.
+        ("AXB" * 300, {"m": 1e4, "v": 1e4, "kmax": 20_000}),  # q and C are under 10^-3000.
+        ("A" * 1_000, {"d1": 1e-200, "d2": 1e3, "m": 1, "v": 1}),  # q is 1, and C is tiny.
+    ],
+    ids=["huge", "tiny prior", "tiny likelihood"],
+)
+def test_one_group_has_the_prior_average_of_its_strategies_bayes_factors(game, chosen):
+    (model,) = models([game], **chosen)
+    c1, c2 = model.counts[:, 0], model.counts[:-1, 1]
+    before = log_dirichlet_multinomial([model.prior.d1 / 3] * 3, c1)
+    alphas = (40, 20, 20), (15, 14, 1), (15, 30, 15), [model.prior.d2 / 3] * 3
+    terms = [
+        math.log(share / 14) + model.log_h[:-1] + before[:-1] + log_dirichlet_multinomial(alpha, c)
+        for share, alpha in zip((4, 1, 1, 1), alphas, strict=True)
+        for c in (c2, c2[:, ::-1])
+    ]
+    expected = (logsumexp(terms) - before[-1] - logsumexp(model.log_h[:-1])) / math.log(10)
+    assert pool([model]).log10_bayes_factor == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    "games",
+    [
+        played(2, 48, change="random", strategy="mixed"),
+        played(3, 48, change=None),
+        ["AXB" * 16 + end * 52 for end in "AX"] * 12 + ["AXB" * 33] * 24,
+    ],
+    ids=["mixed", "no change", "sharp"],
+)
+def test_a_larger_class_equals_the_whole_exact_grid(games, monkeypatch):
+    def whole_grid(log_likelihood, degree, w_prior):
+        shapes = [(1, 1), (4, 3), (1, 2), (1, 1)][: len(w_prior)]
+        rules = [quadrature._beta_rule(degree // 2 + 2, *shape) for shape in shapes]
+        return quadrature._heavy_nodes(log_likelihood, rules)
+
+    found = numbers(pool(models(games)))
+    monkeypatch.setattr(quadrature, "_NEGLIGIBLE", math.inf)
+    monkeypatch.setattr(pooled_module, "integrate", whole_grid)
+    assert_close(found, numbers(pool(models(games))), 1e-7)
+
+
+@pytest.mark.parametrize("change", [50, None])
+def test_past_sixty_groups_the_count_is_within_a_hundredth(change, monkeypatch):
+    groups = models(played(4, 70, change=change))
+    found = pool(groups).changed_pmf
+    monkeypatch.setattr(pooled_module, "_EXACT_COUNT_UP_TO", 70)
+    assert 0 < np.abs(np.cumsum(found - pool(groups).changed_pmf)).max() < 0.002
+
+
+def test_swapping_the_players_changes_only_who_is_free():
+    games = played(6, 6)
+    expected = numbers(pool(models(games)))
+    expected["p_a_free"][2] = 1 - expected["p_a_free"][2]
+    games[2] = swapped(games[2])
+    assert_close(numbers(pool(models(games))), expected, 1e-10)
+
+
+def test_groups_that_play_scissors_do_not_hide_those_that_drop_paper():
+    found = numbers(pool(models(played(1, 8) + played(2, 4, strategy="best"))))
+    assert found["p_change"][:8].mean() > 0.7
+    assert found["p_change"][8:].min() > 0.99
+    assert found["strategy"][8:].argmax(axis=1).tolist() == [1] * 4
+    assert found["strategy"][:8].mean(axis=0).argmax() == 0
+
+
+def test_one_held_key_does_not_take_over_the_answer():
+    honest = played(1, 11)
+    alone = numbers(pool(models(honest)))
+    found = numbers(pool(models([*honest, played(2, 1, change=None)[0][:60] + "A" * 40])))
+    assert found["p_change"][:-1] == pytest.approx(alone["p_change"], abs=0.1)
+    assert found["theta2_mean"][0] == pytest.approx(0.5, abs=0.03)
+    assert found["strategy"][-1, NAMES.index("other")] > 0.99
+
+
+@pytest.mark.parametrize("more", [[], ["AXB" * 20 + "A" * 40]], ids=["alone", "with a held key"])
+def test_a_class_without_rock_was_never_even(more):
+    found = pool(models(played(14, 12, "I2,I2") + more))
+    assert found.log10_bayes_factor > 1
+    assert found.caveats == ("never even",)
+
+
+@pytest.mark.parametrize(
+    "games",
+    [played(1, 12, change=15), played(1, 12, change=None), ["X" * 100] * 3],
+    ids=["early change", "no change", "only held keys"],
+)
+def test_other_classes_have_no_caveat(games):
+    assert pool(models(games)).caveats == ()
+
+
+@pytest.mark.parametrize(
+    "games",
+    [["?" * 50] * 2, ["X" * 100] * 3, ["A" * 80, "B" * 80, "AB", ""], played(8, 3)],
+    ids=["missed", "draws", "one-sided", "textbook"],
+)
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"d1": 5e-324, "d2": 5e-324},
+        {"d1": 1e308, "d2": 1e308},
+        {"d1": 1e-300, "d2": 1e17},
+        {"m": 1e-300, "v": 1e-300},
+        {"m": 1e6, "v": 1e6},
+        {"m": 1e150, "v": 1e300, "kmax": 100},
+    ],
+    ids=str,
+)
+def test_extremes_give_probabilities(games, chosen):
+    found = numbers(pool(models(games, **chosen)))
+    assert np.isfinite(found.pop("log10_bayes_factor"))
+    for name, value in found.items():
+        assert np.all((value >= 0) & (value <= 1)), name
+    assert found["theta2_mean"].sum() == pytest.approx(1)
+    assert found["k_pmf"].sum() == pytest.approx(len(found["p_change"]))
+    count = found["changed_pmf"] @ np.arange(len(found["changed_pmf"]))
+    assert count == pytest.approx(found["p_change"].sum())
+
+
+def test_missed_rounds_leave_the_prior():
+    found, prior = pool(models(["?" * 100] * 4)), pool([])
+    assert found.log10_bayes_factor == pytest.approx(0, abs=1e-9)
+    assert found.pi_mean == pytest.approx(prior.pi_mean)
+    assert found.strategy_shares == pytest.approx(prior.strategy_shares)
+    assert found.theta2_mean == pytest.approx(prior.theta2_mean)
+
+
+@pytest.mark.parametrize("others", [[], ["AB"]])
+def test_a_game_of_under_two_rounds_says_nothing(others):
+    found = pool(models(["", "A", *others]))
+    assert (found.log10_bayes_factor is None) == (not others)
+    assert found.playing == len(others)
+    for group in found.groups[:2]:
+        assert (group.p_change, group.p_a_free, group.strategy) == (0, 0.5, None)
+
+
+def test_a_class_needs_one_prior():
+    with pytest.raises(UserError, match="one prior"):
+        pool(models(["AB"]) + models(["AB"], d1=3))
+
+
+def test_a_checkpoint_can_cancel_the_integral():
+    calls = iter(range(5))
+
+    def checkpoint():
+        if next(calls, None) is None:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        pool(models(played(9, 2)), checkpoint=checkpoint)
