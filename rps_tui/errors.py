@@ -2,7 +2,7 @@
 
 
 class UserError(ValueError):
-    """Something the user can put right. The message names the cause and the cure, as plain text.
+    """A mistake that the user can put right. Its plain-text message names the cause and the cure.
 
     `field` names the setting at fault, where there is one, so that a form can point to it.
     """

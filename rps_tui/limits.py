@@ -7,10 +7,13 @@ from rps_tui.errors import UserError
 
 @dataclass(frozen=True)
 class Limit:
+    """The most of something that is accepted, with the words that follow it in a refusal."""
+
     most: int
     what: str
 
     def check(self, amount: int, field: str | None = None) -> None:
+        """Raise UserError, naming the limit, if the amount is past it."""
         if amount > self.most:
             raise UserError(f"the limit is {self.most:,} {self.what}", field)
 

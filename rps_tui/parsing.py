@@ -1,4 +1,4 @@
-"""Numbers and paths as people type them, in a form or after a flag."""
+"""Reads numbers and paths as people type them, in a form or after a flag."""
 
 import math
 import os
@@ -15,7 +15,7 @@ _THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+"
 
 
 def number(text: str) -> float:
-    """A decimal comma works. Where it could as well mark thousands, the user has to say."""
+    """Read a finite number. A decimal comma works, unless it could as well mark thousands."""
     text = text.strip()
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         either = f"{text.replace(',', '')} or {float(text.replace(',', '.')):g}"
@@ -31,7 +31,7 @@ def number(text: str) -> float:
 
 
 def whole(text: str) -> int:
-    """In a whole number a comma can only mark thousands."""
+    """Read a whole number, in which a comma can only mark thousands."""
     text = text.strip()
     if re.fullmatch(_THOUSANDS + r"|\d{1,100}", text):
         return int(text.replace(",", ""))
@@ -44,7 +44,7 @@ def whole(text: str) -> int:
 
 
 def path(text: str, folder: Path) -> Path:
-    """A terminal quotes or escapes a file that is dropped on it, or gives it as a URL."""
+    """Read a typed path, or a dropped one, which a terminal quotes, escapes or gives as a URL."""
     text = text.strip().removeprefix("& ")  # PowerShell puts that first.
     if text.startswith("file://"):
         from urllib.request import url2pathname  # Slow to import, and seldom needed.
@@ -52,7 +52,8 @@ def path(text: str, folder: Path) -> Path:
         text = url2pathname(urlparse(text).path)
     readings = [text, text.strip("'\"")]
     with suppress(ValueError):
-        readings += shlex.split(text)[:1] if len(shlex.split(text)) == 1 else []
+        if len(words := shlex.split(text)) == 1:
+            readings += words
     # Unlike pathlib's, these two raise nothing for an unknown user or an impossible name.
     paths = [folder / os.path.expanduser(reading) for reading in readings]  # noqa: PTH111
     return next(filter(os.path.exists, paths), paths[1])
@@ -60,7 +61,7 @@ def path(text: str, folder: Path) -> Path:
 
 @contextmanager
 def in_field(name: str) -> Iterator[None]:
-    """A mistake made inside belongs to this field of a form."""
+    """Mark a UserError raised inside as belonging to this field of a form."""
     try:
         yield
     except UserError as error:

@@ -1,21 +1,23 @@
-"""Numbers in words, the same on every screen and page."""
+"""Puts numbers into words, the same on every screen and page."""
 
 import math
 import re
 
 
 def count(amount: int, noun: str) -> str:
+    """An amount with its noun: "1 round", "1,000 rounds"."""
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
 def percent(probability: float) -> str:
-    """Rounding never turns "very likely" into "certain"."""
+    """A probability as a whole percentage, with "<1%" and ">99%" in place of 0% and 100%."""
     if probability <= 0.005:
         return "<1%"
     return ">99%" if probability >= 0.995 else f"{probability:.0%}"
 
 
 def bayes_factor(log10: float | None) -> str:
+    """A Bayes factor, given its log10, to about two digits or as a power of ten."""
     if log10 is None:
         return "undefined"
     if not -4 < log10 < 6:
@@ -33,13 +35,14 @@ def bayes_factor(log10: float | None) -> str:
 
 
 def estimate(value: float | None, form: str) -> str:
-    """A diagnostic, which may be unknown or infinite."""
+    """Format a diagnostic: "n/a" if it is unknown, and "huge" from a billion up."""
     if value is None:
         return "n/a"
     return format(value, form) if value < 1e9 else "huge"
 
 
 def sentence(text: str) -> str:
+    """The text with a capital first and a full stop last."""
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 

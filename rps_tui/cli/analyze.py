@@ -11,19 +11,19 @@ from rps_tui.analysis import mixing
 from rps_tui.analysis.fitting import fit, prior_for, seeded, start_chains
 from rps_tui.cli import arguments, inputs, records
 from rps_tui.cli.output import Printer, note, strict_json, with_progress
-from rps_tui.cli.summary import print_summary
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.inference.diagnostics import diagnose
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.inference.several import several_changes
-from rps_tui.storage import exports, files
+from rps_tui.storage import files
 
 
 def add_arguments(parser: arguments.Parser) -> None:
     arguments.add_paths(parser)
     arguments.add_group(parser)
+    inputs.add_reading(parser)
     parser.add_argument(
         "--rounds", type=arguments.count, metavar="N", help="only the first N rounds"
     )
@@ -38,7 +38,7 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     chosen, settings = arguments.chosen_prior(args), seeded(arguments.settings(args))
-    given = inputs.load(args.paths, args.group)
+    given = inputs.load(args.paths, args.group, inputs.read_options(args))
     if args.draws_csv:
         inputs.only_game(given, "--draws-csv")
         given.check_output(args.draws_csv, args.force)
@@ -72,6 +72,7 @@ def run(args: argparse.Namespace) -> int:
 def _prepare(
     game: Session, chosen: dict[str, float], settings: Settings, args: argparse.Namespace
 ) -> tuple[Session, Prior]:
+    """Cut a game to --rounds, find its prior, and check it against the limits."""
     prior = prior_for(game, chosen)
     game = replace(game, outcomes=game.outcomes[: args.rounds])
     if args.several_changes:
@@ -88,6 +89,7 @@ def _analyse(
     args: argparse.Namespace,
     printer: Printer | None,
 ) -> records.Record | None:
+    """Analyse one game. Print it if there is a printer, and otherwise return its JSON record."""
     model, chains, found = fit(game.outcomes, prior), None, None
     several = several_changes(model) if args.several_changes else None
     if settings.draws:
@@ -95,9 +97,13 @@ def _analyse(
         chains.advance(settings.sweeps)
         found = diagnose(chains.draws.k, model.k_cdf)
         if args.draws_csv:
+            from rps_tui.storage import exports
+
             rows = exports.draws_csv(np.random.default_rng(settings.seed), chains.draws, model)
             files.write_new(args.draws_csv, rows, args.force)
     if printer:
+        from rps_tui.cli.summary import print_summary  # JSON need not wait for the charts.
+
         print_summary(printer, game, model, chains, found, several)
         return None
     if found and (warning := mixing.warning(found)):

@@ -1,12 +1,14 @@
 """The flags that several commands share."""
 
 import argparse
+import glob
+import os
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from rps_tui import parsing
+from rps_tui import parsing, wording
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import FIELDS, MEANINGS, broken_rules
 from rps_tui.inference.settings import SAMPLERS, Settings
@@ -15,6 +17,8 @@ T = TypeVar("T")
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser that raises UserError for a bad command line."""
+
     def __init__(self, prog: str, description: str | None, epilog: str | None = None) -> None:
         super().__init__(
             prog,
@@ -29,7 +33,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """Keeps our message, which argparse would replace with "invalid value"."""
+    """Make an argparse type from a parser, keeping the message of its UserError."""
 
     def convert(text: str) -> T:
         try:
@@ -42,6 +46,7 @@ def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 @parsed_by
 def count(text: str) -> int:
+    """Read a whole number that is 0 or more."""
     if (value := parsing.whole(text)) < 0:
         raise UserError(f"{text} must be 0 or more")
     return value
@@ -55,6 +60,7 @@ def add_prior(parser: Parser) -> None:
 
 
 def chosen_prior(args: argparse.Namespace) -> dict[str, float]:
+    """The prior values that were given as flags, checked against each other."""
     chosen = {name: value for name in FIELDS if (value := getattr(args, name)) is not None}
     for fault in broken_rules(chosen):
         raise fault
@@ -73,6 +79,7 @@ def add_sampler(parser: Parser) -> None:
 
 
 def settings(args: argparse.Namespace) -> Settings:
+    """The sampler's settings: those given as flags, over the defaults."""
     given = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
     return Settings(**{name: value for name, value in given.items() if value is not None})
 
@@ -83,8 +90,31 @@ def add_seed(parser: argparse._ActionsContainer) -> None:
 
 def add_paths(parser: Parser) -> None:
     parser.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help="a file, a folder, or - for stdin"
+        "paths",
+        nargs="+",
+        action=_ExpandPaths,
+        metavar="PATH",
+        help="a file, a folder, a pattern such as *.csv, or - for stdin",
     )
+
+
+class _ExpandPaths(argparse.Action):
+    """Stores paths with their wildcards expanded, which no shell on Windows does for us."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [path for word in values for path in _expand(word)])
+
+
+def _expand(word: str) -> list[Path]:
+    """The paths that match a word's * and ?. Square brackets are part of a name."""
+    if os.name == "nt":
+        word = word.removesuffix('"')  # What is left of "my class\", as Tab completes it.
+    if not {"*", "?"} & set(word) or os.path.lexists(word):
+        return [Path(word)]
+    matches = glob.glob(word.replace("[", "[[]"))  # noqa: PTH207 - Path.glob takes hidden files.
+    if not matches:
+        raise UserError(f"no file matches {word}")
+    return [Path(match) for match in sorted(matches, key=wording.natural_order)]
 
 
 def add_group(parser: Parser) -> None:

@@ -5,7 +5,6 @@ import argparse
 import numpy as np
 
 from rps_tui.analysis.hmc_check import check_hmc
-from rps_tui.charts import moves
 from rps_tui.cli import arguments
 from rps_tui.cli.output import Printer, strict_json
 from rps_tui.game.moves import MOVE_NAMES
@@ -27,6 +26,8 @@ def run(args: argparse.Namespace) -> int:
         draws = {name: getattr(found, name) for name in ("mean", "median", "ess", "accept_rate")}
         print(strict_json({"exact": exact, "draws": draws}))
     else:
+        from rps_tui.charts import moves  # JSON need not wait for the charts.
+
         out = Printer(args)
         exact_answer = ", ".join(str(count + 1) for count in counts)
         out.say(f"Hamiltonian Monte Carlo against the exact Dirichlet({exact_answer})")

@@ -1,5 +1,6 @@
 """Picks the command, and turns a user's mistake into a message and exit code 2."""
 
+import errno
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from importlib import import_module
 
 from rps_tui import __version__
 from rps_tui.cli.arguments import Parser
+from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 
 # Each command's module is imported only when it runs, so that the app starts at once.
@@ -16,6 +18,7 @@ COMMANDS = {
     "class": ("classroom", "open the board of all groups, or print it as JSON"),
     "report": ("report", "write a printable report on a game or a class"),
     "kit": ("kit", "write the printable cards and score sheets"),
+    "samples": ("samples", "copy the sample games and class into this folder"),
     "simulate": ("simulate", "make up games"),
     "check": ("check", "hold your own sampler's draws against the exact answer"),
     "homework": ("homework", "set a game for each student, and mark their samplers"),
@@ -26,6 +29,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
     # Our matrices are small. More threads would only spin beside the one that draws the screen.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
@@ -35,18 +39,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except UserError as error:
-        print(f"rps-tui: {error}", file=sys.stderr)
+        note(f"rps-tui: {error}")
         return 2
     except KeyboardInterrupt:
         return 130
     except OSError as error:
         # Python flushes stdout once more on its way out, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return 0
-        print(f"rps-tui: {error}", file=sys.stderr)
+        note(f"rps-tui: {error}")
         return 2
     return code
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader of our output has gone. Windows calls that an invalid argument."""
+    if os.name == "nt" and error.errno == errno.EINVAL:
+        return error.filename is None and getattr(error, "winerror", None) is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _run(words: list[str]) -> int:
