@@ -1,60 +1,132 @@
-"""Finds a game that was handed in twice, so that its evidence is not counted twice."""
+"""Finds games that were handed in twice, so that their evidence is not counted twice."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 
 from rps_tui.game.outcomes import MISSED, tallies
 from rps_tui.game.session import Session
 
-_TELLING = 20  # Rounds. Two fair games agree on so many once in three thousand million times.
+JUST_BEGUN = 20  # Rounds. Two fair games agree on so many once in three thousand million times.
+
+_OPENING = 100  # Rounds that are compared to pick the pairs worth a closer look.
+_COMPARED = 1_000  # Rounds that the closer look compares.
+_NEAREST = 10  # Games that each game is compared with closely, each way round.
+_SWAP = str.maketrans("AB", "BA")
 
 
-def find_duplicates(games: Sequence[Session]) -> dict[int, int]:
-    """For each copy's index, the index of the game that is counted.
+def probable_copies(games: Sequence[Session]) -> Iterator[tuple[int, int]]:
+    """The indices of pairs that are probably one game."""
+    for short, long in _similar_openings(games):
+        if same_game(games[short], games[long]):
+            yield short, long
+    by_opening = defaultdict(list)
+    for i, game in enumerate(games):
+        by_opening[game.outcomes[:JUST_BEGUN]].append(i)
+    for i, game in enumerate(games):
+        for opening in {version[:JUST_BEGUN] for version in _earlier_versions(game)}:
+            yield from ((i, j) for j in by_opening[opening] if corrects(game, games[j]))
 
-    That is the session which goes on from a sheet, or else the longest, and then the first.
-    """
-    successors = {game.from_sheet: i for i, game in enumerate(games) if game.from_sheet}
-    counted: dict[object, list[int]] = defaultdict(list)
-    copies = {}
-    for i in sorted(range(len(games)), key=lambda i: -games[i].n):
-        game = games[i]
-        later = None if game.from_sheet else successors.get(game.outcomes)
-        if later is not None and (games[later].name == game.name or _varied(game.outcomes)):
-            copies[i] = later
-            continue
-        # Only games that share a name, or a stretch in the same place, need comparing.
-        stretches = ((at, game.outcomes[at : at + _TELLING]) for at in range(0, 100, _TELLING))
-        keys = [game.name.casefold(), *(key for key in stretches if _varied(key[1]))]
-        keys.append(game.outcomes[:_TELLING] if _varied(game.outcomes) else game.name.casefold())
-        same = (j for key in keys for j in counted[key] if _same_game(game, games[j]))
-        if (original := next(same, None)) is not None:
-            copies[i] = original
-        else:
-            for key in keys:
-                counted[key].append(i)
-    return copies
+
+def same_game(one: Session, other: Session) -> bool:
+    """Whether the shorter game is a few slips from the start of the longer, either way round."""
+    short, long = sorted((one.outcomes[:_COMPARED], other.outcomes[:_COMPARED]), key=len)
+    same_name = _same_name(one, other)
+    return any(_close(short, way, same_name) for way in (long, long.translate(_SWAP)))
+
+
+def corrects(session: Session, other: Session) -> bool:
+    """Whether `session` went on from the other game's rounds, or had them and took some back."""
+    rounds = other.outcomes
+    if session.from_sheet == rounds and other.from_sheet is None:
+        return _same_name(session, other) or _varied(rounds)
+    if not session.undone or session.outcomes.startswith(rounds) or not _varied(rounds):
+        return False
+    return any(
+        (version.startswith(rounds) or rounds.startswith(version))
+        and _varied(version)
+        and not session.outcomes.startswith(version)
+        and not set(session.undone) <= set(other.undone)
+        for version in _earlier_versions(session)
+    )
+
+
+def sides_swapped(one: Session, other: Session) -> bool:
+    """Whether two records of one game disagree on which player is A."""
+    a, b = one.outcomes[:_COMPARED], other.outcomes[:_COMPARED]
+    return Levenshtein.distance(a, b.translate(_SWAP)) < Levenshtein.distance(a, b)
+
+
+def _earlier_versions(game: Session) -> Iterator[str]:
+    """The rounds as they stood before each of the latest corrections, and on the game's sheet."""
+    outcomes = game.outcomes
+    for run in reversed(game.undone[-_NEAREST:]):
+        outcomes = outcomes[: run.after] + run.outcomes
+        yield outcomes
+    if game.from_sheet:
+        yield game.from_sheet
+
+
+def _similar_openings(games: Sequence[Session]) -> Iterator[tuple[int, int]]:
+    """Pairs (shorter, longer) worth comparing. Unrelated games differ in over 40% of rounds."""
+    begun = [i for i, game in enumerate(games) if game.n >= JUST_BEGUN]
+    begun.sort(key=lambda i: -games[i].n)
+    by_name = defaultdict(list)
+    for length, places in groupby(range(len(begun)), lambda at: min(games[begun[at]].n, _OPENING)):
+        openings = [games[i].outcomes[:length] for i in begun]
+        for at in places:
+            namesakes = by_name[games[begun[at]].name.casefold()]
+            near = set(namesakes[-_NEAREST:])
+            namesakes.append(at)
+            for way in (openings[at], openings[at].translate(_SWAP)):
+                found = process.extract(
+                    way,
+                    openings[:at],
+                    scorer=Levenshtein.distance,
+                    score_cutoff=length // 4,
+                    limit=_NEAREST,
+                )
+                near.update(place for _, _, place in found)
+            yield from product([begun[at]], (begun[place] for place in sorted(near)))
+
+
+def _close(short: str, long: str, same_name: bool) -> bool:
+    if _varied(short) and _lacks_a_round_or_two(short, long):
+        return True
+    # A missed round may have been marked in one record, and seen or passed over in the other.
+    seen = [i for i, pair in enumerate(zip(short, long, strict=False)) if MISSED not in pair]
+    aligned = "".join(short[i] for i in seen), "".join(long[i] for i in seen) + long[len(short) :]
+    without_missed = short.replace(MISSED, ""), long.replace(MISSED, "")
+    return any(_few_slips(*pair, same_name) for pair in {aligned, without_missed})
+
+
+def _lacks_a_round_or_two(short: str, long: str) -> bool:
+    """Whether `short` is the start of `long`, or all of it but one stretch of one or two rounds."""
+    at = next((i for i, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), None)
+    return at is None or (0 < len(long) - len(short) <= 2 and long.endswith(short[at:]))
+
+
+def _few_slips(one: str, other: str, same_name: bool) -> bool:
+    """One slip in ten under one name. Under two, fewer, and fewer still in a lopsided game."""
+    short, long = sorted((one, other), key=len)
+    n = len(short)
+    allowed = n // 10 if same_name else (n - max(tallies(short)) - JUST_BEGUN) // 10
+    if n < JUST_BEGUN or allowed < 0:
+        return False
+    # The shorter may have stopped early, so it is compared with each start of about its length.
+    shift = min(allowed, _NEAREST)
+    starts = (long[:end] for end in range(n - shift, min(n + shift, len(long)) + 1))
+    return any(Levenshtein.distance(short, s, score_cutoff=allowed) <= allowed for s in starts)
 
 
 def _varied(outcomes: str) -> bool:
-    """Two lopsided games can agree by chance."""
+    """Whether a game is long and mixed enough that no other would equal it by chance."""
     counts = tallies(outcomes)
-    return sum(counts) >= _TELLING and sum(counts) - max(counts) >= 5
+    return sum(counts) >= JUST_BEGUN and sum(counts) - max(counts) >= 5
 
 
-def _same_game(short: Session, long: Session) -> bool:
-    same_name = short.name.casefold() == long.name.casefold()
-    if short.n and long.outcomes.startswith(short.outcomes):
-        return same_name or _varied(short.outcomes)
-    # A paper sheet and a session may differ by a round left out, or by a slip or two.
-    pairs = list(zip(short.outcomes, long.outcomes, strict=False))
-    start = next((i for i, (a, b) in enumerate(pairs) if a != b), 0)
-    if 0 < long.n - short.n <= 2 and long.outcomes.endswith(short.outcomes[start:]):
-        return _varied(short.outcomes)
-    both = [(a, b) for a, b in pairs if MISSED not in (a, b)]
-    slips = sum(a != b for a, b in both)
-    if same_name:
-        return len(both) >= _TELLING and slips <= len(both) / 10
-    # Under two names, only if the slips are few beside the rounds that could have differed.
-    counts = tallies("".join(a for a, _ in both))
-    return slips <= (sum(counts) - max(counts) - _TELLING) / 10
+def _same_name(one: Session, other: Session) -> bool:
+    return one.name.casefold() == other.name.casefold()

@@ -4,7 +4,6 @@ import math
 from dataclasses import asdict
 
 from rps_tui.analysis import evidence, verdict
-from rps_tui.analysis.classroom import Classroom
 from rps_tui.game.session import Session
 from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
@@ -19,6 +18,7 @@ def group(
     draws: Record | None = None,
     several: SeveralChanges | None = None,
 ) -> Record:
+    """One item of "groups"."""
     exact = (
         "prior_p_change",
         "p_change",
@@ -43,6 +43,7 @@ def group(
 
 
 def draws(found: Diagnostics, seed: int | None) -> Record:
+    """A group's "draws"."""
     # Chains that each sit still in different places have an infinite R-hat.
     rhat = found.rhat if found.rhat is not None and math.isfinite(found.rhat) else None
     return {
@@ -51,21 +52,4 @@ def draws(found: Diagnostics, seed: int | None) -> Record:
         "gap": found.gap,
         "beyond_error": found.beyond_error,
         "seed": seed,
-    }
-
-
-def classroom(room: Classroom) -> Record:
-    pooled = room.pooled()
-    together = zip(room.counted, pooled.group_p_change, pooled.group_p_a_free, strict=True)
-    return {
-        "groups": [group(g.session, g.model) | {"copy_of": g.copy_of} for g in room.groups],
-        "pooled": {
-            "log10_bayes_factor": pooled.log10_bayes_factor,
-            "pi_mean": pooled.pi_mean,
-            "theta2_mean": pooled.theta2_mean,
-            "groups": [
-                {"name": g.session.name, "p_change": p_change, "p_a_free": p_a_free}
-                for g, p_change, p_a_free in together
-            ],
-        },
     }

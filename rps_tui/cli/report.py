@@ -1,13 +1,18 @@
 """Write one self-contained HTML report: on a game, or on a class if there are several."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from rps_tui.analysis import classroom
-from rps_tui.analysis.fitting import seeded
-from rps_tui.cli import arguments, inputs
+from rps_tui.analysis.classroom import analyse_class
+from rps_tui.analysis.fitting import prior_for, seeded
+from rps_tui.cli import arguments, class_inputs, inputs
 from rps_tui.cli.output import note
-from rps_tui.report.classroom import class_report
+from rps_tui.errors import UserError
+from rps_tui.game.session import Session
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.lesson.classroom import Classroom
 from rps_tui.report.command import command
 from rps_tui.report.game import game_report
 from rps_tui.storage import files
@@ -18,26 +23,68 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.html")
     arguments.add_force(parser)
     arguments.add_group(parser)
+    class_inputs.add_arguments(parser)
     arguments.add_prior(parser)
     arguments.add_sampler(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    chosen, settings = arguments.chosen_prior(args), seeded(arguments.settings(args))
-    given = inputs.load(args.paths, args.group)
+    settings = seeded(arguments.settings(args))
+    one_session = len(args.paths) == 1 and args.paths[0].suffix.lower() == ".json"
+    if args.group is None and not one_session:
+        page, exit_code = _on_whatever_is_there(args, settings)
+    else:
+        page, exit_code = _on_one_game(args, settings)
+    files.write_new(args.out, [page.encode()], args.force)
+    print(f"Wrote {files.display_path(args.out)}")
+    return exit_code
+
+
+def _on_one_game(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
+    """The report on a game that was asked for by itself. Like `analyze`, it knows of no class."""
+    if args.leave_out:
+        raise UserError("--leave-out is for a report on a class, and this is one game")
+    options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
+    given = inputs.load(args.paths, args.group, options)
     given.check_output(args.out, args.force)
     for line in given.read:
         note(line)
-    prior = classroom.class_prior(given.games, chosen)
-    if len(given.games) == 1:
-        game = given.games[0]
-        again = command(args.paths if given.paths else game, args.group, prior, settings)
-        page = game_report(game, prior, settings, again)
+    game = given.games[0]
+    page = _game_page(args, game, prior_for(game, chosen), settings, given.notes)
+    return page, given.exit_code
+
+
+def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
+    """The report on a class, or on its only game."""
+    room = class_inputs.open_class(args)
+    _check_output(args, room)
+    exit_code = class_inputs.describe(room)
+    state = room.state
+    if not any(group.counted for group in state.groups):
+        raise UserError("every group is left out, so there is nothing to report on")
+    if len(state.groups) == 1:
+        (group,) = state.groups
+        prior = prior_for(room.entry(group.id).game, room.chosen_prior)
+        return _game_page(args, group.session, prior, settings, group.notes), exit_code
+    from rps_tui.report.classroom import class_report
+
+    result = analyse_class(*room.snapshot())
+    again = command(args.paths, None, result.prior, settings, room.run_flags())
+    return class_report(result, settings, again), exit_code
+
+
+def _check_output(args: argparse.Namespace, room: Classroom) -> None:
+    read = tuple(file.path for file in room.files if file.path and not file.error)
+    inputs.Inputs((), (), (*read, *room.folder.glob("rps-class*.json")), ()).check_output(
+        args.out, args.force
+    )
+
+
+def _game_page(
+    args: argparse.Namespace, game: Session, prior: Prior, settings: Settings, notes: Sequence[str]
+) -> str:
+    if args.paths == [inputs.STDIN]:
+        again = command(game, args.group, prior, settings)
     else:
-        again = command(args.paths, None, prior, settings)
-        page = class_report(
-            classroom.gather(given.games, prior), settings, again, unread=given.errors
-        )
-    files.write_new(args.out, [page.encode()], args.force)
-    print(f"Wrote {files.display_path(args.out)}")
-    return given.exit_code
+        again = command(args.paths, args.group, prior, settings, inputs.read_options(args).flags())
+    return game_report(game, prior, settings, again, notes=notes)

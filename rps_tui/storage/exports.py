@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -15,19 +15,21 @@ from rps_tui.inference.k_prior import draw_past_the_end
 _ROWS_AT_ONCE = 10_000
 
 
-def board_csv(records: Sequence[Mapping[str, object]]) -> Iterator[bytes]:
+def table_csv(heading: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """A table for a spreadsheet, in which users' text stays text."""
     yield "\N{ZERO WIDTH NO-BREAK SPACE}".encode()  # Without it Excel garbles accents.
-    yield _lines([records[0].keys(), *(map(_as_text, row.values()) for row in records)])
+    yield _lines([heading, *(map(_as_text, row) for row in rows)])
 
 
 def rounds_csv(games: Iterable[Session]) -> Iterator[bytes]:
+    """Games as a score sheet with one round a row."""
     yield _lines([("group", "round", "outcome")])
     for game in games:
         yield _lines((_as_text(game.name), i, letter) for i, letter in enumerate(game.outcomes, 1))
 
 
 def draws_csv(rng: np.random.Generator, draws: Draws, model: Posterior) -> Iterator[bytes]:
-    """The sampler lets k = n stand for all k >= n; here each of those gets its own value."""
+    """One row a draw. The sampler lets k = n stand for all k >= n, so those are drawn afresh."""
     k = draws.k.copy()
     late = k >= model.n
     k[late] = draw_past_the_end(rng, model.prior, max(model.n, 1), int(late.sum()))
@@ -42,7 +44,7 @@ def draws_csv(rng: np.random.Generator, draws: Draws, model: Posterior) -> Itera
 
 
 def _as_text(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
 

@@ -1,0 +1,59 @@
+"""The class that `class` or `report` was given."""
+
+import argparse
+import sys
+
+from rps_tui.cli import arguments, inputs
+from rps_tui.cli.output import note
+from rps_tui.errors import UserError
+from rps_tui.lesson.classroom import Classroom
+from rps_tui.storage import files, games
+
+
+def add_arguments(parser: arguments.Parser) -> None:
+    """Add `--leave-out`, `--lines` and `--columns`."""
+    parser.add_argument(
+        "--leave-out",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="leave this group out, for this run only; may be given again",
+    )
+    inputs.add_reading(parser)
+
+
+def open_class(args: argparse.Namespace) -> Classroom:
+    """The class as it stands now. Raises a UserError for a damaged class file or a wrong name."""
+    options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
+    paths = [path for path in args.paths if path != inputs.STDIN]
+    stdin = games.open_stream(sys.stdin.buffer, options) if inputs.STDIN in args.paths else None
+    room = Classroom(paths, chosen, args.leave_out, options, stdin)
+    room.scan()
+    return room
+
+
+def describe(room: Classroom) -> int:
+    """Say on stderr what was read and what is not counted, and return the exit code.
+
+    Raises a UserError if there is no group at all.
+    """
+    for path in room.passed_over:
+        note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
+    errors = list(room.state.unread)
+    if not room.state.groups:
+        last = errors.pop() if errors else "no sessions or score sheets in that folder"
+        for error in errors:
+            note(f"rps-tui: {error}")
+        raise UserError(last)
+    for error in errors:
+        note(f"rps-tui: {error}")
+    for file in room.files:
+        if not file.error:
+            note(
+                f"Read {files.display_path(file.path) if file.path else 'stdin'}: {file.summary()}"
+            )
+    for group in room.state.groups:
+        if not group.counted:
+            note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")
+    note(f"Prior: {room.class_prior.origin()}")
+    return 2 if errors else 0

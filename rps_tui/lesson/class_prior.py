@@ -1,0 +1,52 @@
+"""The rule for a class's prior: flags, then the class file, then the defaults.
+
+No session's own prior has a say, and nor has a game that is not counted.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median_low
+
+from rps_tui.inference.prior import FIELDS, Prior, format_number, with_defaults
+
+
+@dataclass(frozen=True)
+class ClassPrior:
+    flags: Mapping[str, float]
+    saved: Mapping[str, float]
+    lengths: Sequence[int]  # Of the games that count.
+
+    @property
+    def median_length(self) -> int:
+        return median_low(self.lengths or [0])
+
+    @property
+    def longest_length(self) -> int:
+        return max(self.lengths, default=0)
+
+    @property
+    def chosen(self) -> dict[str, float]:
+        """The values that are not left to defaults."""
+        saved = dict(self.saved)
+        if saved.get("kmax", 0) < self.longest_length:  # A game has since outgrown it.
+            saved.pop("kmax", None)
+        return saved | dict(self.flags)
+
+    def with_defaults(self, chosen: Mapping[str, float]) -> dict[str, float]:
+        """All five values: the median game's defaults, with the longest game's kmax."""
+        kmax = with_defaults(self.longest_length, {})["kmax"]
+        return with_defaults(self.median_length, {"kmax": kmax, **chosen})
+
+    def prior(self) -> Prior:
+        """The prior, or a UserError if the chosen values do not go together."""
+        return Prior.for_game(self.longest_length, self.with_defaults(self.chosen))
+
+    def origin(self) -> str:
+        """Where the values came from, as in "d1 = 30 from flags"."""
+        chosen, parts = self.chosen, []
+        for source, is_flag in (("flags", True), ("the class file", False)):
+            names = [n for n in FIELDS if n in chosen and (n in self.flags) == is_flag]
+            if names:
+                values = ", ".join(f"{name} = {format_number(chosen[name])}" for name in names)
+                parts.append(f"{values} from {source}")
+        return "; ".join(parts) or f"defaults for {max(self.median_length, 100):,} rounds"
