@@ -1,10 +1,12 @@
 """What would have been said after 10, 20, ... rounds, all under the whole game's prior."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from rps_tui.analysis import evidence
 from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior, posterior
@@ -18,9 +20,13 @@ class Stage:
     theta2: Floats  # If there was a change within these rounds.
     log10_bayes_factor: float | None
 
+    @property
+    def level(self) -> evidence.Level:
+        return evidence.level(self.log10_bayes_factor)
+
 
 def stages(model: Posterior, most: int, checkpoint: Checkpoint = never_cancel) -> tuple[Stage, ...]:
-    """The prior and then at most `most` stages, in the smallest step of tens that fits."""
+    """Return the prior, then the answer after every 10 rounds (or 20, ...): `most` at most."""
     step = 10 * max(1, math.ceil(model.n / most / 10))
     found = []
     for rounds in [*range(0, model.n, step), model.n]:
@@ -38,3 +44,13 @@ def stages(model: Posterior, most: int, checkpoint: Checkpoint = never_cancel) -
             )
         )
     return tuple(found)
+
+
+def headline(found: Sequence[Stage]) -> str:
+    """Say from which stage on the verdict stayed what it is at the end."""
+    last = found[-1]
+    since = len(found) - 1
+    while since > 1 and found[since - 1].level == last.level:
+        since -= 1
+    when = "only at the end" if found[since] is last else f"from round {found[since].rounds:,} on"
+    return f"{evidence.HEADLINES[last.level]}: the verdict {when}"

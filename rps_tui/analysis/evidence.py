@@ -44,9 +44,16 @@ def headline(log10_bayes_factor: float | None) -> str:
 
 
 def never_even(model: Posterior) -> bool:
-    """Whether the evidence may come only from d1's insisting on an even start."""
-    return level(
-        model.log10_bayes_factor
-    ) in REVEALED and model.log_likelihood_never_even - model.log_likelihood_of_change >= -math.log(
-        3
+    """Tell whether the evidence may come only from d1's insisting on an even start."""
+    found = level(model.log10_bayes_factor)
+    return fits_without_change(
+        found, model.log_likelihood_never_even - model.log_likelihood_of_change
     )
+
+
+def fits_without_change(found: Level, log_ratio: float) -> bool:
+    """Tell whether a game with evidence of a change is about as well explained by uneven play.
+
+    `log_ratio` is the log likelihood of uneven play throughout, less that of a change.
+    """
+    return found in REVEALED and log_ratio >= -math.log(3)

@@ -1,4 +1,4 @@
-"""From a game's letters to its posterior, and from there to draws."""
+"""Fit the model to a game: choose its prior, compute its posterior and start its chains."""
 
 import secrets
 from collections.abc import Callable, Mapping
@@ -18,11 +18,11 @@ Checkpoint = Callable[[], None]
 
 
 def never_cancel() -> None:
-    """The checkpoint of work that nobody cancels."""
+    """Do nothing: the default checkpoint, for work that cannot be cancelled."""
 
 
 def prior_for(game: Session, chosen: Mapping[str, float]) -> Prior:
-    """The chosen values, over the session's own, over the defaults."""
+    """Build a game's prior: chosen values first, then the session's own, then the defaults."""
     return Prior.for_game(game.n, {**game.prior, **chosen})
 
 
@@ -31,10 +31,10 @@ def fit(outcomes: str, prior: Prior) -> Posterior:
 
 
 def seeded(settings: Settings) -> Settings:
-    """With a seed picked if there is none, so that every run can be quoted and repeated."""
+    """Pick a seed if there is none, so that every run can be quoted and repeated."""
     return settings if settings.seed is not None else replace(settings, seed=secrets.randbits(20))
 
 
 def start_chains(model: Posterior, settings: Settings) -> Chains:
-    """A seed gives a game the same draws in the app and in every command, alone or in a class."""
+    """Start the chains. One seed gives a game the same samples in the app and in every command."""
     return Chains(np.random.default_rng(settings.seed), model, settings)

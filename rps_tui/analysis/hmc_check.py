@@ -1,4 +1,4 @@
-"""Hamiltonian Monte Carlo held against the answer that it should find."""
+"""Run Hamiltonian Monte Carlo on a player's move counts, and compare it with the exact answer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from rps_tui.inference.marginals import BetaMixture, dirichlet_marginal
 
 @dataclass(frozen=True, eq=False)
 class HmcCheck:
-    """Everything is in the order rock, paper, scissors."""
+    """The exact and the sampled posterior of the move probabilities: rock, paper, scissors."""
 
     exact: tuple[BetaMixture, ...]
     exact_mean: Floats

@@ -1,4 +1,4 @@
-"""Whether the chains have explored the posterior."""
+"""Whether the chains agree with each other and with the exact answer."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
 
 LAGS = 30
+RHAT_LIMIT = 1.1  # Above it, the chains disagree.
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,14 @@ class Parameter:
 class Mixing:
     parameters: tuple[Parameter, ...]
     k_autocorrelation: Floats
-    sizes: Ints  # Draws in all...
-    gaps: Floats  # ...and the gap after so many.
+    sizes: Ints  # Growing numbers of samples, over all chains.
+    gaps: Floats  # The gap to the exact answer at each of those sizes.
+    k: Diagnostics
+    exact_k_pmf: Floats
 
 
 def mixing_summary(draws: Draws, model: Posterior, checkpoint: Checkpoint = never_cancel) -> Mixing:
-    """There must be two draws a chain or more."""
+    """Work out every diagnostic of a run, which must have two samples a chain or more."""
     series: dict[str, diagnostics.Values] = {"k": draws.k}
     for side in (0, 1):
         for category, letter in enumerate(OUTCOMES):
@@ -48,7 +51,25 @@ def mixing_summary(draws: Draws, model: Posterior, checkpoint: Checkpoint = neve
     lengths = np.unique(np.geomspace(1, len(draws), 40).round().astype(np.int64))
     gaps = np.array([diagnostics.gap(draws.k[:, :length], model.k_cdf) for length in lengths])
     autocorrelation = diagnostics.autocorrelation(draws.k, LAGS)
-    return Mixing(tuple(parameters), autocorrelation, lengths * len(draws.k), gaps)
+    k = Diagnostics(draws.size, parameters[0].ess, parameters[0].rhat, float(gaps[-1]))
+    sizes = lengths * len(draws.k)
+    return Mixing(tuple(parameters), autocorrelation, sizes, gaps, k, model.k_pmf)
+
+
+def disagree(rhat: float | None) -> bool:
+    return rhat is not None and rhat > RHAT_LIMIT
+
+
+def agreement(found: Diagnostics, chains: int) -> str:
+    """Say whether the chains agree, with each other and with the exact answer."""
+    if disagree(found.rhat):
+        return "The chains disagree: each tells its own story"
+    if chains == 1:
+        result = "misses" if found.beyond_error else "matches"
+        return f"One chain has no other to agree with. It {result} the exact answer"
+    if found.beyond_error:
+        return "The chains miss the exact answer by more than chance explains"
+    return "The chains agree, with each other and with the exact answer"
 
 
 def figures(found: Diagnostics) -> str:
@@ -57,9 +78,11 @@ def figures(found: Diagnostics) -> str:
 
 
 def warning(found: Diagnostics) -> str | None:
-    """For a finished run whose draws should not be believed."""
+    """Return a row of warning if a finished run's samples should not be believed."""
     if found.beyond_error:
-        return f"Gap {found.gap:.2f} is beyond Monte Carlo error: trust the verdict, not the draws."
-    if found.rhat is not None and found.rhat > 1.1:
-        return "The chains disagree (R-hat above 1.1): trust the verdict, not the draws."
+        return "The samples miss the exact answer by more than chance: trust the verdict."
+    if disagree(found.rhat):
+        return (
+            f"The chains disagree (R-hat above {RHAT_LIMIT}): trust the verdict, not the samples."
+        )
     return None

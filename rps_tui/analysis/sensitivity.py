@@ -2,30 +2,20 @@
 
 import math
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from rps_tui.analysis.fitting import Checkpoint, never_cancel
-from rps_tui.analysis.verdict import ChangeRound, change_round
-from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.inference.prior import Prior, broken_rules
 
 PARAMETERS = ("d1", "d2", "m", "v")
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
-_MOST_RUNGS = 40
-
-
-@dataclass(frozen=True)
-class Curve:
-    parameter: str
-    values: tuple[float, ...]
-    log10_bayes_factors: tuple[float, ...]
-    changes: tuple[ChangeRound, ...]
+_MOST_VALUES = 40
+_CONTRAST = {"d1": 10, "d2": 10, "m": 2, "v": 10}  # The factor between priors that are compared.
 
 
 def trial_values(prior: Prior, parameter: str) -> tuple[float, ...]:
-    """Round values across the parameter's valid range, with the others held where they are.
+    """List round values across the parameter's valid range, with the others held where they are.
 
     d1 and d2 have no ends; below 0.01 and above 10,000 they say nothing new about 100 rounds.
     """
@@ -38,30 +28,30 @@ def trial_values(prior: Prior, parameter: str) -> tuple[float, ...]:
     else:
         low, high, mantissas = min(now, 0.01), max(now, 10_000), (1, 2, 3, 5)
     powers = range(math.floor(math.log10(low)), math.floor(math.log10(high)) + 1)
-    rungs = [x for e in powers for a in mantissas if low < (x := float(f"{a}e{e}")) < high]
-    rungs = rungs[:: len(rungs) // _MOST_RUNGS + 1]
+    values = [x for e in powers for a in mantissas if low < (x := float(f"{a}e{e}")) < high]
+    values = values[:: len(values) // _MOST_VALUES + 1]
     start = float(f"{low * 1.005:.3g}") if parameter == "m" else low
     others = {"m": m, "v": v}
-    tried = {start, *rungs, high, now}
+    tried = {start, *values, high, now}
     return tuple(sorted(x for x in tried if not any(broken_rules(others | {parameter: x}))))
 
 
 def nudged(prior: Prior, parameter: str, step: int) -> Prior:
-    rungs = trial_values(prior, parameter)
-    at = np.clip(rungs.index(getattr(prior, parameter)) + step, 0, len(rungs) - 1)
-    return replace(prior, **{parameter: rungs[at]})
+    """Move one parameter by so many trial values, stopping at the ends of its range."""
+    values = trial_values(prior, parameter)
+    at = np.clip(values.index(getattr(prior, parameter)) + step, 0, len(values) - 1)
+    return replace(prior, **{parameter: values[at]})
 
 
-def curve(
-    model: Posterior, prior: Prior, parameter: str, checkpoint: Checkpoint = never_cancel
-) -> Curve:
-    """For the rounds of `model`, of which there must be two or more."""
-    values, factors, changes = trial_values(prior, parameter), [], []
-    for value in values:
-        checkpoint()
-        moved = posterior(model.codes, replace(prior, **{parameter: value}))  # type: ignore[arg-type]
-        factor, change = moved.log10_bayes_factor, change_round(moved)
-        assert factor is not None and change is not None
-        factors.append(factor)
-        changes.append(change)
-    return Curve(parameter, values, tuple(factors), tuple(changes))
+def lower_and_higher(prior: Prior, parameter: str) -> tuple[Prior | None, Prior | None]:
+    """Return priors with one parameter well below and well above its value; None past its range."""
+    now, values = getattr(prior, parameter), trial_values(prior, parameter)
+
+    def nearest(side: list[float]) -> Prior | None:
+        if not side:
+            return None
+        wanted = math.log(_CONTRAST[parameter])
+        value = min(side, key=lambda x: abs(abs(math.log(x) - math.log(now)) - wanted))
+        return replace(prior, **{parameter: value})  # type: ignore[arg-type]
+
+    return nearest([x for x in values if x < now]), nearest([x for x in values if x > now])

@@ -1,4 +1,4 @@
-"""The second question: the chances of A, X and B, before and after and round by round."""
+"""Summaries of the chances of A, X and B: before a change, after it, and round by round."""
 
 from dataclasses import dataclass
 
@@ -29,6 +29,7 @@ class Boxes:
 
 
 def boxes(draws: Draws, rounds: Ints) -> Boxes:
+    """Compute Tukey's box plot of each outcome's sampled chance in each of these rounds."""
     five = np.empty((5, len(rounds), draws.theta.shape[-1]))
     outliers = []
     for column, i in enumerate(rounds):
@@ -49,19 +50,19 @@ def boxes(draws: Draws, rounds: Ints) -> Boxes:
 
 
 def interval(theta: BetaMixture) -> str:
-    """The central 90%."""
+    """Write the central 90% interval of a chance, as "26% to 41%"."""
     low, high = theta.quantiles(0.05, 0.95)
     return f"{wording.percent(low)} to {wording.percent(high)}"
 
 
 def summary(model: Posterior, side: int, category: int) -> str:
-    """The exact mean and 90% interval of one chance."""
+    """Write the exact mean and 90% interval of one chance, before (side 0) or after (side 1)."""
     theta = theta_marginal(model, side, category)
     return f"{wording.percent(theta.mean)} ({interval(theta)})"
 
 
 def biggest_mover(model: Posterior) -> int:
-    """The outcome whose chance rose most."""
+    """Return the category whose chance rose most at the change."""
     after = model.theta2_mean_given_change
     return 0 if after is None else int((after - model.theta1_mean).argmax())
 

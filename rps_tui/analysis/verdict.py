@@ -1,11 +1,12 @@
-"""The honest answer to "was there a change, and where?". Every number in it is exact."""
+"""The answer to "was there a change, and where?", in words. No number in it is sampled."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rps_tui import wording
-from rps_tui.analysis import evidence
+from rps_tui.analysis import evidence, several
 from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.analysis.what_if import rates
 from rps_tui.game.outcomes import OUTCOMES
@@ -13,12 +14,24 @@ from rps_tui.game.simulator import Scenario
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior
-from rps_tui.inference.several import several_changes
 
 CHECKED_UP_TO = 1_000  # Rounds; the two checks that cost more than O(n) stop here.
+TOO_SHORT = "A change needs a round before it and a round after it."
+# Each fits a row of 80 columns. The keys are the names in JSON.
 CAVEATS = {
-    "never even": "Caveat, never even: play may have been uneven from the start, with no change.",
-    "several changes": "Caveat, several changes: two or more changes fit far better than one.",
+    "never even": "Caveat: play may have been lopsided from round 1, and never have changed.",
+    "several changes": "Caveat: two or more changes fit these rounds far better than one.",
+}
+_CAVEATS_EXPLAINED = {
+    "never even": (
+        "The prior expects A, X and B to start out about equally common (that is d1), so it reads "
+        "any lopsided game as a change. Here, the same uneven chances from the first round to the "
+        "last fit about as well, or better. Try a smaller d1."
+    ),
+    "several changes": (
+        "The model allows one change at most, but the odds on two or more are above 10 to 1. The "
+        "round and the chances given here may blend different stretches of play."
+    ),
 }
 
 
@@ -47,7 +60,7 @@ def verdict_for(model: Posterior) -> Verdict:
     theta2 = model.theta2_mean_given_change
     if change is None or theta2 is None:
         probability = "P(change) 0% → 0%"
-        where = "A change needs a round before it and a round after it."
+        where = TOO_SHORT
     else:
         probability = prior_to_posterior(model.prior_p_change, model.p_change)
         then = " ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
@@ -64,7 +77,10 @@ def change_round(model: Posterior) -> ChangeRound | None:
 
 
 def summarise_k(weights: Floats) -> ChangeRound | None:
-    """From the weights of k = 1, ..., n - 1. The interval is as central as holds the mode."""
+    """Find the mode and a 90% interval from the weights of k = 1, ..., n - 1.
+
+    The interval is the central one, shifted if that would leave out the mode.
+    """
     if not weights.sum() > 0:
         return None
     cdf, mode = np.cumsum(weights) / weights.sum(), int(weights.argmax())
@@ -77,17 +93,43 @@ def summarise_k(weights: Floats) -> ChangeRound | None:
 
 
 def caveats(model: Posterior, checkpoint: Checkpoint = never_cancel) -> tuple[str, ...]:
+    """Return the keys of the CAVEATS that apply to this game."""
     found = ["never even"] if evidence.never_even(model) else []
-    if model.n <= CHECKED_UP_TO:
-        count_pmf = several_changes(model, checkpoint=checkpoint).count_pmf
-        if count_pmf[2:].sum() > 10 * count_pmf[:2].sum():
-            found.append("several changes")
+    checked = model.n <= CHECKED_UP_TO
+    if checked and several.odds(several.several_for(model, checkpoint).count_pmf) > 10:
+        found.append("several changes")
     return tuple(found)
 
 
 def power(n: int, prior: Prior, checkpoint: Checkpoint = never_cancel) -> str | None:
-    """How much "no sign" is worth: how often so many rounds would reveal a real change."""
+    """Say how often a game of n rounds would reveal a real change, if n is 2 to CHECKED_UP_TO."""
     if not 2 <= n <= CHECKED_UP_TO:
         return None
     share = wording.percent(rates(Scenario(n, n // 2), prior, checkpoint).revealed)
-    return f"{n:,} rounds reveal the textbook change in {share} of simulated games."
+    return (
+        "If, halfway through, one player went from winning a third of the rounds to half, "
+        f"{n:,} rounds would reveal it in {share} of simulated games."
+    )
+
+
+def explanation(model: Posterior, caveats: Sequence[str], power: str | None) -> list[str]:
+    """Return what the one-line verdict leaves out, as short paragraphs."""
+    factor, change = model.log10_bayes_factor, change_round(model)
+    theta2 = model.theta2_mean_given_change
+    if factor is None or change is None or theta2 is None:
+        return [TOO_SHORT]
+    better, worse = ("a change", "no change") if factor >= 0 else ("no change", "a change")
+    a, x, b = map(wording.percent, theta2)
+    paragraphs = [
+        f"These rounds are {wording.bayes_factor(abs(factor))} times as likely with {better} as "
+        f"with {worse}. That takes the chance of a change from "
+        f"{wording.percent(model.prior_p_change)} (the prior) to "
+        f"{wording.percent(model.p_change)} (the posterior).",
+        f"If there was a change, it most likely came {change}. "
+        f"From then on, the chances are A wins {a}, a draw {x}, B wins {b}.",
+    ]
+    if power and evidence.level(factor) not in evidence.REVEALED:
+        paragraphs.append(f"A real change can go unseen. {power}")
+    elif power:
+        paragraphs.append(power)
+    return paragraphs + [_CAVEATS_EXPLAINED[caveat] for caveat in caveats]
