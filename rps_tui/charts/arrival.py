@@ -1,61 +1,104 @@
-"""The answer after 10, 20, ... rounds, under the prior that it started from."""
+"""The answer after 10, 20, ... rounds: where the change seemed to be, and how sure."""
 
-from collections.abc import Sequence
-
+import numpy as np
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.analysis.arrival import Stage
+from rps_tui.analysis import evidence
+from rps_tui.analysis.arrival import Stage, headline, stages
+from rps_tui.analysis.fitting import Checkpoint, never_cancel
+from rps_tui.analysis.verdict import TOO_SHORT
 from rps_tui.charts.axis import Axis
-from rps_tui.charts.change import rounds_axis
+from rps_tui.charts.change import rounds_axis, true_round
 from rps_tui.charts.gauges import strip
-from rps_tui.charts.layout import Picture, fit_width, side_by_side
-from rps_tui.charts.plot import Plot
+from rps_tui.charts.layout import Picture, centred_message, fit_width, legend, side_by_side
+from rps_tui.charts.plot import MARGIN, Plot
+from rps_tui.charts.verdict import level_style
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.session import Truth
 from rps_tui.inference.arrays import Floats
+from rps_tui.inference.exact import Posterior
 
-OTHER_ROWS = 5  # Two of headings, the prior, the axis and the truth.
-_FIGURES = 38
+_MOST_STAGES = 20
+_AGAINST, _FOR = 5, 10  # Columns of the evidence bar, on each side of a Bayes factor of 1.
+_COLUMNS_A_DECADE = 4
+_EVIDENCE_WIDTH = _AGAINST + _FOR + 22
+_CHANCES_WIDTH = 35
+_CHANCES_FROM = 120  # Columns.
 
 
-def arrival(stages: Sequence[Stage], truth: Truth | None, width: int, height: int) -> Picture:
-    n, strip_width = stages[-1].rounds, width - _FIGURES - 8
-    each = min(max((height - OTHER_ROWS + 1) // len(stages), 1), 4)
-    outcomes = Text.assemble(*((letter.rjust(3), letter) for letter in OUTCOMES))
-    headings = "  none" + "θ1, %".center(11) + "θ2, %".center(11) + "Bayes".rjust(10)
-    picture = [
+def arrival(
+    model: Posterior,
+    truth: Truth | None,
+    width: int,
+    height: int,
+    checkpoint: Checkpoint = never_cancel,
+) -> Picture:
+    """Draw a row for each stage of the game: the posterior of k, and the evidence so far."""
+    if model.n < 2:
+        return centred_message([TOO_SHORT], width, height)
+    room = height - 4  # The headline, the headings, the axis and the legend.
+    found = stages(model, min(max(room - 1, 1), _MOST_STAGES), checkpoint)
+    each = max(room // len(found), 1)
+    chances_width = _CHANCES_WIDTH if width >= _CHANCES_FROM else 0
+    left = max(width - _EVIDENCE_WIDTH - chances_width - 1, MARGIN + 2)
+    ruler = Plot(left, 3, rounds_axis(model.n), Axis(0, 1))
+
+    def row(where: Picture, sure: Text, chances: Text) -> Picture:
+        above = [Text()] * (len(where) - 1)
+        figures = Text.assemble(fit_width(sure, _EVIDENCE_WIDTH), chances if chances_width else "")
+        return side_by_side((where, left), ([*above, figures], width - left - 1), gap=1)
+
+    picture = [Text(headline(found), level_style(found[-1].level))]
+    picture += row(
+        [Text("Played".rjust(MARGIN) + " Where is the change?", "strong")],
+        Text(f"{'no':>{_AGAINST}}│{'a change':<{_FOR}} {'Verdict':<8}Bayes factor", "strong"),
+        Text(f"{'No change':>11}{'θ1 A  X  B':>12}{'θ2 A  X  B':>12}", "strong"),
+    )
+    for stage in found:
+        picture += row(_where(stage, ruler, each), _evidence(stage), _chances(stage))
+    key = legend(("█", "draws", "rounds played"), ("░", "faint", "still to come"))
+    axis, real = ruler.x_axis(), true_round(truth)
+    if real is not None and real < model.n:
+        marker = " " * (MARGIN + 1 + int(ruler.column_of(real))) + f"▲ truth: {real:,}  "
+        key = Text.assemble((marker, "truth"), key)
+    return [*picture, axis, key]
+
+
+def _where(stage: Stage, ruler: Plot, height: int) -> Picture:
+    """Draw a stage's posterior of k. It is faint where the rounds had not been played."""
+    played = round(stage.rounds / len(stage.k_pmf) * ruler.columns)
+    rows = strip(np.append(stage.k_pmf[:-1], 0), ruler.columns, height)
+    labels = [""] * (height - 1) + [f"{stage.rounds:,}" if stage.rounds else "prior"]
+    return [
         Text.assemble(
-            "After  ", fit_width("Round of the change", strip_width), headings, style="strong"
-        ),
-        Text.assemble(
-            "rounds".ljust(7 + strip_width),
-            (f"by {n}" if n < 1_000 else "seen").rjust(6) + " ",
-            outcomes,
-            "  ",
-            outcomes,
-            "factor".rjust(11),
-            style="strong",
-        ),
-    ]
-    for stage in stages:
-        factor = wording.bayes_factor(stage.log10_bayes_factor) if stage.rounds > 1 else ""
-        figures = f"{wording.percent(stage.k_pmf[-1]):>6} {_theta(stage.theta1)}"
-        figures += f"  {_theta(stage.theta2)}{factor:>11}"
-        above = [Text()] * (each - 1)
-        picture += side_by_side(
-            ([*above, Text(f"{stage.rounds:,}".rjust(6) if stage.rounds else " prior")], 7),
-            (strip(stage.k_pmf[:-1], strip_width, each), strip_width),
-            ([*above, Text(figures)], _FIGURES),
-            gap=0,
+            label.rjust(MARGIN) + " ", (row.plain[:played], "draws"), (row.plain[played:], "faint")
         )
-    ruler = Plot(strip_width + 7, 3, rounds_axis(n), Axis(0, 1))
-    picture.append(ruler.picture("")[-1])
-    if truth and isinstance(truth.change, int) and truth.change < n:
-        column = 7 + int(ruler.column_of(truth.change))
-        picture.append(Text(" " * column + f"▲ truth: {truth.change:,}", "truth"))
-    return picture
+        for label, row in zip(labels, rows, strict=True)
+    ]
 
 
-def _theta(theta: Floats) -> str:
-    return "".join(f"{min(100 * p, 99):3.0f}" for p in theta)
+def _evidence(stage: Stage) -> Text:
+    """Draw the Bayes factor as a bar on a log scale: left of the rule against, right of it for."""
+    factor = stage.log10_bayes_factor
+    if factor is None:
+        return Text(" " * _AGAINST + "│", "faint")
+    length = round(factor * _COLUMNS_A_DECADE)
+    style = "draws" if stage.level in evidence.REVEALED else ""
+    return Text.assemble(
+        (("■" * min(-length, _AGAINST)).rjust(_AGAINST), style),
+        ("│", "faint"),
+        (("■" * min(length, _FOR)).ljust(_FOR), style),
+        (f" {evidence.LABELS[stage.level]:<11}{wording.bayes_factor(factor):>9}", style),
+    )
+
+
+def _chances(stage: Stage) -> Text:
+    none = wording.percent(stage.k_pmf[-1])
+    return Text.assemble(f"{none:>11}   ", _percents(stage.theta1), "   ", _percents(stage.theta2))
+
+
+def _percents(theta: Floats) -> Text:
+    return Text.assemble(
+        *((f"{min(100 * p, 99):3.0f}", letter) for letter, p in zip(OUTCOMES, theta, strict=True))
+    )

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 
 from rps_tui.inference.arrays import Floats
 
+_ROUND_TOPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+
 
 def number(value: float) -> str:
     return f"{value:,.0f}" if 1_000 <= abs(value) < 1e7 else f"{value:.4g}"
@@ -32,11 +34,11 @@ class Axis:
     whole: bool = False  # Ticks only at whole numbers.
 
     def place(self, values: ArrayLike) -> Floats:
-        """0 at the low end and 1 at the high end."""
+        """Convert values to positions: 0 at the low end of the axis, and 1 at the high end."""
         return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low or 1)
 
     def zoomed_to(self, values: ArrayLike) -> "Axis":
-        """The part of it that holds these values, widened to round numbers."""
+        """Return the part of the axis that holds these values, widened to round numbers."""
         low, high = float(np.min(values)), float(np.max(values))
         step = 10.0 ** math.floor(math.log10(max(high - low, 1 if self.whole else 1e-3)))
         low, high = math.floor(low / step) * step, math.ceil(high / step) * step
@@ -45,7 +47,7 @@ class Axis:
         return replace(self, low=max(low, self.low), high=min(high, self.high))
 
     def ticks(self, most: int) -> list[float]:
-        """The multiples of the smallest round step of which there are not too many."""
+        """Return evenly spaced round values: as many as possible up to `most`, and two or more."""
         span = self.high - self.low
         if not span > 0:
             return [self.low]
@@ -67,16 +69,21 @@ class Axis:
 CHANCE = Axis(0, 1, "chance", share)
 
 
-def up_to(top: float) -> Axis:
-    """For probabilities: from 0 to a round number at or above `top`."""
+def up_to(top: float, rows: int | None = None) -> Axis:
+    """Return an axis of probabilities from 0 to a round number at or above `top`.
+
+    Given the plot's `rows`, it leaves the highest of them free for markers.
+    """
     top = max(top, 1e-6)
+    if rows is not None and rows > 1:
+        top *= rows / (rows - 0.75)
     unit = 10.0 ** math.floor(math.log10(top))
-    rounded = next(a * unit for a in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if a * unit >= top * (1 - 1e-9))
-    return Axis(0, rounded, write=share)
+    rounded = next(a * unit for a in _ROUND_TOPS if a * unit >= top * (1 - 1e-9))
+    return Axis(0, min(rounded, max(top, 1)), write=share)
 
 
 def logarithmic(exponents: ArrayLike, label: str = "") -> Axis:
-    """For values given as their log10, wide enough to show two powers of ten."""
+    """Return an axis for values given as their log10, wide enough for two powers of ten."""
     low, high = float(np.min(exponents)), float(np.max(exponents))
     if math.floor(high) - math.ceil(low) < 1:
         low, high = math.floor(low), max(math.ceil(high), math.floor(low) + 1)

@@ -5,20 +5,55 @@ figure for all threads. So every series is cleaned here, and drawn under a lock.
 """
 
 import threading
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import plotext
 from numpy.typing import ArrayLike
 
 _LOCK = threading.Lock()
+_TINY = 1e-6
 
 
-def draw(x: ArrayLike, y: ArrayLike, width: int, height: int, joined: bool = True) -> list[str]:
-    """A series in the unit square as rows of braille, from the top down."""
+def line(x: ArrayLike, y: ArrayLike, width: int, height: int, joined: bool = True) -> list[str]:
+    """Draw a series in the unit square as rows of braille, from the top down."""
     points = np.array([x, y], dtype=float)
-    points = points[:, np.isfinite(points).all(axis=0)].clip(1e-6, 1 - 1e-6)
+    points = points[:, np.isfinite(points).all(axis=0)].clip(_TINY, 1 - _TINY)
     if width < 1 or height < 1 or not points.size:
         return [" " * width] * height
+
+    def signal(figure: Any) -> Any:
+        dots = figure.signal(*points.tolist(), marker=plotext.marker("braille"))
+        return dots.lines() if joined else dots
+
+    return _render(signal, width, height)
+
+
+def bars(heights: ArrayLike, width: int, height: int) -> list[str]:
+    """Draw touching bars of heights 0 to 1 across the width, as rows from the top down.
+
+    A cell is two bars wide and two steps high, so there may be up to 2 * width bars.
+    """
+    steps = np.rint(np.nan_to_num(np.asarray(heights, dtype=float)).clip(0, 1) * 2 * height)
+    if width < 1 or height < 1 or not steps.any():
+        return [" " * width] * height
+    if len(steps) == 1:  # plotext takes a bar's width from the distance to the next.
+        steps = steps.repeat(2)
+    # plotext fills every half cell that a bar touches, so each edge stops half of one short.
+    tops = (steps - 0.5).clip(0) / (2 * height)
+    centres = (np.arange(len(steps)) + 0.5) / len(steps) + _TINY
+    thickness = max(1 - len(steps) / (2 * width), _TINY)
+
+    def signal(figure: Any) -> Any:
+        marker = plotext.marker("hd")
+        return figure.bar(centres.tolist(), tops.tolist(), marker=marker, width=thickness)
+
+    return _render(signal, width, height)
+
+
+def _render(signal: Callable[[Any], Any], width: int, height: int) -> list[str]:
+    """Draw one signal on a bare figure whose limits are 0 and 1."""
     with _LOCK:
         plotext.terminal.limit(False, False)
         figure = plotext.figure
@@ -26,12 +61,12 @@ def draw(x: ArrayLike, y: ArrayLike, width: int, height: int, joined: bool = Tru
         figure.plot_size(width, height)
         figure.theme("colorless")
         figure.axes(False)
+        figure.draw(signal(figure))
         for axis in "xy":
             ruler = figure.ruler(axis)
             ruler.lim(0, 1)
+            ruler.ticks([])
             ruler.frequency(0)
             ruler.alignment(lim="edge")
-        signal = figure.signal(*points.tolist(), marker=plotext.marker("braille"))
-        figure.draw(signal.lines() if joined else signal)
         rows = figure.build().string(colorless=True).splitlines()
     return [row[:width].ljust(width) for row in rows[:height]]

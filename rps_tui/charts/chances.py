@@ -1,6 +1,4 @@
-"""Plots of one probability: its draws, and its exact distribution."""
-
-from functools import partial
+"""Plots of one probability: its samples, and its exact distribution."""
 
 import numpy as np
 from rich.text import Text
@@ -8,7 +6,7 @@ from rich.text import Text
 from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.charts.axis import CHANCE, Axis, up_to
-from rps_tui.charts.layout import Picture, equal_columns, left_and_right, legend
+from rps_tui.charts.layout import Picture, left_and_right, legend, side_by_side
 from rps_tui.charts.plot import MARGIN, Plot
 from rps_tui.charts.trace import trace
 from rps_tui.game.outcomes import MEANINGS, OUTCOMES
@@ -18,12 +16,14 @@ from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.marginals import BetaMixture, theta_marginal
 
+SAMPLES_AND_EXACT = (("█", "draws", "samples"), ("•", "strong", "exact"))
 _MOST_DRAWS = 100_000  # More would not move a bar.
+_MOST_BARS = 120  # More would only be slower to paint.
 
 
 def distribution(
     title: Text | str,
-    exact: BetaMixture | Floats,
+    exact: BetaMixture,
     style: str,
     width: int,
     height: int,
@@ -31,21 +31,19 @@ def distribution(
     truth: float | None = None,
     x: Axis = CHANCE,
 ) -> Picture:
-    """Bars for the draws under an outline of the exact answer, or bars for that alone.
+    """Draw the histogram of a chance's samples under dots for its exact distribution.
 
-    `exact` may be a CDF on an even grid. A bar's height is the probability of its slice.
+    Without samples, the bars are the exact distribution. A bar's height is its slice's probability.
     """
-    edges = np.linspace(x.low, x.high, max(width - MARGIN - 1, 1) + 1)
-    if isinstance(exact, BetaMixture):
-        slices = np.diff(exact.cdf(edges))
-    else:
-        slices = np.diff(np.interp(edges, np.linspace(0, 1, len(exact)), exact))
-    plot = Plot(width, height, x, up_to(slices.max()))
+    columns = max(width - MARGIN - 1, 1)
+    edges = np.linspace(x.low, x.high, (2 * columns if 2 * columns <= _MOST_BARS else columns) + 1)
+    slices = np.diff(exact.cdf(edges))
+    plot = Plot(width, height, x, up_to(slices.max(), None if draws is None else height - 2))
     if draws is None:
         plot.bars(slices, style)
     else:
         plot.bars(np.histogram(draws, edges)[0] / max(len(draws), 1), style)
-        plot.dots(slices, "•", "strong")
+        plot.markers(slices, "•", "strong")
     if truth is not None:
         plot.vertical_line(truth, "truth", "truth", "┃")
     return plot.picture(title)
@@ -60,43 +58,40 @@ def before_and_after(
     width: int,
     height: int,
 ) -> Picture:
-    """The trace and the histogram of one outcome's chance, in theta1 and in theta2."""
+    """Draw one outcome's chance in theta1 above the same in theta2, each beside its trace."""
     letter, draws = OUTCOMES[category], sweeps[burn_in:].thinned(_MOST_DRAWS)
-
-    def panel(side: int, width: int, height: int) -> Picture:
+    left, rows = width * 7 // 10 + 1, (height - 2) // 2
+    right = width - left - 2
+    marginals = [theta_marginal(model, side, category) for side in (0, 1)]
+    before, after = (wording.percent(exact.mean) for exact in marginals)
+    answer = Text.assemble(
+        (MEANINGS[letter], letter), (f": {before} before the change, {after} after it", "strong")
+    )
+    key = legend(("█", letter, "samples"), SAMPLES_AND_EXACT[1])
+    picture = [left_and_right(answer, key, width)]
+    for side, exact in enumerate(marginals):
         real = truth and (truth.theta1, truth.theta2)[side]
         real_chance = real[category] if real else None
         values = draws.theta[:, :, side, category]
-        top = (height - 1) * 2 // 5
-        name = Text.assemble(
-            "P(", (MEANINGS[letter], letter), "): ", (thetas.SIDES[side], "strong")
+        # Without a change, theta2 is only a sample of its prior.
+        values = values[draws.k < model.n] if side else values.ravel()
+        title = left_and_right(
+            Text(thetas.SIDES[side], "strong"), f"90%: {thetas.interval(exact)}", left
         )
-        chain = sweeps.theta[0, :, side, category]
-        key = legend(("█", letter, "draws"), ("•", "strong", "exact"))
-        heading = left_and_right(Text(thetas.summary(model, side, category), "strong"), key, width)
-        exact = theta_marginal(model, side, category)
-        likely = exact.quantiles(0.001, 0.999)
-        means = model.theta2_mean_given_change if side else model.theta1_mean
-        return [
-            *trace(chain, burn_in, CHANCE, likely, name, letter, real_chance, width, top),
-            *distribution(
-                heading,
-                exact,
-                letter,
-                width,
-                height - top - 1,
-                # Without a change, theta2 is only a draw from its prior.
-                values[draws.k < model.n] if side else values.ravel(),
-                real_chance,
-            ),
-            Text() if means is None else Text.assemble(" Means  ", _shares(means)),
-        ]
-
-    return equal_columns([partial(panel, side) for side in (0, 1)], width, height)
+        histogram = distribution(title, exact, letter, left, rows, values, real_chance)
+        chain, likely = sweeps.theta[0, :, side, category], exact.quantiles(0.001, 0.999)
+        name = Text(f"Trace of θ{side + 1}, chain 1")
+        latest = trace(chain, burn_in, CHANCE, likely, name, letter, real_chance, right, rows)
+        picture += side_by_side((histogram, left), (latest, right))
+    means = Text.assemble("Means before  ", shares(model.theta1_mean))
+    if model.theta2_mean_given_change is not None:
+        means = Text.assemble(means, "    after  ", shares(model.theta2_mean_given_change))
+    return [*picture, means]
 
 
-def _shares(theta: Floats) -> Text:
-    return Text("  ").join(
+def shares(theta: Floats) -> Text:
+    """Write the chances of A, X and B, as "A 50% X 25% B 25%"."""
+    return Text(" ").join(
         Text.assemble((letter, letter), f" {wording.percent(p)}")
         for letter, p in zip(OUTCOMES, theta, strict=True)
     )

@@ -1,4 +1,4 @@
-"""Plots of k: the paper's Figure 1."""
+"""Plots of k, the last round before the change: the paper's Figure 1."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,50 +8,71 @@ import numpy as np
 from rich.text import Text
 
 from rps_tui import wording
+from rps_tui.analysis.verdict import TOO_SHORT
 from rps_tui.charts.axis import Axis, up_to
 from rps_tui.charts.gauges import bar, gauges
 from rps_tui.charts.layout import Picture, centred_message, left_and_right, legend, side_by_side
-from rps_tui.charts.plot import MARGIN, Plot, averaged
+from rps_tui.charts.outcomes import outcome_rows
+from rps_tui.charts.plot import MARGIN, Plot
+from rps_tui.charts.resampling import averaged
 from rps_tui.charts.trace import trace
+from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.game.session import Truth
-from rps_tui.inference.arrays import Floats
+from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 
-TOO_SHORT = "A change needs a round before it and a round after it."
-_OUTLINES = (("•", "strong"), ("·", "faint"))
+__all__ = ["TOO_SHORT"]
+
+BARS, LINE = "█", "─"
+_TRACE_FROM = 14  # Rows. Below this, one clear plot beats two cramped ones.
+_OUTCOMES_FROM = 9
+_LEAST_GAUGE = 14  # Columns.
 
 
 class Pmf(NamedTuple):
+    """A distribution of k, and how to draw it."""
+
     name: str
     values: Floats  # For k = 1, ..., n - 1, and last for "no change seen".
+    glyph: str = BARS  # BARS, LINE, or any other character as a marker.
+    style: str = "draws"
+    sets_scale: bool = True  # Whether the y axis must reach its peak.
 
 
 def figure_one(
     model: Posterior, sweeps: Draws, burn_in: int, truth: Truth | None, width: int, height: int
 ) -> Picture:
-    """`sweeps` includes the burn-in."""
-    sampled, top = sweeps[burn_in:].k_pmf(model.n), max(height * 3 // 8, 5)
-    if height < 11:  # One clear plot beats two cramped ones.
+    """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in."""
+    sampled = sweeps[burn_in:].k_pmf(model.n)
+    if height < _TRACE_FROM or model.n < 2:
         return against_exact(model, sampled, truth, width, height)
+    rows = max(height // 3, 5)
     y = Axis(0, model.n, whole=True)
-    real = truth.change if truth and isinstance(truth.change, int) else None
-    title = Text.assemble(("Trace of k", "strong"), f", chain 1 ({model.n:,} is no change seen)")
-    likely = _likely(model.k_pmf)
+    title = Text.assemble(
+        ("Trace of k", "strong"), f": chain 1's latest samples ({model.n:,} means no change seen)"
+    )
+    likely, real = _likely(model.k_pmf), true_round(truth)
     return [
-        *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, top),
-        *against_exact(model, sampled, truth, width, height - top),
+        *against_exact(model, sampled, truth, width, height - rows),
+        *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, rows),
     ]
 
 
 def against_exact(
     model: Posterior, sampled: Floats | None, truth: Truth | None, width: int, height: int
 ) -> Picture:
-    pmfs = [Pmf("exact", model.k_pmf), Pmf("prior", np.exp(model.log_h))]
+    """Draw the sampled pmf of k against the exact one and the prior; without it, just those."""
+    pmfs = [Pmf("exact", model.k_pmf)]
     if sampled is not None:
-        pmfs.insert(0, Pmf("draws", sampled))
-    # Scaled to the answer, so that the axis stands still while the draws come in.
-    return k_plot("Round of the change", pmfs, width, height, truth, scale_from=len(pmfs) - 2)
+        # The samples do not set the scale, so that the axis stands still while they come in.
+        pmfs = [
+            Pmf("samples", sampled, sets_scale=False),
+            Pmf("exact", model.k_pmf, "•", "strong"),
+        ]
+    pmfs.append(Pmf("prior", np.exp(model.log_h), LINE, "faint"))
+    codes = model.codes if height >= _OUTCOMES_FROM else None
+    return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes)
 
 
 def k_plot(
@@ -60,67 +81,107 @@ def k_plot(
     width: int,
     height: int,
     truth: Truth | None = None,
-    scale_from: int = 0,
+    *,
     mark: tuple[int, str] | None = None,
+    codes: Ints | None = None,
+    keyed: bool = True,
 ) -> Picture:
-    """The first pmf as bars and the others as outlines, with "no change seen" on its own scale."""
+    """Draw distributions of k on one axis, with "no change seen" as gauges on their own scale.
+
+    The first pmf is the bars. `mark` is a k to point at, with its label. With `codes`, the game's
+    outcomes stand under the axis. `keyed` puts a legend beside the title.
+    """
     n = len(pmfs[0].values)
     if n < 2:
         return centred_message([TOO_SHORT], width, height)
-    gauge_width = min(max(width // 5, 16), 30)
-    plot_width = width - gauge_width - 2
+    plot_width = k_plot_width(n, width)
     columns, x = plot_width - MARGIN - 1, rounds_axis(n)
-    wanted = [k for pmf in pmfs if pmf.name != "prior" for k in _likely(pmf.values)]
-    if wanted and n > 5 * columns and max(wanted) - min(wanted) < n / 10:
+    wanted = [
+        k for pmf in pmfs if pmf.glyph != LINE and pmf.values.any() for k in _likely(pmf.values)
+    ]
+    if (
+        wanted
+        and n > 5 * columns
+        and max(wanted) - min(wanted) < n / 10
+        and pmfs[0].name != "prior"
+    ):
         # In a long game a sharp answer would be one bar, however sure or unsure it is.
-        wanted += [mark[0]] if mark else []
-        wanted += [truth.change] if truth and isinstance(truth.change, int) else []
-        near = Axis(1, n - 1, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
+        wanted += [k for k in (mark and mark[0], true_round(truth)) if k]
+        near = Axis(1, n, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
         x, title = replace(x, low=near.low - 0.5, high=near.high + 0.5), f"{title}, close up"
-    heights = [averaged(pmf.values[int(x.low) : int(x.high)], columns) for pmf in pmfs]
-    y = up_to(max(values.max() for values in heights[scale_from:]))
-    plot = Plot(plot_width, height, x, y)
-    outlines = [_OUTLINES[pmf.name == "prior"] for pmf in pmfs[1:]]
-    plot.bars(heights[0], "draws")
-    for values, (glyph, style) in reversed(list(zip(heights[1:], outlines, strict=True))):
-        plot.dots(values, glyph, style, behind=style == "faint")
+    # Round n is on the axis for its outcome; no change can be seen after it.
+    shown = [np.append(pmf.values[:-1], 0)[int(x.low) : int(x.high)] for pmf in pmfs]
+    heights = [averaged(values, 2 * columns) for values in shown]
+    top = max(values.max() for values, pmf in zip(heights, pmfs, strict=True) if pmf.sets_scale)
+    rows = height if codes is None else height - len(OUTCOMES)
+    marked = any(pmf.glyph not in (BARS, LINE) for pmf in pmfs)
+    plot = Plot(plot_width, rows, x, up_to(top, rows - 2 if marked else None))
+    plot.bars(heights[0], pmfs[0].style)
+    for values, pmf in zip(heights[1:], pmfs[1:], strict=True):
+        if pmf.glyph == LINE:
+            plot.level_line(values, pmf.style)
+        else:
+            plot.markers(values, pmf.glyph, pmf.style)
     if mark and mark[0] < n:
         plot.vertical_line(mark[0], "strong", mark[1])
     mark_truth(plot, truth, n)
 
-    marks = list(zip([("█", "draws"), *outlines], pmfs, strict=True))
-    key = legend(*((glyph, style, pmf.name) for (glyph, style), pmf in marks))
-    label = Text(title if len(title) + len(key) < plot_width or not outlines else "k", "strong")
-    heading = left_and_right(label, key if outlines else "", plot_width)
-    entries = [
-        (pmf.name, pmf.values[-1], style) for (_, style), pmf in reversed(marks) if pmf.values.any()
-    ]
-    gauge = [Text("No change seen", "strong")]
-    if height < 2 * len(entries) + 2:
-        gauge += gauges(entries, gauge_width)
-    else:
-        for name, p, style in entries:
-            gauge += [
-                left_and_right(name, wording.percent(p), gauge_width),
-                bar(p, gauge_width, style),
-            ]
+    heading = Text(title, "strong")
+    if keyed and len(pmfs) > 1:
+        key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
+        if len(title) + len(key) >= plot_width:
+            heading = Text("k, close up" if title.endswith("close up") else "k", "strong")
+        heading = left_and_right(heading, key, plot_width)
+    picture = plot.picture(heading)
+    if codes is not None:
+        picture += outcome_rows(codes, plot)
+    gauge_width = min(width - plot_width - 2, 30)
+    gauge = _no_change_gauges(pmfs, gauge_width, height)
     if mark and mark[0] >= n:
         gauge.append(Text(f"▲ {mark[1]}", "strong"))
-    if truth and (truth.change == "none" or (truth.change or 0) >= n):
+    if truth and (truth.change == "none" or (true_round(truth) or 0) >= n):
         gauge.append(Text("▲ truth", "truth"))
-    return side_by_side((plot.picture(heading), plot_width), (gauge[:height], gauge_width))
+    return side_by_side((picture, plot_width), (gauge[:height], gauge_width))
+
+
+def k_plot_width(n: int, width: int) -> int:
+    """Return how much of the width `k_plot` gives to its histogram, axis included.
+
+    Where that costs little, each round gets a whole number of half columns, so bars are equal.
+    """
+    most = max(width - _LEAST_GAUGE - 2 - MARGIN - 1, 1)
+    even = (2 * most // n * n + 1) // 2
+    usual = max(width - min(max(width // 5, _LEAST_GAUGE), 30) - 2 - MARGIN - 1, 1)
+    return MARGIN + 1 + (even if even >= 0.8 * usual else usual)
+
+
+def _no_change_gauges(pmfs: Sequence[Pmf], width: int, height: int) -> Picture:
+    entries = [(pmf.name, pmf.values[-1], pmf.style) for pmf in pmfs if pmf.values.any()]
+    picture = [Text("No change seen", "strong")]
+    if height < 2 * len(entries) + 2:
+        return picture + gauges(entries, width)
+    for name, p, style in entries:
+        picture += [left_and_right(name, wording.percent(p), width), bar(p, width, style)]
+    return picture
 
 
 def _likely(pmf: Floats) -> list[int]:
-    """The k at each end of the central 99.8%."""
+    """Return the k at each end of the central 99.8%."""
     return (np.searchsorted(np.cumsum(pmf)[:-1], [0.001, 0.999]) + 1).tolist()
 
 
 def rounds_axis(n: int) -> Axis:
-    """For the n - 1 places where a change can be."""
-    return Axis(0.5, n - 0.5, "round", whole=True)
+    """Return an axis on which rounds 1 to n have equal room."""
+    return Axis(0.5, n + 0.5, "round", whole=True)
+
+
+def true_round(truth: Truth | None) -> int | None:
+    """Return the real k, if there was a change and it is known."""
+    return truth.change if truth and isinstance(truth.change, int) else None
 
 
 def mark_truth(plot: Plot, truth: Truth | None, n: int) -> None:
-    if truth and isinstance(truth.change, int) and truth.change < n:
-        plot.vertical_line(truth.change, "truth", f"truth: {truth.change:,}", "┃")
+    """Draw a labelled rule at the real k, if it falls within the n rounds."""
+    real = true_round(truth)
+    if real is not None and real < n:
+        plot.vertical_line(real, "truth", f"truth: {real:,}", "┃")

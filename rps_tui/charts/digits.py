@@ -16,7 +16,10 @@ _ROWS = [dict(zip(_GLYPHS, row.split(), strict=True)) for row in _FONT.strip().s
 
 
 def large(text: str, style: str, width: int, height: int, room_for: int = 0) -> Picture:
-    """As large as fits, centred. `room_for` more glyphs than now keeps the size from jumping."""
+    """Draw text centred, in block letters as large as fit.
+
+    They are sized for `room_for` characters, so that a growing count does not change size.
+    """
     glyphs = max(len(text), room_for)
     across = min((width + 1 - glyphs) // (3 * glyphs), height // 5 * 2)
     if across < 1:

@@ -7,14 +7,15 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.charts.layout import Picture
-from rps_tui.charts.plot import RISING, averaged
+from rps_tui.charts.resampling import averaged, stretched
 from rps_tui.inference.arrays import Floats
 
+_RISING = " ▁▂▃▄▅▆▇█"
 _WIDENING = " ▏▎▍▌▋▊▉"
 
 
 def bar(fraction: float, width: int, style: str) -> Text:
-    """Filled from the left, on a track that shows where 100% is."""
+    """Draw a horizontal bar, on a dotted track that shows where 100% is."""
     whole, eighths = divmod(round(min(max(fraction, 0), 1) * max(width, 0) * 8), 8)
     filled = ("█" * whole + _WIDENING[eighths]).rstrip()
     return Text.assemble((filled, style), ("·" * (width - len(filled)), "faint"))
@@ -25,7 +26,7 @@ def gauges(
     width: int,
     write: Callable[[float], str] = wording.percent,
 ) -> Picture:
-    """Each entry is a label, a probability and a style."""
+    """Draw a labelled bar for each entry: a label, a probability and a style."""
     pad = max(len(label) for label, _, _ in entries)
     digits = len(write(1.0))
     return [
@@ -37,13 +38,20 @@ def gauges(
 
 
 def strip(pmf: Floats, width: int, height: int = 1) -> Picture:
-    """Where the change probably is. Only a chance well above even reaches the top."""
+    """Draw a distribution as a small histogram with no axes.
+
+    Its peak reaches the top only if it is four times an even spread, so flat ones look flat.
+    """
     if not len(pmf) or width < 1:
         return [Text(" " * width)] * height
     means = averaged(pmf, width)
-    means = means[((np.arange(width) + 0.5) / width * len(means)).astype(int)]
-    eighths = np.rint(means / max(means.max(), 4 / len(pmf)) * 8 * height).astype(int)
+    return sparkline(means / max(means.max(), 4 / len(pmf)), width, height, "draws")
+
+
+def sparkline(fractions: Floats, width: int, height: int, style: str) -> Picture:
+    """Draw values from 0 to 1 as columns, to an eighth of a row."""
+    eighths = np.rint(stretched(averaged(fractions, width), width) * 8 * height).astype(int)
     return [
-        Text("".join(RISING[e] for e in (eighths - 8 * row).clip(0, 8)), "draws")
+        Text("".join(_RISING[e] for e in (eighths - 8 * row).clip(0, 8)), style)
         for row in reversed(range(height))
     ]

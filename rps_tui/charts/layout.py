@@ -14,7 +14,7 @@ _RULER = Console()
 
 
 def fit_width(line: Text | str, width: int) -> Text:
-    """Exactly so wide: padded, or ended with an ellipsis."""
+    """Pad a row to this width, or cut it there with an ellipsis."""
     text = Text.assemble(line)
     if width < 1:
         return Text()
@@ -28,7 +28,7 @@ def centred(line: Text | str, width: int) -> Text:
 
 
 def left_and_right(left: Text | str, right: Text | str, width: int) -> Text:
-    """One at each end of a row. The right one gives way."""
+    """Put one text at each end of a row. If both do not fit, the right one is shortened."""
     first, last = Text.assemble(left), Text.assemble(right)
     room = width - first.cell_len - 1
     if last.cell_len > room:
@@ -45,7 +45,7 @@ def fit_height(picture: Picture, height: int) -> Picture:
 
 
 def side_by_side(*panels: tuple[Picture, int], gap: int = 2) -> Picture:
-    """Pictures side by side, each given with its width."""
+    """Join pictures side by side. Each is given with its width."""
     height = max(len(picture) for picture, _ in panels)
     columns = [
         [fit_width(row, width) for row in fit_height(picture, height)] for picture, width in panels
@@ -54,13 +54,13 @@ def side_by_side(*panels: tuple[Picture, int], gap: int = 2) -> Picture:
 
 
 def equal_columns(painters: Sequence[Painter], width: int, height: int) -> Picture:
-    """Panels of equal width, side by side."""
+    """Paint panels of equal width, and join them side by side."""
     each = (width + 2) // len(painters) - 2
     return side_by_side(*((paint(each, height), each) for paint in painters))
 
 
 def centred_message(lines: Sequence[Text | str], width: int, height: int) -> Picture:
-    """A few words in the middle of an empty space."""
+    """Wrap a few lines and put them in the middle of an empty space."""
     rows = [row for line in lines for row in wrapped(line, width)]
     for row in rows:
         row.rstrip()
@@ -68,11 +68,12 @@ def centred_message(lines: Sequence[Text | str], width: int, height: int) -> Pic
 
 
 def legend(*entries: tuple[str, str, str]) -> Text:
-    """Each entry is a glyph, its style and its meaning."""
+    """Write a plot's key. Each entry is a glyph, its style and its meaning."""
     return Text("  ").join(
         Text.assemble((glyph, style), f" {meaning}") for glyph, style, meaning in entries
     )
 
 
 def letters(outcomes: str, between: str = "") -> Text:
+    """Write outcomes, each in its own colour."""
     return Text(between).join(Text(o, "faint" if o == MISSED else o) for o in outcomes)

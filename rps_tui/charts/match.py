@@ -14,6 +14,8 @@ _RESULTS = {"A": "you win", "X": "a draw", "B": "you lose"}
 
 
 def score(match: Match, width: int, height: int) -> Picture:
+    """Draw the three tallies large, over the last round and the moves so far."""
+
     def tally(letter: str, width: int, height: int) -> Picture:
         digits = large(str(match.outcomes.count(letter)), letter, width, height - 1, 3)
         return [centred(Text(_TALLIES[letter], letter), width), *digits]
@@ -23,7 +25,7 @@ def score(match: Match, width: int, height: int) -> Picture:
         return [*picture, centred("Press r, p or s. It has already chosen.", width)]
     last, room = match.outcomes[-1], max(width - 7, 1)
     moves = f"{MOVE_NAMES[match.yours[-1]]} against {MOVE_NAMES[match.its[-1]]}"
-    number = f"Round {len(match.outcomes):,}: " * (width >= 56)
+    number = f"Round {len(match.outcomes):,}: " if width >= 56 else ""
     return [
         *picture,
         centred(Text(f" {number}{moves}, {_RESULTS[last]} ", f"chosen_{last}"), width),

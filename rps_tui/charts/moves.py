@@ -1,4 +1,4 @@
-"""The match against the opponent, and its beliefs about your moves."""
+"""Plots of a player's chances of Rock, Paper and Scissors."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.analysis.hmc_check import HmcCheck
 from rps_tui.charts.axis import CHANCE
-from rps_tui.charts.chances import distribution
+from rps_tui.charts.chances import SAMPLES_AND_EXACT, distribution
 from rps_tui.charts.layout import Picture, centred, equal_columns, legend, wrapped
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.inference.arrays import Floats
@@ -20,6 +20,8 @@ _NAMES = tuple(MOVE_NAMES.values())
 
 
 def belief(weights: Floats, alpha: Floats, width: int, height: int) -> Picture:
+    """Draw the opponent's posterior of each of your moves, from its mixture of Dirichlets."""
+
     def panel(move: int, width: int, height: int) -> Picture:
         chance = marginal(weights, alpha, move)
         title = Text(f"{_NAMES[move]} {wording.percent(chance.mean)}", "strong")
@@ -30,8 +32,9 @@ def belief(weights: Floats, alpha: Floats, width: int, height: int) -> Picture:
 
 
 def hmc(found: HmcCheck, width: int, height: int) -> Picture:
-    key = legend(("█", "draws", "draws"), ("•", "strong", "exact"))
-    figures = f"  {found.draws.shape[0]:,} draws · accepted {wording.percent(found.accept_rate)}"
+    """Draw each move's HMC samples against its exact posterior, with their means and medians."""
+    key = legend(*SAMPLES_AND_EXACT)
+    figures = f"  {found.draws.shape[0]:,} samples · accepted {wording.percent(found.accept_rate)}"
     figures += f" · ESS {wording.estimate(found.ess, ',.0f')}"
     top = wrapped(Text.assemble(key, figures), width)
 
@@ -43,9 +46,9 @@ def hmc(found: HmcCheck, width: int, height: int) -> Picture:
         x = CHANCE if np.ptp(likely) > 0.4 else CHANCE.zoomed_to(likely)
         return [
             *distribution(title, exact, "draws", width, height - 3, values, x=x),
-            Text(f"{'':6}{'mean':>8}{'median':>8}", "faint"),
+            Text(f"{'':7}{'mean':>8}{'median':>8}", "faint"),
             _row("exact", (found.exact_mean[move], found.exact_median[move])),
-            _row("draws", (found.mean[move], found.median[move])),
+            _row("samples", (found.mean[move], found.median[move])),
         ]
 
     return top + equal_columns(
@@ -54,4 +57,4 @@ def hmc(found: HmcCheck, width: int, height: int) -> Picture:
 
 
 def _row(label: str, values: Sequence[float]) -> Text:
-    return Text(f"{label:>6}" + "".join(f"{value:8.4f}" for value in values))
+    return Text(f"{label:>7}" + "".join(f"{value:8.4f}" for value in values))

@@ -12,13 +12,16 @@ from rich.text import Text
 from rps_tui.charts import canvas
 from rps_tui.charts.axis import Axis
 from rps_tui.charts.layout import Picture, fit_width
-from rps_tui.inference.arrays import Floats, Ints, run_means
+from rps_tui.charts.resampling import averaged, stretched
+from rps_tui.inference.arrays import Floats, Ints
 
-RISING = " ▁▂▃▄▅▆▇█"
 MARGIN = 6  # For the y ticks and the x label.
+_SOLID = "█▙▟"  # Cells that are mostly bar.
 
 
 class Plot:
+    """A grid of cells to draw on. Of its height, the title and the x axis take a row each."""
+
     def __init__(self, width: int, height: int, x: Axis, y: Axis, margin: int = MARGIN) -> None:
         self.width, self.x, self.y = width, x, y
         self.rows = max(height - 2, 1)
@@ -39,35 +42,46 @@ class Plot:
     def column_of(self, x: ArrayLike) -> Ints:
         return (self.x.place(x) * self.columns).clip(0, self.columns - 1).astype(np.int64)
 
-    def stretched(self, values: Floats) -> Floats:
-        """Evenly spaced values, each repeated over the columns that it covers."""
-        return values[((np.arange(self.columns) + 0.5) / self.columns * len(values)).astype(int)]
-
     def bars(self, heights: Floats, style: str) -> None:
-        eighths = np.rint(self.y.place(self.stretched(heights)).clip(0, 1) * self.rows * 8)
-        filled = (eighths - 8 * np.arange(self.rows)[:, None]).clip(0, 8).astype(int)
-        self.glyphs[filled > 0] = np.array(list(RISING))[filled[filled > 0]]
-        self.styles[filled > 0] = style
+        """Draw a histogram across the x axis. There is room for two bars a column."""
+        heights = self.y.place(averaged(heights, 2 * self.columns))
+        self._paste(canvas.bars(heights, self.columns, self.rows), style)
 
-    def dots(self, heights: Floats, glyph: str, style: str, behind: bool = False) -> None:
-        """An outline to hold against bars. Near zero it would only hide them, so it stops."""
-        heights = self.stretched(heights)
-        for column in np.flatnonzero(self.y.place(heights) * self.rows > 0.25):
-            cell = self.row_of(heights[column]), column
-            in_bar = self.glyphs[cell] in RISING[5:]
-            if (behind or cell[0] == 0) and self.glyphs[cell] in RISING[1:5]:
-                continue
-            self.styles[cell] = f"ink_on_{self.styles[cell]}" if in_bar else style
+    def markers(self, heights: Floats, glyph: str, style: str) -> None:
+        """Mark a second histogram: each glyph rests on top of where its bar would end.
+
+        So bars that match are not hidden. Where a bar would have no height, there is no glyph.
+        """
+        halves = stretched(averaged(heights, 2 * self.columns), 2 * self.columns)
+        steps = np.rint(self.y.place(halves.reshape(-1, 2).max(axis=1)) * 2 * self.rows)
+        for column in np.flatnonzero(steps):
+            cell = min(int(steps[column] + 1) // 2, self.rows - 1), int(column)
+            if self.glyphs[cell] in _SOLID:
+                self.styles[cell] = f"ink_on_{self.styles[cell]}"
+            elif self.glyphs[cell].isalpha() and column % 2:
+                continue  # Markers that coincide take turns.
+            elif not self.styles[cell].startswith(("ink_on_", "on_")):
+                self.styles[cell] = style
             self.glyphs[cell] = glyph
 
+    def level_line(self, heights: Floats, style: str) -> None:
+        """Draw a curve as dashes, one a column, which stay visible in front of solid bars."""
+        heights = stretched(averaged(heights, self.columns), self.columns)
+        for column, at in enumerate((self.y.place(heights) * self.rows).tolist()):
+            if not 0.1 < at < self.rows:
+                continue
+            cell, glyph = (int(at), column), "_─"[at % 1 > 0.3]
+            if self.glyphs[cell] == " ":
+                self.glyphs[cell], self.styles[cell] = glyph, style
+            elif self.glyphs[cell] == "█":
+                self.glyphs[cell], self.styles[cell] = glyph, f"on_{self.styles[cell]}"
+
     def line(self, x: ArrayLike, y: ArrayLike, style: str, joined: bool = True) -> None:
-        rows = canvas.draw(self.x.place(x), self.y.place(y), self.columns, self.rows, joined)
-        drawn = np.array([list(row) for row in reversed(rows)])
-        self.glyphs[drawn != " "] = drawn[drawn != " "]
-        self.styles[drawn != " "] = style
+        rows = canvas.line(self.x.place(x), self.y.place(y), self.columns, self.rows, joined)
+        self._paste(rows, style)
 
     def vertical_line(self, x: float, style: str, label: str = "", glyph: str = "┊") -> None:
-        """A rule behind the other marks, with an arrow and a label at its top."""
+        """Draw a rule behind the other marks, with an arrow and a label at its top."""
         column = int(self.column_of(x))
         self._behind(np.s_[:, column], glyph, style)
         if label:
@@ -79,6 +93,7 @@ class Plot:
         self._behind(np.s_[int(self.row_of(y)), :], "┈", style)
 
     def write(self, row: int, column: int, text: str, style: str) -> None:
+        """Put text on the grid, dropping what falls off either side. Row 0 is the lowest."""
         for at, glyph in enumerate(text, column):
             if 0 <= at < self.columns:
                 self.glyphs[row, at], self.styles[row, at] = glyph, style
@@ -92,13 +107,19 @@ class Plot:
             for style, run in groupby(cells, key=lambda cell: cell[0]):
                 text.append("".join(glyph for _, glyph in run), style)
             rows.append(text)
-        return [*rows, self._x_axis()]
+        return [*rows, self.x_axis()]
+
+    def _paste(self, rows: list[str], style: str) -> None:
+        drawn = np.array([list(row) for row in reversed(rows)])
+        self.glyphs[drawn != " "] = drawn[drawn != " "]
+        self.styles[drawn != " "] = style
 
     def _behind(self, cells: tuple[slice | int, slice | int], glyph: str, style: str) -> None:
         empty = self.glyphs[cells] == " "
         self.glyphs[cells][empty], self.styles[cells][empty] = glyph, style
 
-    def _x_axis(self) -> Text:
+    def x_axis(self) -> Text:
+        """Draw the bottom row: the axis's label, then its line with the ticks written in it."""
         usual = round(np.mean([len(self.x.write(tick)) for tick in self.x.ticks(6)]))
         text = Text.assemble(self.x.label[: self.margin].rjust(self.margin), ("└", "faint"))
         used = 0
@@ -110,8 +131,3 @@ class Plot:
                 text.append("─" * (start - used), "faint").append(label)
                 used = start + len(label)
         return text.append("─" * (self.columns - used), "faint")
-
-
-def averaged(values: Floats, most: int) -> Floats:
-    """Means of equal runs of neighbours, so that no more than `most` values are left."""
-    return run_means(values, -(-len(values) // max(most, 1)))

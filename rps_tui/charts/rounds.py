@@ -9,7 +9,8 @@ from rps_tui.analysis import thetas
 from rps_tui.analysis.thetas import Boxes
 from rps_tui.charts.axis import Axis, share
 from rps_tui.charts.layout import Picture, centred_message, equal_columns, legend, letters
-from rps_tui.charts.plot import MARGIN, RISING, Plot, averaged
+from rps_tui.charts.outcomes import outcome_row
+from rps_tui.charts.plot import MARGIN, Plot
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
 from rps_tui.game.session import Truth
 from rps_tui.inference.chains import Draws
@@ -23,6 +24,9 @@ _OUTLIERS_FROM = 9  # Rows a panel.
 def figure_two(
     model: Posterior, draws: Draws, truth: Truth | None, width: int, height: int
 ) -> Picture:
+    """Draw a panel for each outcome, with a box plot of its chance in each round."""
+    if not model.n:
+        return centred_message(["There are no rounds yet."], width, height)
     if not len(draws):
         return centred_message(["The boxes appear after the burn-in."], width, height)
     stacked = height >= _STACKED_FROM
@@ -58,9 +62,11 @@ def figure_two(
         picture = equal_columns(
             [partial(panel, category) for category in range(3)], width, panel_height
         )
-    key = [("━", "strong", "median"), ("█", "faint", "quartiles"), ("│", "faint", "whiskers")]
-    key += [("·", "faint", "outliers")] * outliers
-    key += [("◆", "truth", "truth")] * (real is not None)
+    key = [("━", "strong", "median"), ("█", "faint", "middle half"), ("│", "faint", "whiskers")]
+    if outliers:
+        key.append(("·", "faint", "outliers"))
+    if real is not None:
+        key.append(("◆", "truth", "truth"))
     return [*picture, legend(*key)]
 
 
@@ -80,14 +86,13 @@ def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outli
 
 
 def _seen(model: Posterior, category: int, plot: Plot) -> Text:
-    """How often the outcome came up in the rounds under each column."""
-    often = plot.stretched(averaged((model.codes == category).astype(float), plot.columns))
-    bars = "".join(RISING[eighths] for eighths in np.ceil(often * 8).astype(int))
-    return Text.assemble("seen ".rjust(plot.margin + 1), (bars, OUTCOMES[category]))
+    """Draw how often the outcome came up in the rounds under each column."""
+    marks = outcome_row(model.codes, category, plot.columns)
+    return Text.assemble("seen ".rjust(plot.margin + 1), marks)
 
 
 def _outcomes(model: Posterior, columns: int) -> Text:
-    """Every round's letter, under its own box."""
+    """Write every round's letter under its own box."""
     row = np.full(columns, " ")
     at = ((np.arange(model.n) + 0.5) / model.n * columns).astype(int)
     row[at] = np.array(list(OUTCOMES + MISSED))[model.codes]

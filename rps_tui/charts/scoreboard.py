@@ -13,22 +13,24 @@ _KEYS = {"A": "a ←", "X": "x ↓", "B": "b →"}
 
 
 def scoreboard(game: Session, flash: bool, width: int, height: int) -> Picture:
+    """Draw the tallies, the round counter and the history. `flash` highlights the last round."""
     roomy = width >= 60 and height >= 14
     top = 1 + (max((height - 3) // 2 // 5, 1) * 5 if roomy else 1)
-    picture = [Text()] * (height >= 19)
+    picture = [Text()] if height >= 19 else []
     picture += equal_columns([partial(_tally, game, letter) for letter in OUTCOMES], width, top)
-    picture += [Text()] * (height >= 9)
+    if height >= 9:
+        picture.append(Text())
     rest = height - len(picture)
     history_width = len(str(game.n + 1).rjust(3)) + (22 if roomy else 12)
     left = width - history_width - 2
-    history = in_tens(game.outcomes, rest, " " * roomy)
+    history = in_tens(game.outcomes, rest, " " if roomy else "")
     return picture + side_by_side(
         (_counter(game, flash, left, rest), left), (history, history_width)
     )
 
 
 def in_tens(outcomes: str, height: int, between: str = " ", cursor: int | None = None) -> Picture:
-    """The latest rows of ten, or those around the cursor, which is an index."""
+    """Write outcomes in numbered rows of ten: the latest rows, or those around the cursor."""
     last_row = (len(outcomes) - (cursor is None)) // 10
     first_row = max(last_row - height + 1, 0)
     if cursor is not None:
@@ -40,7 +42,7 @@ def in_tens(outcomes: str, height: int, between: str = " ", cursor: int | None =
             cell = letters(outcomes[i]) if i < len(outcomes) else Text("·", "faint")
             if i == cursor:
                 cell.stylize("chosen")
-            row = Text.assemble(row, between + " " * (i % 5 == 0), cell)
+            row = Text.assemble(row, between, " " if i % 5 == 0 else "", cell)
         picture.append(row)
     return picture
 
@@ -58,11 +60,14 @@ def _counter(game: Session, flash: bool, width: int, height: int) -> Picture:
     room = height - band - 2
     glyphs = 2 * len(str(game.planned)) + 1
     picture = large(f"{game.n}/{game.planned}", "strong", width, room, glyphs)
-    picture = [*picture[: len(picture) * (len(picture) > 1)], centred(Text(plain, "strong"), width)]
+    if len(picture) == 1:  # There was no room for block letters, so this would stand twice.
+        picture = []
+    picture.append(centred(Text(plain, "strong"), width))
     if not game.n:
         return [*picture, Text(), centred("Press a, x or b.", width)]
     last = game.outcomes[-1]
     style = ("chosen_" if flash else "") + ("faint" if last == MISSED else last)
     rows = fit_height([Text()] * (band // 2) + [Text(f"Round {game.n}: {MEANINGS[last]}")], band)
-    picture += [Text()] * (height > len(picture) + band)
+    if height > len(picture) + band:
+        picture.append(Text())
     return picture + [Text.assemble(centred(row, width), style=style) for row in rows]

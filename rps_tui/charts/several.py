@@ -1,31 +1,48 @@
 """How many changes there were, and where."""
 
+import numpy as np
 from rich.text import Text
 
+from rps_tui.analysis import several as words
+from rps_tui.analysis.verdict import TOO_SHORT
 from rps_tui.charts.axis import up_to
-from rps_tui.charts.change import TOO_SHORT, mark_truth, rounds_axis
+from rps_tui.charts.change import mark_truth, rounds_axis
 from rps_tui.charts.gauges import gauges
-from rps_tui.charts.layout import Picture, centred_message, side_by_side
-from rps_tui.charts.plot import MARGIN, Plot, averaged
+from rps_tui.charts.layout import Picture, centred_message, side_by_side, wrapped
+from rps_tui.charts.plot import MARGIN, Plot
+from rps_tui.charts.resampling import averaged
+from rps_tui.charts.verdict import level_style
 from rps_tui.game.session import Truth
 from rps_tui.inference.several import SeveralChanges
 
 _COUNTS = ("no change", "1 change", "2 changes", "3 changes")
+_LEAST_PLOT_ROWS = 4
 
 
 def several(found: SeveralChanges, truth: Truth | None, width: int, height: int) -> Picture:
+    """Say whether one change is enough, then draw the number of changes and where they fall."""
     n = len(found.p_change_after) + 1
     if n < 2:
         return centred_message([TOO_SHORT], width, height)
-    left, right = width * 3 // 5, width - width * 3 // 5 - 2
-    now = [(label, p, "draws") for label, p in zip(_COUNTS, found.count_pmf, strict=True)]
-    before = [("", p, "faint") for p in found.prior_count_pmf]
-    picture = side_by_side(
-        ([Text("Number of changes", "strong"), *gauges(now, left)], left),
-        ([Text("Its prior", "strong"), *gauges(before, right)], right),
+    picture = wrapped(Text(words.headline(found), level_style(words.level(found))), width)
+    if n > 2:
+        picture += wrapped(words.odds_sentence(found), width)
+    gap = [Text()] if height >= 17 else []
+    pad = len(_COUNTS[0])
+    right = (min(width, 120) - pad - 2) // 2 + 1  # Both sets of bars are on one scale.
+    left = right + pad
+    before = [(label, p, "faint") for label, p in zip(_COUNTS, found.prior_count_pmf, strict=True)]
+    after = [("", p, "draws") for p in found.count_pmf]
+    picture += gap + side_by_side(
+        ([Text(" " * pad + " Before these rounds", "strong"), *gauges(before, left)], left),
+        ([Text(" After them", "strong"), *gauges(after, right)], right),
+        gap=0,
     )
-    heights = averaged(found.p_change_after, width - MARGIN - 1)
-    plot = Plot(width, height - len(picture), rounds_axis(n), up_to(heights.max()))
+    rows = height - len(picture) - len(gap)
+    if rows < _LEAST_PLOT_ROWS:
+        return picture
+    heights = averaged(np.append(found.p_change_after, 0), 2 * (width - MARGIN - 1))
+    plot = Plot(width, rows, rounds_axis(n), up_to(heights.max()))
     plot.bars(heights, "draws")
     mark_truth(plot, truth, n)
-    return picture + plot.picture(Text("Chance of a change after each round", "strong"))
+    return picture + gap + plot.picture(Text("Chance of a change after each round", "strong"))

@@ -1,4 +1,4 @@
-"""Colours and glyphs. A chart names its styles, and a Look decides how they appear."""
+"""Colours and glyphs. A chart names its styles, and a ChartStyle decides how they appear."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,8 +25,8 @@ INK = ("#ffffff", "#000000")
 
 
 def _plain_glyphs() -> dict[int, str]:
-    """Every glyph that old console fonts lack, and the nearest that they have."""
-    table = str.maketrans("▁▂▃▅▆▇▔▏▎▍▋▊▉━┃╷╵┊┈▶◆", "_▄▄▄██─│▌▌▌██─│││:->*")
+    """Map each glyph that old console fonts lack to the nearest that they have."""
+    table = str.maketrans("▁▂▃▅▆▇▔▏▎▍▋▊▉━┃╷╵┊┈▶◆▖▗▙▟", "_▄▄▄██─│▌▌▌██─│││:->*▄▄██")
     glyphs = {code: chr(nearest) for code, nearest in table.items()}
     for dots in range(256):
         glyphs[0x2800 + dots] = " ▀▄█"[bool(dots & 0x1B) + 2 * bool(dots & 0xE4)]
@@ -54,6 +54,7 @@ class ChartStyle:
         return Console(theme=Theme(styles))
 
     def segments(self, line: Text) -> list[Segment]:
+        """Render a row, with its style names turned into colours."""
         whole = Text.assemble(line)  # Rich ignores a line's own style unless it is a span.
         parts = whole.render(self._console)
         if self.plain:

@@ -1,4 +1,4 @@
-"""One sweep of chain 1, a step at a time. Every number is the kernel's own."""
+"""One sweep of chain 1, a step at a time, with the numbers that the sampler really used."""
 
 from functools import partial
 
@@ -23,23 +23,26 @@ def sweep_steps(
     width: int,
     height: int,
 ) -> Picture:
-    """The first `steps` of the three."""
+    """Draw the cut and the first `steps` (0 to 3) of a sweep. Later steps say what they will do."""
     cut, k = int(sweep.cut[0]), int(sweep.k[0])
     origin = "a first guess" if number == 1 else "where the last sweep ended"
     if sweep.collapsed:
-        origin = "a collapsed draw from the exact posterior"
+        origin = "taken afresh from the exact posterior"
     start = f"Sweep {number:,} cuts the rounds at "
     picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
     picture += _cut_outcomes(model, cut, width, 2 if height < 24 else 4)
     sides = [partial(_theta_step, model, sweep, side, steps) for side in (0, 1)]
     picture += equal_columns(sides, min(width, 100), 5)
+    if height >= 16:
+        picture.append(Text())
     title = "Step 3  k | θ1, θ2"
     if steps < 3:
-        return [*picture, Text(title, "faint")]
-    conditional = Pmf("now", normalised(sweep.log_weights[0]))
-    drawn = k, "drawn" if k >= model.n else f"drawn: {k:,}"
+        waiting = "  will weigh every cut by how well θ1 and θ2 fit it, and pick a new k"
+        return [*picture, Text(title, "faint"), Text(waiting, "faint")]
+    conditional = Pmf("this step", normalised(sweep.log_weights[0]))
+    picked = k, "picked" if k >= model.n else f"picked: {k:,}"
     title += f" gives {_k(k, model.n)}"
-    return picture + k_plot(title, [conditional], width, height - len(picture), truth, mark=drawn)
+    return picture + k_plot(title, [conditional], width, height - len(picture), truth, mark=picked)
 
 
 def _k(k: int, n: int) -> str:
@@ -47,17 +50,17 @@ def _k(k: int, n: int) -> str:
 
 
 def _cut_outcomes(model: Posterior, cut: int, width: int, rows: int) -> Picture:
-    """As many rounds around the cut as there is room for."""
+    """Write as many rounds around the cut as fit in so many rows."""
     room = width * rows - 5
     first = min(max(cut - room // 2, 0), max(model.n - room, 0))
     last = min(first + room, model.n)
     shown = "".join((OUTCOMES + MISSED)[code] for code in model.codes[first:last])
     text = Text.assemble(
-        "…" * (first > 0),
+        "…" if first > 0 else "",
         letters(shown[: cut - first]),
         (" | ", "chosen"),
         letters(shown[cut - first :]),
-        "…" * (last < model.n),
+        "…" if last < model.n else "",
     )
     return list(text.divide(range(width, len(text), width)))
 
@@ -65,14 +68,15 @@ def _cut_outcomes(model: Posterior, cut: int, width: int, rows: int) -> Picture:
 def _theta_step(model: Posterior, sweep: Sweep, side: int, steps: int, *_size: int) -> Picture:
     title = f"Step {side + 1}  θ{side + 1} | k".ljust(16)
     if steps <= side:
-        return [Text(title, "faint")]
+        waiting = f"  will pick the chances {('before', 'after')[side]} the cut"
+        return [Text(row, "faint") for row in (title, waiting, "", "", "")]
     style = "chosen" if steps == side + 1 else "strong"
     return [
         Text.assemble((title, style), *((letter.rjust(7), letter) for letter in OUTCOMES)),
         _row(f"  prior, d{side + 1}/3", model.prior_alpha[side]),
         _row(("+ counts before", "+ counts after")[side], model.counts[sweep.cut[0] - 1, side]),
         _row("= Dirichlet of", sweep.alpha[0, side]),
-        Text(f"  θ{side + 1} drawn".ljust(16), "strong").append(
+        Text(f"  θ{side + 1} picked".ljust(16), "strong").append(
             "".join(f"{p:7.3f}" for p in np.exp(sweep.log_theta[0, side]))
         ),
     ]

@@ -1,4 +1,4 @@
-"""One chain's latest draws, few enough to follow one by one."""
+"""One chain's latest samples, few enough to follow one by one."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,7 +21,11 @@ def trace(
     width: int,
     height: int,
 ) -> Picture:
-    """Close up on the `likely` values: on all of `y`, a healthy chain can look stuck."""
+    """Draw the latest values, one a column, with the burn-in faint.
+
+    The y axis closes in on them and on the `likely` values: on all of `y`, a healthy chain can
+    look stuck.
+    """
     window = max(width - MARGIN - 1, 2)
     first = max(len(values) - window, 0)
     sweeps, latest = np.arange(first, len(values)) + 1, values[first:]

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rps_tui.analysis import evidence
-from rps_tui.analysis.verdict import CAVEATS, Verdict
-from rps_tui.charts.layout import Picture, left_and_right, wrapped
+from rps_tui.analysis.verdict import CAVEATS
+from rps_tui.charts.layout import Picture, wrapped
 from rps_tui.game.session import Truth
+from rps_tui.inference.exact import Posterior
 
 
-def headline(words: str, level: evidence.Level, probability: str, width: int) -> Picture:
-    text = Text(words, "draws" if level in evidence.REVEALED else "strong")
-    if len(words) + len(probability) < width:
-        return [left_and_right(text, Text(probability, "strong"), width)]
-    return wrapped(Text.assemble(text, "  ", probability), width)
+def verdict_line(model: Posterior, caveats: Sequence[str], width: int) -> Picture:
+    """Write the verdict and each caveat: a row each at 80 columns, wrapped when narrower."""
+    factor = model.log10_bayes_factor
+    lines = [Text(evidence.headline(factor), level_style(evidence.level(factor)))]
+    lines += [Text(CAVEATS[caveat], "bad") for caveat in caveats]
+    return [row for line in lines for row in wrapped(line, width)]
 
 
-def verdict(found: Verdict, caveats: Sequence[str], aside: str | None, width: int) -> Picture:
-    where = found.where if len(found.where) <= width else found.where.replace(" then", "\nthen")
-    lines = [Text(where), *(Text(CAVEATS[caveat], "bad") for caveat in caveats)]
-    lines += [] if aside is None else [Text(aside, "faint")]
-    top = headline(found.headline, found.level, found.probability, width)
-    return top + [row for line in lines for row in wrapped(line, width)]
+def level_style(level: evidence.Level) -> str:
+    """Name the style of a verdict's words: coloured where there is evidence, else bold."""
+    return "draws" if level in evidence.REVEALED else "strong"
 
 
 def truth_line(truth: Truth) -> Text:

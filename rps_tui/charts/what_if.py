@@ -10,6 +10,7 @@ from rps_tui.game.simulator import Scenario
 
 
 def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> Picture:
+    """Draw a bar for each verdict, as long as its share of the simulated games."""
     share = _exactly(rates.revealed)
     if scenario.changes:
         finding = f"The change is revealed in {share} of {rates.games:,} simulated games."
@@ -27,9 +28,12 @@ def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> 
     for row in gauges(entries, width, _exactly):
         picture += [row, Text()] if height >= 11 else [row]
     flagged = _exactly(rates.never_even)
-    return [*picture, Text(f'{flagged} of the games carry the caveat "never even".')]
+    return [
+        *picture,
+        Text(f"In {flagged} of games, a caveat says that play may be lopsided from round 1."),
+    ]
 
 
 def _exactly(share: float) -> str:
-    """Of a thousand games, so that the rows add up."""
+    """Write a share to a tenth of a percent: exact for 1,000 games, so the rows add up."""
     return f"{share:.1%}"

@@ -1,4 +1,4 @@
-"""One game's analysis, for reading."""
+"""Print one game's analysis as text: the verdict, the plots and the sampler's diagnostics."""
 
 from rich.text import Text
 
@@ -7,7 +7,7 @@ from rps_tui.analysis import mixing, thetas, verdict
 from rps_tui.charts import change, rounds
 from rps_tui.charts.layout import fit_width
 from rps_tui.charts.several import several as several_picture
-from rps_tui.charts.verdict import verdict as verdict_picture
+from rps_tui.charts.verdict import verdict_line
 from rps_tui.cli.output import Printer
 from rps_tui.game.outcomes import MEANINGS, OUTCOMES
 from rps_tui.game.session import Session
@@ -30,11 +30,14 @@ def print_summary(
     out.say(f"Prior: {model.prior}")
     out.say()
     caveats, power = verdict.caveats(model), verdict.power(model.n, model.prior)
-    out.show(verdict_picture(verdict.verdict_for(model), caveats, power, out.width))
+    out.show(verdict_line(model, caveats, out.width))
+    for paragraph in verdict.explanation(model, caveats, power):
+        out.say()
+        out.say(paragraph)
     if model.n > 1:
         out.say()
         sampled = chains.draws.k_pmf(model.n) if chains else None
-        out.show(change.against_exact(model, sampled, None, out.width, 10))
+        out.show(change.against_exact(model, sampled, None, out.width, 13))
         out.say()
         out.say(Text(f"{'Mean (90%)':<12}{thetas.SIDES[0]:<24}{thetas.SIDES[1]}", "strong"))
         for category, letter in enumerate(OUTCOMES):
@@ -47,13 +50,13 @@ def print_summary(
             out.show(rounds.figure_two(model, chains.draws, None, out.width, 14))
     if several:
         out.say()
-        out.show(several_picture(several, None, out.width, 13 if model.n > 1 else 1))
+        out.show(several_picture(several, None, out.width, 17 if model.n > 1 else 1))
     if chains and found:
         run = chains.settings
         out.say()
         out.say(
             f"Sampler {run.sampler}: {wording.count(run.chains, 'chain')} of "
-            f"{wording.count(run.draws, 'draw')} after a burn-in of {run.burn_in:,}, "
+            f"{wording.count(run.draws, 'sample')} after a burn-in of {run.burn_in:,}, "
             f"seed {run.seed}"
         )
         out.say(mixing.figures(found))
