@@ -37,6 +37,11 @@ class Unread:
         return one_line(self.row.name if self.row else Path(self.id.file).name)
 
     @property
+    def text(self) -> str:
+        """A bad row's rounds as typed, by which it is known until someone edits it."""
+        return self.row.text[:1000] if self.row else ""
+
+    @property
     def message(self) -> str:
         if self.row is None:
             return self.file.error or ""

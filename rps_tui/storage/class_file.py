@@ -100,6 +100,8 @@ class ClassFile:
             with lock:
                 self._read()
                 files.write_whole(self.path, [_dumps(_merged(self._on_disk, self._made_here))])
+                with suppress(OSError):  # Tidiness only. Windows removes it on release instead.
+                    Path(lock.lock_file).unlink()
             self.problem = None
         except Timeout:
             self.problem = f"{files.display_path(self.path)}: another program is saving it"

@@ -1,0 +1,97 @@
+import csv
+import html
+import io
+import re
+import shlex
+
+import pytest
+
+from rps_tui.analysis.classroom import analyse_class
+from rps_tui.game.session import Truth
+from rps_tui.lesson.class_table import board_csv
+from tests.lesson.classes import form, named, opened, rounds, save, slip
+
+
+@pytest.fixture
+def room(folder):
+    """A class with a correction, a renamed group and one that is left out."""
+    save(folder / "c" / "a.json", "Ants", rounds(1, 30))
+    rows = {"Bats": rounds(2, 30), "Cats": rounds(3, 30), "Dogs": rounds(4, 30)}
+    form(folder / "c" / "form.csv", *rows.items(), ("Bats", slip(rows["Bats"], 3)))
+    room = opened(folder / "c")
+    room.set_heading("Stats <1>", "3 March")
+    room.set_prior({"d1": 30})
+    room.rename(named(room, "Ants").id, "=Table 1")
+    room.set_truth(named(room, "Dogs").id, Truth("I2,I1", 12))
+    room.set_left_out(named(room, "Cats").id, True)
+    return room
+
+
+def test_json_honours_the_class_file(rps, room):
+    result = rps("class", "c", "--json")
+    groups, pooled = result.json["groups"], result.json["pooled"]
+    assert [(g["name"], g["copy_of"], g["left_out"]) for g in groups] == [
+        ("=Table 1", None, False),
+        ("Bats", "Bats (2)", False),
+        ("Cats", None, True),
+        ("Dogs", None, False),
+        ("Bats (2)", None, False),
+    ]
+    assert groups[1]["file"].endswith("form.csv")
+    assert (result.code, groups[0]["prior"]["d1"], len(pooled["changed_pmf"])) == (0, 30, 4)
+    assert [g["name"] for g in pooled["groups"]] == ["=Table 1", "Dogs", "Bats (2)"]
+    assert pooled["groups"][0]["strategy"].keys() == pooled["strategy_shares"].keys()
+    assert "d1 = 30 from the class file" in result.err
+    assert rps("analyze", "c", "--json", "--draws", 0).json["groups"][0]["prior"]["d1"] == 100
+
+
+def test_leave_out_is_for_one_run(rps, room):
+    before = (room.folder / "rps-class.json").read_bytes()
+    found = rps("class", "c", "--json", "--leave-out", "bats", "--leave-out", "=Table 1").json
+    assert [g["name"] for g in found["pooled"]["groups"]] == ["Dogs"]
+    assert (room.folder / "rps-class.json").read_bytes() == before
+    assert rps("class", "c", "--json", "--leave-out", "Rats").code == 2
+
+
+def test_the_csv_agrees_with_the_json(rps, room):
+    text = b"".join(board_csv(analyse_class(*room.snapshot()))).decode("utf-8-sig")
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
+    dogs = rps("class", "c", "--json").json["pooled"]["groups"][1]
+    assert float(rows["Dogs"]["pooled_p_change"]) == dogs["p_change"]
+    assert (rows["Dogs"]["true_free_player"], rows["Dogs"]["true_change"]) == ("B", "12")
+    assert (rows["Cats"]["left_out"], rows["Cats"]["p_a_free"]) == ("True", "")
+    assert (rows["Bats"]["copy_of"], rows["'=Table 1"]["n"]) == ("Bats (2)", "30")
+
+
+def test_the_reports_own_command_reproduces_it(rps, room, folder):
+    flags = "--draws", 20, "--leave-out", "Dogs", "--d2", 4
+    assert rps("report", "c", "--out", "first.html", *flags).code == 0
+    page = (folder / "first.html").read_text("utf-8")
+    assert "Stats &lt;1&gt;" in page
+    words = shlex.split(html.unescape(re.search(r"rps-tui (report [^<]*)", page)[1]))
+    assert rps(*words).code == 0
+    assert (folder / "report.html").read_text("utf-8") == page
+
+
+@pytest.mark.parametrize(
+    "command", [("class", "--json"), ("class",), ("report", "--out", "r.html")]
+)
+def test_a_damaged_class_file_stops_the_command(rps, room, command):
+    (room.folder / "rps-class.json").write_text("{")
+    result = rps(*command, "c")
+    assert (result.code, result.out) == (2, "")
+    assert "rps-class.json: this class file is damaged" in result.err
+
+
+def test_a_bad_file_is_named_and_the_rest_are_pooled(rps, room):
+    (room.folder / "bad.json").write_text("{")
+    result = rps("class", "c", "--json")
+    assert (result.code, len(result.json["groups"])) == (2, 5)
+    assert "bad.json" in result.err
+
+
+def test_a_report_never_replaces_a_game_or_the_class_file(rps, room):
+    for name in ("a.json", "rps-class.json"):
+        before = (room.folder / name).read_bytes()
+        assert rps("report", "c", "--out", room.folder / name, "--force").code == 2
+        assert (room.folder / name).read_bytes() == before
