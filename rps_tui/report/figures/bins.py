@@ -1,4 +1,4 @@
-"""Long games are drawn in bins, so that a plot costs what the page's width does."""
+"""Bins for long games, so that a figure's size does not grow with the rounds."""
 
 import math
 from itertools import count
@@ -15,10 +15,10 @@ def step(length: int, most: int) -> int:
 
 
 def edges(length: int, size: int) -> Floats:
-    """Around rounds 1 to `length`, each of which stands in the middle of its own unit."""
+    """The edges of bins of `size` rounds over rounds 1 to `length`. They fall between rounds."""
     return np.append(np.arange(0, length, size), length) + 0.5
 
 
 def outline(edges: Floats, heights: Floats) -> tuple[Floats, Floats]:
-    """x and y around the tops of the bars, from the floor and back to it."""
+    """The x and y of a histogram's outline, which starts and ends at height 0."""
     return edges.repeat(2), np.pad(heights.repeat(2), 1)
