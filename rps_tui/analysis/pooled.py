@@ -113,11 +113,13 @@ def group_story(group: PooledGroup, named: bool) -> str:
     chance = wording.percent(group.p_change)
     if group.p_change < 1 / 3 or change is None:
         return f"Probably did not change ({chance} that it did)."
-    who = "they"
+    opening = f"Probably changed ({chance})"
+    if group.p_change <= 2 / 3:
+        opening = f"May have changed ({chance}); if so,"
+    who, holder = "they", guess(group.p_a_free_given_change)
     if strategy in _ONE_SIDED:
-        who = guess(group.p_a_free_given_change) or "one player"
-    opening = "Probably changed" if group.p_change > 2 / 3 else "May have changed"
-    return f"{opening} ({chance}) {change}: {who} {strategy_label(strategy, named)}."
+        who = f"player {holder}" if holder else "one player"
+    return f"{opening} {change}. Most likely {who} {strategy_label(strategy, named)}."
 
 
 def long_run(outcomes: str) -> LongRun | None:

@@ -70,18 +70,6 @@ class Pooled:
         """The number of groups with two rounds or more."""
         return len(self.changed_pmf) - 1
 
-    @property
-    def group_p_change(self) -> Floats:
-        return np.array([group.p_change for group in self.groups])
-
-    @property
-    def group_p_a_free(self) -> Floats:
-        return np.array([group.p_a_free for group in self.groups])
-
-    @property
-    def group_k_pmf(self) -> tuple[Floats, ...]:
-        return tuple(group.k_pmf for group in self.groups)
-
 
 _TOO_SHORT = PooledGroup(p_change=0.0, p_a_free_given_change=0.5, strategy=None, k_pmf=np.ones(1))
 

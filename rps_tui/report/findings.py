@@ -23,6 +23,8 @@ _WORK_BETWEEN_CHECKPOINTS = 200_000  # Sweeps times chains times rounds: some mi
 
 @dataclass(frozen=True)
 class Data:
+    """A game's outcomes, counted and laid out in lines."""
+
     n: int
     tallies: tuple[int, ...]
     missed: int
@@ -35,6 +37,8 @@ class Data:
 
 @dataclass(frozen=True)
 class Findings:
+    """One game's section of a report. A brief one has only the first five parts."""
+
     name: str
     data: Data
     verdict: verdict.Verdict
@@ -51,7 +55,7 @@ class Findings:
 
 
 def run_chains(model: Posterior, settings: Settings, checkpoint: Checkpoint) -> Chains | None:
-    """The finished chains, or None where there is nothing to draw."""
+    """Run the sampler to its end. None if no samples are asked for, or there are no rounds."""
     if not settings.draws or not model.n:
         return None
     chains = start_chains(model, settings)
@@ -71,7 +75,7 @@ def in_full(
     *,
     tall: bool,
 ) -> Findings:
-    """Figure 2 is `tall` where it need not share a page with everything else."""
+    """Gather a game's whole section. `tall` makes Figure 2 larger, for a page of its own."""
     sides = thetas.SIDES if model.n > 1 else thetas.SIDES[:1]
     return Findings(
         name=session.name,
@@ -90,7 +94,7 @@ def in_full(
 
 
 def in_brief(session: Session, model: Posterior, checkpoint: Checkpoint) -> Findings:
-    """For one group among very many: the data, the verdict and the exact plot of k."""
+    """Gather only the data, the verdict and the exact plot of k, for a very large class."""
     return Findings(
         name=session.name,
         data=data(session),

@@ -1,5 +1,7 @@
 """The report on one game."""
 
+from collections.abc import Sequence
+
 from rps_tui.analysis import mixing, verdict
 from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
 from rps_tui.game.session import Session
@@ -16,8 +18,12 @@ def game_report(
     settings: Settings,
     command: str,
     checkpoint: Checkpoint = never_cancel,
+    notes: Sequence[str] = (),
 ) -> str:
-    """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
+    """One self-contained HTML page.
+
+    It quotes `command`, the way to make it again, and `notes`, what the sheet reader assumed.
+    """
     checkpoint()
     model = fit(session.outcomes, prior)
     chains = run_chains(model, settings, checkpoint)
@@ -31,6 +37,7 @@ def game_report(
         "game.html",
         game=in_full(session, model, chains, power, checkpoint, tall=True),
         parameters=study.parameters if study else (),
+        notes=notes,
         truth=session.truth,
         prior=prior,
         prior_mode=k_prior.mode(prior),

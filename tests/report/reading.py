@@ -1,8 +1,8 @@
 """Reads a finished page back, as a browser would."""
 
-import base64
 import re
 from html.parser import HTMLParser
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 
@@ -40,7 +40,7 @@ class Page(HTMLParser):
 
 
 def decoded(uri):
-    return base64.b64decode(uri.removeprefix("data:image/svg+xml;base64,")).decode("utf-8")
+    return unquote(uri.removeprefix("data:image/svg+xml,"))
 
 
 def labels(svg):

@@ -1,7 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import matplotlib
 import pytest
 
 from rps_tui.analysis import mixing, thetas, verdict
@@ -58,7 +57,7 @@ def test_users_text_stays_text(page):
 
 def test_the_figures_are_labelled(page):
     first, second = (set(labels(svg)) for svg in page.svgs)
-    assert {"burn-in", "Sweep", "No change seen", "Prior", "Exact posterior", "Draws"} <= first
+    assert {"burn-in", "Sweep", "No change seen", "Prior", "Exact", "Samples"} <= first
     assert {"P(A)", "P(X)", "P(B)", "Round", "Outcome", "A", "X", "B", "50"} <= second
 
 
@@ -70,12 +69,14 @@ def test_the_truth_comes_last_and_keeps_the_secret(page):
     assert "The truth" not in report(Session(truth=Truth())).text
 
 
-def test_a_seed_gives_the_same_bytes_on_any_thread_and_leaves_no_settings(page):
-    with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}):
-        before = dict(matplotlib.rcParams.copy().find_all("font|svg|text|axes"))
-        with ThreadPoolExecutor(2) as threads:
-            same, other = threads.map(report, [GAME] * 2, [QUICK, replace(QUICK, seed=6)])
-        assert dict(matplotlib.rcParams.find_all("font|svg|text|axes")) == before
+def test_what_the_reader_assumed_is_shown():
+    html = game_report(Session("", "AB"), Prior.for_game(2), QUICK, "", notes=["read <1> as A"])
+    assert "How the file was read: Read <1> as A." in Page(html).text
+
+
+def test_a_seed_gives_the_same_bytes_on_any_thread(page):
+    with ThreadPoolExecutor(2) as threads:
+        same, other = threads.map(report, [GAME] * 2, [QUICK, replace(QUICK, seed=6)])
     assert same.html == page.html
     assert other.svgs[0] != page.svgs[0]
 
@@ -93,8 +94,8 @@ def test_stuck_chains_and_caveats_are_told():
 
 def test_without_draws_only_the_exact_parts_remain():
     page = report(GAME, replace(QUICK, draws=0))
-    assert "No draws were made" in page.text and "Diagnostics" not in page.text
-    assert len(page.svgs) == 2 and "Draws" not in labels(page.svgs[0])
+    assert "No samples were drawn" in page.text and "Diagnostics" not in page.text
+    assert len(page.svgs) == 2 and "Samples" not in labels(page.svgs[0])
 
 
 @pytest.mark.filterwarnings("error")
