@@ -1,4 +1,4 @@
-"""Keeps one game safe on disk while it is being logged."""
+"""Saving one game after every change, without ever replacing someone else's rounds."""
 
 import errno
 from contextlib import suppress
@@ -9,30 +9,34 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
-from rps_tui.storage import files, sessions
+from rps_tui.storage import files, phone_games, sessions
 from rps_tui.storage.games import GameFile
 
 
 class Autosaver:
-    """Nothing is written or locked until the first `save`.
+    """Saves one game to its session file. Nothing is written or locked until the first `save`.
 
     A file is replaced only while we hold its lock and it is as we last saw it. Otherwise someone
     else has rounds in it, and ours go to a new file beside it. The lock is the system's, so it
     ends with the process, however that ends.
+
+    A phone's game is shared with its phone instead: each save is merged into the file as it is
+    then, and `reload` fetches the result.
     """
 
     def __init__(self, folder: Path, path: Path | None = None, stem: str | None = None) -> None:
         self.path = path and path.resolve()
         self.problem: str | None = None  # Why the last save failed.
-        self.moved_from: Path | None = None
+        self.moved_from: Path | None = None  # The file that someone else was found to be using.
         self._sheet: Path | None = None
         self.folder, self._stem = folder, stem
         self._seen: bytes | None = None
         self._lock: BaseFileLock | None = None
+        self._phone_game: Session | None = None  # If it is one: as the caller last had it.
 
     @classmethod
     def of(cls, source: GameFile) -> "Autosaver":
-        """A session goes on in its file; a sheet, which is never written to, in one beside it."""
+        """Return the saver for an opened game: to its own file, or for a sheet, to one beside it."""
         assert source.path is not None
         folder, stem = source.path.absolute().parent, source.path.stem
         if source.session_bytes is None:
@@ -41,6 +45,8 @@ class Autosaver:
         else:
             autosaver = cls(folder, source.path, stem)
             autosaver._seen = source.session_bytes
+            if source.games[0].phone is not None:
+                autosaver._phone_game = source.games[0]
         return autosaver
 
     @property
@@ -49,7 +55,10 @@ class Autosaver:
         return self.path or self._sheet
 
     def save(self, session: Session) -> None:
-        """Never raises: a failure is left in `problem`, and the next save tries again."""
+        """Write the session. A failure is left in `problem`, and the next save tries again."""
+        if self._phone_game is not None:
+            self._merge_into_file(self._phone_game, session)
+            return
         data = sessions.dumps(session)
         try:
             files.write_whole(self._claim(), [data])
@@ -58,14 +67,40 @@ class Autosaver:
         else:
             self._seen, self.problem = data, None
 
+    def reload(self) -> Session | None:
+        """Return a phone's game if the file has moved on. The caller must then go on from it."""
+        if self._phone_game is None or self.path is None or self.problem:
+            return None
+        try:
+            on_disk = sessions.loads(files.read(self.path))
+        except (OSError, UserError):  # The next save will report it.
+            return None
+        if on_disk == self._phone_game:
+            return None
+        self._phone_game = on_disk
+        return on_disk
+
     def close(self) -> None:
+        """Let others write the file."""
         if self._lock is not None:
             with suppress(OSError):  # Tidiness only: a lock file that stays behind blocks nobody.
                 Path(self._lock.lock_file).unlink()
             self._lock.release()
             self._lock = None
 
+    def _merge_into_file(self, before: Session, after: Session) -> None:
+        assert self.path is not None
+        try:
+            phone_games.update(self.path, lambda now: phone_games.merge_edit(now, before, after))
+        except OSError as error:
+            self.problem = files.describe_error(error)
+        except UserError as error:
+            self.problem = str(error)
+        else:
+            self._phone_game, self.problem = after, None
+
     def _claim(self) -> Path:
+        """Lock and return the file to write: the present one if it is ours, else a new one."""
         if self.path is not None:
             self._lock = self._lock or _lock(self.path)
             if self._lock and _contents(self.path) in (self._seen, None):
@@ -83,7 +118,7 @@ class Autosaver:
 
 
 def start_saving_at(place: Path, session: Session, stem: str | None = None) -> Autosaver:
-    """Save in a folder, or under a .json name that is not taken."""
+    """Save a session in a folder or under a new .json name, and return its saver."""
     with files.naming_errors(place):
         if place.is_dir():
             autosaver = Autosaver(place.absolute(), stem=stem)
@@ -103,7 +138,8 @@ def start_saving_at(place: Path, session: Session, stem: str | None = None) -> A
 
 
 def _lock(path: Path) -> BaseFileLock | None:
-    lock = FileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
+    """Take a session's lock, or return None if someone else has it."""
+    lock = FileLock(phone_games.lock_path(path), thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:

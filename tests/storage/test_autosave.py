@@ -25,10 +25,10 @@ def saved(tmp_path):
 
 
 def test_new_sessions_never_share_a_name(tmp_path):
-    keepers = [Autosaver(tmp_path) for _ in range(3)]
-    for autosaver, letter in zip(keepers, "AXB", strict=True):
+    autosavers = [Autosaver(tmp_path) for _ in range(3)]
+    for autosaver, letter in zip(autosavers, "AXB", strict=True):
         autosaver.save(Session(outcomes=letter))
-    assert [outcomes(autosaver.path) for autosaver in keepers] == ["A", "X", "B"]
+    assert [outcomes(autosaver.path) for autosaver in autosavers] == ["A", "X", "B"]
 
 
 @pytest.mark.parametrize("first_has_quit", [False, True])
