@@ -1,24 +1,49 @@
-"""Write the secret cards, score sheets and instructor's page as one HTML file to print."""
+"""Write the secret cards, score sheets and instructor's page to print, or the observer's page."""
 
 import argparse
 from pathlib import Path
 
 from rps_tui.cli import arguments
+from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED
+from rps_tui.phones.page import observer_page
 from rps_tui.report.kit import kit
 from rps_tui.storage import files
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    parser.add_argument("--groups", type=arguments.count, required=True, help="of three students")
+    parser.add_argument("--groups", type=arguments.count, help="of three students")
     parser.add_argument(
-        "--rounds", type=arguments.count, default=PLANNED, help=f"a sheet; default {PLANNED}"
+        "--rounds", type=arguments.count, default=PLANNED, help=f"a game; default {PLANNED}"
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.html")
+    parser.add_argument("--out", type=Path, metavar="FILE.html", help="the kit, to print")
+    parser.add_argument(
+        "--page",
+        type=Path,
+        metavar="FILE.html",
+        help="the observer's page for phones, which needs no server",
+    )
     arguments.add_force(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    files.write_new(args.out, [kit(args.groups, args.rounds).encode()], args.force)
-    print(f"Wrote {files.display_path(args.out)}. Open it in a browser, and print it single-sided.")
+    if (args.groups is None) != (args.out is None) or not (args.out or args.page):
+        raise UserError(
+            "give --groups and --out for the kit to print, or --page for the observer's page."
+            "\nSee rps-tui kit --help."
+        )
+    if args.out and args.page and args.out.resolve() == args.page.resolve():
+        raise UserError("--out and --page need a file each")
+    wanted = []
+    if args.out:
+        advice = "Open it in a browser, and print it single-sided."
+        wanted.append((args.out, kit(args.groups, args.rounds), advice))
+    if args.page:
+        advice = "Put it on your course's site, and paste the lines that it gives on the board."
+        wanted.append((args.page, observer_page(args.rounds), advice))
+    for path, _, _ in wanted:
+        files.check_new(path, args.force)
+    for path, text, advice in wanted:
+        files.write_new(path, [text.encode()], args.force)
+        print(f"Wrote {files.display_path(path)}. {advice}")
     return 0

@@ -5,8 +5,8 @@ longer, so neither has to go on in a file of their own.
 """
 
 import errno
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from os.path import commonprefix
 from pathlib import Path
@@ -25,14 +25,23 @@ def lock_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.lock")
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Hold a session's lock, after a short wait for it if need be."""
+    try:
+        with FileLock(lock_path(path), timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise OSError(errno.EBUSY, "another program is writing the file") from None
+
+
 def update(path: Path, change: Callable[[Session], Session]) -> Session:
     """Apply `change` to the session on disk, and return the result once that is on disk."""
-    with suppress(Timeout), FileLock(lock_path(path), _LOCK_SECONDS):
+    with locked(path):
         before = sessions.loads(files.read(path))
         if (after := change(before)) != before:
             files.write_whole(path, [sessions.dumps(after)])
         return after
-    raise OSError(errno.EBUSY, "another program is writing the file")
 
 
 def with_outcomes(session: Session, outcomes: str) -> Session:
