@@ -7,6 +7,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -109,12 +110,20 @@ def write_new(path: Path, chunks: Iterable[bytes], force: bool = False) -> None:
             raise _exists() from None
 
 
-def write_whole(path: Path, chunks: Iterable[bytes], replace: bool = True) -> None:
+def write_whole(
+    path: Path,
+    chunks: Iterable[bytes],
+    before_replace: Callable[[], None] = lambda: None,
+    *,
+    replace: bool = True,
+    private: bool = False,
+) -> None:
     """Write a file so that a failure leaves the old one or the new one, never a part.
 
     The bytes go to a hidden draft beside the file, which then takes its name. A symbolic link is
     followed, and a pipe or device is simply written to. Raises OSError: FileExistsError if there
-    is a file and `replace` is false.
+    is a file and `replace` is false. `before_replace` is called at the last moment, and may raise
+    to leave the old file. A `private` file can be read by its owner alone.
     """
     if _is_stream(path):
         with path.open("ab") as stream:
@@ -127,13 +136,14 @@ def write_whole(path: Path, chunks: Iterable[bytes], replace: bool = True) -> No
     # Random, for two writers at once; and short, since the file's own name may be at the limit.
     draft = path.with_name(f".{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("xb") as stream:
-            with suppress(OSError):  # There may be no file yet, or no modes on a memory stick.
-                shutil.copymode(path, draft)
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as stream:
+            if not private:
+                with suppress(OSError):  # There may be no file yet, or no modes on a memory stick.
+                    shutil.copymode(path, draft)
             stream.writelines(chunks)
             _flush_to_disk(stream)
         if replace:
-            _replace(draft, path)
+            _replace(draft, path, before_replace)
         else:
             _rename_if_free(draft, path)
     finally:
@@ -178,15 +188,17 @@ def _rename_if_free(draft: Path, path: Path) -> None:
     _retry_while_busy(lambda: draft.rename(path), _LONGEST_SECONDS)
 
 
-def _replace(draft: Path, path: Path) -> None:
+def _replace(draft: Path, path: Path, before: Callable[[], None]) -> None:
     """Put the draft in the file's place, which Windows refuses while either of them is open."""
 
     def attempt() -> None:
+        before()
         try:
             _retry_while_busy(lambda: draft.replace(path), _BRIEF_SECONDS)
         except PermissionError:
             if not (WINDOWS and path.is_file()) or draft.stat().st_size > limits.FILE_BYTES.most:
                 raise
+            before()
             _overwrite(path, draft.read_bytes())
 
     try:
