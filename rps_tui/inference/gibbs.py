@@ -49,7 +49,7 @@ def sweep(rng: np.random.Generator, model: Posterior, k: Ints, collapsed: bool =
 def draw_log_dirichlet(rng: np.random.Generator, alpha: Floats) -> Floats:
     """The log of a Dirichlet draw: independent Gamma(alpha) draws, divided by their sum."""
     gamma = rng.standard_gamma(alpha)
-    return np.log(gamma / gamma.sum(axis=-1, keepdims=True))
+    return np.log(gamma / np.add.reduce(gamma, axis=-1, keepdims=True))
 
 
 def draw_log_sparse_dirichlet(rng: np.random.Generator, alpha: Floats) -> Floats:

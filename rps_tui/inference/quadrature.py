@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import roots_sh_jacobi
 
 from rps_tui.inference.arrays import Floats, Ints, log_sum
 
@@ -46,6 +45,8 @@ def integrate(log_likelihood: LogLikelihood, degree: int, w_prior: Sequence[floa
 
 def _beta_rule(count: int, a: float, b: float) -> tuple[Floats, Floats]:
     """The nodes and log weights of the Gauss-Jacobi rule for a Beta(a, b) variable."""
+    from scipy.special import roots_sh_jacobi  # Slow to import, and one game does not need it.
+
     x, weights = roots_sh_jacobi(count, a + b - 1, a)
     return x, np.log(weights / weights.sum())
 

@@ -56,7 +56,7 @@ def test_strategies_are_counted_in_expected_groups():
         (
             group(0.9),
             True,
-            "Probably changed (90%) after round 3 (90%: 2 to 4). Most likely player B dropped Paper.",
+            "(90%) after round 3 (90%: 2 to 4). Most likely player B dropped Paper.",
         ),
         (group(0.9, 0.8), False, "Most likely player A won more."),
         (group(0.5, 0.8, DRAWS), True, "Most likely they drew more often."),

@@ -1,11 +1,12 @@
 """Draws figures as SVG: panels with two axes, and lines, areas and text on them.
 
-A class report has two figures a group. matplotlib took five seconds over those of twelve groups,
-which is longer than everything else in the report together.
+A class report has two figures a group. For twelve groups matplotlib needs about four seconds,
+which is as long as all the rest of the report.
 
 All lengths are in points, measured down and right from the figure's top left corner.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -27,6 +28,7 @@ LEFT, RIGHT = 54, 504
 
 _UNITS = 10  # A point is so many of the file's units, which are whole numbers to keep it small.
 _TICK = 3
+_UNSAFE_IN_URI = re.compile(r"[^a-zA-Z0-9 =/:,.()-]")
 
 Ticks = Mapping[float, str]  # A label for each of some values.
 
@@ -107,7 +109,8 @@ class Figure:
             'font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round">'
             f"{''.join(self._elements)}</svg>"
         )
-        return SvgFigure(f"data:image/svg+xml,{quote(svg, safe=' =/:,()')}", caption)
+        encoded = _UNSAFE_IN_URI.sub(lambda found: quote(found[0]), svg)
+        return SvgFigure(f"data:image/svg+xml,{encoded}", caption)
 
 
 @dataclass(frozen=True)
