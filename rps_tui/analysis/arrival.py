@@ -52,5 +52,9 @@ def headline(found: Sequence[Stage]) -> str:
     since = len(found) - 1
     while since > 1 and found[since - 1].level == last.level:
         since -= 1
-    when = "only at the end" if found[since] is last else f"from round {found[since].rounds:,} on"
-    return f"{evidence.HEADLINES[last.level]}: the verdict {when}"
+    label = f'"{evidence.LABELS[last.level]}"'
+    if since == 1:
+        return f"The verdict was {label} at every stage"
+    if found[since] is last:
+        return f"The verdict became {label} only at the end"
+    return f"The verdict has been {label} since round {found[since].rounds:,}"

@@ -62,8 +62,10 @@ def disagree(rhat: float | None) -> bool:
 
 def agreement(found: Diagnostics, chains: int) -> str:
     """Say whether the chains agree, with each other and with the exact answer."""
+    if found.ess is None:
+        return "There are too few samples to judge"
     if disagree(found.rhat):
-        return "The chains disagree: each tells its own story"
+        return "The chains disagree: do not trust these samples"
     if chains == 1:
         result = "misses" if found.beyond_error else "matches"
         return f"One chain has no other to agree with. It {result} the exact answer"

@@ -8,7 +8,7 @@ from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.gibbs import draw_log_sparse_dirichlet
 
-_SEED = 0  # Fixed, so that the games change only when the prior does.
+_SEED = 7  # Fixed, so that the games change only when the prior does.
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,13 +48,13 @@ def headline(found: SeveralChanges) -> str:
 
 def odds_sentence(found: SeveralChanges) -> str:
     before, after = (_in_words(odds(pmf)) for pmf in (found.prior_count_pmf, found.count_pmf))
-    return f"The odds on two or three changes went from {before} to {after}."
+    return f"Odds on two or three changes: {before} before these rounds, {after} after them."
 
 
 def _in_words(ratio: float) -> str:
     if ratio == 1:
-        return "1 to 1"
+        return "1:1"
     if not 1 / _SURE < ratio < _SURE:
-        return "over a million to 1" if ratio > 1 else "nil"
+        return "overwhelming" if ratio > 1 else "next to nil"
     larger = wording.bayes_factor(abs(math.log10(ratio)))
-    return f"{larger} to 1" if ratio > 1 else f"1 to {larger}"
+    return f"{larger}:1" if ratio > 1 else f"1:{larger}"

@@ -22,7 +22,7 @@ from rps_tui.inference.exact import Posterior
 _MOST_STAGES = 20
 _AGAINST, _FOR = 5, 10  # Columns of the evidence bar, on each side of a Bayes factor of 1.
 _COLUMNS_A_DECADE = 4
-_EVIDENCE_WIDTH = _AGAINST + _FOR + 22
+_EVIDENCE_WIDTH = _AGAINST + _FOR + 23
 _CHANCES_WIDTH = 35
 _CHANCES_FROM = 120  # Columns.
 
@@ -51,13 +51,13 @@ def arrival(
 
     picture = [Text(headline(found), level_style(found[-1].level))]
     picture += row(
-        [Text("Played".rjust(MARGIN) + " Where is the change?", "strong")],
-        Text(f"{'no':>{_AGAINST}}│{'a change':<{_FOR}} {'Verdict':<8}Bayes factor", "strong"),
+        [Text("Played".rjust(MARGIN) + "   Where is the change?", "strong")],
+        Text(f"{'← no':>{_AGAINST}}│{'change →':<{_FOR}} {'Verdict':<9}Bayes factor", "strong"),
         Text(f"{'No change':>11}{'θ1 A  X  B':>12}{'θ2 A  X  B':>12}", "strong"),
     )
     for stage in found:
         picture += row(_where(stage, ruler, each), _evidence(stage), _chances(stage))
-    key = legend(("█", "draws", "rounds played"), ("░", "faint", "still to come"))
+    key = legend(("█", "draws", "rounds played"), ("█", "faint", "still to come"))
     axis, real = ruler.x_axis(), true_round(truth)
     if real is not None and real < model.n:
         marker = " " * (MARGIN + 1 + int(ruler.column_of(real))) + f"▲ truth: {real:,}  "
@@ -89,7 +89,7 @@ def _evidence(stage: Stage) -> Text:
         (("■" * min(-length, _AGAINST)).rjust(_AGAINST), style),
         ("│", "faint"),
         (("■" * min(length, _FOR)).ljust(_FOR), style),
-        (f" {evidence.LABELS[stage.level]:<11}{wording.bayes_factor(factor):>9}", style),
+        (f" {evidence.LABELS[stage.level]:<11}{wording.bayes_factor(factor):>10}", style),
     )
 
 

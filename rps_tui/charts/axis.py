@@ -72,7 +72,7 @@ CHANCE = Axis(0, 1, "chance", share)
 def up_to(top: float, rows: int | None = None) -> Axis:
     """Return an axis of probabilities from 0 to a round number at or above `top`.
 
-    Given the plot's `rows`, it leaves the highest of them free for markers.
+    Given the plot's `rows`, it leaves the highest of them free for dots.
     """
     top = max(top, 1e-6)
     if rows is not None and rows > 1:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import plotext
 from numpy.typing import ArrayLike
 
 _LOCK = threading.Lock()
@@ -24,7 +23,7 @@ def line(x: ArrayLike, y: ArrayLike, width: int, height: int, joined: bool = Tru
         return [" " * width] * height
 
     def signal(figure: Any) -> Any:
-        dots = figure.signal(*points.tolist(), marker=plotext.marker("braille"))
+        dots = figure.signal(*points.tolist(), marker="braille")
         return dots.lines() if joined else dots
 
     return _render(signal, width, height)
@@ -46,14 +45,15 @@ def bars(heights: ArrayLike, width: int, height: int) -> list[str]:
     thickness = max(1 - len(steps) / (2 * width), _TINY)
 
     def signal(figure: Any) -> Any:
-        marker = plotext.marker("hd")
-        return figure.bar(centres.tolist(), tops.tolist(), marker=marker, width=thickness)
+        return figure.bar(centres.tolist(), tops.tolist(), marker="hd", width=thickness)
 
     return _render(signal, width, height)
 
 
 def _render(signal: Callable[[Any], Any], width: int, height: int) -> list[str]:
     """Draw one signal on a bare figure whose limits are 0 and 1."""
+    import plotext  # Slow to import, and `analyze --draws 0` does without it.
+
     with _LOCK:
         plotext.terminal.limit(False, False)
         figure = plotext.figure

@@ -36,14 +36,15 @@ def distribution(
     Without samples, the bars are the exact distribution. A bar's height is its slice's probability.
     """
     columns = max(width - MARGIN - 1, 1)
-    edges = np.linspace(x.low, x.high, (2 * columns if 2 * columns <= _MOST_BARS else columns) + 1)
+    halved = draws is not None and 2 * columns <= _MOST_BARS
+    edges = np.linspace(x.low, x.high, (2 * columns if halved else columns) + 1)
     slices = np.diff(exact.cdf(edges))
     plot = Plot(width, height, x, up_to(slices.max(), None if draws is None else height - 2))
     if draws is None:
-        plot.bars(slices, style)
+        plot.smooth_bars(slices, style)
     else:
         plot.bars(np.histogram(draws, edges)[0] / max(len(draws), 1), style)
-        plot.markers(slices, "•", "strong")
+        plot.dots(slices, "strong")
     if truth is not None:
         plot.vertical_line(truth, "truth", "truth", "┃")
     return plot.picture(title)

@@ -22,12 +22,11 @@ from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 
-__all__ = ["TOO_SHORT"]
-
-BARS, LINE = "█", "─"
+# The ways to draw a pmf, as they appear in a legend.
+BARS, SMOOTH_BARS, DOTS, DASHES = "█", "▇", "•", "─"
 _TRACE_FROM = 14  # Rows. Below this, one clear plot beats two cramped ones.
 _OUTCOMES_FROM = 9
-_LEAST_GAUGE = 14  # Columns.
+_LEAST_GAUGE, _MOST_GAUGE = 14, 30  # Columns.
 
 
 class Pmf(NamedTuple):
@@ -35,9 +34,8 @@ class Pmf(NamedTuple):
 
     name: str
     values: Floats  # For k = 1, ..., n - 1, and last for "no change seen".
-    glyph: str = BARS  # BARS, LINE, or any other character as a marker.
+    glyph: str = BARS
     style: str = "draws"
-    sets_scale: bool = True  # Whether the y axis must reach its peak.
 
 
 def figure_one(
@@ -63,14 +61,10 @@ def against_exact(
     model: Posterior, sampled: Floats | None, truth: Truth | None, width: int, height: int
 ) -> Picture:
     """Draw the sampled pmf of k against the exact one and the prior; without it, just those."""
-    pmfs = [Pmf("exact", model.k_pmf)]
+    pmfs = [Pmf("exact", model.k_pmf, SMOOTH_BARS)]
     if sampled is not None:
-        # The samples do not set the scale, so that the axis stands still while they come in.
-        pmfs = [
-            Pmf("samples", sampled, sets_scale=False),
-            Pmf("exact", model.k_pmf, "•", "strong"),
-        ]
-    pmfs.append(Pmf("prior", np.exp(model.log_h), LINE, "faint"))
+        pmfs = [Pmf("samples", sampled), Pmf("exact", model.k_pmf, DOTS, "strong")]
+    pmfs.append(Pmf("prior", np.exp(model.log_h), DASHES, "faint"))
     codes = model.codes if height >= _OUTCOMES_FROM else None
     return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes)
 
@@ -84,64 +78,65 @@ def k_plot(
     *,
     mark: tuple[int, str] | None = None,
     codes: Ints | None = None,
-    keyed: bool = True,
 ) -> Picture:
     """Draw distributions of k on one axis, with "no change seen" as gauges on their own scale.
 
-    The first pmf is the bars. `mark` is a k to point at, with its label. With `codes`, the game's
-    outcomes stand under the axis. `keyed` puts a legend beside the title.
+    `mark` is a k to point at, with its label. With `codes`, the game's
+    outcomes stand under the axis.
     """
     n = len(pmfs[0].values)
     if n < 2:
         return centred_message([TOO_SHORT], width, height)
     plot_width = k_plot_width(n, width)
     columns, x = plot_width - MARGIN - 1, rounds_axis(n)
-    wanted = [
-        k for pmf in pmfs if pmf.glyph != LINE and pmf.values.any() for k in _likely(pmf.values)
-    ]
-    if (
-        wanted
-        and n > 5 * columns
-        and max(wanted) - min(wanted) < n / 10
-        and pmfs[0].name != "prior"
-    ):
-        # In a long game a sharp answer would be one bar, however sure or unsure it is.
-        wanted += [k for k in (mark and mark[0], true_round(truth)) if k]
-        near = Axis(1, n, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
-        x, title = replace(x, low=near.low - 0.5, high=near.high + 0.5), f"{title}, close up"
+    if near := close_up(pmfs, [mark[0] if mark else None, true_round(truth)], columns):
+        x, title = near, f"{title}, close up"
     # Round n is on the axis for its outcome; no change can be seen after it.
     shown = [np.append(pmf.values[:-1], 0)[int(x.low) : int(x.high)] for pmf in pmfs]
-    heights = [averaged(values, 2 * columns) for values in shown]
-    top = max(values.max() for values, pmf in zip(heights, pmfs, strict=True) if pmf.sets_scale)
+    heights = [
+        averaged(values, columns if pmf.glyph == SMOOTH_BARS else 2 * columns)
+        for values, pmf in zip(shown, pmfs, strict=True)
+    ]
     rows = height if codes is None else height - len(OUTCOMES)
-    marked = any(pmf.glyph not in (BARS, LINE) for pmf in pmfs)
-    plot = Plot(plot_width, rows, x, up_to(top, rows - 2 if marked else None))
-    plot.bars(heights[0], pmfs[0].style)
-    for values, pmf in zip(heights[1:], pmfs[1:], strict=True):
-        if pmf.glyph == LINE:
-            plot.level_line(values, pmf.style)
-        else:
-            plot.markers(values, pmf.glyph, pmf.style)
+    if any(pmf.glyph == DOTS for pmf in pmfs):
+        # The samples do not set the scale, so that the axis stands still while they come in.
+        y = up_to(max(values.max() for values in heights[1:]), rows - 2)
+    else:
+        y = up_to(max(values.max() for values in heights))
+    plot = Plot(plot_width, rows, x, y)
+    draw = {BARS: plot.bars, SMOOTH_BARS: plot.smooth_bars, DOTS: plot.dots, DASHES: plot.dashes}
+    for values, pmf in zip(heights, pmfs, strict=True):
+        draw[pmf.glyph](values, pmf.style)
     if mark and mark[0] < n:
         plot.vertical_line(mark[0], "strong", mark[1])
     mark_truth(plot, truth, n)
 
     heading = Text(title, "strong")
-    if keyed and len(pmfs) > 1:
+    if len(pmfs) > 1:
         key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
         if len(title) + len(key) >= plot_width:
-            heading = Text("k, close up" if title.endswith("close up") else "k", "strong")
+            heading = Text("k, close up" if near else "k", "strong")
         heading = left_and_right(heading, key, plot_width)
     picture = plot.picture(heading)
     if codes is not None:
         picture += outcome_rows(codes, plot)
-    gauge_width = min(width - plot_width - 2, 30)
-    gauge = _no_change_gauges(pmfs, gauge_width, height)
+    gauge_width = width - plot_width - 2
+    gauge = no_change_gauges(pmfs, truth, gauge_width, height)
     if mark and mark[0] >= n:
         gauge.append(Text(f"▲ {mark[1]}", "strong"))
-    if truth and (truth.change == "none" or (true_round(truth) or 0) >= n):
-        gauge.append(Text("▲ truth", "truth"))
     return side_by_side((picture, plot_width), (gauge[:height], gauge_width))
+
+
+def close_up(pmfs: Sequence[Pmf], marked: Sequence[int | None], columns: int) -> Axis | None:
+    """Return an axis around a sharp answer in a long game, which would otherwise be one bar."""
+    n = len(pmfs[0].values)
+    answers = [pmf.values for pmf in pmfs if pmf.name != "prior" and pmf.values.any()]
+    wanted = [k for values in answers for k in _likely(values)]
+    if not wanted or n <= 5 * columns or max(wanted) - min(wanted) >= n / 10:
+        return None
+    wanted += [k for k in marked if k]
+    near = Axis(1, n, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
+    return replace(rounds_axis(n), low=near.low - 0.5, high=near.high + 0.5)
 
 
 def k_plot_width(n: int, width: int) -> int:
@@ -151,17 +146,21 @@ def k_plot_width(n: int, width: int) -> int:
     """
     most = max(width - _LEAST_GAUGE - 2 - MARGIN - 1, 1)
     even = (2 * most // n * n + 1) // 2
-    usual = max(width - min(max(width // 5, _LEAST_GAUGE), 30) - 2 - MARGIN - 1, 1)
+    usual = max(width - min(max(width // 5, _LEAST_GAUGE), _MOST_GAUGE) - 2 - MARGIN - 1, 1)
     return MARGIN + 1 + (even if even >= 0.8 * usual else usual)
 
 
-def _no_change_gauges(pmfs: Sequence[Pmf], width: int, height: int) -> Picture:
+def no_change_gauges(pmfs: Sequence[Pmf], truth: Truth | None, width: int, height: int) -> Picture:
+    """Draw each pmf's chance that no change is seen, and point there if that is the truth."""
     entries = [(pmf.name, pmf.values[-1], pmf.style) for pmf in pmfs if pmf.values.any()]
     picture = [Text("No change seen", "strong")]
     if height < 2 * len(entries) + 2:
-        return picture + gauges(entries, width)
-    for name, p, style in entries:
-        picture += [left_and_right(name, wording.percent(p), width), bar(p, width, style)]
+        picture += gauges(entries, width)
+    else:
+        for name, p, style in entries:
+            picture += [left_and_right(name, wording.percent(p), width), bar(p, width, style)]
+    if truth and (truth.change == "none" or (true_round(truth) or 0) >= len(pmfs[0].values)):
+        picture.append(Text("▲ truth", "truth"))
     return picture
 
 

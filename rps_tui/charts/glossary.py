@@ -10,9 +10,9 @@ QUESTIONS = (
     "What were the chances in each round? A step up or down is the change.",
     "How is one sample made? Three steps, each using the result of the others.",
     "Can we trust the samples? Every chain should look like the exact answer.",
-    "Does the prior decide the answer? If the three shapes match, the data do.",
+    "Does the prior matter? Only where the three bars of a group differ in height.",
     "How did the answer grow? Read down: the rounds take over from the prior.",
-    "How often would a game like this reveal a change? Green bars are evidence.",
+    "How often would a game like this reveal a change? Add the top two bars.",
     "Was one change enough? See how far the rounds moved the odds on more.",
 )
 
@@ -68,6 +68,7 @@ EXPLANATIONS = (
             "Middle half": "the box of a box plot, from the lower to the upper quartile",
             "Whiskers": "they reach the furthest samples within 1.5 box heights of the box",
             "Outliers": "samples beyond the whiskers, shown in a tall window",
+            "Panel titles": "the chance in the first round and in the last",
             "Seen": "how often the outcome really came up in those rounds",
         },
     ),
@@ -104,8 +105,8 @@ EXPLANATIONS = (
     ),
     _explanation(
         (
-            "The same rounds are analysed three times: with the picked number as it is (bars), "
-            "lower (o) and higher (+). Where shapes and verdicts match, the rounds decide. Where "
+            "The same rounds are analysed three times: with the picked number lower (left bars), "
+            "as it is, and higher (right). Where bars and verdicts match, the rounds decide. Where "
             "they differ, your answer rests on that part of the prior.",
             "Choose a prior for what you believed beforehand, not for its verdict.",
         ),
@@ -165,15 +166,15 @@ EXPLANATIONS = (
 PRIOR_QUESTION = "What do we believe before any round? The games below should look plausible."
 PRIOR_EXPLANATION = _explanation(
     (
-        "A prior is what you believe before seeing the rounds: when play might change, and how "
-        "even it is before and after. The bars show when you expect the change.",
+        "A prior is what you believe before seeing the rounds: when play might change (the "
+        "bars), and how even it is before and after. What it says of A goes for X and B too.",
         "The games under them are simulated from your prior. If they look unlike any game that "
         "you could imagine, change it. Ranges hold with 90% chance.",
     ),
     {
         "k": "the last round before the change",
         "d1, d2": "how firmly A, X and B are even before and after, in rounds' worth",
-        "m, v": "the mean and variance of k; v is the 'give or take', squared",
+        "m, v": "the mean and variance of k; the bars peak before m, as k has a long tail",
         "kmax": "the largest k allowed; it can lie past the end of the game",
         "No change seen": "the chance that the game ends before any change",
     },

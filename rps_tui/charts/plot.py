@@ -11,12 +11,12 @@ from rich.text import Text
 
 from rps_tui.charts import canvas
 from rps_tui.charts.axis import Axis
+from rps_tui.charts.gauges import sparkline
 from rps_tui.charts.layout import Picture, fit_width
 from rps_tui.charts.resampling import averaged, stretched
 from rps_tui.inference.arrays import Floats, Ints
 
 MARGIN = 6  # For the y ticks and the x label.
-_SOLID = "█▙▟"  # Cells that are mostly bar.
 
 
 class Plot:
@@ -47,47 +47,53 @@ class Plot:
         heights = self.y.place(averaged(heights, 2 * self.columns))
         self._paste(canvas.bars(heights, self.columns, self.rows), style)
 
-    def markers(self, heights: Floats, glyph: str, style: str) -> None:
-        """Mark a second histogram: each glyph rests on top of where its bar would end.
+    def smooth_bars(self, heights: Floats, style: str) -> None:
+        """Draw a still distribution as one bar a column, to an eighth of a row."""
+        rows = sparkline(self.y.place(heights), self.columns, self.rows, style)
+        self._paste([row.plain for row in rows], style)
 
-        So bars that match are not hidden. Where a bar would have no height, there is no glyph.
+    def dots(self, heights: Floats, style: str) -> None:
+        """Mark a second histogram, with a dot a column that rests on a bar of the same height.
+
+        There is none where that bar would be invisible, or where it would hide a whole bar.
         """
         halves = stretched(averaged(heights, 2 * self.columns), 2 * self.columns)
         steps = np.rint(self.y.place(halves.reshape(-1, 2).max(axis=1)) * 2 * self.rows)
         for column in np.flatnonzero(steps):
-            cell = min(int(steps[column] + 1) // 2, self.rows - 1), int(column)
-            if self.glyphs[cell] in _SOLID:
-                self.styles[cell] = f"ink_on_{self.styles[cell]}"
-            elif self.glyphs[cell].isalpha() and column % 2:
-                continue  # Markers that coincide take turns.
-            elif not self.styles[cell].startswith(("ink_on_", "on_")):
-                self.styles[cell] = style
-            self.glyphs[cell] = glyph
+            cell = min(int(steps[column]) // 2, self.rows - 1), int(column)
+            under = self.glyphs[cell]
+            if cell[0] > 0 or under == " ":
+                self.glyphs[cell] = "•"
+                self.styles[cell] = f"ink_on_{self.styles[cell]}" if under == "█" else style
 
-    def level_line(self, heights: Floats, style: str) -> None:
-        """Draw a curve as dashes, one a column, which stay visible in front of solid bars."""
+    def dashes(self, heights: Floats, style: str) -> None:
+        """Draw a curve as a dash a column, behind the other marks."""
         heights = stretched(averaged(heights, self.columns), self.columns)
         for column, at in enumerate((self.y.place(heights) * self.rows).tolist()):
-            if not 0.1 < at < self.rows:
-                continue
-            cell, glyph = (int(at), column), "_─"[at % 1 > 0.3]
-            if self.glyphs[cell] == " ":
-                self.glyphs[cell], self.styles[cell] = glyph, style
-            elif self.glyphs[cell] == "█":
-                self.glyphs[cell], self.styles[cell] = glyph, f"on_{self.styles[cell]}"
+            if 0.1 < at < self.rows and self.glyphs[int(at), column] == " ":
+                self.write(int(at), column, "─" if at % 1 > 0.3 else "_", style)
 
     def line(self, x: ArrayLike, y: ArrayLike, style: str, joined: bool = True) -> None:
         rows = canvas.line(self.x.place(x), self.y.place(y), self.columns, self.rows, joined)
         self._paste(rows, style)
 
     def vertical_line(self, x: float, style: str, label: str = "", glyph: str = "┊") -> None:
-        """Draw a rule behind the other marks, with an arrow and a label at its top."""
+        """Draw a rule behind the other marks, with an arrow and a label where it hides least."""
         column = int(self.column_of(x))
         self._behind(np.s_[:, column], glyph, style)
-        if label:
-            leftwards = column + len(label) + 2 > self.columns
-            text = f"{label} ▼" if leftwards else f"▼ {label}"
-            self.write(self.rows - 1, column - len(text) + 1 if leftwards else column, text, style)
+        if not label:
+            return
+        places = [
+            (row, start, text)
+            for row in range(self.rows - 1, max(self.rows - 3, -1), -1)
+            for start, text in ((column, f"▼ {label}"), (column - len(label) - 1, f"{label} ▼"))
+        ]
+        self.write(*min(places, key=lambda place: self._covered(*place)), style)
+
+    def _covered(self, row: int, start: int, text: str) -> int:
+        """Count the marks that a label would hide here, and its characters that would be cut."""
+        under = self.glyphs[row, max(start, 0) : start + len(text)]
+        return int((under != " ").sum()) + 2 * (len(text) - len(under))
 
     def horizontal_line(self, y: float, style: str) -> None:
         self._behind(np.s_[int(self.row_of(y)), :], "┈", style)

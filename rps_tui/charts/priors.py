@@ -8,8 +8,8 @@ from rich.text import Text
 from rps_tui.analysis import thetas
 from rps_tui.analysis.predictive import PriorGame, prior_games
 from rps_tui.charts.chances import distribution, shares
-from rps_tui.charts.change import Pmf, k_plot, k_plot_width
-from rps_tui.charts.layout import Picture, equal_columns, letters, wrapped
+from rps_tui.charts.change import SMOOTH_BARS, Pmf, k_plot, k_plot_width
+from rps_tui.charts.layout import Picture, equal_columns, fit_width, letters, wrapped
 from rps_tui.charts.plot import MARGIN
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.inference import k_prior
@@ -34,7 +34,7 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
     count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
     games = _games(model, count, width) if count > 0 and n > 1 else []
     title = f"When? A change is likeliest after round {k_prior.mode(prior):,}"
-    when = k_plot(title, [Pmf("prior", model.k_pmf)], width, room - len(games))
+    when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], width, room - len(games))
     return when + games + beliefs
 
 
@@ -50,7 +50,7 @@ def _belief(side: int, chance: BetaMixture) -> Text:
     else:
         words = "one outcome dominates"
     return Text.assemble(
-        (f"{_SIDES[side]}, {words}", "strong"), f": A wins {thetas.interval(chance)} of rounds."
+        (f"{_SIDES[side]}, {words}", "strong"), f": A's chance is {thetas.interval(chance)}."
     )
 
 
@@ -62,15 +62,14 @@ def _chance_plot(side: int, chance: BetaMixture, width: int, height: int) -> Pic
 def _games(model: Posterior, count: int, width: int) -> Picture:
     """Draw simulated games a row each, on the axis of the plot above them."""
     columns = k_plot_width(model.n, width) - MARGIN - 1
-    note = "" if model.n <= columns else f", showing {columns} of the {model.n:,} rounds"
-    heading = Text.assemble(
-        ("Games simulated from this prior", "strong"),
-        f"{note}; ",
-        ("|", "chosen"),
-        " is the change",
+    note = "" if model.n <= columns else f", {columns} rounds of {model.n:,}"
+    title = Text.assemble(
+        ("Simulated games", "strong"), f"{note} (", ("|", "chosen"), " is the change)"
     )
+    heading = Text.assemble(fit_width(title, MARGIN + columns + 3), ("After the change", "strong"))
     games = prior_games(model, count)
-    return [heading, *(_game(number, game, columns) for number, game in enumerate(games, 1))]
+    rows = [heading, *(_game(number, game, columns) for number, game in enumerate(games, 1))]
+    return [fit_width(row, width) for row in rows]
 
 
 def _game(number: int, game: PriorGame, columns: int) -> Text:
@@ -87,6 +86,6 @@ def _game(number: int, game: PriorGame, columns: int) -> Text:
         letters(shown[:cut]),
         ("|", "chosen"),
         letters(shown[cut:]),
-        " then ",
+        " ",
         shares(game.theta[1]),
     )

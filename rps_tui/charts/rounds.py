@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from rich.text import Text
 
+from rps_tui import wording
 from rps_tui.analysis import thetas
 from rps_tui.analysis.thetas import Boxes
 from rps_tui.charts.axis import Axis, share
@@ -38,7 +39,9 @@ def figure_two(
     boxes = thetas.boxes(draws.thinned(_MOST_DRAWS), rounds)
     real = thetas.true_by_round(truth, shown) if truth else None
     x = Axis(0.5, model.n + 0.5, "round", whole=True)
-    y = Axis(0, min(np.ceil(boxes.high.max() * 4) / 4, 1), write=share)
+    top = boxes.high.max() if real is None else max(boxes.high.max(), real.max())
+    y = Axis(0, min(np.ceil(top * 10) / 10, 1), write=share)
+    first, last = model.theta_by_round_mean[[0, -1]]
     spelled_out = stacked and model.n <= columns  # Otherwise each panel has a strip of its own.
     panel_height = (height - 1 - spelled_out) // (3 if stacked else 1) - (not spelled_out)
     outliers = stacked and panel_height >= _OUTLIERS_FROM
@@ -51,7 +54,9 @@ def figure_two(
             if real is not None and column % 3 == 1:
                 row = int(plot.row_of(real[column, category]))
                 plot.write(row, column, "◆", "truth")
-        picture = plot.picture(Text.assemble("P(", (MEANINGS[letter], letter), ")"))
+        ends = f") {wording.percent(first[category])} → {wording.percent(last[category])}"
+        title = Text.assemble("P(", (MEANINGS[letter], letter), ends, style="strong")
+        picture = plot.picture(title)
         return picture if spelled_out else [*picture, _seen(model, category, plot)]
 
     if stacked:

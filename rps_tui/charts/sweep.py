@@ -30,7 +30,7 @@ def sweep_steps(
         origin = "taken afresh from the exact posterior"
     start = f"Sweep {number:,} cuts the rounds at "
     picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
-    picture += _cut_outcomes(model, cut, width, 2 if height < 24 else 4)
+    picture += _cut_outcomes(model, cut, max(width, 10), 2 if height < 24 else 4)
     sides = [partial(_theta_step, model, sweep, side, steps) for side in (0, 1)]
     picture += equal_columns(sides, min(width, 100), 5)
     if height >= 16:

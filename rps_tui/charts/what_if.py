@@ -18,15 +18,22 @@ def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> 
         finding = f"Nothing changes, and {share} of {rates.games:,} games raise a false alarm."
     entries = [
         (
-            f"{label:<12}{evidence.RANGES[level]:<10}",
+            f"{label:<13}{evidence.RANGES[level]:<10}",
             rates.share[level],
             "draws" if level in evidence.REVEALED else "faint",
         )
         for level, label in evidence.LABELS.items()
     ]
-    picture = [Text(finding, "strong"), Text(f"{'Verdict':<12}Bayes factor", "faint")]
+    each = min(max((height - 4) // len(entries), 1), 6)
+    picture = [Text(finding, "strong"), Text(f"{'Verdict':<13}Bayes factor", "faint")]
+    if height >= 12:
+        picture.insert(1, Text())
+    start = len(entries[0][0]) + len(_exactly(1)) + 2  # Where a bar begins.
     for row in gauges(entries, width, _exactly):
-        picture += [row, Text()] if height >= 11 else [row]
+        picture.append(row)
+        if each > 1:
+            thicker = Text.assemble(" " * start, row[start:])
+            picture += [*[thicker] * (each - 2), Text()]
     flagged = _exactly(rates.never_even)
     return [
         *picture,

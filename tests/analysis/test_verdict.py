@@ -1,15 +1,21 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from rps_tui.analysis import arrival, evidence, sensitivity, thetas, verdict
+from rps_tui import wording
+from rps_tui.analysis import arrival, evidence, mixing, sensitivity, several, thetas, verdict
 from rps_tui.analysis.fitting import fit
-from rps_tui.analysis.what_if import rates
+from rps_tui.analysis.predictive import prior_games
+from rps_tui.analysis.what_if import judge_games, rates
 from rps_tui.game.simulator import Scenario, demonstration
 from rps_tui.inference.chains import sample
+from rps_tui.inference.diagnostics import Diagnostics
+from rps_tui.inference.exact import posterior
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
+from rps_tui.inference.several import SeveralChanges
 
 PRIOR = Prior.for_game(100)
 CLEAR = fit(demonstration().outcomes, PRIOR)
@@ -66,12 +72,102 @@ def test_stages_run_from_the_prior_to_the_whole_answer():
     assert stages[7].log10_bayes_factor == early.log10_bayes_factor
 
 
-@pytest.mark.parametrize("parameter", sensitivity.PARAMETERS)
-def test_a_curve_passes_through_the_current_answer(parameter):
-    curve = sensitivity.curve(CLEAR, PRIOR, parameter)
-    at = curve.values.index(getattr(PRIOR, parameter))
-    assert curve.log10_bayes_factors[at] == CLEAR.log10_bayes_factor
-    assert len(set(curve.log10_bayes_factors)) == len(curve.values) > 10
+@pytest.mark.parametrize(
+    ("factors", "words"),
+    [
+        ([0, 0.2, 0.3], 'was "cannot tell" at every stage'),
+        ([2, 0, 2, 3], 'has been "strong" since round 30'),
+        ([0, 0, -1], 'became "no sign" only at the end'),
+    ],
+)
+def test_the_stages_headline_says_since_when_the_verdict_has_stood(factors, words):
+    stages = [arrival.Stage(10 * i, None, None, None, f) for i, f in enumerate([None, *factors])]
+    assert words in arrival.headline(stages)
+
+
+@pytest.mark.parametrize(
+    ("parameter", "values"),
+    [("d1", [10, 1000]), ("d2", [0.3, 30]), ("m", [31.3, 100]), ("v", [100, 2550])],
+)
+def test_priors_are_compared_with_a_lower_and_a_higher_valid_one(parameter, values):
+    found = sensitivity.lower_and_higher(PRIOR, parameter)
+    assert list(found) == [replace(PRIOR, **{parameter: value}) for value in values]
+
+
+def test_there_is_no_prior_past_the_end_of_the_range():
+    assert sensitivity.lower_and_higher(replace(PRIOR, v=50), "v")[0] is None
+
+
+@pytest.mark.parametrize("chosen", [{}, {"d1": 0.01, "d2": 1e6}, {"d1": 1e300, "m": 1e-3}])
+def test_games_judged_together_get_the_verdicts_that_they_get_alone(chosen):
+    rng, prior = np.random.default_rng(1), Prior.for_game(40, chosen)
+    codes = np.array(
+        [
+            np.r_[rng.choice(3, k), rng.choice(3, 40 - k, p=rng.dirichlet([1] * 3))]
+            for k in list(range(30)) * 4
+        ]
+    )
+    models = [posterior(game, prior) for game in codes]
+    alone = [(evidence.level(m.log10_bayes_factor), evidence.never_even(m)) for m in models]
+    assert judge_games(codes, prior) == alone
+    assert len(set(alone)) > 1
+
+
+def test_the_explanation_has_what_the_verdicts_line_leaves_out():
+    model = fit("AXB" * 33, PRIOR)
+    text = " ".join(verdict.explanation(model, (), "POWER"))
+    against = wording.bayes_factor(-model.log10_bayes_factor)
+    assert f"{against} times as likely with no change as with a change" in text
+    assert f"from 92% (the prior) to {model.p_change:.0%} (the posterior)" in text
+    assert str(verdict.change_round(model)) in text and "POWER" in text
+    assert "smaller d1" in verdict.explanation(fit("X" * 60, PRIOR), ["never even"], None)[-1]
+    assert verdict.explanation(fit("A", PRIOR), (), None) == [verdict.TOO_SHORT]
+
+
+@pytest.mark.parametrize(
+    ("pmf", "words", "odds"),
+    [
+        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "1.4:1 after"),
+        ([0, 0.2, 0.4, 0.4], "Moderate evidence of more", "4.0:1 after"),
+        ([0, 0, 1, 0], "Strong evidence of more", "overwhelming after"),
+        ([0.7, 0.2, 0.1, 0], "No sign of more", "1:9.0 after"),
+    ],
+)
+def test_several_changes_are_worded_from_the_odds(pmf, words, odds):
+    found = SeveralChanges(np.array(pmf), np.zeros(99), np.full(4, 0.25))
+    assert words in several.headline(found)
+    assert "1:1 before" in several.odds_sentence(found) and odds in several.odds_sentence(found)
+
+
+def test_several_changes_are_computed_once_a_model():
+    model, calls = fit("AXB" * 30, PRIOR), []
+    verdict.caveats(model, lambda: calls.append("first"))
+    several.several_for(model, lambda: calls.append("second"))
+    assert set(calls) == {"first"}
+
+
+@pytest.mark.parametrize(
+    ("ess", "rhat", "gap", "chains", "words"),
+    [
+        (2_000, 1.0, 0.01, 4, "The chains agree"),
+        (6, 1.7, 0.01, 4, "The chains disagree"),
+        (2_000, 1.0, 0.6, 4, "miss the exact answer"),
+        (2_000, None, 0.6, 1, "It misses"),
+        (None, None, 0.6, 4, "too few samples"),
+    ],
+)
+def test_chains_are_said_to_agree_only_when_they_are_right(ess, rhat, gap, chains, words):
+    assert words in mixing.agreement(Diagnostics(8_000, ess, rhat, gap), chains)
+
+
+def test_games_from_the_prior_follow_it():
+    model = fit("?" * 100, replace(PRIOR, d1=1e9, d2=1e-9))
+    games = prior_games(model, 200)
+    cdf = [np.mean([game.k <= k for game in games]) for k in range(1, 101)]
+    assert cdf == pytest.approx(np.cumsum(np.exp(model.log_h)), abs=1 / 200)
+    assert all(set(game.codes[game.k :]) <= {game.theta[1].argmax()} for game in games)
+    before = np.concatenate([game.codes[: game.k] for game in games])
+    assert np.bincount(before) / len(before) == pytest.approx([1 / 3] * 3, abs=0.02)
 
 
 def test_nudging_stops_at_the_ends_of_the_valid_range():
