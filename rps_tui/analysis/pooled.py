@@ -16,8 +16,7 @@ from rps_tui.inference.strategies import STRATEGIES
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {
-    "never even": "Many draws from round 1 explain these games about as well as a change does, "
-    "so there may have been no change at all."
+    "never even": "Many draws all along, with no change, fit these games about as well or better."
 }
 
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
@@ -71,7 +70,7 @@ def evidence_line(pooled: Pooled) -> str:
     """The Bayes factor for "at least one group changed", in words and as a number."""
     if "never even" in pooled.caveats:
         factor = wording.bayes_factor(pooled.log10_bayes_factor)
-        return f"Play may have been uneven from the start: Bayes factor {factor}"
+        return f"Bayes factor {factor}, but play may have been lopsided from round 1"
     return evidence.headline(pooled.log10_bayes_factor)
 
 

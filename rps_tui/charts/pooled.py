@@ -61,7 +61,7 @@ def _evidence(found: Pooled, width: int) -> Picture:
         style = "bad"
     elif evidence.level(found.log10_bayes_factor) in evidence.REVEALED:
         style = "draws"
-    lines = [Text(words.evidence_line(found), style), *words.caveat_lines(found)]
+    lines = [Text(words.evidence_line(found), style), *map(Text, words.caveat_lines(found))]
     return [row for line in lines for row in wrapped(line, width)]
 
 
@@ -76,7 +76,8 @@ def _strategies(found: Pooled, named: bool, hint: str, width: int) -> Picture:
         )
         for label, count in counts
     ]
-    title = Text("After the change, the free player…", "strong")
+    when = "If they did change" if found.caveats else "After the change"
+    title = Text(f"{when}, the free player…", "strong")
     return [left_and_right(title, Text("" if named else hint, "faint"), width), *rows]
 
 
@@ -90,7 +91,7 @@ def _how_many(found: Pooled, width: int, height: int) -> Picture:
     counts = at.astype(int)
     heights = pmf[counts]
     np.maximum.at(heights, plot.column_of(np.arange(len(pmf))), pmf)
-    if plot.columns >= 4 * len(pmf):
+    if plot.columns >= 3 * len(pmf):
         heights[np.diff(counts, append=len(pmf)) > 0] = 0  # A gap between neighbouring bars.
     inside = (counts >= count.low) & (counts <= count.high)
     inside[plot.column_of([count.low, count.high])] = True

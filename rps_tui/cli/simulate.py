@@ -109,6 +109,8 @@ def _contents(path: Path, games: Iterator[Session], groups: int) -> Iterable[byt
             return [sessions.dumps(next(games))]
         case ".csv":
             return exports.rounds_csv(games)
+        case ".txt" if groups > 1:
+            return (f"# {game.name}\n{game.outcomes}\n".encode() for game in games)
         case ".txt":
-            return ((f"# {g.name}\n" * (groups > 1) + f"{g.outcomes}\n").encode() for g in games)
+            return [f"{next(games).outcomes}\n".encode()]
     raise UserError("--out must end in .json, .csv or .txt, or in / for a folder")

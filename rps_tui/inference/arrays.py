@@ -8,7 +8,7 @@ Ints = NDArray[np.int64]
 
 
 def log_sum(logs: Floats) -> float:
-    """log(sum(exp(logs))). SciPy's costs more per call than a short game's whole posterior."""
+    """log(sum(exp(logs))), without overflow. SciPy's logsumexp is too slow on short arrays."""
     top = logs.max(initial=-np.inf)
     return float(top + np.log(np.exp(logs - top).sum())) if top > -np.inf else -np.inf
 
@@ -20,6 +20,6 @@ def normalised(logs: Floats) -> Floats:
 
 
 def run_means(values: Floats, size: int) -> Floats:
-    """Of each `size` neighbours. Not sums, so that a short last run does not look like a dip."""
+    """The mean of each `size` neighbouring values. The last run may be shorter."""
     starts = np.arange(0, len(values), size)
     return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))

@@ -13,6 +13,8 @@ from rps_tui.inference.settings import COLLAPSE_EVERY, Settings
 
 @dataclass(frozen=True, eq=False)
 class Draws:
+    """The recorded values of k and the thetas. Indexing selects draws from every chain."""
+
     k: Ints  # [chain, draw]: min(k, n)
     theta: Floats  # [chain, draw, side, category]
 
@@ -27,7 +29,7 @@ class Draws:
         return Draws(self.k[:, draws], self.theta[:, draws])
 
     def thinned(self, most: int) -> "Draws":
-        """Evenly spaced draws, about `most` in all."""
+        """Keep evenly spaced draws, about `most` over all chains."""
         some = self[:: max(-(-self.size // most), 1)]
         return Draws(some.k.copy(), some.theta.copy())
 
@@ -41,7 +43,7 @@ class Draws:
 
 
 class Chains:
-    """Chains that can be advanced a little at a time. How it is cut up changes no draw."""
+    """Runs the chains a few sweeps at a time. The batch sizes do not affect the draws."""
 
     def __init__(self, rng: np.random.Generator, model: Posterior, settings: Settings) -> None:
         n, chains = len(model.counts), settings.chains
@@ -59,6 +61,7 @@ class Chains:
         return self.done == self.settings.sweeps
 
     def advance(self, sweeps: int) -> None:
+        """Run so many more sweeps, or as many as are left."""
         every = COLLAPSE_EVERY[self.settings.sampler]
         k = self._start if self.last is None else self.last.k
         first, self.done = self.done, min(self.done + sweeps, self.settings.sweeps)

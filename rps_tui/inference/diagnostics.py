@@ -23,8 +23,8 @@ class Diagnostics:
     def tolerance(self) -> float:
         """The gap that chance alone exceeds once in a thousand runs (Kolmogorov's bound).
 
-        Stuck chains have an ESS near their number, which would excuse any gap; a sampler that
-        works is worth far more than one draw in forty.
+        ESS counts as at least a fortieth of the draws. Stuck chains have a tiny ESS, which would
+        excuse any gap, and a sampler that works does far better than that.
         """
         return 1.95 / math.sqrt(max(self.ess or 1, self.draws / 40))
 
@@ -54,7 +54,10 @@ def rhat(values: Values) -> float | None:
 
 
 def autocorrelation(values: Values, lags: int) -> Floats:
-    """At lags 0, 1, ..., about the mean of all chains: those that stay apart never forget."""
+    """The autocorrelation at lags 0 to `lags`.
+
+    It is taken about the mean of all chains, so it stays near 1 if they never meet.
+    """
     with np.errstate(all="ignore"):
         by_chain = load_estimators().autocorr(np.asarray(values, dtype=float))[:, : lags + 1]
         within = values.var(axis=1) / values.var()
@@ -71,7 +74,7 @@ def _estimate(name: str, values: Values, **options: str) -> float | None:
 
 
 def load_estimators() -> Any:
-    """Importing them takes over a second, which an exact answer should not wait for."""
+    """Import and return ArviZ's estimators. That takes a second, so it waits until needed."""
     from arviz_stats.base import array_stats
 
     return array_stats

@@ -18,6 +18,8 @@ from rps_tui.inference.prior import Prior, broken_rules
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
+    """One game's exact posterior, and the tables by k that the sampler uses."""
+
     prior: Prior
     codes: Ints  # [round]: its category, or -1 where it was missed
     counts: Floats  # [k, side, category]: c1 on side 0 and c2 on side 1
@@ -64,7 +66,7 @@ class Posterior:
 
     @cached_property
     def k_pmf_given_change(self) -> Floats:
-        """Over k = 1, ..., n - 1; empty when there is no such k."""
+        """The posterior of k given k < n; empty with under two rounds."""
         return normalised((self.log_h + self.log_likelihood)[:-1]) if self.n > 1 else np.zeros(0)
 
     @property
@@ -77,16 +79,19 @@ class Posterior:
 
     @property
     def log_likelihood_of_change(self) -> float:
+        """The log of the average of L(k) over k < n, weighted by h."""
         return log_sum((self.log_h + self.log_likelihood)[:-1]) - log_sum(self.log_h[:-1])
 
     @property
     def log10_bayes_factor(self) -> float | None:
+        """For a change within the rounds, against none. None with under two rounds."""
         if self.n <= 1:
             return None
         return float(self.log_likelihood_of_change - self.log_likelihood[-1]) / math.log(10)
 
     @cached_property
     def _means(self) -> Floats:
+        """[k, side, category]: the means of theta1 and theta2 given k."""
         share = self.alpha / self.alpha.max(axis=2, keepdims=True)
         return share / share.sum(axis=2, keepdims=True)
 
@@ -100,7 +105,7 @@ class Posterior:
 
     @property
     def theta_by_round_mean(self) -> Floats:
-        """[round, category]. Round i has theta1 under every k >= i, and theta2 under the others."""
+        """[round, category]: the mean chances in round i: theta1 if k >= i, else theta2."""
         weighted = self.k_pmf[:, None, None] * self._means
         old = np.cumsum(weighted[::-1, 0], axis=0)[::-1]
         new = np.cumsum(weighted[:, 1], axis=0) - weighted[:, 1]

@@ -2,6 +2,8 @@
 
 c1 holds the counts up to round k, and c2 those after it. All k >= n have the same likelihood, so
 k = n stands for them all. The model keeps tables with an entry for each k.
+
+Read `reference.py` first: it takes the same steps, one chain at a time.
 """
 
 from typing import NamedTuple
@@ -24,6 +26,7 @@ class Sweep(NamedTuple):
 
 
 def sweep(rng: np.random.Generator, model: Posterior, k: Ints, collapsed: bool = False) -> Sweep:
+    """Draw new thetas and then a new k for each chain, starting from its k."""
     chains = len(k)
 
     # The three steps alone can stay in one mode for ever. A draw of k with the thetas integrated
@@ -53,7 +56,7 @@ def draw_log_dirichlet(rng: np.random.Generator, alpha: Floats) -> Floats:
 
 
 def draw_log_sparse_dirichlet(rng: np.random.Generator, alpha: Floats) -> Floats:
-    """The same for small alpha, where a gamma draw underflows and 0 * log(0) would spoil step 3.
+    """The log of a Dirichlet draw for small alpha, where a gamma draw would underflow to 0.
 
     It stays in logs, with Gamma(alpha) = Gamma(alpha + 1) * U^(1 / alpha). -log(U) is exponential.
     """
@@ -63,9 +66,10 @@ def draw_log_sparse_dirichlet(rng: np.random.Generator, alpha: Floats) -> Floats
 
 
 def draw_k(rng: np.random.Generator, log_weights: Floats) -> Ints:
-    """A race: each k waits an exponential time whose rate is its weight, and the first one wins.
+    """Draw a k for each chain, with probability in proportion to its weight.
 
-    A k wins with probability weight / (sum of weights), so they never need to be normalised.
+    Each k gets an exponential waiting time whose rate is its weight. The shortest belongs to k
+    with probability weight / (sum of weights), so the weights never need to be normalised.
     """
     log_waits = np.log(rng.standard_exponential(log_weights.shape)) - log_weights
     return log_waits.argmin(axis=1) + 1

@@ -72,28 +72,28 @@ def transition(
 
 
 def energy(x: Floats, momentum: Floats, counts: Floats) -> Floats:
-    """Kinetic plus potential, where the potential is minus the log density."""
+    """The particle's energy: kinetic, plus a potential that is minus the log density."""
     return (momentum**2).sum(axis=-1) / 2 - log_density(x, counts)
 
 
 def log_density(x: Floats, counts: Floats) -> Floats:
-    """Of x, up to a constant: the likelihood prod(p^counts), a flat prior, and the Jacobian."""
+    """The log posterior of x, up to a constant: likelihood, flat prior and Jacobian."""
     logs = log_p(x)
     return logs @ counts + log_jacobian(logs)
 
 
 def log_jacobian(logs: Floats) -> Floats:
-    """A step in x covers less of p near the walls, by the factor |dp/dx| = prod(p)."""
+    """log |dp/dx|, which is log prod(p): a step in x covers less of p near the walls."""
     return logs.sum(axis=-1)
 
 
 def gradient(x: Floats, counts: Floats) -> Floats:
-    """Of the log density: the counts seen, less the counts that p would lead us to expect."""
+    """The gradient of the log density: the counts seen, less those that p would predict."""
     alpha = counts + 1  # The Jacobian is one more power of every p.
     return alpha[:-1] - alpha.sum() * np.exp(log_p(x)[..., :-1])
 
 
 def log_p(x: Floats) -> Floats:
-    """Back from x to the probabilities, in logs so that nothing overflows."""
+    """Turn x back into probabilities, in logs so that nothing overflows."""
     ratios = np.concatenate([x, np.zeros((*x.shape[:-1], 1))], axis=-1)
     return ratios - np.logaddexp.reduce(ratios, axis=-1, keepdims=True)

@@ -24,12 +24,12 @@ def log_h(prior: Prior, n: int) -> Floats:
 
 
 def mode(prior: Prior) -> int:
-    """The first k at which h stops rising: h(k + 1) <= h(k) from k = m - v / m on."""
+    """The likeliest k under h. h(k + 1) <= h(k) from k = m - v / m on."""
     return min(max(math.ceil(prior.m - prior.v / prior.m), 1), prior.kmax)
 
 
 def draw_past_the_end(rng: np.random.Generator, prior: Prior, n: int, size: int) -> Ints:
-    """Draws of k given k >= n, about which the rounds have nothing to say."""
+    """Draw k given k >= n. The data say nothing about these values, so this is the prior."""
     pmf = normalised(np.concatenate(list(_tail(prior, n))))
     return n + rng.choice(len(pmf), size, p=pmf)
 

@@ -33,7 +33,10 @@ class BetaMixture:
 
 
 def marginal(weights: Floats, alpha: Floats, category: int) -> BetaMixture:
-    """`weights` is [part] and `alpha` is [part, category]."""
+    """One category's distribution in a mixture of Dirichlets.
+
+    `weights` is [part] and `alpha` is [part, category].
+    """
     if len(weights) > _MOST_PARTS:
         # Evenly spaced quantiles of the parts move the CDF by far less than is ever shown.
         marks = (np.arange(_MOST_PARTS) + 0.5) / _MOST_PARTS

@@ -140,7 +140,7 @@ class _ClassPosterior:
         self._log_total = log_sum(nodes.log_mass)
 
     def log_bayes_factor(self) -> float:
-        """For "at least one group changed" against "none did"."""
+        """The log Bayes factor for "at least one group changed" against "none did"."""
         # Without data every likelihood ratio is 1, so C is q.
         prior = _ClassPosterior(self._log_q, self._log_q[:, None], (1.0,), self._checkpoint)
         return self._log_some_changed() - prior._log_some_changed()
@@ -154,7 +154,10 @@ class _ClassPosterior:
         return self._log_c + np.log(mean)
 
     def changed_pmf(self) -> Floats:
-        """[0, 1, ..., all]: at each node the groups are independent coins, so count the heads."""
+        """[0, 1, ..., all]: the posterior of the number of groups that changed.
+
+        At each node the groups are independent coins, so add them one by one and count the heads.
+        """
         groups = len(self._c)
         chosen, mass = np.arange(len(self.pi)), self.mass
         if groups > _EXACT_COUNT_UP_TO:
@@ -201,7 +204,7 @@ class _ClassPosterior:
         return self._coefficients @ np.vstack([np.ones_like(pi), pi, pi * w])
 
     def _log_likelihood(self, pi: Floats, w: Floats) -> Floats:
-        """[node]: of the whole class."""
+        """[node]: the log likelihood of the whole class."""
         pieces = (self._likelihood(pi[nodes], w[:, nodes]) for nodes in self._pieces(len(pi)))
         return np.concatenate([np.log(piece).sum(axis=0) for piece in pieces])
 

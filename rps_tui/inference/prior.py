@@ -49,7 +49,10 @@ class Prior:
 
 
 def with_defaults(n: int, chosen: Mapping[str, float]) -> dict[str, float]:
-    """The defaults grow with the game, or a long one would have no prior room for "no change"."""
+    """Fill in the values that were not chosen with the defaults for a game of n rounds.
+
+    The defaults grow with n, or a long game would have no prior probability of "no change".
+    """
     length = max(100, n)
     m = chosen.get("m", length / 2)
     v = min(max(m, 2.0 * m * m / 5), sys.float_info.max)
@@ -79,5 +82,5 @@ def broken_rules(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]
 
 
 def format_number(value: float) -> str:
-    """A number as one would type it."""
+    """Write a number as one would type it: 100, not 100.0."""
     return f"{value:.15g}"

@@ -14,7 +14,7 @@ SAMPLERS = tuple(COLLAPSE_EVERY)
 class Settings:
     sampler: str = "gibbs"
     chains: int = 4
-    draws: int = 5_000  # A chain, after burn-in.
+    draws: int = 5_000  # For each chain, after burn-in.
     burn_in: int = 20
     seed: int | None = None
 

@@ -29,7 +29,10 @@ class SeveralChanges:
 def several_changes(
     model: Posterior, *, checkpoint: Callable[[], None] = lambda: None
 ) -> SeveralChanges:
-    """`checkpoint` is called between pieces of work, and may raise to cancel the rest."""
+    """The posterior of the number of changes, and of a change after each round.
+
+    `checkpoint` is called between pieces of work, and may raise to cancel the rest.
+    """
     limits.SEVERAL_CHANGES_ROUNDS.check(model.n)
     gaps, d2 = max(model.n - 1, 0), model.prior.d2
     seen = indicators(model.codes, model.categories)
@@ -94,6 +97,7 @@ def _log_rising(d: float, step: int, most: int) -> Floats:
 
 
 def _log_row_sums(logs: Floats) -> Floats:
+    """log(sum(exp(logs))) for each row."""
     top = logs.max(axis=1)
     shifted = logs - np.where(top > -np.inf, top, 0)[:, None]
     # exp is slow where it underflows, and the floor is far too low to alter a sum of 1 or more.

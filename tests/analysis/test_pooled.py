@@ -34,7 +34,7 @@ def test_the_headline(pmf, said):
 def test_the_caveat_replaces_the_claim_of_a_change():
     plain, doubtful = answer([0.2, 0.8]), answer([0.2, 0.8], caveats=("never even",))
     assert "evidence of a change" in words.evidence_line(plain) and not words.caveat_lines(plain)
-    assert words.evidence_line(doubtful).startswith("Play may have been uneven from the start")
+    assert words.evidence_line(doubtful).endswith("play may have been lopsided from round 1")
     assert "seem to have changed" in words.headline(doubtful)
 
 

@@ -8,7 +8,7 @@ from scipy import stats
 from rps_tui.errors import UserError
 from rps_tui.game import opponents
 from rps_tui.game.moves import MOVES, beats, outcome
-from rps_tui.game.opponents import habits, history
+from rps_tui.game.opponents import habits, precedents
 from rps_tui.game.opponents.protocol import Round
 
 
@@ -171,10 +171,10 @@ class TestAdaptive:
         assert sizes[1] < 1.02 * sizes[0]
 
     def test_a_precedent_is_the_longest_match_and_not_the_latest(self):
-        precedents = history.Precedents()
+        found = precedents.Precedents()
         for move in "RPS" + "P" + "PS" + "R" + "RPS":
-            precedents.add(Round(0, MOVES.index(move)))
-        _, yours = precedents.sequels().reshape(2, -1)
+            found.add(Round(0, MOVES.index(move)))
+        _, yours = found.next_moves().reshape(2, -1)
         assert [MOVES[move] for move in yours[1:]] == ["P", "P"]
 
 

@@ -1,3 +1,4 @@
+import doctest
 import sys
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +13,7 @@ from rps_tui.inference.chains import Chains, Draws, sample
 from rps_tui.inference.exact import posterior
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import SAMPLERS, Settings
+from tests.conftest import ROOT
 
 STICKY = fit("A" * 33 + "B" * 34 + "A" * 33, Prior.for_game(100, {"d1": 3}))
 GAME = fit("AXBBXAXAB" * 5 + "AAXAB" * 8, Prior.for_game(85))
@@ -73,6 +75,12 @@ def test_the_reference_sampler_agrees_with_the_exact_answer():
     k, theta1, _ = map(np.array, zip(*islice(chain, 6_000), strict=True))
     assert diagnostics.gap(k, model.k_cdf) < 0.025
     assert theta1.mean(axis=0) == pytest.approx(model.theta1_mean, abs=0.01)
+
+
+def test_the_manuals_example_of_the_reference_sampler():
+    page = str(ROOT / "docs" / "model.md")
+    result = doctest.testfile(page, module_relative=False, encoding="utf-8")
+    assert result.attempted > result.failed == 0
 
 
 @pytest.mark.parametrize(("sampler", "sticks"), [("paper", True), ("gibbs", False)])

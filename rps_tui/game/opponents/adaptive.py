@@ -17,7 +17,7 @@ import numpy as np
 
 from rps_tui.game.moves import MOVES
 from rps_tui.game.opponents.habits import Habits
-from rps_tui.game.opponents.history import Precedents
+from rps_tui.game.opponents.precedents import Precedents
 from rps_tui.game.opponents.protocol import Floats, Round, code, expected_scores
 
 # A context is this many of your last moves, with this many of mine.
@@ -53,7 +53,7 @@ class Adaptive:
         # [discount, clue, places after the clue]
         self._by_clue = np.zeros((len(CLUE_DISCOUNTS), CLUES, 3))
 
-        self._consult()
+        self._prepare_experts()
         self._log_weights = np.zeros(len(self._alpha))
 
     def choose(self) -> str:
@@ -72,7 +72,7 @@ class Adaptive:
         self._count(played)
         self._recent.appendleft(played)
         self._precedents.add(played)
-        self._consult()
+        self._prepare_experts()
 
     def belief(self) -> tuple[Floats, Floats]:
         weights = np.exp(self._log_weights - self._log_weights.max())
@@ -85,7 +85,7 @@ class Adaptive:
         weights, _ = self.belief()
         return expected_scores(weights @ self._predictions)
 
-    def _consult(self) -> None:
+    def _prepare_experts(self) -> None:
         """Find every expert's Dirichlet for the coming round."""
         mine = tuple(played.own for played in self._recent)
         yours = tuple(played.theirs for played in self._recent)
@@ -95,7 +95,9 @@ class Adaptive:
         # Until there are rounds to look back on, Rock stands in: a useless clue does no harm.
         last, before_last = [*self._recent, Round(0, 0), Round(0, 0)][:2]
         usual_moves = self._seen.argmax(axis=-1).ravel()
-        self._clues = np.concatenate([usual_moves, last, before_last, self._precedents.sequels()])
+        self._clues = np.concatenate(
+            [usual_moves, last, before_last, self._precedents.next_moves()]
+        )
 
         counts = (
             self._seen[:, 1],
@@ -106,7 +108,7 @@ class Adaptive:
         self._predictions = self._alpha / self._alpha.sum(axis=1, keepdims=True)
 
     def _count(self, played: Round) -> None:
-        """Discount the counts that were consulted, and add this round to them."""
+        """Discount the counts that this round's experts used, and add this round to them."""
         seen = self._seen * CONTEXT_DISCOUNTS[:, None] + ONE_COUNT[list(played), None]
         self._by_context.update(zip(self._contexts, seen, strict=True))
 

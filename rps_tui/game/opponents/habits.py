@@ -25,6 +25,8 @@ AIMED_ROUNDS = 15
 
 
 class Habit(NamedTuple):
+    """A pattern in the next move, counted from an earlier move that is called its anchor."""
+
     when: str
     actions: tuple[str, ...]  # For a move 0, 1 and 2 places after the anchor.
 
@@ -95,7 +97,7 @@ class Habits:
 
 
 def favourite_move(counts: Floats) -> str | None:
-    """The one habit that counts of Rock, Paper and Scissors can show."""
+    """Describe a favourite or avoided move, if these counts of R, P and S clearly show one."""
     return _words(FAVOURITE, counts) if _convincing(counts) else None
 
 
@@ -118,7 +120,7 @@ def _tally(rounds: Iterable[list[Occasion]]) -> Tally:
 
 
 def _words(habit: Habit, counts: Floats) -> str:
-    """Name the share furthest from a third, which is the one that the best reply feeds on."""
+    """Describe a habit by the action whose share is furthest from a third."""
     rarest, middle, commonest = np.argsort(counts)
     avoids = 3 * counts[middle] > counts.sum()
     you, action = ("you rarely", rarest) if avoids else ("you", commonest)
@@ -129,7 +131,7 @@ def _words(habit: Habit, counts: Floats) -> str:
 
 
 def _rank(lately: Floats, counts: Floats) -> tuple[float, float]:
-    """What is plain in the last rounds comes first, or a long-gone habit could outvote it."""
+    """A habit's sort key: its evidence in the last rounds, then in the whole match."""
     return max(_log_bayes_factor(lately), math.log(BAYES_FACTOR)), _log_bayes_factor(counts)
 
 
@@ -142,7 +144,7 @@ def _convincing(counts: Floats) -> bool:
 
 
 def _log_bayes_factor(counts: Floats) -> float:
-    """For unknown probabilities, Dirichlet(1, 1, 1), against a third each."""
+    """The log Bayes factor for unknown chances, Dirichlet(1, 1, 1), against a third each."""
     n = counts.sum()
     log_factorials = sum(math.lgamma(count + 1) for count in counts)
     return math.log(2) + log_factorials - math.lgamma(n + 3) + n * math.log(3)

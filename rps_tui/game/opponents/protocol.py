@@ -41,7 +41,7 @@ class Opponent(Protocol):
 
 
 def code(move: str) -> int:
-    """0, 1 or 2, so that adding 1 (mod 3) gives the move that beats this one."""
+    """A move as 0, 1 or 2. Adding 1 (mod 3) gives the move that beats it."""
     if move not in MOVE_NAMES:
         raise UserError(f"{move!r} is not a move. Use R, P or S.")
     return MOVES.index(move)

@@ -9,7 +9,7 @@ from rps_tui.inference.arrays import Floats
 
 
 def step(length: int, most: int) -> int:
-    """The first of 1, 2, 5, 10, 20, ... that cuts `length` into `most` pieces or fewer."""
+    """A round bin size: the first of 1, 2, 5, 10, 20, ... that makes `most` bins or fewer."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return next(size for size in steps if math.ceil(length / size) <= most)
 

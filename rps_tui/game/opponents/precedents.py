@@ -1,4 +1,4 @@
-"""When did the match last look like this, and what happened next?"""
+"""Finds the earlier rounds that best match the latest ones, and the moves that followed them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,12 @@ class Precedents:
 
     def add(self, played: Round) -> None:
         now = np.array([played.own, played.theirs, 3 * played.own + played.theirs])
-        # A run grows by one if its sequel has happened again, and otherwise starts over.
+        # A run grows by one if the move that followed it has come again, and otherwise starts over.
         self._matching = (self._matching + 1) * (self._past == now[:, None])
         self._past[:, 1:] = self._past[:, :-1]
         self._past[:, 0] = now
 
-    def sequels(self) -> NDArray[np.int64]:
+    def next_moves(self) -> NDArray[np.int64]:
         """My move and yours after each kind's longest match; the latest, if several tie."""
         ages = self._matching.argmax(axis=1)
         return self._past[:2, ages].ravel().clip(min=0)
