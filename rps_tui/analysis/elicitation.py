@@ -102,9 +102,11 @@ def _solve_for_v(
         return _root(lambda v: no_change(m, v) - chance, variances[at], variances[at + 1])
     least, most = _rounded_inwards(100 * chances.min(), 100 * chances.max())
     if chance > chances.max():
-        bound, cure = f"at most {most:g}%", "a smaller chance or a later round"
+        bound = f"at most {most:g}%" if most >= 0.01 else "next to nothing"
+        cure = "a smaller chance or a later round"
     else:
-        bound, cure = f"at least {least:g}%", "a larger chance or an earlier round"
+        bound = f"at least {least:g}%" if least < 100 else "all but certain"
+        cure = "a larger chance or an earlier round"
     raise UserError(
         f"with the change around round {m:g}, the chance of none in "
         f"{wording.count(n, 'round')} is {bound}. Give {cure}.",

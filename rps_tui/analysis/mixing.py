@@ -70,7 +70,7 @@ def agreement(found: Diagnostics, chains: int) -> str:
         result = "misses" if found.beyond_error else "matches"
         return f"One chain has no other to agree with. It {result} the exact answer"
     if found.beyond_error:
-        return "The chains miss the exact answer by more than chance explains"
+        return "The chains miss the exact answer by more than luck explains"
     return "The chains agree, with each other and with the exact answer"
 
 
@@ -82,7 +82,7 @@ def figures(found: Diagnostics) -> str:
 def warning(found: Diagnostics) -> str | None:
     """Return a row of warning if a finished run's samples should not be believed."""
     if found.beyond_error:
-        return "The samples miss the exact answer by more than chance: trust the verdict."
+        return "The samples miss the exact answer by more than luck explains. Trust the verdict."
     if disagree(found.rhat):
         return (
             f"The chains disagree (R-hat above {RHAT_LIMIT}): trust the verdict, not the samples."

@@ -42,7 +42,7 @@ def arrival(
     each = max(room // len(found), 1)
     chances_width = _CHANCES_WIDTH if width >= _CHANCES_FROM else 0
     left = max(width - _EVIDENCE_WIDTH - chances_width - 1, MARGIN + 2)
-    ruler = Plot(left, 3, rounds_axis(model.n), Axis(0, 1))
+    ruler = Plot(left, 3, rounds_axis(model.n), Axis(0, 1), max(MARGIN, len(f"{model.n:,}")))
 
     def row(where: Picture, sure: Text, chances: Text) -> Picture:
         above = [Text()] * (len(where) - 1)
@@ -60,7 +60,7 @@ def arrival(
     key = legend(("█", "draws", "rounds played"), ("█", "faint", "still to come"))
     axis, real = ruler.x_axis(), true_round(truth)
     if real is not None and real < model.n:
-        marker = " " * (MARGIN + 1 + int(ruler.column_of(real))) + f"▲ truth: {real:,}  "
+        marker = " " * (ruler.margin + 1 + int(ruler.column_of(real))) + f"▲ truth: {real:,}  "
         key = Text.assemble((marker, "truth"), key)
     return [*picture, axis, key]
 
@@ -72,7 +72,9 @@ def _where(stage: Stage, ruler: Plot, height: int) -> Picture:
     labels = [""] * (height - 1) + [f"{stage.rounds:,}" if stage.rounds else "prior"]
     return [
         Text.assemble(
-            label.rjust(MARGIN) + " ", (row.plain[:played], "draws"), (row.plain[played:], "faint")
+            label.rjust(ruler.margin) + " ",
+            (row.plain[:played], "draws"),
+            (row.plain[played:], "faint"),
         )
         for label, row in zip(labels, rows, strict=True)
     ]

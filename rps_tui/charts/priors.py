@@ -31,10 +31,11 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
         plots = [partial(_chance_plot, side, chances[side]) for side in (0, 1)]
         beliefs = [Text(), *beliefs, *equal_columns(plots, width, height // 4 + 1)]
     room = height - len(beliefs)
+    narrower = width - 4  # The games' chances need more room on the right than the gauge does.
     count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
-    games = _games(model, count, width) if count > 0 and n > 1 else []
+    games = _games(model, count, narrower) if count > 0 and n > 1 else []
     title = f"When? A change is likeliest after round {k_prior.mode(prior):,}"
-    when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], width, room - len(games))
+    when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], narrower, room - len(games))
     return when + games + beliefs
 
 
@@ -68,8 +69,7 @@ def _games(model: Posterior, count: int, width: int) -> Picture:
     )
     heading = Text.assemble(fit_width(title, MARGIN + columns + 3), ("After the change", "strong"))
     games = prior_games(model, count)
-    rows = [heading, *(_game(number, game, columns) for number, game in enumerate(games, 1))]
-    return [fit_width(row, width) for row in rows]
+    return [heading, *(_game(number, game, columns) for number, game in enumerate(games, 1))]
 
 
 def _game(number: int, game: PriorGame, columns: int) -> Text:

@@ -65,7 +65,7 @@ def sensitivity(
     if len(levels) > 1:
         answer = f"The verdict depends on {parameter} ({_MEANINGS[parameter]})"
     else:
-        answer = f"The verdict is the same for each {parameter} ({_MEANINGS[parameter]})"
+        answer = f"The verdict holds for these values of {parameter} ({_MEANINGS[parameter]})"
     top = [_values(before.prior, now, parameter, width), Text(answer, "strong"), *key]
     if height >= 17:
         top.append(Text())

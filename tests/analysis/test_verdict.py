@@ -160,6 +160,11 @@ def test_chains_are_said_to_agree_only_when_they_are_right(ess, rhat, gap, chain
     assert words in mixing.agreement(Diagnostics(8_000, ess, rhat, gap), chains)
 
 
+@pytest.mark.parametrize(("rhat", "gap"), [(1.0, 0.6), (1.7, 0.01)])
+def test_a_warning_fits_one_row(rhat, gap):
+    assert 0 < len(mixing.warning(Diagnostics(8_000, 2_000, rhat, gap))) <= 80
+
+
 def test_games_from_the_prior_follow_it():
     model = fit("?" * 100, replace(PRIOR, d1=1e9, d2=1e-9))
     games = prior_games(model, 200)

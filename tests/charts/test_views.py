@@ -174,6 +174,13 @@ def test_the_prior_shows_when_what_and_simulated_games():
     assert len(cuts) == 3 and cuts == sorted(cuts)
 
 
+@pytest.mark.parametrize("n", [20, 110, 100_000])
+def test_a_game_of_any_length_cuts_nothing_off(n):
+    model = fit(("AXB" * n)[:n], Prior.for_game(n))
+    for picture in (priors(model.prior, n, 80, 13), arrival(model, None, 80, 8)):
+        assert "…" not in text(picture) and max(row.cell_len for row in picture) <= 80
+
+
 def test_the_verdict_is_one_row_and_one_more_for_each_caveat():
     model = fit(CLEAR, Prior.for_game(100))
     assert text(verdict_line(model, (), 80)) == verdict.verdict_for(model).headline
