@@ -81,5 +81,4 @@ def load(path: Path) -> Access:
 
 def save(path: Path, access: Access) -> None:
     record = {"version": VERSION, **asdict(access)}
-    files.write_whole(path, [json.dumps(record, indent=2).encode()])
-    path.chmod(0o600)
+    files.write_whole(path, [json.dumps(record, indent=2).encode()], private=True)

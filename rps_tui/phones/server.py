@@ -17,8 +17,7 @@ from rps_tui.phones.store import PhoneStore
 from rps_tui.phones.throttle import FairConnection
 from rps_tui.storage import files
 
-FIRST_PORT = 8765
-_PORTS_TO_TRY = 20
+USUAL_PORTS = range(8765, 8785)
 _SAVING_THREADS = 16
 
 # With no handler, Python prints a malformed request's warning over the projected screen.
@@ -98,7 +97,7 @@ class PhoneServer:
         elif remembered and self.store.groups():  # Their rounds are tied to the address.
             ports = [remembered]
         else:
-            ports = [remembered or FIRST_PORT, *range(FIRST_PORT, FIRST_PORT + _PORTS_TO_TRY)]
+            ports = [remembered or USUAL_PORTS[0], *USUAL_PORTS]
         family = socket.AF_INET6 if ":" in self._host else socket.AF_INET
         for each in ports:
             try:

@@ -230,10 +230,8 @@ class PhoneStore:
         # The session comes first, so that a game on record has always had a file. If we stop in
         # between, the phone's next try finds that file by its id.
         number = len(self.access.game_files) + 1
-        path = self.folder / f"phone-{number:02}.json"
-        if path.exists():
-            unused = files.unused_paths(self.folder, path.stem, ".json")
-            path = self._unrecorded_files().get(game) or next(unused)
+        unused = files.unused_paths(self.folder, f"phone-{number:02}", ".json")
+        path = self._unrecorded_files().get(game) or next(unused)
         if not path.exists():
             session = Session(self._unique(name), planned=self.access.planned, phone=game)
             files.write_whole(path, [sessions.dumps(session)])

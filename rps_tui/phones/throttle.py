@@ -1,8 +1,8 @@
 """Keeping one client from using up what the class shares: requests, and connections."""
 
 import asyncio
-import time
 from collections import Counter
+from time import monotonic
 from typing import cast
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
@@ -20,7 +20,7 @@ class RateLimit:
 
     def allows(self, client: str) -> bool:
         """Count one action, or return False if the client has none left."""
-        now = time.monotonic()
+        now = monotonic()
         left, then = self._allowances.pop(client, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._per_second)
         self._allowances[client] = (left - 1 if left >= 1 else left, now)
@@ -37,7 +37,7 @@ class FairConnection(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.opened = time.monotonic()
+        self.opened = monotonic()
         self.peer = self.client[0] if self.client else ""
         if len(self.connections) > MOST_CONNECTIONS:
             everyone = cast(set[FairConnection], self.connections)

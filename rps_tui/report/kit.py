@@ -30,6 +30,7 @@ CARDS = (
 
 
 def kit(groups: int, rounds: int = PLANNED) -> str:
+    """Return the printable kit as one HTML file."""
     if groups < 1:
         raise UserError("a kit needs 1 group or more", "groups")
     if rounds < 1:
@@ -44,11 +45,12 @@ def kit(groups: int, rounds: int = PLANNED) -> str:
         groups=numbers,
         rounds=rounds,
         cards=CARDS,
-        record_pages=[] if record_fits else _cut(numbers, GROUPS_ON_RECORD_PAGE),
-        card_pages=_cut(numbers, GROUPS_ON_CARD_PAGE),
-        sheets=[_cut(sheet, 10) for sheet in _cut(range(1, rounds + 1), ROUNDS_ON_SHEET)],
+        record_pages=[] if record_fits else _batches(numbers, GROUPS_ON_RECORD_PAGE),
+        card_pages=_batches(numbers, GROUPS_ON_CARD_PAGE),
+        sheets=[_batches(sheet, 10) for sheet in _batches(range(1, rounds + 1), ROUNDS_ON_SHEET)],
     )
 
 
-def _cut(numbers: range, size: int) -> list[range]:
+def _batches(numbers: range, size: int) -> list[range]:
+    """Split `numbers` into runs of `size`, the last of which may be shorter."""
     return [numbers[start : start + size] for start in range(0, len(numbers), size)]

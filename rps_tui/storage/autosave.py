@@ -36,7 +36,7 @@ class Autosaver:
 
     @classmethod
     def of(cls, source: GameFile) -> "Autosaver":
-        """Return the saver for an opened game: to its own file, or for a sheet, to one beside it."""
+        """Return the saver for an opened game: to its file or, for a sheet, to one beside it."""
         assert source.path is not None
         folder, stem = source.path.absolute().parent, source.path.stem
         if source.session_bytes is None:
@@ -120,6 +120,7 @@ class Autosaver:
 def start_saving_at(place: Path, session: Session, stem: str | None = None) -> Autosaver:
     """Save a session in a folder or under a new .json name, and return its saver."""
     with files.naming_errors(place):
+        files.check_name(place)
         if place.is_dir():
             autosaver = Autosaver(place.absolute(), stem=stem)
         elif place.suffix.lower() != ".json":
@@ -149,6 +150,8 @@ def _lock(path: Path) -> BaseFileLock | None:
 
 def _contents(path: Path) -> bytes | None:
     try:
-        return path.read_bytes()
+        return files.read(path)
     except FileNotFoundError:
         return None
+    except UserError:  # It has grown past the limit, so it is not what we wrote.
+        return b""

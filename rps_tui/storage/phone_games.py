@@ -5,10 +5,11 @@ longer, so neither has to go on in a file of their own.
 """
 
 import errno
+import os
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from os.path import commonprefix
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -17,12 +18,20 @@ from rps_tui.game.session import Session, Undone
 from rps_tui.storage import files, sessions
 
 _LOCK_SECONDS = 2
+_ATTEMPTS = 3
+_BUSY = "another program is writing the file"
 _SAME_ENDING = 5  # Rounds. Two different endings agree on so many once in 243 times.
+
+
+class _FileChanged(Exception):
+    """An editor, which takes no lock, saved the file while we were writing ours."""
 
 
 def lock_path(path: Path) -> Path:
     """Return the hidden file that stands for the right to write the session at `path`."""
-    return path.with_name(f".{path.name}.lock")
+    name = os.fsencode(path.name)
+    fits = len(name) < 200  # A file's name may be as long as the system allows.
+    return path.with_name(f".{path.name if fits else zlib.crc32(name)}.lock")
 
 
 @contextmanager
@@ -32,21 +41,32 @@ def locked(path: Path) -> Iterator[None]:
         with FileLock(lock_path(path), timeout=_LOCK_SECONDS):
             yield
     except Timeout:
-        raise OSError(errno.EBUSY, "another program is writing the file") from None
+        raise OSError(errno.EBUSY, _BUSY) from None
 
 
 def update(path: Path, change: Callable[[Session], Session]) -> Session:
     """Apply `change` to the session on disk, and return the result once that is on disk."""
     with locked(path):
-        before = sessions.loads(files.read(path))
-        if (after := change(before)) != before:
-            files.write_whole(path, [sessions.dumps(after)])
-        return after
+        for _ in range(_ATTEMPTS):
+            with suppress(_FileChanged):
+                return _update_once(path, change)
+    raise OSError(errno.EBUSY, _BUSY)
+
+
+def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
+    def check_unchanged() -> None:
+        if files.read(path) != data:
+            raise _FileChanged
+
+    before = sessions.loads(data := files.read(path))
+    if (after := change(before)) != before:
+        files.write_whole(path, [sessions.dumps(after)], check_unchanged)
+    return after
 
 
 def with_outcomes(session: Session, outcomes: str) -> Session:
     """Return the session with these outcomes, and the rounds that they replace in `undone`."""
-    kept = len(commonprefix([session.outcomes, outcomes]))
+    kept = _rounds_in_common(session.outcomes, outcomes)
     return _add_undone(replace(session, outcomes=outcomes), kept, session.outcomes[kept:])
 
 
@@ -57,7 +77,7 @@ def merge(corrected: Session, common: str, tapped: str) -> Session:
     added or removed rounds at the end, it may already hold those rounds: it has overtaken the
     taps, and they go to `undone`.
     """
-    kept = len(commonprefix([common, tapped]))
+    kept = _rounds_in_common(common, tapped)
     taken_back, added = common[kept:], tapped[kept:]
     now = corrected.outcomes
     if _ends_at_the_same_round(common, now) and now.endswith(taken_back):
@@ -96,6 +116,12 @@ def complete(path: Path, outcomes: str) -> Session:
 
     with files.naming_errors(path):
         return update(path, change)
+
+
+def _rounds_in_common(one: str, other: str) -> int:
+    """Count the rounds before the first difference."""
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def _ends_at_the_same_round(before: str, after: str) -> bool:

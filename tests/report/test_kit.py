@@ -60,7 +60,7 @@ def test_the_instructor_has_the_secret_but_does_not_read_it_aloud():
     (page,) = Page(kit(2)).sections("instructor")
     aloud, secret = page.text.split("Read aloud")[1].split("The secret")
     assert "only Paper and Scissors" in secret and "only Paper" not in aloud
-    assert "rps-tui class FOLDER" in secret
+    assert "rps-tui class FOLDER --phones" in secret
     assert "rps-tui report FOLDER --out class.html" in secret
 
 
@@ -71,3 +71,17 @@ def test_the_instructor_has_the_secret_but_does_not_read_it_aloud():
 def test_silly_sizes_are_refused(groups, rounds, message):
     with pytest.raises(UserError, match=message):
         kit(groups, rounds)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "--groups and --out"),
+        (["--groups", 3, "--page", "p.html"], "--groups and --out"),
+        (["--page", "p.html", "--rounds", 2001], "2,000 rounds"),
+        (["--page", "p.html", "--groups", 3, "--out", "p.html"], "a file each"),
+    ],
+)
+def test_the_command_writes_nothing_unless_it_can_write_everything(rps, folder, flags, message):
+    result = rps("kit", *flags)
+    assert (result.code, message in result.err, list(folder.iterdir())) == (2, True, [])

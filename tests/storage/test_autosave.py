@@ -42,6 +42,13 @@ def test_two_copies_never_write_one_session(saved, first_has_quit):
     assert second.moved_from == saved
 
 
+@pytest.mark.posix
+def test_the_longest_name_that_a_file_can_have_is_saved(tmp_path):
+    path = tmp_path / ("x" * 250 + ".json")
+    start_saving_at(path, Session(outcomes="AX")).close()
+    assert outcomes(path) == "AX"
+
+
 def test_looking_neither_writes_nor_locks(saved):
     before = saved.read_bytes()
     Autosaver.of(games.open_file(saved))

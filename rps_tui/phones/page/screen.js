@@ -84,7 +84,8 @@ function statusOf(game) {
   if (!hasLaptop) return ["Kept on this phone. At the end, send it with “Show as text”.", false];
   if (!answer.error) return ["Sending to the laptop…", false];
   const waiting = unsaved === null ? "Your rounds are" : `${count(unsaved, "tap")} not sent, but`;
-  return [`${answer.error} ${waiting} safe on this phone. Carry on.`, true];
+  const finished = outcomesOf(game).length >= game.planned;
+  return [`${answer.error} ${waiting} safe. ${finished ? "Use “Show as text”." : "Play on."}`, true];
 }
 
 function showAnswer(corrected) {

@@ -1,0 +1,25 @@
+import pytest
+
+from rps_tui.phones import routes
+from tests.phones.clients import Laptop
+
+
+@pytest.fixture
+def class_folder(tmp_path):
+    (tmp_path / "class").mkdir()
+    return tmp_path / "class"
+
+
+@pytest.fixture
+def laptop(class_folder, monkeypatch):
+    """A running server whose refusals do not keep the tests waiting."""
+    monkeypatch.setattr(routes, "REFUSAL_SECONDS", 0)
+    monkeypatch.setattr(routes, "WRONG_CODE_SECONDS", 0)
+    laptop = Laptop(class_folder)
+    yield laptop
+    laptop.server.stop()
+
+
+@pytest.fixture(autouse=True)
+def state_directory(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("RPS_TUI_STATE", str(tmp_path_factory.mktemp("state")))
