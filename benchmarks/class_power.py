@@ -6,6 +6,9 @@ GAMES is a score sheet of several groups, to be timed as well.
 """
 
 import argparse
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -87,6 +90,17 @@ def print_cost(name: str, work: Callable[..., object]) -> None:
     print(f"| {name} | {seconds:.2f} s | {1000 * wait:.0f} ms | {peak / 1e6:.0f} MB |", flush=True)
 
 
+def print_report_cost() -> None:
+    """The whole command on the sample class, from start to exit."""
+    with tempfile.TemporaryDirectory() as folder:
+        out, start = Path(folder, "report.html"), time.perf_counter()
+        samples = Path(__file__).parent.parent / "sample_data" / "class"
+        command = [sys.executable, "-m", "rps_tui", "report", samples, "--out", out]
+        subprocess.run(command, check=True, capture_output=True)
+        seconds, size = time.perf_counter() - start, out.stat().st_size
+    print(f"\nA report on the sample class takes {seconds:.1f} s, and is {size / 1e6:.2f} MB.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", nargs="?", type=Path)
@@ -113,6 +127,7 @@ def main() -> None:
         print_cost(f"the {len(games)} games of {args.games.name}", partial(pool, games))
     (long,) = classroom(rng, [Scenario(rounds=5_000, change=2_500)])
     print_cost("several changes in one game of 5,000 rounds", partial(several_changes, long))
+    print_report_cost()
 
 
 if __name__ == "__main__":

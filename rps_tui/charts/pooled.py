@@ -95,8 +95,8 @@ def _how_many(found: Pooled, width: int, height: int) -> Picture:
         heights[np.diff(counts, append=len(pmf)) > 0] = 0  # A gap between neighbouring bars.
     inside = (counts >= count.low) & (counts <= count.high)
     inside[plot.column_of([count.low, count.high])] = True
-    plot.bars(np.where(inside, 0, heights), "faint")
-    plot.bars(np.where(inside, heights, 0), "draws")
+    plot.smooth_bars(np.where(inside, 0, heights), "faint")
+    plot.smooth_bars(np.where(inside, heights, 0), "draws")
     key = legend(("█", "draws", f"90%: {count.low:,} to {count.high:,}"))
     title = "How many groups changed?"
     return plot.picture(left_and_right(title, key, width) if width > 50 else title)

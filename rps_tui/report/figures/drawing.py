@@ -158,7 +158,10 @@ class Panel:
         for y, label in zip(ys, y_ticks.values(), strict=True):
             figure.text(left - 5, y + 2.8, label, "end")
         figure.text((left + self.right) / 2, bottom + 23, self.x.label)
-        figure.text(left - 34, self.top + self.height / 2, self.y.label, upwards=True)
+        digits = max(len(label) if label[:1].isdigit() else 0 for label in y_ticks.values())
+        figure.text(
+            left - max(34, 10 + 5 * digits), self.top + self.height / 2, self.y.label, upwards=True
+        )
 
 
 def whole_ticks(low: int, high: int, most: int = 11) -> dict[float, str]:
