@@ -34,6 +34,12 @@ def pytest_runtest_setup(item):
             pytest.skip(reason)
 
 
+@pytest.fixture(autouse=True)
+def private_state(tmp_path_factory, monkeypatch):
+    """Keeps phones' codes and the tour's progress out of the user's own state folder."""
+    monkeypatch.setenv("RPS_TUI_STATE", str(tmp_path_factory.mktemp("state")))
+
+
 @pytest.fixture
 def shared():
     """Outside reference data, which is not part of the project."""

@@ -2,8 +2,11 @@
 
 import argparse
 
+import numpy as np
+
 from rps_tui.cli import app, arguments
 from rps_tui.game import opponents
+from rps_tui.game.match import Matches
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -14,6 +17,6 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    desk = app.new_desk(args, {})
-    desk.opponent = args.bot
-    return app.launch(desk, "play", args)
+    lesson = app.new_lesson(args, {})
+    lesson.matches = Matches(np.random.default_rng(args.seed), args.bot)
+    return app.launch(lesson, "play", args)

@@ -12,9 +12,9 @@ class Match:
     def __init__(self, rng: np.random.Generator, opponent: str) -> None:
         self._rng = rng
         self.yours = self.its = self.outcomes = ""
-        self.meet(opponent)
+        self.set_opponent(opponent)
 
-    def meet(self, name: str) -> None:
+    def set_opponent(self, name: str) -> None:
         """Change opponents. The new one has watched the rounds so far."""
         self.name = name
         self.opponent = opponents.make(name, self._rng)
@@ -38,3 +38,26 @@ class Match:
     @property
     def session(self) -> Session:
         return Session(f"You v {self.name}", self.outcomes)
+
+
+class Matches:
+    """The match being played, and those before it."""
+
+    def __init__(self, rng: np.random.Generator, opponent: str = opponents.NAMES[0]) -> None:
+        self._rng, self._all = rng, [Match(rng, opponent)]
+
+    @property
+    def current(self) -> Match:
+        return self._all[-1]
+
+    @property
+    def played(self) -> list[Match]:
+        return [match for match in self._all if match.outcomes]
+
+    def start_another(self) -> None:
+        self._all = [*self.played, Match(self._rng, self.current.name)]
+
+    def go_back(self) -> None:
+        """Take up the match before this one again."""
+        if len(self._all) > 1:
+            self._all = [self.current, *self._all[:-1]] if self.current.outcomes else self.played

@@ -1,75 +1,95 @@
-"""The app: its screens, and the one queue that every key goes through.
+"""The app: its five screens, and the keys that work on all of them."""
 
-Textual hands a key to the focused widget, which handles it some time later. In a burst, keys for
-different screens could then overtake each other. Here each is finished before the next is begun.
-"""
-
-import asyncio
-import gc
-import inspect
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 
-from rich.text import Text
-from textual import events
-from textual.app import App
-from textual.widgets import Input
+from textual import work
+from textual.binding import Binding
 
-from rps_tui import wording
+from rps_tui import parsing
 from rps_tui.charts.style import ChartStyle
-from rps_tui.errors import UserError
-from rps_tui.ui import saving
-from rps_tui.ui.commands import Command
-from rps_tui.ui.desk import Lesson
-from rps_tui.ui.dialogs.help import Help
-from rps_tui.ui.jobs import Failed
-from rps_tui.ui.page import Page
-from rps_tui.ui.surface import Surface
+from rps_tui.lesson.state import Lesson
+from rps_tui.storage import files
+from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, ReadOptions
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.observer import ObserverScreen
+from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.themes import THEMES, theme_for
-from rps_tui.ui.widgets.bar import Bar
-from rps_tui.ui.writer import Writer
 
-# A screen's key, label, module and class. All but the first need NumPy, so they load behind it.
-PAGES = {
-    "observe": ("f2", "Observe", "observer", "ObserverPage"),
-    "prior": ("f3", "Prior", "prior", "PriorPage"),
-    "analyse": ("f4", "Analyse", "analysis.page", "AnalysisPage"),
-    "class": ("f5", "Class", "board.page", "BoardPage"),
-    "play": ("f6", "Play", "play", "PlayPage"),
+# These screens need NumPy, so they are imported behind the observer's first frame.
+_LAZY_SCREENS = {
+    "prior": ("rps_tui.ui.prior", "PriorScreen"),
+    "analyse": ("rps_tui.ui.analysis.screen", "AnalysisScreen"),
+    "class": ("rps_tui.ui.board.screen", "BoardScreen"),
+    "play": ("rps_tui.ui.play", "PlayScreen"),
 }
+_IMPORTING = threading.Lock()  # Two threads that import NumPy at once can each see half of it.
 _SECONDS_TO_EXIT = 3
-_NEXT = {"observe": "prior", "prior": "analyse"}
+_SYNCHRONISE_SECONDS = 0.5
 
 
-class RpsApp(App[None], inherit_bindings=False):
+def _import(module: str) -> ModuleType:
+    with _IMPORTING:
+        return import_module(module)
+
+
+def _lazy_screen(module: str, name: str) -> LessonScreen:
+    return getattr(_import(module), name)()
+
+
+def _everywhere(keys: str, action: str, tooltip: str) -> Binding:
+    return Binding(keys, action, tooltip=tooltip, show=False, priority=True)
+
+
+class RpsApp(LessonApp):
     TITLE = "rps-tui"
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False
+    ENABLE_COMMAND_PALETTE = False  # Opened by a slip, it would swallow the observer's keys.
     ALLOW_SELECT = False
+    DEFAULT_MODE = "observe"
+    MODES = {"observe": ObserverScreen} | {
+        mode: partial(_lazy_screen, *where) for mode, where in _LAZY_SCREENS.items()
+    }
+    BINDINGS = [
+        *(_everywhere(key, f"go('{m}')", m.capitalize()) for m, key in SCREEN_KEYS.items()),
+        _everywhere("ctrl+n", "next_screen", "next screen"),
+        _everywhere("ctrl+o", "browse", "open a file"),
+        _everywhere("ctrl+s", "save", "keep the prior"),
+        _everywhere("f7", "restyle('light')", "light or dark"),
+        _everywhere("f8", "restyle('plain')", "plain blocks"),
+        _everywhere("f1", "help", "help"),
+        _everywhere("f10,ctrl+q", "quit", "quit"),
+        # These give way to a screen's own use of the key.
+        Binding("escape,colon,menu", "menu", show=False),
+        Binding("question_mark", "help", show=False),
+        Binding("ctrl+c", "explain_quitting", show=False),
+    ]
 
     def __init__(
-        self, desk: Lesson, start: str = "observe", look: ChartStyle | None = None
+        self,
+        lesson: Lesson,
+        start: str = "observe",
+        style: ChartStyle | None = None,
+        on_start: Callable[["RpsApp"], object] | None = None,
     ) -> None:
-        super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.desk, self.look, self.place = desk, look or ChartStyle(), start
-        self.faults: list[Exception] = []  # Our own errors, shown as a line and not a traceback.
+        """`on_start` is called, and awaited if need be, once the first screen is showing."""
+        super().__init__(lesson)
+        self._start, self._on_start = start, on_start
         self.animation_level = "none"
-        self.writer, self.quitting = Writer(self._written), False
-        self._pages: dict[str, Page] = {}
-        self._loading: asyncio.Future[None] | None = None
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = theme_for(self.look, self.no_color)
+        self.chart_style = style or ChartStyle()
+        self.watch_chart_style()
 
     def run_in_terminal(self) -> None:
-        # A busy thread hands the interpreter back after this long; a key needs it many times.
-        sys.setswitchinterval(0.001)
         for name in ("SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), lambda *_: self._exit_from_signal())
@@ -81,167 +101,143 @@ class RpsApp(App[None], inherit_bindings=False):
         last_resort.daemon = True
         last_resort.start()
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.exit)
+            self._loop.call_soon_threadsafe(self.call_later, self._exit_now)
 
-    # Screens
-
-    @property
-    def page(self) -> Page:
-        return self._pages[self.place]
+    async def _exit_now(self) -> None:
+        await self.release_held_keys()
+        await self.close_dialogs()
+        self.exit()
 
     async def on_mount(self) -> None:
-        await self.go(self.place)
-        self.set_timer(0.2, self._start_loading)
+        self.set_interval(_SYNCHRONISE_SECONDS, self._synchronise)
+        self.call_after_refresh(self._import_the_rest)
+        await self.go(self._start)
+        if self._on_start:
+            self.call_next(self._on_start, self)
 
-    def _start_loading(self) -> None:
-        self.run_worker(self._load_the_rest)  # type: ignore[arg-type]
+    @work(thread=True, name="imports", exit_on_error=False)
+    def _import_the_rest(self) -> None:
+        for module, _ in _LAZY_SCREENS.values():
+            if "board" not in module:
+                _import(module)
+        _import("rps_tui.inference.diagnostics").load_estimators()
 
-    async def _load_the_rest(self) -> None:
-        """Now, while nothing else is busy, and not when the sampler first wants its ESS."""
-        await asyncio.shield(self._load_pages())
-        await asyncio.to_thread(import_module("rps_tui.inference.diagnostics").estimators)
-        gc.freeze()  # Or each full collection walks every imported object, and holds up a key.
+    def _synchronise(self) -> None:
+        # An open editor is changing the outcomes that it was given, so those must stand still.
+        log = self.lesson.log
+        if len(self.screen_stack) == 1:
+            before = log.session, log.autosaver.problem
+            log.synchronise()
+            if (log.session, log.autosaver.problem) != before:
+                self.update_notices()
 
-    async def go(self, place: str) -> None:
-        if place not in self._pages:
-            if place != "observe":
-                await self._load_pages()
-            module, name = PAGES[place][2:]
-            self._pages[place] = getattr(import_module(f"rps_tui.ui.{module}"), name)()
-            self.install_screen(self._pages[place], place)
-        with self.batch_update():
-            await self._bring_forward(place)
+    # Screens and dialogs
 
-    async def _bring_forward(self, place: str) -> None:
-        if len(self.screen_stack) > 1:
-            self.page.leave()
-            await self.close_dialogs()
-            self.place = place
-            await self.switch_screen(place)
-        else:
-            await self.push_screen(place)
-        self.page.enter()
-        self.page.say(self.desk.news)
-        self.desk.news = ""
-        self._redraw()
+    @property
+    def main_screen(self) -> LessonScreen:
+        """The screen under any dialogs."""
+        screen = self.screen_stack[0]
+        assert isinstance(screen, LessonScreen)
+        return screen
 
-    async def ask(self, dialog: Surface) -> None:
+    async def go(self, mode: str) -> None:
         await self.close_dialogs()
-        await self.push_screen(dialog)
-        dialog.enter()
+        if mode != self.current_mode:
+            self.main_screen.leave()
+            await self.switch_mode(mode)
+        self.main_screen.enter()
+        self.update_notices()
 
     async def close_dialogs(self) -> None:
-        while len(self.screen_stack) > 2:
-            await self.pop_screen()
+        while len(self.screen_stack) > 1:
+            dialog = self.screen
+            dialog.dismiss(dialog.result_if_interrupted() if isinstance(dialog, Dialog) else None)
+            await self.deliver_results()
 
-    def _load_pages(self) -> asyncio.Future[None]:
-        def load() -> None:
-            for _, _, module, _ in PAGES.values():
-                import_module(f"rps_tui.ui.{module}")
+    def watch_notices(self) -> None:
+        if self.is_running and self.screen_stack and self.main_screen.is_mounted:
+            self.main_screen.draw_frame()
 
-        self._loading = self._loading or asyncio.ensure_future(asyncio.to_thread(load))
-        return self._loading
+    def watch_chart_style(self) -> None:
+        self.theme = theme_for(self.chart_style, self.no_color)
 
-    # Commands
+    # Actions
 
-    def screen_commands(self) -> list[Command]:
-        return [
-            Command(key, partial(self.go, place), label=label)
-            for place, (key, label, _, _) in PAGES.items()
-        ]
+    async def action_go(self, mode: str) -> None:
+        await self.go(mode)
 
-    def footer_commands(self) -> list[Command]:
-        return [
-            Command("f1", self._help, "this help", "Help"),
-            Command("f10 ctrl+q", self._quit, "quit", "Quit"),
-        ]
+    async def action_next_screen(self) -> None:
+        await self.go({"observe": "prior", "prior": "analyse"}.get(self.current_mode, "observe"))
 
-    def commands(self) -> list[Command]:
-        """These work everywhere, even inside a text field."""
-        return [
-            *self.screen_commands(),
-            Command("ctrl+n", lambda: self.go(_NEXT.get(self.place, "observe")), "next screen"),
-            Command("ctrl+o", partial(saving.browse, self), "open a file"),
-            Command("ctrl+s", partial(saving.save, self), "keep the prior"),
-            Command("f7", lambda: self._restyle(light=not self.look.light), "light or dark"),
-            Command("f8", lambda: self._restyle(plain=not self.look.plain), "plain blocks"),
-            *self.footer_commands(),
-        ]
+    def action_restyle(self, option: str) -> None:
+        changed = {option: not getattr(self.chart_style, option)}
+        self.chart_style = replace(self.chart_style, **changed)
 
-    def _quit(self) -> None:
-        if self.writer.pending and not self.quitting:
-            self.quitting = True
-        else:
-            self.exit()
+    async def action_help(self) -> None:
+        from rps_tui.ui.dialogs.help import Help
 
-    def _written(self, message: str) -> None:
-        self.page.say(message)
-        if self.quitting and not self.writer.pending:
-            self.exit()
+        was_open = isinstance(self.screen, Help)
+        await self.close_dialogs()
+        if not was_open:
+            await self.ask(Help(self.main_screen), self.press_key)
 
-    async def _help(self) -> None:
-        await (self.close_dialogs() if isinstance(self.screen, Help) else self.ask(Help(self.page)))
+    async def action_menu(self) -> None:
+        from rps_tui.ui.dialogs.help import Menu
 
-    def _restyle(self, **changes: bool) -> None:
-        self.look = replace(self.look, **changes)
-        self.theme = theme_for(self.look, self.no_color)
-        self.page.redraw()
-        for widget in self.screen.query("*"):
-            widget.refresh()
+        await self.ask(Menu(self.main_screen), self.press_key)
 
-    # The queue
+    def action_explain_quitting(self) -> None:
+        self.say("To quit, press F10.")
 
-    async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
-            await super().on_event(event)
-            return
-        screen = self.screen
-        ours = screen.commands() if isinstance(screen, Surface) else []
-        ours.append(Command("ctrl+c", partial(self.page.say, "To quit, press F10.")))
-        key = _name(event) if isinstance(event, events.Key) else ""
-        if command := next((c for c in self.commands() + ours if c.answers(key)), None):
-            await self.perform(command.run)
-        elif not isinstance(screen, Surface):
-            await super().on_event(event)  # The file browser is a library's.
-        elif isinstance(event, events.Paste):
-            await self.perform(partial(screen.pasted, event.text))
-        elif isinstance(self.focused, Input):
-            await self.perform(partial(self._type, self.focused, event))
+    async def action_quit(self) -> None:
+        await self.close_dialogs()
+        self.exit_when_written()
 
-    async def _type(self, field: Input, event: events.Key) -> None:
-        if event.is_printable and event.character:
-            field.replace(event.character, *field.selection)
-        elif (bound := self.active_bindings.get(event.key)) and bound.node is field:
-            await self.run_action(bound.binding.action, field)
+    async def action_browse(self) -> None:
+        from rps_tui.ui.dialogs.browser import Browser
 
-    async def on_bar_clicked(self, message: Bar.Clicked) -> None:
-        await self.perform(message.command.run)
+        await self.close_dialogs()
+        await self.ask(Browser(self.lesson.folder), self.open_path)
 
-    async def perform(self, action: Callable[[], object]) -> None:
-        self.page.message = Text()
+    async def open_path(
+        self, path: Path, group: str | None = None, options: ReadOptions = NO_OPTIONS
+    ) -> None:
+        """Open a file or folder on the screen that suits it, asking first if it reads two ways."""
         try:
-            if inspect.isawaitable(result := action()):
-                await result
-            self._redraw()
-        except Exception as error:
-            self.on_failed(Failed(error))
+            mode, note = self.lesson.open(path, group, options)
+        except AmbiguousSheet as question:
+            from rps_tui.ui.dialogs.reading import ReadingDialog
 
-    def on_failed(self, message: Failed) -> None:
-        """The one place where an error becomes a message."""
-        if isinstance(message.error, UserError):
-            self.page.say(wording.sentence(str(message.error)), "bad")
+            await self.ask(ReadingDialog(question), partial(self.open_path, path, group))
         else:
-            self.faults.append(message.error)
-            self.page.say(f"A fault in the program: {message.error!r}", "bad")
+            await self.go(mode)
+            self.say(note)
 
-    def _redraw(self) -> None:
-        if isinstance(self.screen, Surface):
-            self.screen.redraw()
-        self.page.redraw_frame()
+    async def action_save(self) -> None:
+        lesson = self.lesson
+        if lesson.log.autosaver.problem:
+            await self._ask_where_to_save()
+        elif self.current_mode == "observe":
+            self.say("Rounds save themselves.")
+        elif self.current_mode == "class":
+            self.say("Decisions about the class save themselves, and so does its prior.")
+        else:
+            lesson.prior()  # Raises while the form holds a mistake.
+            path = lesson.viewed.keep_prior()
+            if path is None:
+                self.say("The prior is the default one, so there is nothing to keep.")
+            elif not lesson.unsaved_warnings():
+                self.say(f"The prior is kept in {files.display_path(path)}")
 
+    async def _ask_where_to_save(self) -> None:
+        from rps_tui.ui.dialogs.form import FormDialog
+        from rps_tui.ui.widgets.fields import TextField
 
-def _name(event: events.Key) -> str:
-    """The same with Caps Lock on or off."""
-    if event.is_printable and event.character and event.key != "space":
-        return event.character.lower()
-    return event.key.lower()
+        def move(values: dict[str, str]) -> bool:
+            self.lesson.move_log_to(parsing.path(values["place"], self.lesson.folder))
+            return True
+
+        about = "A folder, or a new name that ends in .json. A memory stick will do."
+        place = TextField("place", "Save in", str(Path.home()))
+        await self.close_dialogs()
+        await self.ask(FormDialog("Save in another place", about, [place], move))

@@ -4,163 +4,194 @@ from contextlib import suppress
 from functools import partial
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.reactive import var
 from textual.timer import Timer
 
 from rps_tui import parsing, wording
 from rps_tui.charts.layout import Picture
 from rps_tui.charts.scoreboard import scoreboard
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import MISSED
+from rps_tui.game.history import Draft
 from rps_tui.game.session import PLANNED, one_line
+from rps_tui.lesson.pasting import is_pasted_game
 from rps_tui.storage import files, games
-from rps_tui.ui.commands import Command
-from rps_tui.ui.dialogs.box import Question
-from rps_tui.ui.dialogs.editor import Editor
-from rps_tui.ui.page import Page
-from rps_tui.ui.widgets.form import Field
+from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, ReadOptions
+from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 _FLASH_SECONDS = 0.5
+_NOT_LOGGED_SECONDS = 3
 
 
-class ObserverPage(Page):
-    LABEL = "Observe"
-    ABOUT = (
-        "Press one key for each round, and keep your eyes on the hands. Every round is saved "
-        "before it is shown. To add many rounds at once, paste their letters."
-    )
+class ObserverScreen(LessonScreen):
+    MODE = "observe"
+    KEYS_THROUGH_HELP = ("a", "left", "x", "down", "b", "right", "minus", "question_mark")
+    BINDINGS = [
+        Binding("a,left", "log('A')", tooltip="A wins", show=False),
+        Binding("x,down", "log('X')", tooltip="a draw", show=False),
+        Binding("b,right", "log('B')", tooltip="B wins", show=False),
+        Binding("minus,question_mark", "log('?')", "Missed", tooltip="a round that you missed"),
+        Binding("backspace", "undo", "Undo", tooltip="undo"),
+        Binding("ctrl+y", "redo", "Redo", tooltip="redo"),
+        Binding("ctrl+e", "edit", "Edit", tooltip="edit earlier rounds"),
+        Binding("ctrl+g", "set_up", "Group", tooltip="name, planned length, bell"),
+        Binding("ctrl+c", "copy", tooltip="copy the outcomes", show=False),
+        Binding("ctrl+t", "new_game", tooltip="start a new game", show=False),
+        Binding("ctrl+r", "resume", tooltip="resume an unfinished game", show=False),
+    ]
+
+    flashing = var(False, init=False)  # The latest round stands out for a moment.
+    not_logged: var[tuple[str, ...]] = var((), init=False)  # Recent keys that did nothing.
 
     def __init__(self) -> None:
         super().__init__()
-        self._board, self._file = TextPanel("scoreboard"), TextPanel("file")
-        self._flash: Timer | None = None
-        self._bell = True
+        self._scoreboard, self._file = TextPanel(id="scoreboard"), TextPanel(id="file")
+        self._resets: dict[str, Timer] = {}
+        self._bell_at_tens = True
 
-    def body(self) -> ComposeResult:
-        yield self._board
+    def compose_body(self) -> ComposeResult:
+        yield self._scoreboard
         yield self._file
 
     def enter(self) -> None:
-        self.desk.visit = None
+        self.lesson.view_logged_game()
 
-    def urgent_commands(self) -> list[Command]:
-        return [
-            Command("a left", partial(self._log, "A"), "A wins"),
-            Command("x down", partial(self._log, "X"), "a draw"),
-            Command("b right", partial(self._log, "B"), "B wins"),
-            Command("-", partial(self._log, MISSED), "a round that you missed", "Missed"),
-        ]
+    def help_text(self) -> str:
+        return (
+            "Two people play, and you record who wins each round. Press one key for each "
+            "round, and keep your eyes on the hands. Every round is saved before it is shown. To "
+            "add many rounds at once, paste their letters."
+        )
 
-    def commands(self) -> list[Command]:
-        return [
-            *self.urgent_commands(),
-            Command("backspace", self._undo, "undo", "Undo"),
-            Command("ctrl+y", self._redo, "redo", "Redo"),
-            Command("ctrl+e", self._edit, "edit earlier rounds", "Edit"),
-            Command("ctrl+g", self._set_up, "group name, planned length, bell", "Group"),
-            Command("ctrl+c", self._copy, "copy the outcomes as one line", "Copy"),
-            Command("ctrl+t", self._new_game, "start a new game", "New"),
-            Command("ctrl+r", self._resume, "resume an unfinished game"),
-        ]
+    # Drawing
 
-    def redraw(self) -> None:
-        self._board.show(partial(scoreboard, self.desk.own, self._flash is not None))
+    def draw_frame(self) -> None:
+        super().draw_frame()
+        self._scoreboard.show(partial(scoreboard, self.lesson.log.session, self.flashing))
         self._file.show(self._paint_file)
 
-    def notices(self) -> list[Text]:
-        game, autosaver, found = self.desk.own, self.desk.autosaver, super().notices()
-        if (source := self.desk.unfinished) and source.path:
-            old = source.games[0]
-            offer = f"Unfinished game: {old.name}, {old.n} / {old.planned}. ctrl+r resumes it."
-            found.append(Text(offer, "chosen"))
-        if autosaver.moved_from:
-            moved = f"{autosaver.moved_from.name} is in use elsewhere, so this game has a new file."
-            found.append(Text(moved, "bad"))
-        if game.finished:
-            found.append(
-                Text(f"All {game.planned:,} rounds are in. More keys still count.", "chosen")
-            )
-        return found
+    watch_flashing = watch_not_logged = draw_frame
 
-    def pasted(self, text: str) -> None:
-        try:
-            source = games.open_text(text, "pasted")
-            if len(source.games) > 1:
-                raise UserError(f"it holds {len(source.games)} games; paste one, as one line")
-            self._log(source.games[0].outcomes)
-        except UserError as error:
-            raise UserError(f"nothing was pasted: {error}") from None
-        self.say(f"Pasted {source.summary()}. Backspace takes it back.")
+    def own_notices(self) -> list[Text]:
+        log, unfinished, notices = self.lesson.log, self.lesson.unfinished, []
+        if self.not_logged:
+            notices.append(Text(f"Key not logged: {' '.join(self.not_logged)}", "chosen_bad"))
+        if unfinished and not log.changed:
+            old = unfinished.games[0]
+            offer = f"Unfinished game: {old.name}, {old.n} / {old.planned}. ctrl+r resumes it."
+            notices.append(Text(offer, "chosen"))
+        if old_file := log.autosaver.moved_from:
+            moved = f"{old_file.name} is in use elsewhere, so this game has a new file."
+            notices.append(Text(moved, "bad"))
+        if log.session.finished:
+            done = f"All {log.session.planned:,} rounds are in. More keys still count."
+            notices.append(Text(done, "chosen"))
+        if not (log.session.n or log.changed):
+            notices.append(Text("Learning alone? Quit, and run: rps-tui learn"))
+        return notices
 
     def _paint_file(self, width: int, height: int) -> Picture:
-        autosaver = self.desk.autosaver
+        autosaver = self.lesson.log.autosaver
         if autosaver.problem:
             return []
-        if autosaver.path is None:
-            label, place = "The first round starts a file in ", autosaver.folder
-        else:
-            label, place = "File: ", autosaver.path
-        shown, room = one_line(str(place)), max(width - len(label), 2)
-        return [Text(label + (shown if len(shown) <= room else "…" + shown[1 - room :]), "faint")]
+        label = "File: " if autosaver.path else "The first round starts a file in "
+        place, room = one_line(str(autosaver.path or autosaver.folder)), max(width - len(label), 2)
+        return [Text(label + (place if len(place) <= room else "…" + place[1 - room :]), "faint")]
 
-    def _log(self, letters: str) -> None:
-        before = self.desk.own.n
-        self.desk.history.log(letters)
-        self.desk.save()
-        game = self.desk.own
-        if before < game.planned <= game.n or (self._bell and game.n // 10 > before // 10):
+    def _reset_later(self, name: str, seconds: float, value: object) -> None:
+        """Set a reactive after a delay, in place of any earlier such request."""
+        if name in self._resets:
+            self._resets[name].stop()
+        self._resets[name] = self.set_timer(seconds, partial(setattr, self, name, value))
+
+    # Logging
+
+    def action_log(self, letters: str) -> None:
+        log = self.lesson.log
+        before = log.session.n
+        log.log(letters)
+        now, planned = log.session.n, log.session.planned
+        if before < planned <= now or (self._bell_at_tens and now // 10 > before // 10):
             self.app.bell()
-        if self._flash:
-            self._flash.stop()
-        self._flash = self.set_timer(_FLASH_SECONDS, self._end_flash)
+        self.flashing = True
+        self._reset_later("flashing", _FLASH_SECONDS, False)
 
-    def _end_flash(self) -> None:
-        self._flash = None
-        self.redraw()
+    def on_key(self, event: events.Key) -> None:
+        """Report a key that has no binding. What was meant by it is never guessed."""
+        name = event.character if event.is_printable and event.key != "space" else event.key
+        self.not_logged = (*self.not_logged[-11:], one_line(name or ""))
+        self._reset_later("not_logged", _NOT_LOGGED_SECONDS, ())
+        self.app.bell()
 
-    def _undo(self) -> None:
-        if self.desk.history.undo():
-            self.desk.save()
-            self.say("Undone. ctrl+y brings it back.")
+    def looks_pasted(self, text: str) -> bool:
+        return is_pasted_game(text)
 
-    def _redo(self) -> None:
-        if self.desk.history.redo():
-            self.desk.save()
-        elif self.desk.history.lost_run():
-            self.say("Nothing to redo here. ctrl+e can put back rounds that were undone earlier.")
+    async def paste(self, text: str, options: ReadOptions = NO_OPTIONS) -> None:
+        try:
+            found = games.open_text(text, "pasted", options)
+            if found.bad_rows:
+                raise UserError(found.bad_rows[0].message)
+            if len(found.games) > 1:
+                raise UserError(f"it holds {len(found.games)} games; paste one, as one line")
+            self.action_log(found.games[0].outcomes)
+        except AmbiguousSheet as question:
+            from rps_tui.ui.dialogs.reading import ReadingDialog
 
-    async def _edit(self) -> None:
-        def keep(outcomes: str) -> None:
-            if outcomes != self.desk.own.outcomes:
-                self.desk.history.edit(outcomes)
-                self.desk.save()
-                self.say("Edited. Backspace takes the edit back.")
+            await self.app.ask(ReadingDialog(question), partial(self.paste, text))
+        except UserError as error:
+            self.app.bell()
+            raise UserError(f"nothing was pasted: {error}") from None
+        else:
+            self.app.say(f"Pasted {found.summary()}. Backspace takes it back.")
 
-        await self.host.ask(Editor(self.desk.own.outcomes, self.desk.history.lost_run(), keep))
+    def action_undo(self) -> None:
+        if self.lesson.log.undo():
+            self.app.say("Undone. ctrl+y brings it back.")
 
-    async def _set_up(self) -> None:
-        def accept(values: dict[str, str]) -> None:
-            with parsing.in_field("planned"):
-                planned = parsing.whole(values["planned"] or str(PLANNED))
-            self.desk.amend(name=values["name"], planned=planned)
-            self._bell = values["bell"] == "on"
+    def action_redo(self) -> None:
+        if not self.lesson.log.redo() and self.lesson.log.lost_run:
+            self.app.say("Nothing to redo here. ctrl+e can put back rounds undone earlier.")
 
-        game = self.desk.own
-        question = Question(
-            "This group",
-            "The bell rings every tenth round. At the planned length it always rings.",
-            accept,
-            Field("name", "Name", game.name),
-            Field("planned", "Planned rounds", str(game.planned)),
-            Field("bell", "Bell", "on" if self._bell else "off", ("on", "off")),
+    async def action_edit(self) -> None:
+        from rps_tui.ui.dialogs.editor import Editor
+
+        log = self.lesson.log
+        draft = Draft(log.session.outcomes, log.lost_run)
+
+        def finish(keep: bool) -> None:
+            if keep and log.edit(draft.outcomes, draft.deleted):
+                self.app.say("Edited. Backspace takes the edit back.")
+            elif not keep and log.offer_edit(draft.outcomes):
+                self.app.say("The edit was dropped. ctrl+y applies it after all.")
+
+        await self.app.ask(Editor(draft), finish)
+
+    async def action_set_up(self) -> None:
+        from rps_tui.ui.dialogs.form import FormDialog
+        from rps_tui.ui.widgets.fields import ChoiceField, TextField
+
+        log = self.lesson.log
+
+        def apply(values: dict[str, str]) -> bool:
+            log.amend(name=values["name"], planned=parsing.whole(values["planned"] or str(PLANNED)))
+            self._bell_at_tens = values["bell"] == "on"
+            return True
+
+        fields = (
+            TextField("name", "Name", log.session.name),
+            TextField("planned", "Planned rounds", str(log.session.planned), parse=parsing.whole),
+            ChoiceField("bell", "Bell", ("on", "off"), "on" if self._bell_at_tens else "off"),
         )
-        await self.host.ask(question)
+        about = "The bell rings every tenth round. At the planned length it always rings."
+        await self.app.ask(FormDialog("This group", about, fields, apply))
 
-    def _copy(self) -> None:
+    def action_copy(self) -> None:
         import pyperclip  # The screen starts sooner without it.
 
-        line = self.desk.own.outcomes
+        line = self.lesson.log.session.outcomes
         if not line:
             raise UserError("there are no rounds to copy. To quit, press F10")
 
@@ -170,15 +201,18 @@ class ObserverPage(Page):
 
         # The terminal's way works over SSH, and the system's in terminals that lack it.
         self.app.copy_to_clipboard(line)
-        self.run_worker(to_system_clipboard, thread=True)
-        self.say(f"Copied {wording.count(len(line), 'round')}. Quitting (F10) prints them too.")
+        self.run_worker(to_system_clipboard, "copy", thread=True, exit_on_error=False)
+        self.app.say(f"Copied {wording.count(len(line), 'round')}. Quitting (F10) prints them too.")
 
-    def _new_game(self) -> None:
-        path = self.desk.autosaver.origin
-        self.desk.new_game()
+    def action_new_game(self) -> None:
+        path = self.lesson.log.autosaver.origin
+        self.lesson.new_game()
         if path and path.exists():
-            self.say(f"A new game. The last one is in {files.display_path(path)}")
+            self.app.say(f"A new game. The last one is in {files.display_path(path)}")
 
-    def _resume(self) -> None:
-        if (source := self.desk.unfinished) and source.path:
-            self.desk.open(source.path)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "resume" or bool(self.lesson.unfinished and not self.lesson.log.changed)
+
+    def action_resume(self) -> None:
+        assert self.lesson.unfinished and self.lesson.unfinished.path
+        self.lesson.open(self.lesson.unfinished.path)

@@ -1,111 +1,127 @@
-"""The warm-up: Bayesian updating that you can lose to."""
+"""The Play screen: a match against a Bayesian opponent, with its beliefs on show."""
 
 from functools import partial
 
 import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.reactive import var
 
 from rps_tui.analysis.hmc_check import check_hmc
 from rps_tui.charts import moves
-from rps_tui.charts.layout import Picture, wrapped
+from rps_tui.charts.layout import Picture
 from rps_tui.charts.match import score
 from rps_tui.errors import UserError
 from rps_tui.game import opponents
-from rps_tui.game.match import Match
+from rps_tui.game.match import Matches
 from rps_tui.game.moves import MOVE_NAMES
-from rps_tui.ui.commands import Command, following
-from rps_tui.ui.desk import ViewedGame
-from rps_tui.ui.page import Page
+from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.text_panel import TextPanel
 
+MOVE_BINDINGS = [
+    Binding(move.lower(), f"play('{move}')", name, tooltip=f"play {name}")
+    for move, name in MOVE_NAMES.items()
+]
 
-class PlayPage(Page):
-    LABEL = "Play"
-    ABOUT = (
-        "Ordinary Rock-Paper-Scissors. The opponent chooses before it sees your move, from its "
-        "posterior for what you will play. frequency only counts your moves; adaptive also looks "
-        "for habits. A match is not saved."
-    )
+
+class PlayScreen(LessonScreen):
+    MODE = "play"
+    BINDINGS = [
+        *MOVE_BINDINGS,
+        Binding("o", "other_opponent", "Bot", tooltip="the other opponent"),
+        Binding("h", "hide_beliefs", "Hide", tooltip="hide or show its beliefs"),
+        Binding("m", "toggle('hmc')", tooltip="Hamiltonian Monte Carlo", show=False),
+        Binding("enter", "analyse", tooltip="did it catch on, and when?", show=False),
+        Binding("n", "new_match", tooltip="a new match", show=False),
+        Binding("u", "last_match", tooltip="back to the last match", show=False),
+    ]
+
+    beliefs_hidden = var(False, init=False)
+    hmc = var(False, init=False, toggle_class="hmc")
 
     def __init__(self) -> None:
         super().__init__()
-        self._score, self._thought = TextPanel("score"), TextPanel("thought", "fit")
+        self._score, self._heading = TextPanel(id="score"), TextPanel(classes="fit")
         self._chart = Chart()
-        self._hidden = self._hmc = False
 
-    def body(self) -> ComposeResult:
-        yield self._score
-        yield self._thought
-        yield self._chart
+    @property
+    def matches(self) -> Matches:
+        assert self.lesson.matches
+        return self.lesson.matches
 
-    def on_mount(self) -> None:
-        self._rng = np.random.default_rng(self.desk.settings.seed)
-        self._match = Match(self._rng, self.desk.opponent)
+    def compose_body(self) -> ComposeResult:
+        yield from (self._score, self._heading, self._chart)
 
     def enter(self) -> None:
-        self.desk.visit = None
+        lesson = self.lesson
+        lesson.view_logged_game()
+        lesson.matches = lesson.matches or Matches(np.random.default_rng(lesson.settings.seed))
+        self._draw()
 
     def caption(self) -> str:
-        return f"against {self._match.name}"
+        return f"against {self.matches.current.name}"
 
-    def commands(self) -> list[Command]:
-        def play(move: str) -> Command:
-            name = MOVE_NAMES[move]
-            return Command(move.lower(), lambda: self._match.play(move), f"play {name}")
+    def help_text(self) -> str:
+        return (
+            "Ordinary Rock-Paper-Scissors. The opponent chooses before it sees your move, from its "
+            "posterior for what you will play. frequency only counts your moves; adaptive also "
+            "looks for habits. A match goes in no file: quitting prints its outcomes."
+        )
 
-        return [
-            *map(play, MOVE_NAMES),
-            Command("", self.redraw, label="Play", shown="r/p/s"),
-            Command("o", self._other_opponent, "the other opponent", "Bot"),
-            Command(
-                "h", self._hide, "hide or show its beliefs", "Show" if self._hidden else "Hide"
-            ),
-            Command("m", self._toggle_hmc, "Hamiltonian Monte Carlo on your counts", "HMC"),
-            Command("enter", self._analyse, "did it catch on, and when?", "Analyse"),
-            Command("n", self._new_match, "a new match", "New"),
-        ]
+    def action_play(self, move: str) -> None:
+        self.matches.current.play(move)
+        self._draw()
 
-    def redraw(self) -> None:
-        match = self._match
-        self.set_class(self._hmc, "hmc")
-        self._chart.least = (70, 9) if self._hmc else (60, 6)
+    def action_other_opponent(self) -> None:
+        match, names = self.matches.current, opponents.NAMES
+        match.set_opponent(names[(names.index(match.name) + 1) % len(names)])
+        self._draw()
+
+    def action_hide_beliefs(self) -> None:
+        self.beliefs_hidden, self.hmc = not self.beliefs_hidden, False
+
+    def action_new_match(self) -> None:
+        if self.matches.current.outcomes:
+            self.matches.start_another()
+            self.app.say("A new match. u goes back to the last one, and quitting prints both.")
+        self._draw()
+
+    def action_last_match(self) -> None:
+        self.matches.go_back()
+        self._draw()
+
+    async def action_analyse(self) -> None:
+        if not self.matches.current.outcomes:
+            raise UserError("play some rounds first")
+        self.lesson.view_game(self.matches.current.session, back="play")
+        await self.app.go("analyse")
+        self.app.say("You are A, and the opponent is B.")
+
+    def watch_hmc(self) -> None:
+        self._chart.clear()
+        self._draw()
+
+    watch_beliefs_hidden = watch_hmc
+
+    def _draw(self) -> None:
+        match = self.matches.current
         self._score.show(partial(score, match))
-        if self._hidden and not self._hmc:
-            thought = Text()
-            self._chart.show_words(["Its beliefs are hidden. Press h to see them."])
-        elif self._hmc:
+        self._chart.least = (70, 9) if self.hmc else (60, 6)
+        if self.hmc:
             counts = ", ".join(map(str, match.counts))
-            thought = Text(f"Hamiltonian Monte Carlo on your counts ({counts})", "strong")
-            self._chart.show(partial(_hmc, match.counts, self.desk.settings.seed))
+            heading = Text(f"Hamiltonian Monte Carlo on your counts ({counts})", "strong")
+            self._chart.show(partial(_hmc, match.counts, self.lesson.settings.seed))
+        elif self.beliefs_hidden:
+            heading = Text()
+            self._chart.show_words(["Its beliefs are hidden. Press h to see them."])
         else:
             habit = match.opponent.habit()
-            thought = Text("Its posterior for your next move.", "strong")
-            thought.append(f"\nNoticed: {habit}" if habit else "\nNo habit noticed yet.")
+            heading = Text("What does it think you will play next?", "strong")
+            heading.append(f"\nNoticed: {habit}" if habit else "\nNo habit noticed yet.")
             self._chart.show(partial(moves.belief, *match.opponent.belief()))
-        self._thought.show(lambda width, _: wrapped(thought, width))
-
-    def _other_opponent(self) -> None:
-        self._match.meet(following(opponents.NAMES, self._match.name))
-
-    def _hide(self) -> None:
-        self._hidden, self._hmc = not self._hidden, False
-        self._chart.clear()
-
-    def _toggle_hmc(self) -> None:
-        self._hmc = not self._hmc
-        self._chart.clear()
-
-    def _new_match(self) -> None:
-        self._match = Match(self._rng, self._match.name)
-
-    async def _analyse(self) -> None:
-        if not self._match.outcomes:
-            raise UserError("play some rounds first")
-        self.desk.visit = ViewedGame(self._match.session, "play")
-        self.desk.news = "You are A, and the opponent is B."
-        await self.host.go("analyse")
+        self._heading.show_text(heading)
 
 
 def _hmc(counts: tuple[int, ...], seed: int | None, width: int, height: int) -> Picture:

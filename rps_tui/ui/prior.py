@@ -1,161 +1,223 @@
-"""The prior screen: five numbers, the sampler's settings, and what the numbers believe."""
+"""The Prior screen: five numbers, two ways to say them in words, and what they predict."""
 
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
+from textual.binding import Binding
+from textual.containers import HorizontalGroup
 from textual.widgets import Label
 
 from rps_tui import parsing, wording
-from rps_tui.charts.layout import wrapped
+from rps_tui.analysis import elicitation
+from rps_tui.charts import glossary
 from rps_tui.charts.priors import priors
 from rps_tui.errors import UserError
-from rps_tui.inference.prior import (
-    FIELDS,
-    MEANINGS,
-    Prior,
-    broken_rules,
-    format_number,
-    with_defaults,
-)
+from rps_tui.inference.prior import FIELDS, Prior, broken_rules, format_number
 from rps_tui.inference.settings import SAMPLERS, Settings
-from rps_tui.ui import saving
-from rps_tui.ui.commands import Command
-from rps_tui.ui.page import Page
+from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.chart import Chart
-from rps_tui.ui.widgets.form import Field, Form
+from rps_tui.ui.widgets.fields import (
+    FIELD_BINDINGS,
+    ChoiceField,
+    Field,
+    TextField,
+    focus_field,
+    focus_next_field,
+)
 from rps_tui.ui.widgets.text_panel import TextPanel
 
-_SETTINGS = {
-    "sampler": "paper is the three steps alone; gibbs starts every tenth sweep with a collapsed "
-    "draw of k; collapsed starts every sweep so",
-    "chains": "how many chains run side by side, from starts spread over the game",
-    "draws": "how many draws each chain keeps, after the burn-in",
-    "burn_in": "how many sweeps are left out at the start",
-    "seed": "a whole number that makes every run the same",
+_LABELS = {
+    "d1": "How sure that play starts even (worth this many rounds)",
+    "d2": "How sure that it is even after a change (the same units)",
+    "m": "The round after which we expect the change",
+    "v": "How unsure we are of that round (a variance, m to m² + m)",
+    "kmax": "The latest round at which the change could come",
 }
+_IN_WORDS = ("about", "give_or_take", "chance")
 
 
-class PriorPage(Page):
-    LABEL = "Prior"
-    ABOUT = (
-        "What do you believe before seeing the rounds? θ1 holds the chances of A, X and B up to "
-        "round k, and θ2 after it; the plots show A, and X and B are alike. Type over a number "
-        "to change it. An empty field follows its default, which grows with the game."
-    )
+class PriorScreen(LessonScreen):
+    MODE = "prior"
+    BINDINGS = [
+        *FIELD_BINDINGS,
+        Binding("enter", "next_field(1)", show=False, priority=True),
+        Binding("ctrl+d", "defaults", "Defaults", tooltip="restore the defaults", priority=True),
+        Binding("ctrl+g", "sampler", "Sampler", tooltip="the sampler's settings"),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._form = Form(
-            *(Field(name, name) for name in FIELDS),
-            *(
-                Field(name, name.replace("_", "-"), options=SAMPLERS * (name == "sampler"))
-                for name in _SETTINGS
-            ),
-        )
-        self._meaning, self._chart = TextPanel("meaning", "fit"), Chart((42, 15))
-        self._read: dict[str, str] = {}  # The form's text when it was last read.
+        parsers = dict.fromkeys(FIELDS + _IN_WORDS, parsing.number)
+        parsers |= {"kmax": parsing.whole, "chance": _parse_chance}
+        self._fields = {name: TextField(name, name, parse=parse) for name, parse in parsers.items()}
+        self._chart, self._error = Chart((66, 7)), TextPanel(id="error", classes="fit")
+        self._filling = False
+        self._last_good: Mapping[str, float] = {}  # What a mistake falls back on.
+        self._edited: Field | None = None
 
-    def body(self) -> ComposeResult:
-        fields = list(self._form.fields.values())
-        with Horizontal():
-            with VerticalScroll(id="form", can_focus=False):
-                yield Label("The prior", classes="heading")
-                yield from fields[: len(FIELDS)]
-                yield Label("The sampler", classes="heading")
-                yield from fields[len(FIELDS) :]
-                yield self._meaning
-            yield self._chart
+    def compose_body(self) -> ComposeResult:
+        about, give_or_take, chance = (self._fields[name] for name in _IN_WORDS)
+        yield Label(glossary.PRIOR_QUESTION, classes="heading")
+        for name, label in _LABELS.items():
+            parts = Label(name, classes="name"), self._fields[name], Label(label)
+            yield HorizontalGroup(*parts, classes="field")
+        words = Label("Or say: about round"), about, Label("give or take"), give_or_take
+        yield HorizontalGroup(*words, Label("or no change:"), chance, classes="field", id="words")
+        yield self._error
+        yield self._chart
+
+    def on_mount(self) -> None:
+        self._fields["chance"].placeholder = "1 in ?"
+        for name, field in self._fields.items():
+            # A watcher runs at once. Input.Changed is queued, and in a burst F4 would overtake it.
+            self.watch(field, "value", partial(self._typed, name), init=False)
 
     def enter(self) -> None:
-        if not self.desk.typo:
-            self._fill()
-        errors = self._errors()
-        self._form.focus(errors[0].field if errors and errors[0].field else FIELDS[0])
+        if not self.lesson.prior_error:
+            self._fill(dict.fromkeys(_IN_WORDS) | self._as_fields(self.lesson.viewed.chosen_prior))
+        self._edited = None
+        error = self._draw()
+        focus_field(self._fields.get((error and error.field) or "", self._fields["d1"]))
 
-    def commands(self) -> list[Command]:
-        return [
-            *self._form.commands(),
-            Command("enter", lambda: self._form.step(1)),
-            Command("ctrl+d", self._restore_defaults, "restore the defaults", "Defaults"),
-            Command("ctrl+s", partial(saving.save, self.host), label="Keep in session"),
-        ]
+    def help_text(self) -> str:
+        return (
+            f"{glossary.PRIOR_EXPLANATION}\n\nType over a number; an empty field follows its "
+            'default. The last row fills in m and v: from "about round 30, give or take 15", or '
+            'from the chance that the game ends with no change, such as "1 in 3" or "25%".'
+        )
 
-    def redraw(self) -> None:
-        errors = self._errors()
-        self._form.complain(errors)
-        defaults = self._defaults()
-        for name, text in self._form.values().items():
-            if not text:
-                self._form.fields[name].fill(self._form.fields[name].entry.value, defaults[name])
-        self._explain()
-        if wrong := [error.field for error in errors if error.field in FIELDS]:
-            self._chart.show_words([f"Mend {wrong[0]} to see the prior."])
+    def action_next_field(self, step: int) -> None:
+        focus_next_field(list(self._fields.values()), step)
+
+    def action_defaults(self) -> None:
+        self.lesson.settings, self.lesson.prior_error = Settings(), None
+        self.lesson.viewed.set_prior({})
+        self.enter()
+
+    async def action_sampler(self) -> None:
+        def keep(settings: Settings) -> None:
+            self.lesson.settings = settings
+
+        await self.app.ask(_sampler_dialog(self.lesson.settings), keep)
+
+    def _as_fields(self, chosen: Mapping[str, float]) -> dict[str, float | None]:
+        return {name: chosen.get(name) for name in FIELDS}
+
+    def _fill(self, values: Mapping[str, float | None]) -> None:
+        self._filling = True
+        for name, value in values.items():
+            self._fields[name].value = "" if value is None else format_number(value)
+        self._filling = False
+
+    def _number(self, name: str) -> float | None:
+        field = self._fields[name]
+        if field.error:
+            raise field.error
+        parse = {"kmax": parsing.whole, "chance": _parse_chance}.get(name, parsing.number)
+        return parse(field.value) if field.value.strip() else None
+
+    def _typed(self, name: str) -> None:
+        """Pass the form's values to the viewed game, or record what is wrong with them."""
+        if self._filling:
+            return
+        viewed = self.lesson.viewed
+        if self._edited is not self._fields[name]:
+            self._edited, self._last_good = self._fields[name], viewed.chosen_prior
+        try:
+            if name in _IN_WORDS:
+                self._fill_from_words(name)
+            elif name in ("m", "v"):
+                self._fill(dict.fromkeys(_IN_WORDS))
+            chosen = {name: v for name in FIELDS if (v := self._number(name)) is not None}
+            self._checked(chosen)
+            self.lesson.prior_error = None
+        except UserError as error:
+            self.lesson.prior_error, chosen = error, dict(self._last_good)
+        if chosen != viewed.chosen_prior:
+            viewed.set_prior(chosen)
+        self._draw()
+
+    def _fill_from_words(self, edited: str) -> None:
+        """Set m and v. "Give or take" and the chance both settle v, so one clears the other."""
+        if other := {"give_or_take": "chance", "chance": "give_or_take"}.get(edited):
+            self._fill({other: None})
+        about, give_or_take, chance = map(self._number, _IN_WORDS)
+        usual = self.lesson.viewed.prior_defaults({})
+        if chance is not None:
+            kmax = int(self._number("kmax") or usual["kmax"])
+            self._fill(elicitation.from_no_change(chance, self._rounds(kmax), kmax, about))
+        elif give_or_take is not None:
+            self._fill(
+                elicitation.from_spread(about or self._number("m") or usual["m"], give_or_take)
+            )
         else:
-            game = self.desk.measure
-            prior = Prior.for_game(game.n, self.desk.chosen())
-            n = game.n if game.n > 1 else min(game.planned, prior.kmax)
-            self._chart.show(partial(priors, prior, n))
+            self._fill({"m": about, "v": None})
 
-    def on_descendant_focus(self) -> None:
-        self._explain()
+    def _checked(self, chosen: Mapping[str, float]) -> Prior:
+        viewed = self.lesson.viewed
+        for error in broken_rules(chosen):
+            raise error
+        return Prior.for_game(viewed.lengths[1], viewed.prior_defaults(chosen))
 
-    def _explain(self) -> None:
-        name = self._form.current.key
-        text = Text(wording.sentence((MEANINGS | _SETTINGS)[name]), "faint")
-        self._meaning.show(lambda width, _: wrapped(text, width))
+    def _rounds(self, kmax: int) -> int:
+        """The length of game that the pictures and the words are about: the planned one at first."""
+        viewed = self.lesson.viewed
+        return viewed.lengths[0] if viewed.lengths[0] >= 10 else min(viewed.session.planned, kmax)
 
-    def _defaults(self) -> dict[str, str]:
-        m = {name: value for name, value in self.desk.chosen().items() if name == "m" and value > 0}
-        prior = {
-            name: format_number(v) for name, v in with_defaults(self.desk.measure.n, m).items()
-        }
-        prior["m"] = format_number(with_defaults(self.desk.measure.n, {})["m"])
-        usual = {name: str(getattr(Settings(), name)) for name in _SETTINGS}
-        return prior | usual | {"seed": "new each run"}
-
-    def _fill(self) -> None:
-        chosen, defaults, settings = self.desk.chosen(), self._defaults(), self.desk.settings
-        texts = {name: format_number(value) for name, value in chosen.items()}
-        for name in _SETTINGS:
-            if getattr(settings, name) != getattr(Settings(), name):
-                texts[name] = str(getattr(settings, name))
-        for name, field in self._form.fields.items():
-            field.fill(texts.get(name, ""), defaults[name])
-        self._read = self._form.values()
-
-    def _restore_defaults(self) -> None:
-        self.desk.tried, self.desk.settings, self.desk.typo = {}, Settings(), None
-        self._fill()
-
-    def _errors(self) -> list[UserError]:
-        """Reads the form onto the desk, and returns all that is wrong with it."""
-        texts = self._form.values()
-        numbers, typos = _numbers(texts)
-        chosen = {name: numbers[name] for name in FIELDS if name in numbers}
-        # Merely looking at the form must not make the game's own prior follow us to other games.
-        if any(texts[name] != self._read.get(name) for name in FIELDS):
-            self.desk.tried = chosen
-        self._read = texts
+    def _draw(self) -> UserError | None:
+        """Show the defaults, and the prior or else the mistake, which is returned."""
+        viewed, error = self.lesson.viewed, self.lesson.prior_error
+        chosen = viewed.chosen_prior
+        values = viewed.prior_defaults(chosen)
+        for name in FIELDS:
+            others = {key: value for key, value in chosen.items() if key != name}
+            self._fields[name].placeholder = format_number(viewed.prior_defaults(others)[name])
+        self._fields["about"].placeholder = f"{values['m']:.4g}"
+        self._fields["give_or_take"].placeholder = f"{math.sqrt(values['v']):.3g}"
         try:
-            given = {name: numbers[name] for name in _SETTINGS if name in numbers}
-            self.desk.settings = Settings(texts["sampler"], **given)
-        except UserError as error:
-            typos.append(error)
-        self.desk.typo = typos[0] if typos else None
-        n = self.desk.measure.n
-        return [*typos, *broken_rules(with_defaults(n, chosen), n)]
+            prior = self._checked(chosen)
+        except UserError as outgrown:
+            error = error or outgrown
+        self._error.show_text(Text(f"▲ {wording.sentence(str(error))}", "bad") if error else "")
+        if error:
+            self._chart.show_words(["Mend that to see the prior."])
+        else:
+            self._chart.show(partial(priors, prior, self._rounds(prior.kmax)))
+        return error
 
 
-def _numbers(texts: dict[str, str]) -> tuple[dict[str, Any], list[UserError]]:
-    numbers, typos = {}, []
-    for name, text in texts.items():
-        parse = parsing.number if name in ("d1", "d2", "m", "v") else parsing.whole
-        try:
-            if text and name != "sampler":
-                numbers[name] = parse(text)
-        except UserError as error:
-            typos.append(UserError(str(error), name))
-    return numbers, typos
+def _parse_chance(text: str) -> float:
+    """A chance as people say it: "1 in 3", "1/3", "33%" or "0.33"."""
+    text = text.strip().lower()
+    top, _, bottom = text.replace(" in ", "/").partition("/")
+    try:
+        if bottom:
+            return parsing.number(top) / parsing.number(bottom)
+        return parsing.number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (UserError, ZeroDivisionError):
+        raise UserError('give the chance of no change by the end as "1 in 3" or "33%"') from None
+
+
+def _sampler_dialog(settings: Settings) -> FormDialog[Settings]:
+    def read(values: dict[str, str]) -> Settings:
+        sampler = values.pop("sampler")
+        numbers: dict[str, Any] = {k: parsing.whole(text) for k, text in values.items() if text}
+        return Settings(sampler, **numbers)
+
+    now, usual = asdict(settings), asdict(Settings()) | {"seed": "new each run"}
+    labels = {"chains": "Chains", "draws": "Samples a chain", "burn_in": "Burn-in", "seed": "Seed"}
+    fields: list[Field] = [ChoiceField("sampler", "Sampler", SAMPLERS, settings.sampler)]
+    for name, label in labels.items():
+        text = "" if now[name] in (usual[name], None) else str(now[name])
+        fields.append(TextField(name, label, text, str(usual[name]), parsing.whole))
+    about = (
+        "paper is the three steps alone. gibbs starts every tenth sweep by taking k afresh, and "
+        "collapsed starts every sweep so. The burn-in is dropped. A seed makes every run the same."
+    )
+    return FormDialog("The sampler's settings", about, fields, read)

@@ -1,4 +1,4 @@
-"""Black on white or white on black: a projector has no contrast to spare."""
+"""The two themes: black on white and white on black, since a projector has little contrast."""
 
 from textual.theme import Theme
 
@@ -18,6 +18,6 @@ THEMES = [
 ]
 
 
-def theme_for(look: ChartStyle, no_color: bool) -> str:
-    """Under NO_COLOR, Textual's own themes leave the terminal's colours alone."""
-    return ("ansi" if no_color else "rps") + ("-light" if look.light else "-dark")
+def theme_for(style: ChartStyle, no_color: bool) -> str:
+    """The theme's name. Under NO_COLOR it is Textual's own, which sets no colours."""
+    return ("ansi" if no_color else "rps") + ("-light" if style.light else "-dark")

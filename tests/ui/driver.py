@@ -8,31 +8,38 @@ from textual import events
 from textual.keys import _character_to_key
 
 from rps_tui.inference.settings import Settings
+from rps_tui.lesson.state import Lesson
 from rps_tui.ui.app import RpsApp
-from rps_tui.ui.desk import Lesson
 
 QUICK = Settings(draws=200, seed=1)
 
 
 class User:
     def __init__(self, pilot):
-        self.pilot, self.app, self.desk = pilot, pilot.app, pilot.app.desk
+        self.pilot, self.app, self.lesson = pilot, pilot.app, pilot.app.lesson
+        self._clock = 0
 
     @property
     def text(self):
         rows = self.app.screen._compositor.render_strips()
         return "\n".join(row.text.rstrip() for row in rows)
 
-    async def press(self, *keys):
-        """In one burst, as a terminal delivers them. A string of several is "a x f4"."""
-        for key in " ".join(keys).split():
+    async def press(self, *keys, gap=0.1):
+        """Queue keys all at once, stamped as pressed `gap` seconds apart. "a x f4" is three."""
+        for i, key in enumerate(" ".join(keys).split()):
             character = key if len(key) == 1 else " " if key == "space" else None
-            name = _character_to_key(key) if len(key) == 1 else key
-            self.app.post_message(events.Key(name, character))
+            event = events.Key(_character_to_key(key) if len(key) == 1 else key, character)
+            self._clock = event.time = self._clock + (gap if i else 1)
+            self.app.post_message(event)
         await self._caught_up()
 
-    async def type(self, text):
-        await self.press(*(letter.replace(" ", "space") for letter in text))
+    async def type(self, text, gap=0.1):
+        names = {" ": "space", "\n": "enter", "\t": "tab"}
+        await self.press(*(names.get(letter, letter) for letter in text), gap=gap)
+
+    async def paste_as_keys(self, text):
+        """A paste as the classic Windows console sends it."""
+        await self.type(text, gap=0)
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
@@ -57,24 +64,30 @@ class User:
 
     async def _caught_up(self):
         done = asyncio.Event()
+        self.app.call_later(self.app.release_held_keys)
         self.app.call_later(done.set)
         await done.wait()
         await self.pilot.pause()
 
 
 @asynccontextmanager
-async def running(path=None, size=(80, 24), settings=QUICK, prior=None, start=None):
-    desk = Lesson(Path.cwd(), prior or {}, settings)
+async def running(path=None, size=(80, 24), settings=QUICK, prior=None, start=None, on_start=None):
+    lesson = Lesson(Path.cwd(), prior or {}, settings)
     if path is None:
-        desk.look_for_unfinished()
-    first = "observe" if path is None else desk.open(Path(path))
-    app = RpsApp(desk, start or first)
+        lesson.look_for_unfinished()
+    first = "observe" if path is None else lesson.open(Path(path))[0]
+    async with using(RpsApp(lesson, start or first, on_start=on_start), size) as user:
+        yield user
+
+
+@asynccontextmanager
+async def using(app, size=(80, 24)):
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         user = User(pilot)
         try:
             yield user
         finally:
-            user.farewell = desk.close()
+            user.exit_lines = app.lesson.close()
     for fault in app.faults:
         raise fault

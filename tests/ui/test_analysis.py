@@ -2,14 +2,14 @@ import re
 
 import numpy as np
 import pytest
+from rps_tui.ui.analysis.pace import NORMAL, sweeps_a_second
+from rps_tui.ui.analysis.run import Batch
 
 from rps_tui.analysis.fitting import fit, start_chains
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.storage import games
-from rps_tui.ui.analysis.pace import NORMAL, sweeps_a_second
-from rps_tui.ui.analysis.run import Batch
 from tests.conftest import SAMPLES
 from tests.ui.driver import QUICK, running
 
@@ -88,9 +88,9 @@ async def test_a_nudge_can_be_dropped_or_kept(folder):
         await user.press("6 down down right")
         await user.sees("m 60", "Bayes factor 9,600 →", "before")
         await user.press("escape")
-        assert user.desk.prior().m == 50
+        assert user.lesson.prior().m == 50
         await user.press("right enter")
-        assert user.desk.prior() == Prior(100, 3, 60, 1000, 200)
+        assert user.lesson.prior() == Prior(100, 3, 60, 1000, 200)
 
 
 async def test_only_what_if_names_the_restriction_and_it_asks_first(folder):
@@ -152,6 +152,6 @@ async def test_a_match_goes_to_the_analysis_and_back(folder):
         await user.sees("beliefs are hidden")
         await user.press("enter")
         await user.sees("32 rounds", "Bayes factor")
-        assert user.desk.game.outcomes.count("B") > 20
+        assert user.lesson.viewed.session.outcomes.count("B") > 20
         await user.press("escape")
         await user.sees("Round 32")

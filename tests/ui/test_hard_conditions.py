@@ -7,7 +7,7 @@ import pytest
 from rps_tui.game.session import Session
 from rps_tui.inference.settings import Settings
 from rps_tui.storage import games, sessions
-from rps_tui.ui.observer import ObserverPage
+from rps_tui.ui.observer import ObserverScreen
 from tests.conftest import SAMPLES
 from tests.ui.driver import running
 
@@ -50,12 +50,12 @@ async def test_random_keys_neither_crash_nor_lose_a_round(folder, monkeypatch):
     async with running(settings=Settings(draws=50, seed=1)) as user:
         for _ in range(300):
             await user.press(*rng.choices(common, k=7), *rng.choices(rare, k=rng.randrange(3)))
-            if isinstance(user.app.screen, ObserverPage):
-                keys, before = rng.choices(list(logs), k=5), user.desk.own.outcomes
+            if isinstance(user.app.screen, ObserverScreen):
+                keys, before = rng.choices(list(logs), k=5), user.lesson.log.session.outcomes
                 await user.press(*keys)
-                saved = games.open_file(user.desk.autosaver.path).games[0]
+                saved = games.open_file(user.lesson.log.autosaver.path).games[0]
                 assert saved.outcomes == before + "".join(logs[key] for key in keys)
-    pairs = zip(user.farewell[::2], user.farewell[1::2], strict=True)
+    pairs = zip(user.exit_lines[::2], user.farewell[1::2], strict=True)
     final = {Path(at.split(" in ", 1)[1]): line for at, line in pairs if " in " in at}
     assert len(final) > 1
     assert {path: games.open_file(path).games[0].outcomes for path in final} == final

@@ -18,19 +18,24 @@ def on_disk(folder):
 async def test_every_key_for_an_outcome_and_no_other(folder):
     async with running() as user:
         assert not list(folder.iterdir())
-        await user.press("a A left x X down b B right - q r s t d 1 up space enter escape ctrl+p")
-        await user.sees("10 / 100", "Round 10: Missed", "A A A X X X B B B ?")
+        await user.press("a A left x X down b B right - q r s t d 1 up space enter ctrl+p")
+        await user.sees(
+            "Key not logged: q r s t d 1 up space enter ctrl+p",
+            "10 / 100",
+            "Round 10: Missed",
+            "A A A X X X B B B ?",
+        )
         assert on_disk(folder).outcomes == "AAAXXXBBB?"
-    assert user.farewell == [f"Saved in {next(folder.glob('*.json'))}", "AAAXXXBBB?"]
+    assert user.exit_lines == [f"Saved in {next(folder.glob('*.json'))}", "AAAXXXBBB?"]
 
 
 async def test_a_burst_across_screens_keeps_its_order(folder):
     letters = "".join(random.Random(1).choices("axb", k=100))
     async with running() as user:
         await user.press(*letters[:60], "f3 5 0 f1 f2", *letters[60:], "f3 f4 f")
-        await user.sees("100 rounds", "800 / 800 draws", "done")
+        await user.sees("100 rounds", "800 / 800 samples", "done")
         assert on_disk(folder).outcomes == letters.upper()
-        assert user.desk.prior().d1 == 50
+        assert user.lesson.prior().d1 == 50
 
 
 async def test_undo_redo_and_what_the_file_keeps(folder):
@@ -61,7 +66,7 @@ async def test_paste_is_all_or_nothing(folder):
 async def test_the_bell_and_the_planned_length(folder):
     async with running() as user:
         rings = []
-        user.app.bell = lambda: rings.append(user.desk.own.n)
+        user.app.bell = lambda: rings.append(user.lesson.log.session.n)
         await user.press(*"a" * 12, "ctrl+g")
         await user.type("[b]Table[/] 3")
         await user.press("tab 2 5 tab right enter", *"b" * 15)
@@ -110,9 +115,9 @@ async def test_unsaved_rounds_are_printed_on_exit(folder, monkeypatch):
         await user.press("a x ctrl+t")
         await user.sees("Your game is not saved")
         with pytest.raises(UserError, match="not saved"):
-            user.desk.open(SAMPLES / "no-change.json")
+            user.lesson.open(SAMPLES / "no-change.json")
         await user.press("b")
-    assert user.farewell == ["NOT SAVED (no space left on device). Copy this:", "AXB"]
+    assert user.exit_lines == ["NOT SAVED (no space left on device). Copy this:", "AXB"]
 
 
 async def test_copy(folder, monkeypatch):
@@ -155,7 +160,7 @@ async def test_an_undone_run_keeps_its_place_through_an_edit(folder):
 async def test_the_bar_can_be_clicked(folder):
     async with running() as user:
         await user.pilot.click("#screens", offset=(16, 0))
-        await user.sees("The prior")
+        await user.sees("What do we believe")
         await user.press("ctrl+n")
         await user.sees("No rounds yet")
         await user.press("ctrl+n")

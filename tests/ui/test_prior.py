@@ -13,7 +13,7 @@ async def test_the_prior_in_words_follows_the_keys(folder):
         await user.sees("A wins 26% to 41%", "after round 30", "no change in 100 rounds) = 8%")
         await user.press("2 , 5 tab tab 2 0")
         await user.sees("after round 12", "v 160")
-        assert (user.desk.prior().d1, user.desk.prior().m) == (2.5, 20)
+        assert (user.lesson.prior().d1, user.desk.prior().m) == (2.5, 20)
         await user.press("ctrl+d")
         await user.sees("A wins 26% to 41%", "v 1000")
 
@@ -53,4 +53,4 @@ async def test_the_samplers_settings(folder):
     async with running(CLEAR) as user:
         await user.press("f3", *["down"] * 5, "right down 2 down 3 0 f4 f")
         await user.sees("60 / 60 paper draws")
-        assert user.desk.settings.sampler == "paper"
+        assert user.lesson.settings.sampler == "paper"

@@ -1,58 +1,101 @@
-"""The verdict, which stays in sight above every view."""
+"""The verdict above every view, and the dialog that explains it."""
 
-import time
-from functools import partial
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.reactive import var
+from textual.worker import Worker
 
 from rps_tui.analysis import evidence, verdict
-from rps_tui.charts.layout import Picture, wrapped
-from rps_tui.charts.verdict import truth_line
-from rps_tui.charts.verdict import verdict as verdict_picture
+from rps_tui.charts.layout import Picture, centred_message, left_and_right, wrapped
+from rps_tui.charts.verdict import truth_line, verdict_line
 from rps_tui.game.session import Truth
 from rps_tui.inference.exact import Posterior
-from rps_tui.ui.jobs import Job, checkpoint
-from rps_tui.ui.widgets.text_panel import TextPanel, blank
+from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.ui.workers import checkpoint
 
-Checks = tuple[tuple[str, ...], str | None]  # The caveats, and the sentence on power.
+HIDDEN = "The verdict is hidden. Was there a change? Guess, then press v."
 
 
 class VerdictPanel(TextPanel):
+    """The verdict shows at once. The caveat that takes longer to check follows it."""
+
+    model: var[Posterior | None] = var(None, init=False)
+    caveats: var[tuple[str, ...]] = var((), init=False)
+    truth: var[Truth | None] = var(None, init=False)
+    prior_note = var("", init=False)  # Names the values that are not the defaults.
+    hidden = var(False, init=False)
+
     def __init__(self) -> None:
-        super().__init__("verdict", "fit")
-        self._found: verdict.Verdict | None = None
-        self._truth: Truth | None = None
-        self._prior_note = ""
-        self._checks: Checks = (), None
-        self._checking: Job[Checks] = Job(self, self._checked)
+        super().__init__(self._paint, id="verdict", classes="fit")
+        self._checking: Worker[tuple[str, ...]] | None = None
 
-    def judge(self, model: Posterior | None) -> None:
-        """The verdict comes at once. The slower checks follow, into a row kept for them."""
-        self._checking.cancel()
-        self._found = verdict.verdict_for(model) if model else None
-        if model is None:
-            self.show(blank)
-            return
-        caveats = ("never even",) * evidence.never_even(model)
-        self._checked((caveats, "" if 1 < model.n <= verdict.CHECKED_UP_TO else None))
-        self._checking.submit(partial(_check, model))
+    def watch_model(self, model: Posterior | None) -> None:
+        self.caveats = ("never even",) if model and evidence.never_even(model) else ()
+        self._checking = self._check(model) if model else None
+        self._repaint()
 
-    def annotate(self, prior_note: str, truth: Truth | None) -> None:
-        if (prior_note, truth) != (self._prior_note, self._truth):
-            self._prior_note, self._truth = prior_note, truth
-            self.show(self._paint)
-
-    def _checked(self, checks: Checks) -> None:
-        self._checks = checks
+    def _repaint(self) -> None:
         self.show(self._paint)
 
+    watch_caveats = watch_truth = watch_prior_note = watch_hidden = _repaint
+
+    @work(thread=True, exclusive=True, name="caveats", exit_on_error=False)
+    def _check(self, model: Posterior) -> tuple[str, ...]:
+        return verdict.caveats(model, checkpoint)
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        if event.worker is self._checking and event.worker.is_finished:
+            if event.worker.error:
+                self.app.report_error(event.worker.error)
+            self.caveats = event.worker.result or self.caveats
+
     def _paint(self, width: int, height: int) -> Picture:
-        if self._found is None:
+        if self.model is None:
             return []
-        caveats, power = self._checks
-        aside = f"{power or ''} {self._prior_note}".strip() if self._prior_note else power
-        picture = verdict_picture(self._found, caveats, aside, width)
-        return picture + (wrapped(truth_line(self._truth), width) if self._truth else [])
+        if self.hidden:
+            rows = wrapped(Text(HIDDEN, "chosen"), width)
+        else:
+            rows = verdict_line(self.model, self.caveats, width)
+        first, aside = rows[0].copy(), Text(self.prior_note or "i explains", "faint")
+        first.rstrip()
+        if first.cell_len + aside.cell_len < width and (self.prior_note or not self.hidden):
+            rows[0] = left_and_right(first, aside, width)
+        elif self.prior_note:
+            rows += wrapped(aside, width)
+        return rows + (wrapped(truth_line(self.truth), width) if self.truth else [])
 
 
-def _check(model: Posterior) -> Checks:
-    time.sleep(0.2)  # The plot comes first.
-    return verdict.caveats(model, checkpoint), verdict.power(model.n, model.prior, checkpoint)
+class VerdictDialog(Dialog[None]):
+    BINDINGS = [
+        Binding("escape,enter,i", "cancel", "Close"),
+        Binding("pagedown,down,space", "scroll_content(1)", show=False),
+        Binding("pageup,up", "scroll_content(-1)", show=False),
+    ]
+
+    def __init__(self, model: Posterior) -> None:
+        super().__init__("What the verdict means")
+        self._model, self._text = model, TextPanel(classes="fit")
+
+    def compose_body(self) -> ComposeResult:
+        yield self._text
+
+    def on_mount(self) -> None:
+        self._text.show(lambda width, _: centred_message(["Working…"], width, 1))
+        self._explain()
+
+    @work(thread=True, name="explain", exit_on_error=False)
+    def _explain(self) -> Text:
+        model = self._model
+        power = verdict.power(model.n, model.prior, checkpoint)
+        paragraphs = verdict.explanation(model, verdict.caveats(model, checkpoint), power)
+        headline = Text(evidence.headline(model.log10_bayes_factor), "strong")
+        return Text("\n\n").join([headline, *map(Text, paragraphs)])
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        if event.worker.error:
+            self.app.report_error(event.worker.error)
+        elif event.worker.result:
+            self._text.show_text(event.worker.result)

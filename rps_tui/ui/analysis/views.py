@@ -1,171 +1,112 @@
-"""What a view of the analysis is, and those that need little more than a chart."""
+"""The nine views: their names and sizes, and the picture that each paints."""
 
-from dataclasses import replace
-from functools import lru_cache, partial
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
 
-from rps_tui.analysis import arrival, mixing, thetas
-from rps_tui.charts import chances, change, rounds
-from rps_tui.charts.arrival import OTHER_ROWS
-from rps_tui.charts.arrival import arrival as arrival_picture
-from rps_tui.charts.layout import Painter, Picture, centred_message, fit_height, side_by_side
-from rps_tui.charts.mixing import mixing as mixing_picture
-from rps_tui.charts.several import several as several_picture
-from rps_tui.charts.sweep import sweep_steps
-from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.inference.exact import Posterior
-from rps_tui.inference.settings import SAMPLERS
-from rps_tui.inference.several import SeveralChanges, several_changes
-from rps_tui.ui.analysis.snapshot import SamplerSnapshot
-from rps_tui.ui.commands import Command, following
-from rps_tui.ui.desk import Lesson
-from rps_tui.ui.jobs import checkpoint
+from rps_tui.analysis import mixing
+from rps_tui.analysis.several import several_for
+from rps_tui.charts import arrival, chances, change, rounds, sensitivity, several, sweep
+from rps_tui.charts import mixing as mixing_chart
+from rps_tui.charts.layout import Picture, centred_message, fit_height, side_by_side
+from rps_tui.game.session import Truth
+from rps_tui.inference.prior import Prior
+from rps_tui.ui.analysis.sampler import SamplerSnapshot
+from rps_tui.ui.analysis.what_if import WhatIf
+from rps_tui.ui.workers import checkpoint
 
 
-class View:
-    TAB = ""
-    LOOK_AT = ""  # One plain sentence, of at most 80 characters.
-    LIVE = True  # Whether new draws change it.
-    LEAST = (60, 8)  # Columns and rows.
+class View(IntEnum):
+    CHANGE = 1
+    THETA = 2
+    ROUNDS = 3
+    SWEEP = 4
+    MIXING = 5
+    PRIORS = 6
+    DATA = 7
+    WHAT_IF = 8
+    SEVERAL = 9
 
-    def __init__(self, desk: Lesson) -> None:
-        self.desk = desk
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
 
-    def reset(self, model: Posterior) -> None:
-        """The data or the prior are new."""
+    @property
+    def is_live(self) -> bool:
+        """Whether new samples change its picture."""
+        return self <= View.MIXING
 
-    def hint(self, scene: SamplerSnapshot) -> str:
-        return self.LOOK_AT
-
-    def commands(self) -> list[Command]:
-        return []
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        raise NotImplementedError
-
-
-class ChangeView(View):
-    TAB = "Change"
-    LEAST = (44, 5)
-    LOOK_AT = "Tall bars are likely rounds for the change. Watch them grow to meet the dots."
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        burn_in = scene.settings.burn_in
-        return partial(change.figure_one, scene.model, scene.sweeps, burn_in, scene.truth)
+    @property
+    def least_size(self) -> tuple[int, int]:
+        columns, rows = (44, 70, 60, 76, 66, 76, 64, 76, 60), (5, 10, 8, 13, 6, 10, 7, 12, 8)
+        return columns[self - 1], rows[self - 1]
 
 
-class ThetaView(View):
-    TAB = "Theta"
-    LEAST = (70, 9)
-    LOOK_AT = "Did the hump move, from before (left) to after (right)? a, x, b pick an outcome."
+@dataclass(frozen=True)
+class ViewOptions:
+    """What the views' own keys have picked."""
 
-    def reset(self, model: Posterior) -> None:
-        self._category = thetas.biggest_mover(model)
-
-    def commands(self) -> list[Command]:
-        picks = [
-            Command(letter.lower(), partial(setattr, self, "_category", category))
-            for category, letter in enumerate(OUTCOMES)
-        ]
-        picks[0] = replace(picks[0], help="the outcome shown", label="Outcome", shown="a/x/b")
-        return picks
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        what = scene.model, scene.sweeps, scene.settings.burn_in, self._category, scene.truth
-        return partial(chances.before_and_after, *what)
+    category: int = 0  # The outcome in view 2.
+    steps: int = 3  # How many steps of its sweep view 4 shows.
+    parameter: str = "d1"  # The value that view 6 nudges...
+    nudged: Prior | None = None  # ...and the prior that it has come to.
+    what_if: WhatIf = field(default_factory=WhatIf)
 
 
-class RoundsView(View):
-    TAB = "Rounds"
-    LOOK_AT = "Each outcome's chance, round by round. A step up or down is the change."
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        return partial(rounds.figure_two, scene.model, scene.draws, scene.truth)
+def shares_screen(view: View, width: int, height: int) -> bool:
+    """Whether a chart of this size shows the first three views at once."""
+    return view <= View.ROUNDS and width >= 150 and height >= 36
 
 
-def is_roomy(width: int, height: int) -> bool:
-    """Whether a chart has room for the first three views at once."""
-    return width >= 150 and height >= 34
-
-
-def shared(figure_one: Painter, theta: Painter, figure_two: Painter) -> Painter:
-    def paint(width: int, height: int) -> Picture:
-        left, top = width // 2, height // 2
-        column = [*fit_height(figure_one(left, top), top + 1), *theta(left, height - top - 1)]
+def paint(
+    view: View,
+    run: SamplerSnapshot,
+    options: ViewOptions,
+    truth: Truth | None,
+    chosen_prior: Mapping[str, float],
+    width: int,
+    height: int,
+) -> Picture:
+    def one(view: View, *size: int) -> Picture:
         checkpoint()
-        return side_by_side(
-            (column, left), (figure_two(width - left - 3, height), width - left - 3), gap=3
-        )
+        if view == View.WHAT_IF:
+            return options.what_if.paint(chosen_prior, *size)
+        return _picture(view, run, options, truth, *size)
 
-    return paint
-
-
-class SweepView(View):
-    TAB = "Sweep"
-    LEAST = (76, 11)
-    steps = 3  # How many of the last sweep's three steps are showing.
-
-    def hint(self, scene: SamplerSnapshot) -> str:
-        return (
-            "Press s: step 1 draws θ1 from the rounds up to the cut.",
-            "Press s: step 2 draws θ2 from the rounds after the cut.",
-            "Press s: step 3 weighs every k by how well θ1 and θ2 fit, and draws one.",
-        )[self.steps % 3]
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        if scene.last is None:
-            return partial(centred_message, ["Press s for the first step."])
-        number = len(scene.sweeps)
-        return partial(sweep_steps, scene.model, scene.last, number, self.steps, scene.truth)
+    if not shares_screen(view, width, height):
+        return one(view, width, height)
+    left, top, right = width // 2, height // 2, width - width // 2 - 3
+    column = fit_height(one(View.CHANGE, left, top), top + 1)
+    column += one(View.THETA, left, height - top - 1)
+    return side_by_side((column, left), (one(View.ROUNDS, right, height), right), gap=3)
 
 
-class MixingView(View):
-    TAB = "Mixing"
-    LEAST = (72, 11)
-
-    def hint(self, scene: SamplerSnapshot) -> str:
-        return f"Sampler: {scene.settings.sampler}. The chains should look alike, and the gap fall."
-
-    def commands(self) -> list[Command]:
-        return [Command("m", self._next_sampler, "the next sampler", "Sampler")]
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        def paint(width: int, height: int) -> Picture:
-            if scene.model.n < 2:
-                return centred_message([change.TOO_SHORT], width, height)
-            if len(scene.draws) < 4:
-                return centred_message(["This view fills once the burn-in is over."], width, height)
-            found = mixing.mixing_summary(scene.draws, scene.model, checkpoint)
-            return mixing_picture(found, scene.draws, scene.model.n, width, height)
-
-        return paint
-
-    def _next_sampler(self) -> None:
-        sampler = following(SAMPLERS, self.desk.settings.sampler)
-        self.desk.settings = replace(self.desk.settings, sampler=sampler)
-
-
-class ArrivalView(View):
-    TAB = "Data"
-    LOOK_AT = "Read down: early answers are mostly the prior, and then the data take over."
-    LIVE = False
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        def paint(width: int, height: int) -> Picture:
-            stages = arrival.stages(scene.model, min(height - OTHER_ROWS, 20), checkpoint)
-            return arrival_picture(stages, scene.truth, width, height)
-
-        return paint
-
-
-class SeveralView(View):
-    TAB = "Several"
-    LOOK_AT = "If 2 or 3 changes take most of the probability, one change was not enough."
-    LIVE = False
-
-    def painter(self, scene: SamplerSnapshot) -> Painter:
-        return lambda *size: several_picture(_several(scene.model), scene.truth, *size)
-
-
-@lru_cache(maxsize=1)
-def _several(model: Posterior) -> SeveralChanges:
-    return several_changes(model, checkpoint=checkpoint)
+def _picture(
+    view: View,
+    run: SamplerSnapshot,
+    options: ViewOptions,
+    truth: Truth | None,
+    width: int,
+    height: int,
+) -> Picture:
+    model, burn_in, rest = run.model, run.settings.burn_in, (truth, width, height)
+    match view:
+        case View.CHANGE:
+            return change.figure_one(model, run.sweeps, burn_in, *rest)
+        case View.THETA:
+            return chances.before_and_after(model, run.sweeps, burn_in, options.category, *rest)
+        case View.ROUNDS:
+            return rounds.figure_two(model, run.draws, *rest)
+        case View.SWEEP if run.last:
+            return sweep.sweep_steps(model, run.last, len(run.sweeps), options.steps, *rest)
+        case View.MIXING if len(run.draws) >= 4:
+            found = mixing.mixing_summary(run.draws, model, checkpoint)
+            return mixing_chart.mixing(found, run.draws, model.n, width, height)
+        case View.PRIORS:
+            prior = options.nudged or model.prior
+            return sensitivity.sensitivity(model, prior, options.parameter, *rest)
+        case View.DATA:
+            return arrival.arrival(model, *rest, checkpoint)
+        case View.SEVERAL:
+            return several.several(several_for(model, checkpoint), *rest)
+    return centred_message(["This view fills once there are samples."], width, height)

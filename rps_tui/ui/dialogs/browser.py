@@ -1,58 +1,66 @@
-"""ctrl+o: a library's file browser, which here also takes a dropped path or a whole folder."""
+"""The file browser: textual-fspicker's, which here also takes a dropped path or a whole folder."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.widgets import Button, Input, Static
 from textual_fspicker import FileOpen
 from textual_fspicker.parts import DirectoryNavigation
 
 from rps_tui import parsing
 from rps_tui.errors import UserError
+from rps_tui.storage import files
 
 
 class Browser(FileOpen):
-    def __init__(self, folder: Path, open_it: Callable[[Path], None]) -> None:
-        self._open_it = open_it
+    BINDINGS = [Binding("enter", "open", priority=True)]
+
+    def __init__(self, folder: Path) -> None:
         title = "Open a file. With no name, Open takes this folder as a class"
         super().__init__(folder, title, suggest_completions=False)
+        self._error = Static(markup=False, id="error")
+        self._error.display = False
 
     def _header_area(self) -> ComposeResult:
-        self._complaint = Static(markup=False, id="complaint")
-        self._complaint.display = False
         yield from super()._header_area()
-        yield self._complaint
+        yield self._error
 
     def on_mount(self) -> None:
         self.query_one(Input).compact = True
+        self.query_one(Input).select_on_focus = False
         for button in self.query(Button):
             button.compact = True
 
-    def on_key(self, event: events.Key) -> None:
-        """Typing goes to the name, wherever the focus is."""
-        if event.is_printable and event.character:
-            event.stop()
-            self._type(event.character)
+    def looks_pasted(self, text: str) -> bool:
+        """Typing is treated as pasting, so that it goes to the name wherever the focus is."""
+        return True
 
-    def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        self._type(" ".join(event.text.splitlines()))
-
-    def _type(self, text: str) -> None:
+    async def paste(self, text: str) -> None:
         name = self.query_one(Input)
-        name.select_on_focus = False
-        name.insert_text_at_cursor(text)
+        name.replace("".join(filter(str.isprintable, text)), *name.selection)
         self.set_focus(name)
+        if text.endswith("\n"):
+            self.action_open()
 
-    @on(Input.Submitted)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "open" or isinstance(self.focused, Input)
+
     @on(Button.Pressed, "#select")
-    def _choose(self, event: Input.Submitted | Button.Pressed) -> None:
+    def _open_clicked(self, event: Button.Pressed) -> None:
         event.prevent_default()
-        folder = self.query_one(DirectoryNavigation).location
+        self.action_open()
+
+    def action_open(self) -> None:
+        path = parsing.path(
+            self.query_one(Input).value, self.query_one(DirectoryNavigation).location
+        )
         try:
-            self._open_it(parsing.path(self.query_one(Input).value, folder))
+            with files.naming_errors(path):
+                path.stat()  # Here a name that does not exist is a slip, not a new session.
         except UserError as error:
-            self._complaint.update(str(error))
-            self._complaint.display = True
+            self._error.update(str(error))
+            self._error.display = True
+        else:
+            self.dismiss(path)

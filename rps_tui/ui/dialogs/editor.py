@@ -1,76 +1,80 @@
-"""Correcting, inserting and deleting earlier rounds."""
-
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+"""The dialog for correcting, inserting and deleting earlier rounds."""
 
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
 
 from rps_tui import limits, wording
 from rps_tui.charts.layout import Picture, side_by_side, wrapped
 from rps_tui.charts.scoreboard import in_tens
+from rps_tui.game.history import Draft
 from rps_tui.game.outcomes import MISSED, OUTCOMES
-from rps_tui.game.session import Undone
-from rps_tui.ui.commands import Command
-from rps_tui.ui.dialogs.box import Box
+from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.widgets.text_panel import TextPanel
 
 _MOVES = {"left": -1, "right": 1, "up": -10, "down": 10, "pageup": -100, "pagedown": 100}
+_MOVES |= {"home": -limits.ROUNDS.most, "end": limits.ROUNDS.most}
 
 
-class Editor(Box):
-    def __init__(self, outcomes: str, lost: Undone | None, keep: Callable[[str], None]) -> None:
+class Editor(Dialog[bool]):
+    """Changes a Draft, and dismisses with whether to keep it. Only Escape says no."""
+
+    BINDINGS = [
+        *(Binding(key, f"move({by})", show=False) for key, by in _MOVES.items()),
+        *(Binding(letter.lower(), f"overwrite('{letter}')", letter) for letter in OUTCOMES),
+        Binding("minus,question_mark", f"overwrite('{MISSED}')", "Missed"),
+        Binding("i,insert", "insert", "Insert"),
+        Binding("delete,backspace", "delete", "Delete"),
+        Binding("u", "put_back", "Put back"),
+        Binding("enter", "dismiss(True)", "Keep"),
+    ]
+
+    def __init__(self, draft: Draft) -> None:
         super().__init__("Edit earlier rounds")
-        self._draft, self._lost, self._keep = outcomes, lost, keep
-        self._at = max(len(outcomes) - 1, 0)
+        self._draft = draft
+        self._grid = TextPanel(self._paint, classes="fit")
 
-    def paint(self, width: int, height: int) -> Picture:
-        rows = min(max(self.size.height - 4, 3), 12)
-        grid = in_tens(self._draft, rows, " " * (width >= 60), self._at)
+    def compose_body(self) -> ComposeResult:
+        yield self._grid
+
+    def result_if_interrupted(self) -> bool:
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "put_back" or self._draft.lost is not None
+
+    def action_cancel(self) -> None:
+        self.dismiss(False)
+
+    def action_move(self, by: int) -> None:
+        self._draft.move(by)
+        self._grid.show(self._paint)
+
+    def action_overwrite(self, letter: str) -> None:
+        self._draft.overwrite(letter)
+        self._grid.show(self._paint)
+
+    def action_insert(self) -> None:
+        self._draft.insert(MISSED)
+        self._grid.show(self._paint)
+
+    def action_delete(self) -> None:
+        self._draft.delete()
+        self._grid.show(self._paint)
+
+    def action_put_back(self) -> None:
+        self._draft.put_back()
+        self._grid.show(self._paint)
+        self.refresh_bindings()
+
+    def _paint(self, width: int, height: int) -> Picture:
+        draft, rows = self._draft, min(max(self.size.height - 4, 3), 12)
+        grid = in_tens(draft.outcomes, rows, " " if width >= 60 else "", draft.cursor)
         left = len(grid[0]) + 1
-        lines = [
-            "Arrows move.",
-            "a, x, b or - corrects this round.",
-            "i inserts a round here.",
-            "Del deletes this round.",
-        ]
-        if lost := self._lost:
+        lines = ["Arrows move.", "a, x, b or - corrects this round.", "i inserts a round here."]
+        if lost := draft.lost:
             undone = wording.count(len(lost.outcomes), "round")
             lines.append(f"u puts back the {undone} undone after round {lost.after}.")
-        title = Text(f"Round {self._at + 1} of {len(self._draft)}", "strong")
+        title = Text(f"Round {draft.cursor + 1} of {len(draft.outcomes)}", "strong")
         keys = [row for line in lines for row in wrapped(line, width - left - 2)]
         return side_by_side((grid, left), ([title, *keys], width - left - 2))
-
-    def commands(self) -> list[Command]:
-        typing = {letter.lower(): letter for letter in OUTCOMES} | {"- ?": MISSED}
-        return [
-            *(Command(key, partial(self._move, by)) for key, by in _MOVES.items()),
-            Command("home", lambda: self._move(-self._at)),
-            Command("end", lambda: self._move(len(self._draft))),
-            *(Command(keys, partial(self._splice, new, 1, 1)) for keys, new in typing.items()),
-            Command("i insert", partial(self._splice, MISSED, 0, 0)),
-            Command("delete backspace", partial(self._splice, "", 1, 0)),
-            Command("u", self._put_back),
-            Command("enter", self._finish, label="Keep"),
-            self.cancel(),
-        ]
-
-    def _move(self, by: int) -> None:
-        self._at = min(max(self._at + by, 0), len(self._draft))
-
-    def _splice(self, new: str, removed: int, onward: int) -> None:
-        draft = self._draft[: self._at] + new + self._draft[self._at + removed :]
-        limits.ROUNDS.check(len(draft))
-        if self._lost and self._at < self._lost.after:  # Its place moves with the rounds before it.
-            self._lost = replace(self._lost, after=self._lost.after + len(draft) - len(self._draft))
-        self._draft = draft
-        self._move(onward)
-
-    def _put_back(self) -> None:
-        if lost := self._lost:
-            self._move(lost.after - self._at)
-            self._lost = None
-            self._splice(lost.outcomes, 0, 0)
-
-    async def _finish(self) -> None:
-        self._keep(self._draft)
-        await self.host.close_dialogs()

@@ -1,53 +1,115 @@
-"""F1: what this screen is for, and its keys."""
+"""The help and the menu. Each lists a screen's keys, and dismisses with a key to press there."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 
-from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import ItemGrid, VerticalGroup
+from textual.content import Content
+from textual.reactive import var
+from textual.widgets import Label, Static
 
-from rps_tui.charts.layout import Picture, side_by_side, wrapped
-from rps_tui.ui.commands import Command
-from rps_tui.ui.dialogs.box import Box
-from rps_tui.ui.page import Page
-
-
-class Help(Box):
-    def __init__(self, page: Page) -> None:
-        super().__init__(f"Help: {page.LABEL}")
-        self._page = page
-
-    def paint(self, width: int, height: int) -> Picture:
-        own, everywhere = (
-            _table(commands) for commands in (self._page.commands(), self.host.commands())
-        )
-        own.insert(0, Text("On this screen", "strong"))
-        everywhere.insert(0, Text("Everywhere", "strong"))
-        about = [*wrapped(self._page.ABOUT, width), Text()]
-        if width < 70:
-            return [*about, *own, Text(), *everywhere]
-        return about + side_by_side((own, width - 28), (everywhere, 26))
-
-    def commands(self) -> list[Command]:
-        # The game does not wait for someone who is reading: a round's key still logs it.
-        passed_on = [
-            replace(command, run=partial(self._close_and, command), label="")
-            for command in self._page.urgent_commands()
-        ]
-        return [
-            *passed_on,
-            Command(
-                "pagedown down", self.frame.scroll_page_down, label="Scroll", shown="PgDn/PgUp"
-            ),
-            Command("pageup up", self.frame.scroll_page_up),
-            Command("escape enter", self.host.close_dialogs, label="Close"),
-        ]
-
-    async def _close_and(self, command: Command) -> None:
-        await self.host.close_dialogs()
-        command.run()
+from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.screen import LessonScreen
 
 
-def _table(commands: list[Command]) -> Picture:
-    rows = [(" ".join(command.names()), command.help) for command in commands if command.help]
-    pad = max((len(keys) for keys, _ in rows), default=0) + 1
-    return [Text.assemble((keys.ljust(pad), "strong"), does) for keys, does in rows]
+class KeyList(Dialog[str]):
+    """Lists the bindings that have a tooltip, and takes a click on one."""
+
+    BINDINGS = [
+        Binding("pagedown,space", "scroll_content(1)", "More"),
+        Binding("pageup", "scroll_content(-1)", show=False),
+        Binding("escape", "cancel", "Close"),
+    ]
+
+    def __init__(self, heading: str, screen: LessonScreen) -> None:
+        super().__init__(heading)
+        self._about = screen.help_text()
+        self._keys_passed_on = screen.KEYS_THROUGH_HELP
+        for key in self._keys_passed_on:  # The game does not wait for an observer who is reading.
+            self._bindings.bind(key, f"dismiss('{key}')", show=False, priority=True)
+        by_action: dict[tuple[bool, str], list[Binding]] = {}
+        for node, binding, _, tooltip in screen.active_bindings.values():
+            if tooltip and node in (screen, screen.app):
+                by_action.setdefault((node is screen, binding.action), []).append(binding)
+        self._own = [bindings for (own, _), bindings in by_action.items() if own]
+        self._everywhere = [bindings for (own, _), bindings in by_action.items() if not own]
+
+    def compose_keys(self, numbered: bool) -> ComposeResult:
+        with ItemGrid(min_column_width=24):
+            first = 1
+            for title, rows in (("On this screen", self._own), ("Everywhere", self._everywhere)):
+                table = self._table(rows, first if numbered else None)
+                yield VerticalGroup(Label(title, classes="heading"), table)
+                first += len(rows)
+
+    def _table(self, rows: Sequence[list[Binding]], first_number: int | None) -> Static:
+        names = [" ".join(dict.fromkeys(map(self.app.get_key_display, row))) for row in rows]
+        pad, lines = max(map(len, names), default=0) + 1, []
+        for i, (name, (binding, *_)) in enumerate(zip(names, rows, strict=True)):
+            number = "" if first_number is None else f"{first_number + i:2}. "
+            markup = f"[@click=screen.pick('{binding.key}')]$number[b]$name[/b]$does[/]"
+            parts = {"number": number, "name": name.ljust(pad), "does": binding.tooltip}
+            lines.append(Content.from_markup(markup, **parts))
+        table = Static(Content("\n").join(lines))
+        table.auto_links = False
+        return table
+
+    def action_pick(self, key: str) -> None:
+        self.app.call_later(self._pick, key)  # A click, which takes its turn among the keys.
+
+    def _pick(self, key: str) -> None:
+        if self.is_current:
+            self.dismiss(key)
+
+    def on_key(self, event: events.Key) -> None:
+        if self._keys_passed_on:
+            self.app.bell()  # The observer may not have seen this open, and nothing was logged.
+
+
+class Help(KeyList):
+    BINDINGS = [
+        Binding("down", "scroll_content(1)", show=False),
+        Binding("up", "scroll_content(-1)", show=False),
+        Binding("enter,question_mark", "cancel", show=False),
+    ]
+
+    def __init__(self, screen: LessonScreen) -> None:
+        super().__init__(f"Help: {screen.MODE.capitalize()}", screen)
+
+    def compose_body(self) -> ComposeResult:
+        yield Static(self._about, markup=False, id="about")
+        yield from self.compose_keys(numbered=False)
+
+
+class Menu(KeyList):
+    """Every function by its number, for terminals that keep function and control keys.
+
+    It has no cursor, because on the observer screen the arrows log rounds.
+    """
+
+    BINDINGS = [
+        *(Binding(digit, f"type('{digit}')", show=False) for digit in "0123456789"),
+        Binding("backspace", "type('')", show=False),
+        Binding("enter", "choose", "Choose"),
+    ]
+    number = var("")
+
+    def __init__(self, screen: LessonScreen) -> None:
+        super().__init__("Menu", screen)
+        self._prompt = Label(markup=False, id="about")
+
+    def compose_body(self) -> ComposeResult:
+        yield self._prompt
+        yield from self.compose_keys(numbered=True)
+
+    def watch_number(self) -> None:
+        self._prompt.update(f"Click a line, or type its number and press Enter: {self.number}_")
+
+    def action_type(self, digit: str) -> None:
+        self.number = (self.number + digit)[-2:] if digit else ""
+
+    def action_choose(self) -> None:
+        rows, number = self._own + self._everywhere, int(self.number or 0)
+        self.dismiss(rows[number - 1][0].key if 1 <= number <= len(rows) else None)

@@ -1,84 +1,92 @@
-"""A widget whose picture is painted off the UI thread."""
+"""A widget whose picture is painted in a worker thread, so that no key waits for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from textual import work
+from textual.geometry import Size
 from textual.strip import Strip
-from textual.timer import Timer
+from textual.worker import Worker
 
 from rps_tui import wording
-from rps_tui.charts.layout import Painter, Picture, centred_message
+from rps_tui.charts.layout import Painter, centred_message
+from rps_tui.charts.style import ChartStyle
 from rps_tui.errors import UserError
-from rps_tui.ui.jobs import Job, checkpoint
-from rps_tui.ui.widgets.text_panel import TextPanel, blank, strips
+from rps_tui.ui.widgets.text_panel import TextPanel, blank, to_strips
 
 TOO_SMALL = "Too small: enlarge the window."
-
-
-@dataclass(frozen=True)
-class _Words:
-    lines: Sequence[str]
-
-    def __call__(self, width: int, height: int) -> Picture:
-        return centred_message(self.lines, width, height)
+_PATIENCE_SECONDS = 0.3
 
 
 class Chart(TextPanel):
-    def __init__(self, least: tuple[int, int] = (0, 0)) -> None:
-        super().__init__()
-        self.least = least  # Columns and rows.
-        self._job: Job[list[Strip]] = Job(self, self._painted, self._refused)
-        self._patience: Timer | None = None
+    def __init__(self, least: tuple[int, int] = (0, 0), id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.least = least  # The columns and rows that its picture needs.
+        self._words: Sequence[str] = ()
+        self._painting: Worker[list[Strip]] | None = None
+        self._outdated = False
 
     def show(self, painter: Painter) -> None:
-        """At once. The old picture stays until the new one is ready."""
-        self._job.cancel()
-        self.update(painter)
+        """Paint now, cancelling any painting. The old picture stays until the new one is ready."""
+        self._painter, self._outdated = painter, False
+        if painter is not blank:
+            self._words = ()
+        if self._painting:
+            self._painting.cancel()
+            self._painting = None
+        if painter is blank:
+            self._show_message(*self._words)
+        elif self.size.width < self.least[0] or self.size.height < self.least[1]:
+            self._show_message(TOO_SMALL)
+        else:
+            self._painting = self._paint(painter, self.size, self.app.chart_style)
+
+    def show_next(self, painter: Painter) -> None:
+        """Paint after the present painting. Of pictures that come too fast, the latest wins."""
+        if self._painting:
+            self._painter, self._outdated = painter, True
+        else:
+            self.show(painter)
 
     def show_words(self, lines: Sequence[str]) -> None:
-        """A notice in place of a picture. It fits any size."""
-        self.show(_Words(lines))
-
-    def update(self, painter: Painter) -> None:
-        """In its turn, for pictures that come faster than they can be painted."""
-        self._painter, (width, height), look = painter, self.size, self.look
-
-        def paint() -> list[Strip]:
-            checkpoint()
-            return strips(painter(width, height), look)
-
-        if isinstance(painter, _Words):
-            self._tell(*painter.lines)
-        elif painter is not blank and (width < self.least[0] or height < self.least[1]):
-            self._tell(TOO_SMALL)
-        else:
-            self._job.submit(paint)
+        """Show a few lines in place of a picture, at any size."""
+        self._words = lines
+        self.show(blank)
 
     def clear(self) -> None:
-        """For a picture that must not be seen again."""
-        self._job.cancel()
-        self._painter = blank
-        self._painted([])
-        self._patience = self.set_timer(0.3, self._explain_wait)
+        """Take away a picture that must not be seen again."""
+        self.show_words(())
+        self.set_timer(_PATIENCE_SECONDS, self._explain_wait)
 
-    def _explain_wait(self) -> None:
-        if self._job.busy:
-            self._tell("Working…")
-
-    def _tell(self, *lines: str) -> None:
-        self._painted(strips(centred_message(lines, *self.size), self.look))
-
-    def rows(self) -> list[Strip]:
+    def strips(self) -> list[Strip]:
         return self._strips
 
     def on_resize(self) -> None:
         self.show(self._painter)
 
-    def _painted(self, rows: list[Strip]) -> None:
-        if self._patience:
-            self._patience.stop()
-        self._strips, self._patience = rows, None
-        self.refresh()
+    @work(thread=True, name="paint", exit_on_error=False)
+    def _paint(self, painter: Painter, size: Size, style: ChartStyle) -> list[Strip]:
+        return to_strips(painter(*size), style)
 
-    def _refused(self, error: UserError) -> None:
-        self._tell(wording.sentence(str(error)))
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        worker = event.worker
+        if worker is not self._painting or not worker.is_finished:
+            return
+        self._painting = None
+        if isinstance(worker.error, UserError):
+            self._show_message(wording.sentence(str(worker.error)))
+        elif worker.error:
+            self.app.report_error(worker.error)
+        else:
+            self._strips = worker.result or []
+            self.refresh()
+        if self._outdated:
+            self.show(self._painter)
+
+    def _explain_wait(self) -> None:
+        if self._painting and not self._strips:
+            self._show_message("Working…")
+
+    def _show_message(self, *lines: str) -> None:
+        picture = centred_message(lines, *self.size) if lines else []
+        self._strips = to_strips(picture, self.app.chart_style)
+        self.refresh()

@@ -1,4 +1,4 @@
-"""How fast draws are let through. Left alone, the sampler would finish in a blink."""
+"""How many sweeps a second the app shows. Left alone, the sampler would finish in a blink."""
 
 import math
 
@@ -10,7 +10,7 @@ _FIRST_RATE = 4.0
 
 
 def sweeps_a_second(speed: int, done: int, total: int) -> float:
-    """Normal and fast begin slowly enough to follow, and speed up so as to end on time."""
+    """The rate after `done` sweeps. Normal and fast start slowly, and speed up to end on time."""
     name = SPEEDS[speed]
     if name in _STEADY:
         return _STEADY[name]

@@ -1,0 +1,386 @@
+"""The Analysis screen: the verdict, one of nine views, and the sampler's progress."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.reactive import var
+
+from rps_tui import wording
+from rps_tui.analysis import sensitivity, thetas
+from rps_tui.analysis.fitting import fit
+from rps_tui.charts import glossary
+from rps_tui.charts.layout import Painter, fit_width
+from rps_tui.errors import UserError
+from rps_tui.game.session import Truth
+from rps_tui.game.simulator import demonstration
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.prior import format_number
+from rps_tui.inference.settings import SAMPLERS
+from rps_tui.lesson.pace import NORMAL, SPEEDS
+from rps_tui.report.command import command
+from rps_tui.ui.analysis import views
+from rps_tui.ui.analysis.sampler import SamplerRun, SamplerSnapshot
+from rps_tui.ui.analysis.status import SamplerStatus
+from rps_tui.ui.analysis.truth import truth_dialog
+from rps_tui.ui.analysis.verdict import HIDDEN, VerdictDialog, VerdictPanel
+from rps_tui.ui.analysis.views import View, ViewOptions
+from rps_tui.ui.screen import LessonScreen
+from rps_tui.ui.widgets.chart import Chart
+from rps_tui.ui.widgets.key_tabs import KeyTabs
+from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.ui.workers import checkpoint
+
+_NO_ROUNDS = ("No rounds yet.", "F2 logs a game, ctrl+o opens one, and d shows a demonstration.")
+_SECRET = ("This view gives away the secret of the cards.", "Press Enter once all have played.")
+_NEXT_STEP = (
+    "How is one sample made? Press s: step 1 picks θ1 from the rounds up to the cut.",
+    "Press s: step 2 picks θ2 from the rounds after the cut.",
+    "Press s: step 3 weighs every k by how well θ1 and θ2 fit, and picks one.",
+    "That was one sweep, and one sample. Press s: its k is the next sweep's cut.",
+)
+_ACTIONS_OF_VIEWS = {  # Those that belong to some views only.
+    "outcome": {View.THETA},
+    "next_sampler": {View.MIXING},
+    "pick": {View.PRIORS, View.WHAT_IF},
+    "turn": {View.PRIORS, View.WHAT_IF},
+    "keep_nudge": {View.PRIORS},
+    "drop_nudge": {View.PRIORS},
+    "show_secret": {View.WHAT_IF},
+}
+
+
+def _unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
+    return Binding(keys, action, tooltip=tooltip, show=False)
+
+
+class AnalysisScreen(LessonScreen):
+    MODE = "analyse"
+    BINDINGS = [
+        *(_unlisted(str(view.value), f"view({view.value})") for view in View),
+        Binding("a", "outcome(0)", "Outcome", key_display="a/x/b", tooltip="the outcome shown"),
+        _unlisted("x", "outcome(1)"),
+        _unlisted("b", "outcome(2)"),
+        Binding("m", "next_sampler", "Sampler", tooltip="the next sampler"),
+        Binding("down", "pick(1)", "Pick", key_display="↑/↓", tooltip="pick another value"),
+        _unlisted("up", "pick(-1)"),
+        Binding("right", "turn(1)", "Change", key_display="←/→", tooltip="change it"),
+        _unlisted("left", "turn(-1)"),
+        Binding("enter", "keep_nudge", "Keep", tooltip="keep the changed prior"),
+        Binding("enter", "show_secret", "Show", tooltip="show the secret"),
+        Binding("escape", "drop_nudge", "Drop", tooltip="drop the changed prior"),
+        Binding("escape", "back", "Back", tooltip="go back"),
+        Binding("space", "pause", "Pause", tooltip="pause, or go on"),
+        Binding("s", "step", "Step", tooltip="one sweep; in view 4, one step"),
+        Binding("r", "restart", "Restart", tooltip="run again from the start"),
+        Binding("t", "reveal", "Truth", tooltip="reveal or hide the truth"),
+        _unlisted("plus,equals_sign", "faster(1)", "faster"),
+        _unlisted("minus,underscore", "faster(-1)", "slower"),
+        _unlisted("f", f"faster({len(SPEEDS)})", "flat out"),
+        _unlisted("i", "explain", "what the verdict means"),
+        _unlisted("v", "hide_verdict", "hide or show the verdict"),
+        _unlisted("e", "enter_truth", "enter the truth"),
+        _unlisted("w", "write_report", "write a report"),
+        _unlisted("d", "demonstrate", "a demonstration game"),
+    ]
+
+    view = var(View.CHANGE, init=False)
+    options = var(ViewOptions(), init=False)
+    revealed = var(False, init=False)  # Whether the truth is showing.
+    paused = var(False, init=False)
+    speed = var(NORMAL, init=False)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._verdict, self._status = VerdictPanel(), SamplerStatus()
+        self._tabs = KeyTabs({str(view.value): view.label for view in View}, "1", id="views")
+        self._question, self._chart = TextPanel(id="question"), Chart()
+        self._run: SamplerRun | None = None
+        self.snapshot: SamplerSnapshot | None = None
+        self._sampling: object = None  # The outcomes, prior and settings that the run is for.
+        self._game: object = None  # The name and outcomes that were last shown.
+        self._resume_after_sweep_view = False
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._verdict, self._tabs, self._question, self._chart, self._status)
+
+    def help_text(self) -> str:
+        return f"View {self.view}, {self.view.label}. {glossary.EXPLANATIONS[self.view - 1]}"
+
+    # The run
+
+    def enter(self) -> None:
+        game = self.lesson.viewed.session
+        if self._game != (game.name, game.outcomes):
+            self.revealed = False
+            if not isinstance(self._game, tuple) or self._game[0] != game.name:
+                self.view = View.CHANGE
+            self._game = game.name, game.outcomes
+        self._follow_lesson()
+
+    def leave(self) -> None:
+        if self._run:
+            self._run.steer(None)
+
+    def _follow_lesson(self) -> None:
+        """Start a new run if the rounds, the prior or the settings are new."""
+        lesson, outcomes = self.lesson, self.lesson.viewed.session.outcomes
+        try:
+            if not outcomes:
+                self._stop(*_NO_ROUNDS)
+            elif (wanted := (outcomes, lesson.prior(), lesson.settings)) != self._sampling:
+                model = fit(outcomes, wanted[1])
+                self._start(model, paused=self.view == View.SWEEP)
+                self._sampling, self._verdict.model = wanted, model
+                self._set(category=thetas.biggest_mover(model), nudged=None)
+        except UserError as error:
+            field = (error.field or "it").replace("_", " ")
+            self._stop(wording.sentence(f"cannot start: {error}"), f"Press F3 and mend {field}.")
+        self._tabs.display = self._question.display = self._run is not None
+        self._steer()
+        self._draw()
+
+    def _start(self, model: Posterior, paused: bool) -> None:
+        self._stop()
+        self._run = SamplerRun(model, self.lesson.settings)
+        self.snapshot, self.paused = self._run.first, paused
+        self._set(steps=0 if paused else 3)
+        work = partial(self._run.work, self)
+        self.run_worker(work, "sampler", "sampler", thread=True, exit_on_error=False)
+
+    def _stop(self, *reason: str) -> None:
+        self.workers.cancel_group(self, "sampler")
+        if self._run:
+            self._run.steer(None)
+        self._run = self.snapshot = None
+        self._status.reset()
+        self._chart.clear()
+        if reason:
+            self._sampling = self._verdict.model = None
+            self._chart.show_words(reason)
+
+    def _steer(self, steps: int = 0) -> None:
+        if self._run and self.snapshot:
+            self._run.steer(None if self.paused else self.speed, steps)
+            self._status.update(self.snapshot, "paused" if self.paused else SPEEDS[self.speed])
+
+    def on_sampler_run_batch(self, batch: SamplerRun.Batch) -> None:
+        if batch.run is self._run:
+            self.snapshot = batch.snapshot
+            self._status.update(batch.snapshot, "paused" if self.paused else SPEEDS[self.speed])
+            if self.view.is_live:
+                self._chart.show_next(self._painter(batch.snapshot))
+
+    def on_unmount(self) -> None:
+        self.leave()  # Wakes the worker, so that it sees that it is cancelled.
+
+    # Drawing
+
+    def watch_view(self, old: View, view: View) -> None:
+        if not all(views.shares_screen(v, *self._chart.size) for v in (old, view)):
+            self._chart.clear()
+        self._tabs.activate(str(view.value))
+        self._draw()
+
+    def watch_options(self) -> None:
+        self._draw()
+
+    watch_revealed = watch_options
+
+    def watch_paused(self) -> None:
+        self._steer()
+
+    watch_speed = watch_paused
+
+    def _set(self, **options: Any) -> None:
+        self.options = replace(self.options, **options)
+
+    def _truth(self) -> Truth | None:
+        return self.lesson.viewed.session.truth if self.revealed else None
+
+    def _painter(self, snapshot: SamplerSnapshot) -> Painter:
+        chosen = self.lesson.viewed.chosen_prior
+        return partial(views.paint, self.view, snapshot, self.options, self._truth(), chosen)
+
+    def _draw(self) -> None:
+        self.refresh_footer()
+        if self.snapshot is None:
+            return
+        lesson, verdict = self.lesson, self._verdict
+        chosen = [f"{k} = {format_number(v)}" for k, v in lesson.viewed.chosen_prior.items()]
+        verdict.prior_note = f"Prior: {', '.join(chosen)}" if chosen else ""
+        verdict.truth, verdict.hidden = self._truth(), lesson.verdict_hidden
+        question = Text(self._question_text(), "strong")
+        self._question.show(lambda width, _: [fit_width(question, width)])
+        self._chart.least = self.view.least_size
+        if self.view == View.WHAT_IF and not lesson.secret_shown:
+            self._chart.show_words(_SECRET)
+        elif self.view in (View.PRIORS, View.DATA) and lesson.verdict_hidden:
+            self._chart.show_words(["This view would give the verdict away.", "v shows it."])
+        else:
+            self._chart.show(self._painter(self.snapshot))
+
+    def _question_text(self) -> str:
+        if self.view == View.SWEEP and self.paused:
+            return _NEXT_STEP[self.options.steps]
+        if self.view == View.PRIORS and self.options.nudged:
+            return "The verdict above is still the old prior's. Enter keeps this one; Esc drops it."
+        return glossary.QUESTIONS[self.view - 1]
+
+    # Keys
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        secret_is_shown = self.lesson.secret_shown
+        if action == "back":
+            return self.lesson.viewed.back is not None
+        if self._run is None:
+            return action == "demonstrate"
+        if self.view not in _ACTIONS_OF_VIEWS.get(action, View):
+            return False
+        if action in ("keep_nudge", "drop_nudge"):
+            return self.options.nudged is not None
+        if action in ("pick", "turn") and self.view == View.WHAT_IF:
+            return secret_is_shown
+        return action != "show_secret" or not secret_is_shown
+
+    def action_view(self, number: int) -> None:
+        old, view = self.view, View(number)
+        if view == View.SWEEP and old != View.SWEEP:
+            self._resume_after_sweep_view, self.paused = not self.paused, True
+            self.set_reactive(AnalysisScreen.options, replace(self.options, steps=0))
+        elif view != View.SWEEP and self._resume_after_sweep_view:
+            self._resume_after_sweep_view = self.paused = False
+        self.view = view
+
+    def action_pause(self) -> None:
+        self._resume_after_sweep_view, self.paused = False, not self.paused
+        self._set(steps=3)
+        self._draw()
+
+    def action_step(self) -> None:
+        assert self.snapshot
+        self._resume_after_sweep_view, self.paused = False, True
+        if self.view == View.SWEEP and self.options.steps < 3:
+            self._set(steps=self.options.steps + 1)
+            return
+        if self.snapshot.finished:
+            self._start(self.snapshot.model, paused=True)
+            self._steer()
+        else:
+            self._steer(steps=1)
+        self._set(steps=1 if self.view == View.SWEEP else 3)
+        self._draw()
+
+    def action_restart(self) -> None:
+        assert self.snapshot
+        self._start(self.snapshot.model, paused=False)
+        self._steer()
+        self._draw()
+
+    def action_faster(self, by: int) -> None:
+        assert self.snapshot
+        self.speed = min(max(self.speed + by, 0), len(SPEEDS) - 1)
+        if by > 1 and self.paused:
+            self.action_pause()
+        if self.snapshot.finished or self.paused:
+            self.app.say(f"Speed: {SPEEDS[self.speed]}")
+
+    def action_outcome(self, category: int) -> None:
+        self._set(category=category)
+
+    def action_next_sampler(self) -> None:
+        settings = self.lesson.settings
+        sampler = SAMPLERS[(SAMPLERS.index(settings.sampler) + 1) % len(SAMPLERS)]
+        self.lesson.settings = replace(settings, sampler=sampler)
+        self._follow_lesson()
+        self.app.say(f"Sampler: {sampler}")
+
+    def action_pick(self, step: int) -> None:
+        if self.view == View.WHAT_IF:
+            self._set(what_if=self.options.what_if.moved(step))
+        else:
+            names = sensitivity.PARAMETERS
+            self._set(parameter=names[(names.index(self.options.parameter) + step) % len(names)])
+
+    def action_turn(self, step: int) -> None:
+        assert self.snapshot
+        if self.view == View.WHAT_IF:
+            self._set(what_if=self.options.what_if.turned(step))
+            return
+        kept, name = self.snapshot.model.prior, self.options.parameter
+        before = self.options.nudged or kept
+        if (after := sensitivity.nudged(before, name, step)) == before:
+            why = "v must be from m to m^2 + m" if name in ("m", "v") else "type others with F3"
+            raise UserError(f"that is as far as {name} goes here: {why}")
+        self._set(nudged=None if after == kept else after)
+
+    def action_keep_nudge(self) -> None:
+        assert self.options.nudged
+        self.lesson.viewed.change_prior_to(self.options.nudged)
+        self._follow_lesson()
+
+    def action_drop_nudge(self) -> None:
+        self._set(nudged=None)
+
+    def action_show_secret(self) -> None:
+        self.lesson.secret_shown = True
+        self._draw()
+
+    def action_hide_verdict(self) -> None:
+        self.lesson.verdict_hidden = not self.lesson.verdict_hidden
+        self._draw()
+
+    async def action_explain(self) -> None:
+        assert self.snapshot
+        if self.lesson.verdict_hidden:
+            raise UserError(HIDDEN)
+        await self.app.ask(VerdictDialog(self.snapshot.model))
+
+    async def action_reveal(self) -> None:
+        if self.lesson.viewed.session.truth:
+            self.revealed = not self.revealed
+        else:
+            await self.action_enter_truth()
+
+    async def action_enter_truth(self) -> None:
+        viewed = self.lesson.viewed
+        if viewed.back == "play":
+            raise UserError("a match has no secret to reveal: the opponent learns as it goes")
+
+        def keep(truth: Truth) -> None:
+            viewed.set_truth(truth)
+            self.revealed = True
+            self._draw()
+
+        await self.app.ask(truth_dialog(viewed.session), keep)
+
+    def action_demonstrate(self) -> None:
+        self.lesson.view_game(demonstration(), back="analyse")
+        self.enter()
+
+    async def action_back(self) -> None:
+        mode = self.lesson.viewed.back or "analyse"
+        if mode == "analyse":  # The other screens say for themselves what is viewed.
+            self.lesson.view_logged_game()
+        await self.app.go(mode)
+
+    def action_write_report(self) -> None:
+        assert self.snapshot
+        viewed, prior, settings = (
+            self.lesson.viewed,
+            self.snapshot.model.prior,
+            self.snapshot.settings,
+        )
+        game, path = viewed.session, viewed.path
+        group = viewed.name_in_file if path and path.suffix.lower() != ".json" else None
+        again = command([path] if path else game, group, prior, settings, viewed.options.flags())
+
+        def contents() -> list[bytes]:
+            from rps_tui.report.game import game_report  # Seldom needed, and slow to import.
+
+            return [game_report(game, prior, settings, again, checkpoint, viewed.notes).encode()]
+
+        self.app.write_file("the report", self.lesson.folder / "rps-report.html", contents)

@@ -1,0 +1,101 @@
+"""Keys in the order they were pressed, and pastes that arrive as keys.
+
+Textual awaits a priority binding at once, but queues any other key for the focused widget. In a
+burst that crosses screens and dialogs those keys overtake each other, and 30 of 100 were lost.
+So here every key finishes, with any dialog that it closes, before the next begins.
+"""
+
+import asyncio
+from typing import Protocol, runtime_checkable
+
+from textual import events
+from textual.app import App
+from textual.widgets import Input
+
+from rps_tui.game.session import one_line
+
+# Keys that come closer together than this were not typed by hand, nor by holding one down.
+_PASTE_GAP_SECONDS = 0.02
+_WHITESPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
+
+
+@runtime_checkable
+class TakesPastes(Protocol):
+    """A screen that takes pasted text. The classic Windows console sends that as plain keys."""
+
+    def looks_pasted(self, text: str) -> bool:
+        """Whether these characters, which came all at once, are a paste and not a burst of keys."""
+
+    async def paste(self, text: str) -> None: ...
+
+
+class KeyboardApp(App[None], inherit_bindings=False):
+    def __init__(self, ansi_color: bool) -> None:
+        super().__init__(ansi_color=ansi_color)
+        self._held: list[events.Key] = []  # Keys that may turn out to be a paste.
+
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and self._may_be_pasted(event):
+            if self._held and event.time - self._held[-1].time > _PASTE_GAP_SECONDS:
+                await self.release_held_keys()
+                await self.on_event(event)
+                return
+            self._held.append(event)
+            asyncio.get_running_loop().call_later(
+                _PASTE_GAP_SECONDS, self.call_later, self._release_if_last, event
+            )
+        else:
+            await self.release_held_keys()
+            await self.handle_input(event)
+
+    def _may_be_pasted(self, key: events.Key) -> bool:
+        is_text = key.is_printable or (key.key in _WHITESPACE and bool(self._held))
+        return is_text and isinstance(self.screen, TakesPastes)
+
+    async def _release_if_last(self, key: events.Key) -> None:
+        if self._held and self._held[-1] is key:
+            await self.release_held_keys()
+
+    async def release_held_keys(self) -> None:
+        keys, self._held, screen = self._held, [], self.screen
+        text = "".join(_WHITESPACE.get(key.key) or key.character or "" for key in keys)
+        if keys and isinstance(screen, TakesPastes) and screen.looks_pasted(text):
+            await self.handle_input(events.Paste(text))
+        else:
+            for key in keys:
+                await self.handle_input(key)
+
+    async def handle_input(self, event: events.Key | events.Paste) -> None:
+        """Carry out one key or paste, to its end."""
+        if isinstance(event, events.Key):
+            await self._press(event)
+        elif isinstance(self.screen, TakesPastes):
+            await self.screen.paste(event.text)
+        elif isinstance(field := self.focused, Input):
+            field.replace(one_line(event.text), *field.selection)
+        await self.deliver_results()
+
+    async def press_key(self, key: str) -> None:
+        """Carry out a key now, ahead of any that are waiting."""
+        await self.handle_input(events.Key(key, None))
+
+    async def deliver_results(self) -> None:
+        """Run the callbacks of dismissed dialogs now. Textual has no public call for this."""
+        while self._next_callbacks:
+            await self._flush_next_callbacks()
+
+    async def _press(self, key: events.Key) -> None:
+        field = self.focused
+        if isinstance(field, Input) and field.check_consume_key(key.key, key.character):
+            field.replace(key.character or "", *field.selection)
+            return
+        if key.is_printable and key.character and key.character.isalpha():
+            key.key = key.character.lower()  # The same with Caps Lock, or just after Escape.
+        active = self.active_bindings.get(key.key)
+        if active and active.enabled and not active.binding.priority:
+            await self.run_action(active.binding.action, active.node)
+        else:
+            key.stop()  # If it bubbled back up, it would be matched against a later screen's keys.
+            await super().on_event(key)

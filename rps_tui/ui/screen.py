@@ -1,0 +1,103 @@
+"""The frame of the main screens: their tabs above, and notices and keys below."""
+
+from functools import partial
+
+from rich.text import Text
+from textual import getters
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, Vertical
+from textual.screen import Screen
+from textual.worker import Worker
+
+from rps_tui import wording
+from rps_tui.charts.layout import Picture, fit_width, wrapped
+from rps_tui.lesson.state import Lesson
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.widgets.footer import FittedFooter
+from rps_tui.ui.widgets.key_tabs import KeyLinks, KeyTabs
+from rps_tui.ui.widgets.text_panel import TextPanel
+
+SCREEN_KEYS = {"observe": "f2", "prior": "f3", "analyse": "f4", "class": "f5", "play": "f6"}
+_NOTICE_ROWS = 4
+
+
+class LessonScreen(Screen[None], inherit_bindings=False):
+    """A main screen. Its bindings' descriptions feed the footer, and their tooltips the menu."""
+
+    MODE = ""  # One of SCREEN_KEYS.
+    KEYS_THROUGH_HELP: tuple[str, ...] = ()  # Keys that close the help or the menu, and still act.
+    AUTO_FOCUS = ""
+
+    app = getters.app(LessonApp)
+    _footer_keys: list[str] | None = None
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.app.lesson
+
+    def compose(self) -> ComposeResult:
+        with HorizontalGroup(id="top"):
+            tabs = {key: mode.capitalize() for mode, key in SCREEN_KEYS.items()}
+            yield KeyTabs(tabs, SCREEN_KEYS[self.MODE], id="screens")
+            yield TextPanel(id="caption")
+        with Vertical(id="body"):
+            yield from self.compose_body()
+        yield TextPanel(id="notices", classes="fit")
+        with HorizontalGroup(id="bottom"):
+            yield FittedFooter()
+            yield KeyLinks(("Esc", "Menu", "menu"), ("F1", "Help", "f1"), ("F10", "Quit", "f10"))
+
+    def compose_body(self) -> ComposeResult:
+        yield from ()
+
+    # ScreenResume and ScreenSuspend are queued, so in a burst they come after the next key.
+    def enter(self) -> None:
+        """Called as this screen comes to the front, before any key reaches it."""
+
+    def leave(self) -> None:
+        """Called before another main screen takes its place, and before quitting."""
+
+    def help_text(self) -> str:
+        """What F1 says above the keys."""
+        raise NotImplementedError
+
+    def caption(self) -> str:
+        """The text at the top right. Its end is kept where there is no room for all of it."""
+        game = self.lesson.viewed.session
+        rounds = wording.count(game.n, "round")
+        name = fit_width(game.name, max(self.size.width - 55 - len(rounds), 15)).plain.rstrip()
+        return f"{name} · {rounds}" if name else rounds
+
+    def own_notices(self) -> list[Text]:
+        """Lines for the foot of this screen, under the app's."""
+        return []
+
+    def draw_frame(self) -> None:
+        """Draw the caption and the notices. The app has this done after every key."""
+        notices = [*self.app.notices, *self.own_notices()]
+        self.query_one("#caption", TextPanel).show(partial(_right_aligned, self.caption()))
+        self.query_one("#notices", TextPanel).show(partial(_first_rows, notices))
+
+    def refresh_footer(self) -> None:
+        """Have the footer rebuilt, which is slow, only if the keys that it shows have changed."""
+        shown = [key for key, active in self.active_bindings.items() if active.binding.show]
+        if shown != self._footer_keys:
+            self._footer_keys = shown
+            self.refresh_bindings()
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        """Report what a worker raised. Start workers with `exit_on_error=False`."""
+        if event.worker.is_finished and event.worker.error:
+            self.app.report_error(event.worker.error)
+
+
+def _right_aligned(text: str, width: int, height: int) -> Picture:
+    line = Text(text)
+    if line.cell_len > width:
+        line = Text(text.rpartition(" · ")[2])
+    line.align("right", width)
+    return [line if len(line.plain.lstrip()) > 5 else Text()]
+
+
+def _first_rows(notices: list[Text], width: int, height: int) -> Picture:
+    return [row for text in notices for row in wrapped(text, width)][:_NOTICE_ROWS]
