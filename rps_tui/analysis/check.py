@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import betainc
 
 from rps_tui.analysis import mistakes
-from rps_tui.analysis.mistakes import Target
+from rps_tui.analysis.mistakes import Mistake, Target
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.diagnostics import Diagnostics, diagnose, ess
@@ -27,12 +27,13 @@ Thetas = Mapping[tuple[int, int], Floats]  # (side, category) -> [chain, draw]
 LEAST_ESS = 100
 
 # The chances of rejecting a right sampler, each shared evenly among its events.
-_K_RISK, _THETA_RISK = 0.004, 0.002
+_K_RISK, _THETA_RISK, _PAIRING_RISK = 0.004, 0.002, 0.0005
 # A smaller difference may be a burn-in that was kept, or a rare mode not yet visited.
 _LEAST_DIFFERENCE = 0.01
 _ROUNDING = 5e-4  # A theta may have been written with three decimals.
 _K_LEVELS = np.array([0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98])
 _THETA_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+_MOST_K_PAIRED = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +42,14 @@ class Check:
     diagnostics: Diagnostics  # Its `beyond_error` is a rougher test: `result` is the one to show.
     k_pmf: Floats  # Of the draws, laid out like Posterior.k_pmf. A k of 0 is shown with k = 1.
     finding: str
-    mistake: str | None = None
+    mistake: Mistake | None = None
 
 
 def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
-    """`k` is [chain, draw], with one draw or more. `theta` may hold any of its columns, or none."""
+    """Judge the draws against the exact posterior, and name the mistake that fits wrong ones.
+
+    `k` is [chain, draw], with one draw or more. `theta` may hold any of its columns, or none.
+    """
     n = len(model.counts)
     k = k.clip(0, n)
     shown = k.clip(1, n)
@@ -59,6 +63,9 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     k_agrees = evidence.k_fits(right)
     wrong_thetas = evidence.misfit_thetas(right) if k_agrees else []
     if k_agrees and not wrong_thetas:
+        if names := ", ".join(evidence.unpaired_thetas(right)):
+            finding = f"Each column is right alone, but {names} cannot come from the k beside them."
+            return Check("disagrees", found, k_pmf, finding, mistakes.UNPAIRED)
         return Check("agrees", found, k_pmf, _agreement(evidence))
 
     def fits(target: Target) -> bool:
@@ -77,7 +84,7 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
 
 
 def _k_events(right: Target, suspects: Sequence[Target]) -> NDArray[np.bool_]:
-    """[event, k]: k up to each of some quantiles, and the values that each mistake favours."""
+    """The events to test, as [event, k]: k up to some quantiles, and what each mistake favours."""
     values = np.arange(len(right.pmf))
     cuts = np.r_[0, np.searchsorted(np.cumsum(right.pmf), _K_LEVELS), len(values) - 2]
     events = [*(values <= cuts[:, None]), *(suspect.pmf > right.pmf for suspect in suspects)]
@@ -98,7 +105,7 @@ class _Evidence:
         return np.bincount(self.k.ravel(), minlength=self.k_events.shape[1]) / self.k.size
 
     def log_likelihood(self, target: Target) -> float:
-        """Of the average draw. The floor keeps a stray starting value from deciding."""
+        """The mean log probability of a draw, floored so that a stray start cannot decide."""
         return float(self.pmf @ np.log(target.pmf + 1e-6))
 
     def k_fits(self, target: Target) -> bool:
@@ -110,12 +117,34 @@ class _Evidence:
 
     def misfit_thetas(self, target: Target) -> list[str]:
         return [
-            f"theta{side + 1}_{OUTCOMES[category]}"
-            for side, category in sorted(self.theta)
-            if any(self._theta_tests(target, side, category))
+            _heading(*column)
+            for column in sorted(self.theta)
+            if any(self._theta_tests(target, *column))
         ]
 
+    def unpaired_thetas(self, target: Target) -> list[str]:
+        """The theta columns that do not vary with k as they should."""
+        return [
+            _heading(*column) for column in sorted(self.theta) if self._unpaired(target, *column)
+        ]
+
+    def _unpaired(self, target: Target, side: int, category: int) -> bool:
+        """Test the event that theta falls in a range which the k of its row makes likelier."""
+        values = self.theta[side, category]
+        # Halfway between values of three decimals, so that rounding moves no draw across a cut.
+        cuts = np.quantile(values, _THETA_LEVELS).round(3) + _ROUNDING
+        ks = np.argsort(-self.pmf[1:])[:_MOST_K_PAIRED] + 1
+        given_k = marginal(self.pmf[ks], target.alpha[ks - 1, side], category)
+        cdf = betainc(given_k.a[:, None], given_k.b[:, None], cuts.clip(0, 1))
+        chances = np.diff(cdf, prepend=0, append=1)  # [k, range]
+        event = np.zeros((len(self.pmf), len(cuts) + 1), dtype=bool)
+        event[ks] = chances > np.average(chances, axis=0, weights=self.pmf[ks])
+        p = float(self.pmf[ks] @ (chances * event[ks]).sum(axis=1))
+        happened = event[self.k, cuts.searchsorted(values)]
+        return self._beyond_error(happened, p, p, _PAIRING_RISK / len(self.theta))
+
     def _theta_tests(self, target: Target, side: int, category: int) -> Iterator[bool]:
+        """Yield True for each test that one theta column fails."""
         values = self.theta[side, category]
         yield not np.all((values >= 0) & (values <= 1))
         exact = marginal(target.weights, target.alpha[:, side], category)
@@ -138,8 +167,12 @@ class _Evidence:
         return _p_value(share, p, size or self.k_ess) <= risk
 
 
+def _heading(side: int, category: int) -> str:
+    return f"theta{side + 1}_{OUTCOMES[category]}"
+
+
 def _p_value(share: float, p: float, size: float) -> float:
-    """Twice the binomial tail beyond this share of `size` trials, which need not be whole."""
+    """The two-sided binomial p-value of this share of `size` trials, which need not be whole."""
     if share < p:
         share, p = 1 - share, 1 - p
     return 2 * float(betainc(share * size, (1 - share) * size + 1, min(max(p, 0), 1)))
@@ -166,7 +199,7 @@ def _agreement(evidence: _Evidence) -> str:
 
 
 def _disagreement(
-    evidence: _Evidence, right: Target, found: Diagnostics, mistake: str | None
+    evidence: _Evidence, right: Target, found: Diagnostics, mistake: Mistake | None
 ) -> str:
     n, commonest = len(right.pmf) - 1, int(evidence.pmf.argmax())
     if evidence.pmf[commonest] == 1 and mistake in (None, mistakes.STUCK):

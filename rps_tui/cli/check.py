@@ -4,17 +4,18 @@ Exit code 0: they agree. 1: they disagree. 3: too few to tell (ESS under 100).
 """
 
 import argparse
+import math
 from pathlib import Path
 
 from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import mixing
-from rps_tui.analysis.check import check
+from rps_tui.analysis.check import Check, check
 from rps_tui.analysis.fitting import fit, prior_for
 from rps_tui.charts.change import against_exact
 from rps_tui.cli import arguments, inputs
-from rps_tui.cli.output import Printer
+from rps_tui.cli.output import Printer, strict_json
 from rps_tui.storage import files
 from rps_tui.storage.draws import read_draws
 
@@ -29,19 +30,25 @@ def add_arguments(parser: arguments.Parser) -> None:
         metavar="DRAWS.csv",
         help="a k column; chain and thetas if you have them",
     )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
     arguments.add_group(parser)
+    inputs.add_reading(parser)
     arguments.add_look(parser)
     arguments.add_prior(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     chosen = arguments.chosen_prior(args)
-    given = inputs.load([args.game], args.group)
+    given = inputs.load([args.game], args.group, inputs.read_options(args))
     game = inputs.only_game(given, "check")
     model = fit(game.outcomes, prior_for(game, chosen))
     with files.naming_errors(args.draws):
         draws = read_draws(files.read(args.draws))
     found = check(model, draws.k, draws.theta)
+    code = given.exit_code or EXIT_CODES[found.result]
+    if args.json:
+        print(strict_json({**record(found), "notes": [*given.notes, *draws.notes]}))
+        return code
 
     out = Printer(args)
     chains, length = draws.k.shape
@@ -57,5 +64,20 @@ def run(args: argparse.Namespace) -> int:
     out.say(mixing.figures(found.diagnostics))
     out.say(Text(found.finding, "draws" if found.result == "agrees" else "bad"))
     if found.mistake:
-        out.say(found.mistake)
-    return given.exit_code or EXIT_CODES[found.result]
+        out.say(str(found.mistake))
+    return code
+
+
+def record(found: Check) -> dict[str, object]:
+    """The result of a check, for JSON."""
+    figures = found.diagnostics
+    return {
+        "result": found.result,
+        "mistake": found.mistake.name if found.mistake else None,
+        "finding": found.finding,
+        "cure": found.mistake.cure if found.mistake else None,
+        "draws": figures.draws,
+        "ess": figures.ess,
+        "rhat": figures.rhat if figures.rhat is not None and math.isfinite(figures.rhat) else None,
+        "gap": figures.gap,
+    }
