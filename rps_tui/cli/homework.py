@@ -1,0 +1,185 @@
+"""Set a game for each student, and mark the draws of their samplers.
+
+  rps-tui homework set ROSTER --out FOLDER [--seed S] [prior flags]
+  rps-tui homework mark FOLDER SUBMISSIONS --out MARKS [--json] [--force]
+
+ROSTER has a name or id a line, or is the table that Moodle or Canvas exports. Run `set` again to
+add a late student: nobody else's game changes. SUBMISSIONS is a folder or a zip.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.progress import track
+from rich.text import Text
+
+from rps_tui import wording
+from rps_tui.cli import arguments
+from rps_tui.cli.output import Printer, strict_json
+from rps_tui.errors import UserError
+from rps_tui.homework import marking, results, setting
+from rps_tui.homework.marking import Mark, SortedFiles
+from rps_tui.inference.prior import FIELDS
+from rps_tui.storage import files, homework_file
+from rps_tui.storage.roster import read_roster
+from rps_tui.storage.submissions import list_submissions
+
+T = TypeVar("T")
+
+_PATHS = {"set": ["ROSTER"], "mark": ["FOLDER", "SUBMISSIONS"]}
+_FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", *FIELDS)}
+
+
+def add_arguments(parser: arguments.Parser) -> None:
+    parser.add_argument("action", choices=_PATHS)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="as above")
+    parser.add_argument("--out", type=Path, required=True, help="the folder to write")
+    parser.add_argument("--json", action="store_true", help="mark: print the marks as JSON")
+    parser.add_argument("--force", action="store_true", help="mark: replace earlier marks")
+    arguments.add_seed(parser)
+    arguments.add_look(parser)
+    arguments.add_prior(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    command, wanted = f"homework {args.action}", _PATHS[args.action]
+    if len(args.paths) != len(wanted):
+        raise UserError(f"{command} takes {' and '.join(wanted)}. See rps-tui homework --help.")
+    for flag in _FOREIGN_FLAGS[args.action]:
+        if getattr(args, flag) is not None and getattr(args, flag) is not False:
+            raise UserError(f"{command} takes no --{flag}. See rps-tui homework --help.")
+    if args.out.exists() and not args.out.is_dir():
+        raise UserError(f"{files.display_path(args.out)} is a file. Give --out a folder.")
+    (_set if args.action == "set" else _mark)(args, *args.paths)
+    return 0
+
+
+def _set(args: argparse.Namespace, *paths: Path) -> None:
+    (source,) = paths
+    with files.naming_errors(source):
+        roster = read_roster(files.read(source))
+    before = setting.open_or_start(args.out, args.seed, arguments.chosen_prior(args))
+    homework = setting.with_students(before, roster, partial(_progress, "Choosing games"))
+    setting.write_folder(args.out, homework)
+
+    out, new = Printer(args), homework.games[len(before.games) :]
+    column = f', with ids from the column "{roster.id_heading}"' if roster.id_heading else ""
+    students = wording.count(len(roster.students), "student")
+    out.say(f"Read {files.display_path(source)}: {students}{column}.")
+    ids = [game.id for game in new]
+    listed = ", ".join(ids if len(ids) <= 6 else [*ids[:3], "...", *ids[-2:]])
+    out.say(f"Set {wording.count(len(new), 'new game')}{f': {listed}' if new else '.'}")
+    if before.games:
+        out.say(f"Kept the {wording.count(len(before.games), 'game')} set before.")
+    out.say(f"Prior: {homework.prior}")
+    out.say()
+    for label, name, about in (
+        ("Hand out", setting.CLASS_ZIP, "one file for everybody"),
+        ("or", "students", "a folder for each"),
+        ("Keep", "instructor", "the seed, truths and solutions"),
+    ):
+        out.say(f"{label:<9}{files.display_path(args.out / name)} ({about})")
+
+
+def _mark(args: argparse.Namespace, *paths: Path) -> None:
+    folder, source = paths
+    homework = homework_file.load(folder)
+    if args.out.is_dir():
+        files.check_new(args.out / results.MARKS_CSV, args.force)
+    found = marking.sort_files(homework, list_submissions(source, args.out))
+    marker = marking.Marker(homework)
+    marks = [
+        marker.mark(game, found.by_student.get(game.id, []))
+        for game in _progress("Marking", homework.games)
+    ]
+    written = results.write_results(args.out, homework, marks, marker.models)
+    if args.json:
+        record = {"unmatched": list(found.unmatched), "passed_over": found.passed_over}
+        print(strict_json({"students": [_record(mark) for mark in marks], **record}))
+        return
+    out = Printer(args)
+    _show_table(out, marks)
+    _show_doubts(out, marks, found)
+    _show_totals(out, marks, found)
+    out.say(f"Wrote {', '.join(map(files.display_path, written))}")
+
+
+def _progress(doing: str, items: Sequence[T]) -> Iterable[T]:
+    """Go through the items with a bar on stderr, if that is a terminal."""
+    quiet = not sys.stderr.isatty()
+    return track(items, doing, console=Console(stderr=True), transient=True, disable=quiet)
+
+
+def _record(mark: Mark) -> dict[str, object]:
+    return {
+        "id": mark.game.id,
+        "roster_id": mark.game.student.roster_id,
+        "name": mark.game.student.name or None,
+        "file": mark.file,
+        "result": mark.result,
+        "mistake": mark.mistake.name if mark.mistake else None,
+        "finding": mark.finding,
+        "fits": mark.fits,
+        "not_marked": mark.not_marked,
+    }
+
+
+def _who(mark: Mark) -> str:
+    """A student's name and id, or one of them where the other adds nothing."""
+    student = mark.game.student
+    if student.name in ("", student.roster_id):
+        return student.roster_id
+    return f"{student.name} ({mark.game.id})"
+
+
+def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
+    width = min(max(len("Student"), *(cell_len(_who(mark)) for mark in marks)), out.width - 33)
+    out.say(Text(f"{'Student':<{width}}  {'Result':<12}Mistake", "bold"))
+    for mark in marks:
+        who = Text(_who(mark))
+        who.truncate(width, overflow="ellipsis", pad=True)
+        result = f"{mark.result:<12}", "draws" if mark.result == "agrees" else "bad"
+        mistake = mark.mistake.name if mark.mistake else ""
+        out.show([Text.assemble(who, "  ", result, mistake)])
+    out.say()
+
+
+def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
+    """Show all that the instructor may have to act on."""
+    who = {mark.game.id: _who(mark) for mark in marks}
+    lines = []
+    for mark in marks:
+        if mark.fits:
+            lines.append(f"{_who(mark)}: these draws fit the game of {who[mark.fits]}.")
+        if mark.result == "unreadable":
+            lines.append(f"{_who(mark)}: {mark.file}: {mark.finding}")
+        if mark.not_marked:
+            lines.append(f"{_who(mark)}: marked {mark.file}, not {', '.join(mark.not_marked)}.")
+    for path, ids in found.unmatched.items():
+        fits = " and ".join(who[each] for each in sorted(ids)) or "nobody on the roster"
+        lines.append(f"Not marked: {path} fits {fits}.")
+    if found.unmatched:
+        lines.append("To mark such a file, put only its student's id in its path.")
+    for line in lines:
+        out.say(line)
+    if lines:
+        out.say()
+
+
+def _show_totals(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
+    tally = [(result, sum(mark.result == result for mark in marks)) for result in marking.RESULTS]
+    totals = ", ".join(f"{result} {number}" for result, number in tally if number)
+    out.say(Text(f"{wording.count(len(marks), 'student')}: {totals}", "bold"))
+    if commonest := marking.commonest_mistakes(marks):
+        out.say("Commonest mistakes:")
+        for mistake, number in commonest[:5]:
+            out.say(f"{number:>4}  {mistake.name}: {mistake.what}")
+    if found.passed_over:
+        passed = wording.count(len(found.passed_over), "file")
+        out.say(f"Passed over {passed}: scripts, documents, games or practice draws.")

@@ -1,0 +1,58 @@
+"""Chooses each student's game: one on which the usual mistakes show."""
+
+import hashlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from rps_tui.analysis import mistakes
+from rps_tui.analysis.fitting import fit
+from rps_tui.game.session import Session
+from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.inference.arrays import Floats
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.prior import Prior
+
+ROUNDS = 100
+CHANGES = range(25, 76)
+# How far, in total variation, each mistake must move the posterior of k. A right sampler's
+# 20,000 draws are about 0.03 away.
+LEAST_DISTANCE = 0.1
+_CANDIDATES = 60
+_MOST_MIXING_GAP = 0.05
+
+
+def choose_game(seed: int, key: str, prior: Prior) -> Session:
+    """The game for this seed and key, whoever else is in the class.
+
+    It is the first candidate that shows every mistake and on which the plain sampler mixes. Some
+    priors allow none (with d1 = d2 a swap changes nothing), and get the one that comes nearest.
+    """
+    rng = np.random.default_rng([seed, *hashlib.sha256(key.encode()).digest()])
+    others = []
+    for game in _candidates(rng):
+        model = fit(game.outcomes, prior)
+        right = mistakes.right(model).pmf
+        moved = np.array([distance(right, target.pmf) for target in mistakes.exact(model)])
+        shortfall = float((LEAST_DISTANCE - moved).clip(0).sum())
+        if shortfall == 0 and _mixes(model):
+            return game
+        others.append((shortfall, game, model))
+    others.sort(key=lambda other: other[0])
+    return next((game for _, game, model in others if _mixes(model)), others[0][1])
+
+
+def distance(pmf: Floats, other: Floats) -> float:
+    """The total variation distance between two distributions."""
+    return float(np.abs(pmf - other).sum() / 2)
+
+
+def _candidates(rng: np.random.Generator) -> Iterator[Session]:
+    for _ in range(_CANDIDATES):
+        yield simulate(rng, Scenario(ROUNDS, int(rng.choice(CHANGES)), "random"))
+
+
+def _mixes(model: Posterior) -> bool:
+    """Whether plain sweeps, started from every k, soon reach the posterior."""
+    settled = mistakes.run_sweeps(None, model, np.arange(1, model.n + 1).repeat(2))
+    return bool(np.abs(np.cumsum(settled.weights) - model.k_cdf).max() < _MOST_MIXING_GAP)

@@ -1,0 +1,35 @@
+"""What setting and marking share in writing their files."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from rps_tui.storage import files
+from rps_tui.storage.homework_file import Homework, SetGame
+
+
+def write(path: Path, data: bytes) -> None:
+    """Write a file whole, making its folder if need be."""
+    with files.naming_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        files.write_whole(path, [data])
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """A zip of these files. It is undated, so that the same files give the same bytes."""
+    stream = io.BytesIO()
+    with ZipFile(stream, "w") as archive:
+        for name, data in contents.items():
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, ZIP_DEFLATED)
+    return stream.getvalue()
+
+
+def identity(homework: Homework, game: SetGame) -> dict[str, str]:
+    """The first cells of a student's row in a table: the roster's own id, then the name."""
+    cells = {homework.id_heading or "id": game.student.roster_id}
+    if any(each.student.name not in ("", each.student.roster_id) for each in homework.games):
+        cells.setdefault("name", game.student.name)
+    return cells

@@ -1,0 +1,66 @@
+"""Writes what marking found: marks.csv, the feedback pages, and Moodle's zip of them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from rps_tui.homework import output
+from rps_tui.homework.marking import Mark
+from rps_tui.homework.matching import Matcher
+from rps_tui.inference.exact import Posterior
+from rps_tui.report.homework import feedback_page
+from rps_tui.storage import exports
+from rps_tui.storage.homework_file import Homework
+
+MARKS_CSV, FEEDBACK, MOODLE_ZIP = "marks.csv", "feedback", "moodle-feedback.zip"
+
+
+def write_results(
+    folder: Path, homework: Homework, marks: Sequence[Mark], models: Mapping[str, Posterior]
+) -> list[Path]:
+    """Write the results, and return the paths to tell the instructor of."""
+    matcher, for_moodle = Matcher(homework.games), {}
+    for mark in marks:
+        game = mark.game
+        page = feedback_page(
+            student=game.student.name or game.id,
+            result=mark.result,
+            finding=mark.finding,
+            model=models[game.id],
+            check=mark.check,
+            file=_own_file_name(mark, matcher),
+            other_files=len(mark.not_marked),
+            notes=mark.notes,
+        )
+        output.write(folder / FEEDBACK / f"{game.id}.html", page)
+        if number := game.student.participant:
+            # Moodle splits this at its underscores, and goes by the number alone.
+            for_moodle[f"Participant_{number}_assignsubmission_file_feedback.html"] = page
+    written = [folder / MARKS_CSV, folder / FEEDBACK]
+    if for_moodle:
+        written.append(folder / MOODLE_ZIP)
+        output.write(folder / MOODLE_ZIP, output.zipped(for_moodle))
+    rows = [_row(homework, mark) for mark in marks]
+    output.write(folder / MARKS_CSV, b"".join(exports.board_csv(rows)))
+    return written
+
+
+def _own_file_name(mark: Mark, matcher: Matcher) -> str | None:
+    """The marked file's name for the student's page, unless it names somebody else."""
+    name = PurePosixPath(mark.file or "").name
+    return name if name and matcher.mentioned(name) <= {mark.game.id} else None
+
+
+def _row(homework: Homework, mark: Mark) -> dict[str, object]:
+    figures = mark.check.diagnostics if mark.check else None
+    return {
+        **output.identity(homework, mark.game),
+        "result": mark.result,
+        "mistake": mark.mistake.name if mark.mistake else "",
+        "fits the game of": mark.fits,
+        "draws": figures.draws if figures else "",
+        "ess": round(figures.ess) if figures and figures.ess is not None else "",
+        "file": mark.file,
+        "not marked": "; ".join(mark.not_marked),
+        "feedback": f"{FEEDBACK}/{mark.game.id}.html",
+        "finding": mark.finding,
+    }
