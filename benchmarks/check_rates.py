@@ -1,132 +1,156 @@
-"""How often `rps-tui check` rejects a right sampler, and catches and names a wrong one.
+"""How often `rps-tui check` fails a right sampler, and catches and names a wrong one.
 
-    python -m benchmarks.check_rates [--games 60] [--seed 0]
+    python -m benchmarks.check_rates [--games 200] [--seed 0]
 
-The samplers are written here as a student might write them, with k running to kmax, and share no
-code with the ones that they are checked against.
+The games are those that `homework set` gives out, under the default prior. The samplers are
+written here, and share no code with what they are checked against.
 """
 
 import argparse
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
 
-from rps_tui.analysis import mistakes
 from rps_tui.analysis.check import check
 from rps_tui.analysis.fitting import fit
-from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.homework.games import ROUNDS, choose_game, distance
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior
+from rps_tui.report.homework import BURN_IN, DRAWS, K_ALLOWANCE, THETA_ALLOWANCE
 
-DRAWS, BURN_IN, RUNS = 20_000, 100, 2
-SCENARIOS = [
-    Scenario(cards="random"),
-    Scenario(change=None),
-    Scenario(cards="random", strategy="best"),
-    Scenario(cards="random", strategy="equilibrium"),
-    Scenario(rounds=40, change=20, strategy="best"),
-]
-PRIORS = [{}, {"d1": 10, "d2": 10}, {}, {"m": 30, "v": 100}]
+PRIOR = Prior.for_game(ROUNDS)
+SIZE, PROB = PRIOR.m**2 / (PRIOR.v - PRIOR.m), PRIOR.m / PRIOR.v
+GAMES_AT_ONCE = 20
 
-# Each mistake, with the sentence that should name it.
-MISTAKES = {
-    "k written 1 too high": mistakes.TOO_HIGH,
-    "k written 1 too low": mistakes.TOO_LOW,
-    "c1 stops at round k - 1": mistakes.TOO_HIGH,
-    "c1 takes in round k + 1": mistakes.TOO_LOW,
-    "prior of k left out": mistakes.NO_PRIOR,
-    "d instead of d/3": mistakes.WHOLE_D,
-    "the printed update": mistakes.AS_PRINTED,
+
+@dataclass(frozen=True)
+class Sampler:
+    """The three plain steps. The defaults are right."""
+
+    mistake: str | None = None  # The name that the check should give.
+    alpha: tuple[float, float] = (PRIOR.d1 / 3, PRIOR.d2 / 3)
+    count_weights: tuple[float, float] = (1, 1)
+    size_and_prob: tuple[float, float] | None = (SIZE, PROB)
+    kmax: int = PRIOR.kmax
+    cut: int = 0
+    likeliest: bool = False
+
+    def log_h(self) -> np.ndarray:
+        """For k = 1, ..., n + 1, and last for all larger k, which have one likelihood."""
+        ks = np.arange(1, PRIOR.kmax + 1)
+        logs = stats.nbinom.logpmf(ks, *self.size_and_prob) if self.size_and_prob else 0.0 * ks
+        logs[self.kmax :] = -np.inf
+        join = np.maximum if self.likeliest else np.logaddexp
+        return np.r_[logs[: ROUNDS + 1], join.reduce(logs[ROUNDS + 1 :])] - logs.max()
+
+
+RIGHT_CHAINS = 4
+WRONG = {
+    "c1 stops at round k - 1": Sampler("k-too-high", cut=-1),
+    "c1 takes in round k + 1": Sampler("k-too-low", cut=1),
+    "h(k) left out": Sampler("no-k-prior", size_and_prob=None),
+    "k from 1 to n": Sampler("k-stops-at-n", kmax=ROUNDS),
+    "size = v, mu = m": Sampler(
+        "negative-binomial", size_and_prob=(PRIOR.v, PRIOR.v / (PRIOR.v + PRIOR.m))
+    ),
+    "size = v, prob = m / v": Sampler("negative-binomial", size_and_prob=(PRIOR.v, PROB)),
+    "prob = 1 - m / v": Sampler("negative-binomial", size_and_prob=(SIZE, 1 - PROB)),
+    "d for d/3": Sampler("d-not-divided", alpha=(PRIOR.d1, PRIOR.d2)),
+    "d1 and d2 swapped": Sampler("d-swapped", alpha=(PRIOR.d2 / 3, PRIOR.d1 / 3)),
+    "the printed update": Sampler("printed-update", count_weights=(PRIOR.d1, PRIOR.d2)),
+    "the likeliest k": Sampler("likeliest-k", likeliest=True),
 }
-SAMPLERS = ["right", "prior of k left out", "d instead of d/3", "the printed update"]
-CUTS = {"c1 stops at round k - 1": -1, "c1 takes in round k + 1": 1}
 
 
-def run(rng: np.random.Generator, model: Posterior, names: list[str]) -> tuple[np.ndarray, ...]:
-    """A chain of the three plain steps for each name: k and theta, by [chain, draw]."""
-    prior, ks = model.prior, np.arange(1, model.prior.kmax + 1)
-    running = np.vstack([np.zeros(3), np.eye(3)[model.codes].cumsum(axis=0)])
-    h = stats.nbinom.pmf(ks, prior.m**2 / (prior.v - prior.m), prior.m / prior.v)
-    d, chains = np.array([[prior.d1], [prior.d2]]), np.arange(len(names))
+def run(
+    rng: np.random.Generator, models: list[Posterior], samplers: list[Sampler], draws: int = DRAWS
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run every sampler on every game. Return k and theta, by [game, sampler, draw]."""
+    ks = np.arange(1, ROUNDS + 3)
+    running = np.array([np.vstack([np.zeros(3), np.eye(3)[m.codes].cumsum(0)]) for m in models])
+    c1 = running[:, [np.minimum(ks + each.cut, ROUNDS) for each in samplers]]
+    counts = np.stack([c1, running[:, None, None, -1] - c1], axis=3)  # [game, sampler, k, side, 3]
+    prior, weights = (
+        np.array([getattr(each, name) for each in samplers])[:, None, :, None]
+        for name in ("alpha", "count_weights")
+    )
+    alpha = (prior + weights * counts).reshape(-1, len(ks), 2, 3)
+    counts = counts.reshape(-1, len(ks), 6).swapaxes(1, 2).copy()
+    log_h = np.tile([each.log_h() for each in samplers], (len(models), 1))
+    likeliest = np.tile([each.likeliest for each in samplers], len(models))
 
-    def having(name: str, value: object, otherwise: object, axes: int) -> np.ndarray:
-        return np.where((np.array(names) == name).reshape(-1, *[1] * axes), value, otherwise)
-
-    c1 = np.array([running[np.minimum(ks + CUTS.get(name, 0), model.n)] for name in names])
-    counts = np.stack([c1, running[-1] - c1], axis=2)  # [chain, k, side, category]
-    alpha = having("d instead of d/3", d, d / 3, 3) + having("the printed update", d, 1, 3) * counts
-    log_h = having("prior of k left out", 0, np.log(h), 1)
-    counts = counts.reshape(len(names), len(ks), 6)
-
-    k, all_k, all_theta = rng.integers(1, model.n, len(names)), [], []
-    for _ in range(BURN_IN + DRAWS):
+    chains = np.arange(len(alpha))
+    k = rng.integers(1, ROUNDS, len(chains))
+    all_k = np.empty((draws, len(chains)), np.int64)
+    all_theta = np.empty((draws, len(chains), 2, 3), np.float32)
+    for i in range(-BURN_IN, draws):
         theta = rng.standard_gamma(alpha[chains, k - 1])
         theta /= theta.sum(axis=2, keepdims=True)
-        logs = log_h + (counts @ np.log(theta).reshape(-1, 6, 1))[..., 0]
-        total = np.exp(logs - logs.max(axis=1, keepdims=True)).cumsum(axis=1)
-        k = (total > rng.random((len(names), 1)) * total[:, -1:]).argmax(axis=1) + 1
-        all_k.append(k)
-        all_theta.append(theta)
-    return np.array(all_k[BURN_IN:]).T, np.array(all_theta[BURN_IN:]).swapaxes(0, 1)
+        logs = log_h + (np.log(theta).reshape(-1, 1, 6) @ counts)[:, 0]
+        logs -= logs.max(axis=1, keepdims=True)
+        total = np.exp(logs.clip(-60).astype(np.float32)).cumsum(axis=1)
+        drawn = (total >= rng.random((len(chains), 1)) * total[:, -1:]).argmax(axis=1)
+        k = np.where(likeliest, logs.argmax(axis=1), drawn) + 1
+        all_k[max(i, 0)], all_theta[max(i, 0)] = k, theta
+    shape = len(models), len(samplers), draws
+    return all_k.T.reshape(shape), all_theta.swapaxes(0, 1).reshape(*shape, 2, 3)
 
 
-def layouts(k: np.ndarray, theta: np.ndarray) -> Iterator[tuple[str, np.ndarray, dict]]:
-    """Ways to hand in four right chains."""
+def submissions(
+    rng: np.random.Generator, k: np.ndarray, theta: np.ndarray
+) -> Iterator[tuple[str, str | None, np.ndarray, np.ndarray | None]]:
+    """Yield a label, the mistake, k and any thetas for each file made of one game's chains."""
+    for i in range(RIGHT_CHAINS):
+        part = slice(i * DRAWS // 4, (i + 1) * DRAWS // 4)
+        yield "1 x 20,000", None, k[[i]], theta[[i]]
+        yield "1 x 20,000, k alone", None, k[[i]], None
+        yield "4 x 5,000", None, k[:RIGHT_CHAINS, part], theta[:RIGHT_CHAINS, part]
+        yield "1 x 1,000", None, k[[i], :1_000], theta[[i], :1_000]
+    yield "1 x 20,000, k saved before the thetas", None, k[[0], :-1], theta[[0], 1:]
+    yield "k written 1 too high", "k-too-high", k[[0]] + 1, None
+    yield "k written 1 too low", "k-too-low", k[[1]] - 1, None
+    for i, (label, sampler) in enumerate(WRONG.items(), RIGHT_CHAINS):
+        yield label, sampler.mistake, k[[i]], None
+    yield "k shuffled", "thetas-unpaired", rng.permuted(k[[2]], axis=1), theta[[2]]
+    yield "thetas of the sweep before", "thetas-unpaired", k[[3], 1:], theta[[3], :-1]
 
-    def columns(chains: slice, draws: slice) -> dict:
-        return {(side, c): theta[chains, draws, side, c] for side in (0, 1) for c in range(3)}
 
-    for i in range(4):
-        one, part = slice(i, i + 1), slice(i * DRAWS // 4, (i + 1) * DRAWS // 4)
-        yield "1 x 20,000, k alone", k[one], {}
-        yield "1 x 20,000, with thetas", k[one], columns(one, slice(None))
-        yield "4 x 5,000, with thetas", k[:, part], columns(slice(None), part)
-        for start in range(0, DRAWS, 5_000):
-            yield (
-                "1 x 1,000, with thetas",
-                k[one, start : start + 1_000],
-                columns(one, slice(start, start + 1_000)),
-            )
+def passes_self_test(model: Posterior, k: np.ndarray, theta: np.ndarray | None) -> bool:
+    """Whether the starter scripts' own test would pass, if this were the practice game."""
+    drawn = np.bincount(k.clip(0, ROUNDS).ravel(), minlength=ROUNDS + 1)[1:] / k.size
+    means = np.tensordot(model.k_pmf, model.alpha / model.alpha.sum(2, keepdims=True), 1)
+    near = theta is None or np.abs(theta.mean(axis=(0, 1)) - means).max() < THETA_ALLOWANCE
+    return near and distance(drawn, model.k_pmf) < K_ALLOWANCE
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=60)
+    parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     rng = np.random.default_rng(args.seed)
+    games = [choose_game(args.seed, f"s{i}", PRIOR) for i in range(args.games)]
 
-    right, wrong = defaultdict(list), defaultdict(list)
-    names = ["right"] * 4 + [*SAMPLERS[1:], *CUTS] * RUNS
-    for i in range(args.games):
-        game = simulate(rng, SCENARIOS[i % len(SCENARIOS)])
-        model = fit(game.outcomes, Prior.for_game(game.n, PRIORS[i % len(PRIORS)]))
-        k, theta = run(rng, model, names)
-        for layout, draws, columns in layouts(k[:4], theta[:4]):
-            right[layout].append(check(model, draws, columns).result)
-        chains = [*zip(names[4:], k[4:], strict=True)]
-        chains += [("k written 1 too high", chain + 1) for chain in k[:RUNS]]
-        chains += [("k written 1 too low", chain - 1) for chain in k[RUNS : 2 * RUNS]]
-        for name, chain in chains:
-            found = check(model, chain[None], {})
-            if found.diagnostics.gap >= 0.05:
-                wrong[name].append(found)
+    rows = defaultdict(list)
+    for start in range(0, len(games), GAMES_AT_ONCE):
+        models = [fit(game.outcomes, PRIOR) for game in games[start : start + GAMES_AT_ONCE]]
+        chains = run(rng, models, [Sampler()] * RIGHT_CHAINS + list(WRONG.values()))
+        for model, *of_game in zip(models, *chains, strict=True):
+            for label, mistake, k, theta in submissions(rng, *of_game):
+                columns = [] if theta is None else np.ndindex(2, 3)
+                found = check(model, k, {at: theta[..., *at].astype(float) for at in columns})
+                named = mistake and found.mistake and found.mistake.name == mistake
+                results = [found.result == each for each in ("agrees", "too few", "disagrees")]
+                rows[label].append([*results, bool(named), passes_self_test(model, k, theta)])
 
-    print("| right draws (chains x length) | runs | agrees | disagrees | too few |")
-    print("|---|---|---|---|---|")
-    for layout, results in right.items():
-        shares = (results.count(r) / len(results) for r in ("agrees", "disagrees", "too few"))
-        print(f"| {layout} | {len(results)} | {' | '.join(f'{s:.1%}' for s in shares)} |")
-
-    print("\n| mistake (gap of 0.05 or more) | runs | agrees | too few | disagrees | named |")
-    print("|---|---|---|---|---|---|")
-    for name, sentence in MISTAKES.items():
-        results = [found.result for found in wrong[name]]
-        counts = [results.count(result) for result in ("agrees", "too few", "disagrees")]
-        counts.append(sum(found.mistake == sentence for found in wrong[name]))
-        print(f"| {name} | {len(results)} | {' | '.join(map(str, counts))} |")
+    print("| draws | runs | agrees | too few | disagrees | named rightly | passes the self-test |")
+    print("|---|---|---|---|---|---|---|")
+    for label, runs in rows.items():
+        shares = " | ".join(f"{share:.1%}" for share in np.mean(runs, axis=0))
+        print(f"| {label} | {len(runs)} | {shares} |")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ _ROUNDING = 5e-4  # A theta may have been written with three decimals.
 _K_LEVELS = np.array([0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98])
 _THETA_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _MOST_K_PAIRED = 500
+_SHUFFLED_GAP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,18 +62,22 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     right, suspects = mistakes.right(model), mistakes.exact(model)
     evidence = _Evidence(k, theta, found.ess, _k_events(right, suspects))
     k_agrees = evidence.k_fits(right)
-    wrong_thetas = evidence.misfit_thetas(right) if k_agrees else []
-    if k_agrees and not wrong_thetas:
-        if names := ", ".join(evidence.unpaired_thetas(right)):
-            finding = f"Each column is right alone, but {names} cannot come from the k beside them."
-            return Check("disagrees", found, k_pmf, finding, mistakes.UNPAIRED)
-        return Check("agrees", found, k_pmf, _agreement(evidence))
+    wrong_thetas = evidence.misfit_thetas(right)
 
     def fits(target: Target) -> bool:
         return evidence.k_fits(target) and not (k_agrees and evidence.misfit_thetas(target))
 
+    columns_agree = k_agrees and not wrong_thetas
+    fitting = [] if columns_agree else [target for target in suspects if fits(target)]
+    # Shuffling k hides its autocorrelation, so that it may narrowly fail its own tests as well.
+    nearly_agree = columns_agree or not (fitting or wrong_thetas or found.gap > _SHUFFLED_GAP)
+    if nearly_agree and (names := ", ".join(evidence.unpaired_thetas(right))):
+        finding = f"The draws of {names} do not vary with the k in their row as they should."
+        return Check("disagrees", found, k_pmf, finding, mistakes.UNPAIRED)
+    if columns_agree:
+        return Check("agrees", found, k_pmf, _agreement(evidence))
+
     # A simulated target starts from the draws themselves, so it fits more easily, and comes last.
-    fitting = [target for target in suspects if fits(target)]
     fitting = fitting or [target for target in mistakes.simulated(model, k) if fits(target)]
     mistake = max(fitting, key=evidence.log_likelihood).mistake if fitting else None
     if k_agrees:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -142,18 +142,10 @@ def simulated(model: Posterior, k: Ints) -> list[Target]:
     """
     if model.n > _MOST_ROUNDS_SIMULATED:
         return []
-    printed = _AsPrinted(
-        model.prior,
-        model.codes,
-        model.counts,
-        model.log_h,
-        model.log_likelihood,
-        model.log_likelihood_never_even,
-    )
     levels = (np.arange(_CHAINS) + 0.5) / _CHAINS
     starts = np.quantile(k.clip(1, len(model.counts)), levels, method="nearest")
     stuck = run_sweeps(STUCK, model, starts)
-    others = [run_sweeps(AS_PRINTED, printed, starts), run_sweeps(LIKELIEST_K, model, starts)]
+    others = [run_sweeps(mistake, model, starts) for mistake in (AS_PRINTED, LIKELIEST_K)]
     # Right sweeps that close much of the gap are not stuck, whatever else is wrong.
     left = np.abs(np.cumsum(stuck.weights) - model.k_cdf).max()
     stays = left > max(gap(k.clip(1), model.k_cdf) / 2, 2 * stuck.error)
@@ -161,7 +153,12 @@ def simulated(model: Posterior, k: Ints) -> list[Target]:
 
 
 def run_sweeps(mistake: Mistake | None, model: Posterior, k: Ints) -> Target:
-    """Run a short chain of plain sweeps from each k, and return where the chains settle."""
+    """Run a short chain of plain sweeps from each k, and return where the chains settle.
+
+    The sweeps make the mistake if it is AS_PRINTED or LIKELIEST_K, and are otherwise right.
+    """
+    if mistake == AS_PRINTED:
+        model = _AsPrinted(**{field.name: getattr(model, field.name) for field in fields(model)})
     rng = np.random.default_rng(0)  # The same draws must always get the same answer.
     n = len(model.counts)
     # The last weight is that of all k >= n together, but only the likeliest of them can win.

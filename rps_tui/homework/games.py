@@ -1,7 +1,6 @@
 """Chooses each student's game: one on which the usual mistakes show."""
 
 import hashlib
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -30,12 +29,13 @@ def choose_game(seed: int, key: str, prior: Prior) -> Session:
     """
     rng = np.random.default_rng([seed, *hashlib.sha256(key.encode()).digest()])
     others = []
-    for game in _candidates(rng):
+    for _ in range(_CANDIDATES):
+        game = simulate(rng, Scenario(ROUNDS, int(rng.choice(CHANGES)), "random"))
         model = fit(game.outcomes, prior)
         right = mistakes.right(model).pmf
         moved = np.array([distance(right, target.pmf) for target in mistakes.exact(model)])
         shortfall = float((LEAST_DISTANCE - moved).clip(0).sum())
-        if shortfall == 0 and _mixes(model):
+        if shortfall == 0 and _shows_misprint(model) and _mixes(model):
             return game
         others.append((shortfall, game, model))
     others.sort(key=lambda other: other[0])
@@ -47,12 +47,14 @@ def distance(pmf: Floats, other: Floats) -> float:
     return float(np.abs(pmf - other).sum() / 2)
 
 
-def _candidates(rng: np.random.Generator) -> Iterator[Session]:
-    for _ in range(_CANDIDATES):
-        yield simulate(rng, Scenario(ROUNDS, int(rng.choice(CHANGES)), "random"))
+def _settled(mistake: mistakes.Mistake | None, model: Posterior) -> Floats:
+    """The distribution of k that short chains reach, started from every k."""
+    return mistakes.run_sweeps(mistake, model, np.arange(1, model.n + 1).repeat(2)).weights
+
+
+def _shows_misprint(model: Posterior) -> bool:
+    return distance(_settled(mistakes.AS_PRINTED, model), model.k_pmf) > LEAST_DISTANCE
 
 
 def _mixes(model: Posterior) -> bool:
-    """Whether plain sweeps, started from every k, soon reach the posterior."""
-    settled = mistakes.run_sweeps(None, model, np.arange(1, model.n + 1).repeat(2))
-    return bool(np.abs(np.cumsum(settled.weights) - model.k_cdf).max() < _MOST_MIXING_GAP)
+    return bool(np.abs(np.cumsum(_settled(None, model)) - model.k_cdf).max() < _MOST_MIXING_GAP)

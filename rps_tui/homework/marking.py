@@ -105,7 +105,10 @@ class Marker:
         except UserError as error:
             return Mark(game, "unreadable", sentence(str(error)), file.path)
         found, fits = check(self.models[game.id], draws.k, draws.theta), None
-        if found.result == "disagrees" and (fits := self._other_game(game, draws, found)) is not None:
+        if (
+            found.result == "disagrees"
+            and (fits := self._other_game(game, draws, found)) is not None
+        ):
             which = "the practice game" if fits == _PRACTICE else "a different game"
             finding = f"These draws fit {which}. Run the sampler on your own, and save those draws."
             found = replace(found, finding=finding, mistake=None)

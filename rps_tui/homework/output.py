@@ -1,11 +1,11 @@
 """What setting and marking share in writing their files."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from rps_tui.storage import files
+from rps_tui.storage import exports, files
 from rps_tui.storage.homework_file import Homework, SetGame
 
 
@@ -14,6 +14,11 @@ def write(path: Path, data: bytes) -> None:
     with files.naming_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(path, [data])
+
+
+def table(rows: Sequence[Mapping[str, object]]) -> bytes:
+    """A CSV file that is safe in a spreadsheet, headed by the keys of the first row."""
+    return b"".join(exports.table_csv(list(rows[0]), (row.values() for row in rows)))
 
 
 def zipped(contents: Mapping[str, bytes]) -> bytes:

@@ -8,7 +8,6 @@ from rps_tui.homework.marking import Mark
 from rps_tui.homework.matching import Matcher
 from rps_tui.inference.exact import Posterior
 from rps_tui.report.homework import feedback_page
-from rps_tui.storage import exports
 from rps_tui.storage.homework_file import Homework
 
 MARKS_CSV, FEEDBACK, MOODLE_ZIP = "marks.csv", "feedback", "moodle-feedback.zip"
@@ -40,7 +39,7 @@ def write_results(
         written.append(folder / MOODLE_ZIP)
         output.write(folder / MOODLE_ZIP, output.zipped(for_moodle))
     rows = [_row(homework, mark) for mark in marks]
-    output.write(folder / MARKS_CSV, b"".join(exports.board_csv(rows)))
+    output.write(folder / MARKS_CSV, output.table(rows))
     return written
 
 

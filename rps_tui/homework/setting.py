@@ -16,7 +16,7 @@ from rps_tui.homework import games, output
 from rps_tui.homework.matching import owners_by_label
 from rps_tui.inference.prior import Prior
 from rps_tui.report import homework as pages
-from rps_tui.storage import exports, files, homework_file
+from rps_tui.storage import files, homework_file
 from rps_tui.storage.homework_file import Homework, SetGame, is_safe_id
 from rps_tui.storage.roster import STUDENTS, Roster, Student, match_key
 
@@ -71,7 +71,9 @@ def with_students(
             continue
         file_id = next(text for text in _file_ids(student) if match_key(text) not in taken)
         taken.add(match_key(file_id))
-        by_key[key] = _set_game(file_id, student, games.choose_game(homework.seed, key, homework.prior))
+        by_key[key] = _set_game(
+            file_id, student, games.choose_game(homework.seed, key, homework.prior)
+        )
     return replace(homework, id_heading=old or new, games=tuple(by_key.values()))
 
 
@@ -79,7 +81,7 @@ def write_folder(folder: Path, homework: Homework) -> None:
     """Write the folder. A page or script that is already there may have been edited, and stays."""
     instructor = folder / "instructor"
     output.write(folder / homework_file.PLACE, homework_file.dumps(homework))
-    output.write(instructor / "truths.csv", b"".join(exports.board_csv(_truths(homework))))
+    output.write(instructor / "truths.csv", output.table(_truths(homework)))
     all_games = _games_csv(homework)
     output.write(instructor / "games.csv", all_games)
 
