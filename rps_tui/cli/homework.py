@@ -100,7 +100,7 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
     ]
     written = results.write_results(args.out, homework, marks, marker.models)
     if args.json:
-        record = {"unmatched": list(found.unmatched), "passed_over": found.passed_over}
+        record = {"unmatched": list(found.unmatched), "passed_over": list(found.passed_over)}
         print(strict_json({"students": [_record(mark) for mark in marks], **record}))
         return
     out = Printer(args)
@@ -159,6 +159,11 @@ def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
             lines.append(f"{_who(mark)}: these draws fit the game of {who[mark.fits]}.")
         if mark.result == "unreadable":
             lines.append(f"{_who(mark)}: {mark.file}: {mark.finding}")
+        if mark.result == "missing":
+            own = [path for path, ids in found.passed_over.items() if ids == {mark.game.id}]
+            if own:
+                names = ", ".join(path.rpartition("/")[2] for path in own[:4])
+                lines.append(f"{_who(mark)}: no draws, only {names}{', ...' if own[4:] else '.'}")
         if mark.not_marked:
             lines.append(f"{_who(mark)}: marked {mark.file}, not {', '.join(mark.not_marked)}.")
     for path, ids in found.unmatched.items():

@@ -45,17 +45,19 @@ class Mark:
 @dataclass
 class SortedFiles:
     by_student: dict[str, list[Submitted]] = field(default_factory=dict)
-    unmatched: dict[str, set[str]] = field(default_factory=dict)  # Path -> the ids that it fits.
-    passed_over: list[str] = field(default_factory=list)
+    # Both give the ids that each path fits.
+    unmatched: dict[str, set[str]] = field(default_factory=dict)
+    passed_over: dict[str, set[str]] = field(default_factory=dict)
 
 
 def sort_files(homework: Homework, submitted: Sequence[Submitted]) -> SortedFiles:
     """Give each file to its one student, or list it as unmatched or passed over."""
     matcher, found = Matcher(homework.games), SortedFiles()
     for file in submitted:
+        students = matcher.students(file.path)
         if not may_hold_draws(file.path):
-            found.passed_over.append(file.path)
-        elif len(students := matcher.students(file.path)) == 1:
+            found.passed_over[file.path] = students
+        elif len(students) == 1:
             found.by_student.setdefault(min(students), []).append(file)
         else:
             found.unmatched[file.path] = students

@@ -9,7 +9,7 @@ from rps_tui.storage.roster import match_key, words
 
 # What each system puts before a student's own file name.
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?/?")
-_CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_]*)_(?:late_|LATE_)?(?P<number>\d+)_(?P<upload>\d+)_")
+_CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_]*)_(?i:late_)?(?P<number>\d+)_(?P<upload>\d{3,})_")
 
 # The second line holds kinds that we cannot read, but that a student may have meant as draws.
 _DATA_SUFFIXES = {
@@ -73,8 +73,8 @@ class Matcher:
         if canvas := _CANVAS.search(path):
             named = self._owners.get(match_key(canvas["name"]), set())
             numbered = self._owners.get(canvas["number"], set())
-            if named or len(canvas["number"]) > _SHORT_NUMBER:
-                return self._narrowed(named & numbered or named | numbered, path[canvas.end() :])
+            rest = f"{path[: canvas.start()]}/{path[canvas.end() :]}"
+            return self._narrowed(named & numbered or named | numbered, rest)
         return self.mentioned(path)
 
     def mentioned(self, path: str) -> set[str]:

@@ -44,7 +44,8 @@ def list_submissions(source: Path, skip: Path) -> list[Submitted]:
         else:
             found = _in_zip(lambda: source, "", FILES)
         FILES.check(len(found))
-    opened = [inner for file in found for inner in _opened(file)]
+        opened = list(islice((inner for file in found for inner in _opened(file)), FILES.most + 1))
+        FILES.check(len(opened))
     return sorted(opened, key=lambda file: file.path)
 
 

@@ -9,13 +9,14 @@ from rps_tui.analysis.fitting import fit
 from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
+from tests.conftest import ROOT
 
 GAME = "AXBBXAXABBAXXBABXAAB" + "AAXABAAAXAAXAAABAAXA"
 PRIOR = Prior(d1=12, d2=6, m=12, v=60, kmax=80)
 MODEL = fit(GAME, PRIOR)
 
 
-def student(model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, chains=10, draws=2_000):
+def student(model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, noise=1, chains=10, draws=2_000):
     """The three plain steps, with k running to kmax. It shares no code with the real sampler."""
     rng, prior = np.random.default_rng(0), model.prior
     ks, d = np.arange(1, prior.kmax + 1), np.array([[prior.d1], [prior.d2]])
@@ -28,7 +29,7 @@ def student(model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, chains=
         theta = rng.gamma(d * share + counts[k - 1] * (d if printed else 1))
         theta /= theta.sum(axis=2, keepdims=True)
         logs = log_h + np.einsum("csj,ksj->ck", np.log(theta), counts)
-        k = ks[(logs + rng.gumbel(size=logs.shape)).argmax(axis=1)]
+        k = ks[(logs + noise * rng.gumbel(size=logs.shape)).argmax(axis=1)]
         all_k.append(k)
         all_theta.append(theta)
     return np.array(all_k[50:]).T, columns(np.array(all_theta[50:]).swapaxes(0, 1))
@@ -89,6 +90,7 @@ def test_autocorrelation_widens_the_allowance():
         ({"with_h": False}, mistakes.NO_PRIOR),
         ({"share": 1}, mistakes.WHOLE_D),
         ({"printed": True}, mistakes.AS_PRINTED),
+        ({"noise": 0}, mistakes.LIKELIEST_K),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -182,3 +184,35 @@ def test_games_with_hardly_any_rounds(game, kmax):
     k = independent(model, size=1_000)
     assert check(model, k, {}).result == "agrees"
     assert check(model, k * 0, {}).result == "disagrees"
+
+
+def test_the_wrong_negative_binomial_is_named():
+    size_is_v = replace(PRIOR, v=PRIOR.m + PRIOR.m**2 / PRIOR.v)
+    found = check(MODEL, independent(fit(GAME, size_is_v)), {})
+    assert (found.result, found.mistake) == ("disagrees", mistakes.NEGATIVE_BINOMIAL)
+
+
+def test_swapped_d1_and_d2_are_named():
+    found = check(MODEL, independent(fit(GAME, replace(PRIOR, d1=PRIOR.d2, d2=PRIOR.d1))), {})
+    assert (found.result, found.mistake) == ("disagrees", mistakes.SWAPPED_D)
+
+
+def test_thetas_must_belong_with_their_k(right):
+    k, theta = right
+    shuffled = np.random.default_rng(0).permuted(k, axis=1)
+    for wrong in (shuffled, k[::-1]):
+        found = check(MODEL, wrong, theta)
+        assert (found.result, found.mistake) == ("disagrees", mistakes.UNPAIRED)
+
+
+def test_k_may_be_saved_before_the_thetas_that_follow_it(right):
+    k, theta = right
+    following = {column: values[:, 1:].round(3) for column, values in theta.items()}
+    assert check(MODEL, k[:, :-1], following).result == "agrees"
+
+
+def test_the_docs_list_every_mistake():
+    named = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
+    page = (ROOT / "docs" / "checking.md").read_text("utf-8")
+    assert len(named) == 11
+    assert [name for name in named if f"| `{name}` |" not in page] == []

@@ -1,0 +1,152 @@
+import csv
+import io
+import os
+import shutil
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import pytest
+
+from rps_tui import limits
+from rps_tui.analysis.fitting import fit
+from rps_tui.homework.output import zipped
+from rps_tui.storage import homework_file, submissions
+from tests.homework.test_set import FIXTURE, contents
+
+ZOE, WEI, OTHER_WEI, ODD = "4401", "4402", "4403", "4404"
+
+
+@pytest.fixture
+def homework(folder):
+    """A folder of format version 1, which must open for ever."""
+    (folder / "hw/instructor").mkdir(parents=True)
+    shutil.copy(FIXTURE, folder / "hw/instructor/homework.json")
+    return homework_file.load(folder / "hw")
+
+
+@pytest.fixture
+def draws(homework):
+    def make(owner, shift=0, size=5_000):
+        games = {game.id: game.outcomes for game in homework.games}
+        pmf = fit(games.get(owner, homework.practice), homework.prior).k_pmf
+        k = np.random.default_rng(0).choice(len(pmf), size, p=pmf) + 1 + shift
+        return "\n".join(["k", *map(str, k)]).encode()
+
+    return make
+
+
+@pytest.fixture
+def mark(rps, folder, homework):
+    def run(files, *flags):
+        (folder / "in.zip").write_bytes(files if isinstance(files, bytes) else zipped(files))
+        return rps("homework", "mark", "hw", "in.zip", "--out", "marks", *flags)
+
+    return run
+
+
+def results(marked):
+    assert marked.code == 0
+    return [each["result"] for each in marked.json["students"]]
+
+
+def page(folder, student):
+    return (folder / f"marks/feedback/{student}.html").read_text("utf-8")
+
+
+def test_moodles_zip_is_marked_and_answered(mark, draws, folder):
+    out = mark(
+        {
+            "Zoë Ångström_4401_assignsubmission_file/draws.csv": draws(ZOE),
+            "Zoë Ångström_4401_assignsubmission_file/starter.R": b"unlink('hw')",
+            "Wei Li_4402_assignsubmission_file/out.txt": draws(WEI, shift=1),
+            "Wei Li_4403_assignsubmission_file/draws.csv": draws(OTHER_WEI, size=30),
+            "__MACOSX/._draws-4404.csv": b"\0",
+            "stray.csv": draws(ODD),
+        }
+    ).out
+    assert "4 students: agrees 1, disagrees 1, too few 1, missing 1" in out
+    assert "1  k-too-high" in out
+    assert "stray.csv fits nobody" in out
+    assert "[red]" in out
+    rows = list(csv.DictReader(io.StringIO((folder / "marks/marks.csv").read_text("utf-8-sig"))))
+    assert [rows[1][key] for key in ("Identifier", "result", "mistake")] == [
+        *("Participant 4402", "disagrees", "k-too-high")
+    ]
+    assert rows[3]["name"].startswith("'=")
+    assert "last round of the old strategy" in page(folder, WEI)
+    assert "<b>" not in page(folder, ODD)
+    with ZipFile(folder / "marks/moodle-feedback.zip") as archive:
+        sent = {tuple(name.split("_", 4)[1:]): archive.read(name) for name in archive.namelist()}
+    key = WEI, "assignsubmission", "file", "feedback.html"
+    assert (len(sent), sent[key].decode()) == (4, page(folder, WEI))
+
+
+def test_only_the_instructor_hears_whose_game_the_draws_fit(mark, draws, folder):
+    name = "Wei Li_4402_assignsubmission_file/draws-zoe-4401.csv"
+    student = mark({name: draws(ZOE)}, "--json").json["students"][1]
+    assert (student["result"], student["fits"]) == ("disagrees", ZOE)
+    assert "a different game" in page(folder, WEI)
+    assert not any(text in page(folder, WEI).lower() for text in ("zoe", "zoë", ZOE))
+
+
+def test_the_newest_draws_of_the_students_own_game_are_marked(rps, draws, folder):
+    files = {
+        "b.csv": draws(ZOE, shift=1),
+        "a.csv": draws(ZOE),
+        "test.csv": draws("practice"),
+        "notes.txt": b"Sorry it is late.",
+        "my data.csv": b"round,outcome\n1,A\n",
+    }
+    (folder / "in/4401").mkdir(parents=True)
+    for age, (name, data) in enumerate(files.items()):
+        (folder / "in/4401" / name).write_bytes(data)
+        os.utime(folder / "in/4401" / name, (1e9 + age, 1e9 + age))
+    out = " ".join(rps("homework", "mark", "hw", "in", "--out", "in/marks").out.split())
+    assert "agrees 1" in out
+    assert "marked 4401/a.csv, not" in out
+    again = rps("homework", "mark", "hw", "in", "--out", "in/marks")
+    assert (again.code, "--force" in again.err) == (2, True)
+    again = rps("homework", "mark", "hw", "in", "--out", "in/marks", "--force", "--json")
+    assert again.json["unmatched"] == []
+
+
+def test_a_bad_file_costs_only_its_own_mark(mark, draws, folder):
+    stream = io.BytesIO()
+    with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("../../4401/all.zip", zipped({"../draws.csv": draws(ZOE)}))
+        archive.writestr("4402.csv", b"1" * (limits.FILE_BYTES.most + 1))
+        archive.writestr("4403.csv", draws(OTHER_WEI), ZIP_BZIP2)
+        archive.writestr("4404.zip", b"PK and no more")
+    marked = mark(stream.getvalue(), "--json")
+    assert results(marked) == ["agrees", "unreadable", "unreadable", "unreadable"]
+    assert "50 MB" in marked.json["students"][1]["finding"]
+    assert {name.split("/")[0] for name in contents(folder)} == {"hw", "in.zip", "marks"}
+    assert not (folder.parent.parent / "4401").exists()
+
+
+def test_a_zip_that_is_damaged_or_past_the_limit_is_refused(mark, draws, monkeypatch):
+    assert "in.zip: this is not a zip" in mark(b"k\n1\n").err
+    monkeypatch.setattr(submissions, "UNPACKED_BYTES", limits.Limit(1_000, "bytes"))
+    assert "limit is 1,000 bytes" in mark({"4401.csv": draws(ZOE)}).err
+
+
+def test_check_gives_the_same_result_and_mistake(rps, draws, homework, folder):
+    (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
+    (folder / "draws.csv").write_bytes(draws(ZOE, shift=-1))
+    checked = rps("check", "game.txt", "draws.csv", "--json")
+    assert checked.code == 1
+    assert (checked.json["result"], checked.json["mistake"]) == ("disagrees", "k-too-low")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("mark hw --out m", "takes FOLDER and SUBMISSIONS"),
+        ("mark hw hw --out m --seed 0", "takes no --seed"),
+        ("mark . hw --out m", "that `homework set` wrote"),
+        ("mark hw nowhere --out m", "nowhere: "),
+    ],
+)
+def test_a_wrong_command_names_its_cause(rps, homework, words, cause):
+    result = rps("homework", *words.split())
+    assert (result.code, cause in result.err) == (2, True)

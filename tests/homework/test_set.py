@@ -1,0 +1,172 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from rps_tui.analysis import mistakes
+from rps_tui.analysis.fitting import fit
+from rps_tui.homework.games import distance
+from rps_tui.storage import homework_file
+from tests.storage.test_roster import MOODLE
+
+FIXTURE = Path(__file__).with_name("homework-v1.json")
+LANGUAGES = [
+    pytest.param("R", "Rscript", marks=pytest.mark.rscript),
+    pytest.param("py", sys.executable, id="py"),
+]
+
+
+@pytest.fixture
+def set_for(rps, folder):
+    def run(roster, *flags, out="hw"):
+        (folder / "roster.csv").write_text(roster, "utf-8")
+        return rps("homework", "set", "roster.csv", "--out", out, *flags)
+
+    return run
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def completed(starter, solution):
+    """The starter script with the solution's three steps in place of its blanks."""
+    steps = re.compile(r"# ---- The three steps.*# ---- The rest", re.DOTALL)
+    solved = steps.search(solution.read_text("utf-8"))[0]
+    return steps.sub(lambda _: solved, starter.read_text("utf-8"))
+
+
+def run_script(program, path, text):
+    path.write_text(text, "utf-8")
+    return subprocess.run([program, path.name], cwd=path.parent, capture_output=True, text=True)
+
+
+def test_each_game_is_its_own_and_shows_the_mistakes(set_for, folder):
+    assert set_for("a\nb\nc\nd", "--seed", 1).code == 0
+    homework = homework_file.load(folder / "hw")
+    assert len({homework.practice, *(game.outcomes for game in homework.games)}) == 5
+    assert len({game.change for game in homework.games}) > 1
+    for game in homework.games:
+        model = fit(game.outcomes, homework.prior)
+        right = mistakes.right(model).pmf
+        assert min(distance(right, each.pmf) for each in mistakes.exact(model)) >= 0.1
+
+
+def test_a_late_student_changes_nobody_elses_game(set_for, folder):
+    set_for("Bo\nCy")
+    (folder / "hw/students/Bo/assignment.html").write_text("edited", "utf-8")
+    before = contents(folder / "hw/students")
+    assert "1 new game: Al" in set_for("Al\ncy").out
+    after = contents(folder / "hw/students")
+    assert before.items() < after.items()
+    assert [game.id for game in homework_file.load(folder / "hw").games] == ["Bo", "Cy", "Al"]
+    for flag in ("--seed", "--d1"):
+        refused = set_for("Di", flag, 7)
+        assert (refused.code, flag in refused.err) == (2, True)
+
+
+def test_a_seed_repeats_the_folder_and_no_seed_does_not(set_for, folder):
+    for out, flags in (("a", ["--seed", 0]), ("b", ["--seed", 0]), ("c", []), ("d", [])):
+        set_for("Bo", *flags, out=out)
+    assert contents(folder / "a") == contents(folder / "b")
+    assert contents(folder / "c/students") != contents(folder / "d/students")
+
+
+def test_nothing_handed_out_holds_a_secret_or_a_classmate(set_for, folder):
+    set_for(MOODLE)
+    seed = str(homework_file.load(folder / "hw").seed)
+    with ZipFile(folder / "hw/for-the-class.zip") as archive:
+        for_all = {name: archive.read(name) for name in archive.namelist()}
+    own = contents(folder / "hw/students/4402")
+    assert set(own) ^ set(for_all) == {"game.csv", "games.csv"}
+    assert re.fullmatch(rb"round,outcome\n(\d+,[AXB]\n){100}", own["game.csv"])
+    assert re.fullmatch(rb"key,outcomes\n(\d+,[AXB]{100}\n)+", for_all["games.csv"])
+    for data in [*own.values(), *for_all.values()]:
+        for secret in (seed, "I1,", "I2,", "zoe", "Wei", "rgamma", "rng.dirichlet", "log_weights"):
+            assert secret.encode() not in data
+
+
+def test_a_roster_never_chooses_a_path(set_for, folder):
+    ids = ["../../up", "con", "NUL.txt", "C:\\x", 'q"; quit()', "id-con", "李伟", "x" * 99, "x" * 98]
+    assert set_for("\n".join(["id", *ids])).code == 0
+    assert {path.name for path in folder.iterdir()} == {"hw", "roster.csv"}
+    assert {path.name for path in (folder / "hw/students").iterdir()} == {
+        *("up", "id-con", "id-NUL.txt", "C-x", "q-quit", "id-con-2", "李伟"),
+        *("x" * 50, "x" * 50 + "-2"),
+    }
+
+
+@pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
+def test_a_completed_starter_passes_its_self_test_and_is_marked_right(
+    set_for, rps, folder, suffix, program
+):
+    set_for("Ann Lee", "--seed", 2)
+    starter = folder / f"hw/students/Ann-Lee/starter.{suffix}"
+    blank = run_script(program, starter, starter.read_text("utf-8"))
+    assert "Step 1 is still to be written" in blank.stderr
+    text = completed(starter, folder / f"hw/instructor/solution.{suffix}")
+    text = text.replace("default_rng()", "default_rng(0)").replace("d1 <- ", "set.seed(0); d1 <- ")
+    assert "Self-test passed" in run_script(program, starter, text).stdout
+    marks = rps("homework", "mark", "hw", "hw/students", "--out", "marks", "--json").json
+    assert [(each["file"], each["result"]) for each in marks["students"]] == [
+        ("Ann-Lee/draws-Ann-Lee.csv", "agrees")
+    ]
+    assert marks["unmatched"] == []
+
+
+@pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
+def test_the_class_zip_picks_the_game_by_id_and_the_self_test_can_fail(
+    set_for, rps, folder, suffix, program
+):
+    set_for(MOODLE, "--seed", 3)
+    shutil.unpack_archive(folder / "hw/for-the-class.zip", folder / "home")
+    starter = folder / f"home/starter.{suffix}"
+    text = completed(starter, folder / f"hw/instructor/solution.{suffix}")
+    text = text.replace("20000", "4000").replace("d2 / 3 + c2", "d1 / 3 + c2")
+    text += '\ncat(game, sep = "")' if suffix == "R" else "\nprint(game)"
+
+    def as_student(typed):
+        return run_script(program, starter, text.replace('""  # Your', f'"{typed}"  # Your'))
+
+    assert "No game is filed under" in as_student("Wei Li").stderr  # There are two.
+    out = as_student("WL2@uni.example").stdout
+    assert homework_file.load(folder / "hw").games[2].outcomes in out
+    assert "Self-test FAILED" in out
+    marks = rps("homework", "mark", "hw", "home", "--out", "marks", "--json").json["students"]
+    assert [each["result"] for each in marks] == ["missing", "missing", "disagrees"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda record: record.update(version=2), "from a newer rps-tui"),
+        (lambda record: record.pop("prior"), "damaged (it has no 'prior')"),
+        (lambda record: record["prior"].update(v="x"), "damaged"),
+        (lambda record: record["games"][0].update(id="../x"), "damaged"),
+        (lambda record: record["games"][0].update(outcomes="AXQ"), "damaged"),
+        (lambda record: record["games"][0]["student"].update(participant="/"), "damaged"),
+        (lambda record: record["games"].append(None), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_folder_is_refused_by_name(set_for, rps, folder, change, cause):
+    record = json.loads(FIXTURE.read_bytes())
+    change(record)
+    (folder / "hw/instructor").mkdir(parents=True)
+    (folder / "hw/instructor/homework.json").write_text(json.dumps(record), "utf-8")
+    before = contents(folder / "hw")
+    for result in (set_for("Al"), rps("homework", "mark", "hw", "hw", "--out", "marks")):
+        assert result.code == 2
+        assert "homework.json" in result.err
+        assert cause in result.err
+    assert contents(folder / "hw") == before
+
+
+def test_games_without_their_record_are_not_replaced(set_for, folder):
+    (folder / "hw/students").mkdir(parents=True)
+    assert "homework.json is missing" in set_for("Al").err
