@@ -56,6 +56,14 @@ class Message:
     name: str = ""
 
 
+def check_planned(rounds: int) -> int:
+    """Return a planned length if a phone can log so many rounds, or raise a UserError."""
+    if rounds < 1:
+        raise UserError("a game needs 1 round or more", "rounds")
+    ROUNDS.check(rounds, "rounds")
+    return rounds
+
+
 def read_message(body: bytes) -> Message:
     """Parse a request, or raise a UserError if it is malformed or past a limit."""
     try:

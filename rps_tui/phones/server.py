@@ -5,6 +5,7 @@ import errno
 import logging
 import socket
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -46,6 +47,7 @@ class PhoneServer:
             self.store.close()
             raise
         self.port: int = self._socket.getsockname()[1]
+        self.started = time.monotonic()
         self._uvicorn = uvicorn.Server(
             uvicorn.Config(
                 routes.Routes(self.store).app,

@@ -144,6 +144,10 @@ class PhoneStore:
 
     # What the instructor asks for. A failure to save is a UserError.
 
+    @property
+    def any_phone_has_called(self) -> bool:
+        return bool(self._heard)
+
     def groups(self) -> list[PhoneGroup]:
         """List the groups in the order of joining, without touching the disk."""
         now, found = time.monotonic(), []
@@ -193,10 +197,7 @@ class PhoneStore:
 
     def set_planned(self, planned: int) -> None:
         """Set the planned length of every phone's game, and of those still to join."""
-        if planned < 1:
-            raise UserError("the planned length must be 1 round or more")
-        protocol.ROUNDS.check(planned)
-        self.remember(planned=planned)
+        self.remember(planned=protocol.check_planned(planned))
         for game in list(self._sessions):
             with files.naming_errors(path := self._path(game)):
                 self._sessions[game] = phone_games.update(

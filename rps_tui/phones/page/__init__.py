@@ -7,7 +7,6 @@ from pathlib import Path
 from string import Template
 
 from rps_tui.charts.style import COLOURS
-from rps_tui.errors import UserError
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.phones import protocol
 
@@ -17,12 +16,9 @@ def observer_page(planned: int, class_id: str | None = None, take_over: str | No
 
     `take_over` is the name of the group that this phone is being handed.
     """
-    if planned < 1:
-        raise UserError("a game needs 1 round or more", "rounds")
-    protocol.ROUNDS.check(planned, "rounds")
     settings = {
         "classId": class_id,
-        "planned": planned,
+        "planned": protocol.check_planned(planned),
         "takeOver": take_over,
         "mostRounds": protocol.ROUNDS.most,
         "mostTaps": protocol.TAPS.most,

@@ -1,0 +1,85 @@
+"""Starts a class's server when the instructor asks, and keeps it running behind any screen."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rps_tui.storage import files
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.dialogs.dialog import ConfirmDialog
+
+if TYPE_CHECKING:  # The board opens sooner without the web server.
+    from rps_tui.phones.server import PhoneServer
+
+_TELL_EVERY_SECONDS = 0.05
+
+
+class PhoneControl:
+    """The phones of the class in `folder`. Nothing listens until `show` is called.
+
+    `on_change` is called on the app's thread after phones' games have changed on disk.
+    `shown_names` and `rename` are the class's, and know a game by its session's `phone`.
+    """
+
+    def __init__(
+        self,
+        app: LessonApp,
+        folder: Path,
+        *,
+        host: str | None,
+        port: int | None,
+        on_change: Callable[[], object],
+        shown_names: Callable[[], Mapping[str, str]],
+        rename: Callable[[str, str], object],
+    ) -> None:
+        self._app, self._folder, self._host, self._port = app, folder, host, port
+        self._on_change, self._shown_names, self._rename = on_change, shown_names, rename
+        self._server: PhoneServer | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._server is not None
+
+    async def show(self, ask: bool = True) -> None:
+        """Show the joining screen. With `ask`, get consent first if that starts the server."""
+        if ask and not self.running:
+            question = (
+                "Observers will scan a code and log on their phones. This starts a small web "
+                "server, without encryption, on this laptop's network until you quit. Their games "
+                f"are saved in {files.display_path(self._folder.absolute())}."
+            )
+            dialog = ConfirmDialog("Let phones join?", question)
+            await self._app.ask(dialog, lambda _: self.show(ask=False))
+            return
+        from rps_tui.ui.phones.screen import JoiningScreen
+
+        server = self._server or self._start()
+        await self._app.push_screen(JoiningScreen(server, self._shown_names, self._rename))
+
+    def stop(self) -> None:
+        if server := self._server:
+            self._server = None
+            server.stop()
+
+    def _start(self) -> "PhoneServer":
+        from rps_tui.phones.server import PhoneServer
+
+        changed = threading.Event()
+        server = self._server = PhoneServer(self._folder, self._host, self._port, changed.set)
+        self._app.run_worker(self._pass_on_changes(server, changed), "phones", exit_on_error=False)
+        return server
+
+    async def _pass_on_changes(self, server: "PhoneServer", changed: threading.Event) -> None:
+        """Run for as long as the server does. Quitting cancels this, which stops the server."""
+        try:
+            while self._server is server:
+                if changed.is_set():
+                    changed.clear()
+                    with self._app.reporting_errors():
+                        self._on_change()
+                await asyncio.sleep(_TELL_EVERY_SECONDS)
+        finally:
+            if self._server is server:
+                self.stop()

@@ -1,0 +1,168 @@
+import asyncio
+import os
+import re
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+import zxingcpp
+from PIL import Image
+
+from rps_tui.phones import addresses, routes
+from rps_tui.phones.addresses import Address
+from rps_tui.ui.phones import screen
+from rps_tui.ui.phones.control import PhoneControl
+from tests.phones.clients import HOST, Phone, disk_full, saved_games
+from tests.ui.driver import running
+
+WIFI, VPN = Address("192.168.100.200", "wlan0"), Address("10.8.0.2", "tun0")
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(routes, "REFUSAL_SECONDS", 0)
+    monkeypatch.setattr(screen, "_ADDRESSES_EVERY_SECONDS", 0.1)
+
+
+@pytest.fixture
+def network(monkeypatch):
+    """Made-up addresses for the screen to show, while the server listens on loopback alone."""
+    found = [WIFI, VPN]
+    monkeypatch.setattr(addresses, "own_addresses", lambda: list(found))
+    monkeypatch.setattr(addresses, "ALL", HOST)
+    return found
+
+
+@asynccontextmanager
+async def joining(folder, size=(80, 24)):
+    names = {}
+    async with running(size=size) as user:
+        hooks = {"on_change": lambda: None, "shown_names": lambda: names}
+        control = PhoneControl(
+            user.app, folder, host=HOST, port=0, rename=names.__setitem__, **hooks
+        )
+        user.app.call_later(control.show, ask=False)
+        await user.sees("Scan the code")
+        yield user
+
+
+def shown_url(user):
+    return re.search(r"http://\S+", user.text)[0]
+
+
+async def join(user, name, taps=""):
+    port, code = re.search(r":(\d+)/(\w+)", shown_url(user)).groups()
+    phone = Phone(int(port), code, name)
+    phone.reply = await asyncio.to_thread(phone.send, taps)
+    return phone
+
+
+def scan(user, light=False):
+    """Photograph the screen, two pixels a cell, and read it as a phone that needs dark on light."""
+    rows = []
+    for strip in user.app.screen._compositor.render_strips():
+        upper, lower = [], []
+        for text, style, _ in strip:
+            ink = brightness(style and style.color, 0 if light else 255)
+            paper = brightness(style and style.bgcolor, 255 if light else 0)
+            upper += [ink if glyph in "▀█" else paper for glyph in text]
+            lower += [ink if glyph in "▄█" else paper for glyph in text]
+        rows += [upper, lower]
+    photo = Image.frombytes("L", (len(rows[0]), len(rows)), b"".join(map(bytes, rows)))
+    photo = photo.resize((6 * photo.width, 6 * photo.height), Image.Resampling.NEAREST)
+    return [code.text for code in zxingcpp.read_barcodes(photo, try_invert=False)]
+
+
+def brightness(colour, default):
+    return default if not colour or colour.is_default else sum(colour.get_truecolor()) // 3
+
+
+@pytest.mark.parametrize("no_color", [False, True])
+async def test_the_code_scans_in_every_look(folder, network, monkeypatch, no_color):
+    if no_color:
+        monkeypatch.setenv("NO_COLOR", "1")
+    async with joining(folder) as user:
+        url = shown_url(user)
+        assert re.fullmatch(r"http://192\.168\.100\.200:\d+/\w{10}", url)
+        for key, light in (("down", False), ("f7", True), ("f8", True), ("f7", False)):
+            await user.press(key)
+            await user.until(lambda light=light: scan(user, light) == [url])
+        small = user.text.count("█")
+        await user.pilot.resize_terminal(160, 45)
+        await user.until(lambda: scan(user) == [url] and user.text.count("█") > 3 * small)
+        await user.pilot.resize_terminal(50, 14)
+        await user.sees("Enlarge", url)
+
+
+async def test_it_shows_progress_but_no_outcome_and_stops_on_quitting(folder):
+    async with joining(folder) as user:
+        await user.sees("Only this laptop")
+        phone = await join(user, "[red]Owls[/", "AXB")
+        await join(user, "Done", "AB" * 50)
+        await user.sees("[red]Owls[/ 3/100 in touch", "Done 100/100 finished", "2 in touch")
+        assert not re.search("AXB|ABAB|%|evidence", user.text)
+        await user.press("p")
+        assert (await asyncio.to_thread(phone.send, "A"))["outcomes"] == "AXBA"
+    with socket.create_server((HOST, phone.port)):
+        pass
+
+
+async def test_a_group_is_renamed_handed_over_and_removed(folder):
+    async with joining(folder) as user:
+        class_url = shown_url(user)
+        await join(user, "Owls")
+        await join(user, "Rude", "AX")
+        await user.sees("Rude")
+        await user.press("down n P o l i t e enter h")
+        await user.sees("Polite 2/100", "new phone of Polite")
+        assert scan(user) == [shown_url(user)] != [class_url]
+        assert (await join(user, "")).reply["outcomes"] == "AX"
+        await user.sees(class_url)
+        await user.press("x enter")
+        await user.until(lambda: "Polite" not in user.text)
+        assert [game.name for game in saved_games(folder)] == ["Owls"]
+
+
+async def test_joining_is_closed_the_code_changed_and_the_rounds_planned(folder):
+    async with joining(folder) as user:
+        first, phone = shown_url(user), await join(user, "Owls")
+        await user.press("j")
+        await user.sees("Joining is closed")
+        assert (scan(user), "http" in user.text) == ([], False)
+        await user.press("j c enter r 0 enter")
+        await user.sees("1 round or more")
+        await user.press("backspace 6 0 enter")
+        await user.sees("Owls 0/60")
+        assert scan(user) == [shown_url(user)] != [first]
+        assert (await asyncio.to_thread(phone.send))["planned"] == 60
+
+
+async def test_it_advises_on_the_network(folder, network, monkeypatch):
+    async with joining(folder) as user:
+        await user.press("a")
+        await user.sees("http://10.8.0.2:", "tun0")
+        monkeypatch.setattr(screen, "ADVISE_AFTER_SECONDS", 0)
+        await user.sees("No phone has got through", "Firewall", "hotspot", "Paper always works")
+        await join(user, "Owls")
+        await user.until(lambda: "Firewall" not in user.text)
+        network.clear()
+        await user.sees("on no network", "address has changed")
+        network.append(WIFI)
+        await user.sees("http://192.168.100.200:")
+
+
+async def test_a_full_disk_shows_and_the_code_still_scans(folder, monkeypatch):
+    async with joining(folder) as user:
+        phone = await join(user, "Owls")
+        monkeypatch.setattr(os, "fsync", disk_full)
+        await asyncio.to_thread(phone.send, "A")
+        await user.sees("Owls 0/100 NOT SAVED", "no space left on device")
+        assert scan(user) == [shown_url(user)]
+
+
+async def test_pasted_lines_press_no_keys(folder):
+    async with joining(folder) as user:
+        await join(user, "Owls")
+        await user.sees("Owls")
+        await user.paste_as_keys("Owls: BBBX\nFoxes: AX\n")
+        await user.sees("Paste lines on the board", "Owls 0/100")
