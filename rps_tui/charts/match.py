@@ -6,14 +6,14 @@ from rich.text import Text
 
 from rps_tui.charts.digits import large
 from rps_tui.charts.layout import Picture, centred, equal_columns, letters
-from rps_tui.game.match import Match
+from rps_tui.game.match import Match, RiggedMatch
 from rps_tui.game.moves import MOVE_NAMES
 
 _TALLIES = {"A": "You (A)", "X": "Draw (X)", "B": "Opponent (B)"}
 _RESULTS = {"A": "you win", "X": "a draw", "B": "you lose"}
 
 
-def score(match: Match, width: int, height: int) -> Picture:
+def score(match: Match | RiggedMatch, width: int, height: int) -> Picture:
     """Draw the three tallies large, over the last round and the moves so far."""
 
     def tally(letter: str, width: int, height: int) -> Picture:

@@ -6,6 +6,7 @@ from rps_tui import limits
 from rps_tui.game import opponents
 from rps_tui.game.moves import MOVES, outcome
 from rps_tui.game.session import Session
+from rps_tui.game.simulator import CARDS
 
 
 class Match:
@@ -61,3 +62,18 @@ class Matches:
         """Take up the match before this one again."""
         if len(self._all) > 1:
             self._all = [self.current, *self._all[:-1]] if self.current.outcomes else self.played
+
+
+class RiggedMatch:
+    """The lesson's game against the computer, which is B and holds the restricted card."""
+
+    def __init__(self, rng: np.random.Generator, yours: str = "", its: str = "") -> None:
+        self._rng, self.yours, self.its = rng, yours, its
+
+    @property
+    def outcomes(self) -> str:
+        return "".join(map(outcome, self.yours, self.its))
+
+    def play(self, move: str) -> None:
+        self.yours += move
+        self.its += str(self._rng.choice(list(CARDS["I2"])))

@@ -1,4 +1,4 @@
-"""What the screens share: the logged game, the class, the viewed game and the sampler's settings."""
+"""What the screens share: the logged game, the class, the viewed game and the settings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

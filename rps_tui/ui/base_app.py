@@ -78,6 +78,10 @@ class LessonApp(KeyboardApp):
             notices.append(Text(f"Writing {' and '.join(self._writing)}…{then}", "chosen"))
         self.notices = tuple(notices)
 
+    def guide(self) -> list[Text]:
+        """Lines to show in place of a screen's own notices. Only the tour has any."""
+        return []
+
     def report_error(self, error: BaseException) -> None:
         """Turn an error into a message. This is the one place where the app does so."""
         if isinstance(error, UserError):

@@ -30,6 +30,8 @@ class TakesPastes(Protocol):
 
 
 class KeyboardApp(App[None], inherit_bindings=False):
+    KEYS_NOT_TYPED = ""  # Characters that keep their binding inside a text field.
+
     def __init__(self, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
         self._held: list[events.Key] = []  # Keys that may turn out to be a paste.
@@ -93,9 +95,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
             return
         if key.is_printable and key.character and key.character.isalpha():
             key.key = key.character.lower()  # The same with Caps Lock, or just after Escape.
-        active = self.active_bindings.get(key.key)
-        if active and active.enabled and not active.binding.priority:
-            await self.run_action(active.binding.action, active.node)
-        else:
+        self.app_focus = True
+        if not (await self._check_bindings(key.key, True) or await self._check_bindings(key.key)):
             key.stop()  # If it bubbled back up, it would be matched against a later screen's keys.
             await super().on_event(key)

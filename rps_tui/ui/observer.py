@@ -89,7 +89,7 @@ class ObserverScreen(LessonScreen):
         if log.session.finished:
             done = f"All {log.session.planned:,} rounds are in. More keys still count."
             notices.append(Text(done, "chosen"))
-        if not (log.session.n or log.changed):
+        if not (log.session.n or log.changed or unfinished):
             notices.append(Text("Learning alone? Quit, and run: rps-tui learn"))
         return notices
 

@@ -166,7 +166,7 @@ class PriorScreen(LessonScreen):
         return Prior.for_game(viewed.lengths[1], viewed.prior_defaults(chosen))
 
     def _rounds(self, kmax: int) -> int:
-        """The length of game that the pictures and the words are about: the planned one at first."""
+        """The length that the pictures and words are about. At first it is the planned one."""
         viewed = self.lesson.viewed
         return viewed.lengths[0] if viewed.lengths[0] >= 10 else min(viewed.session.planned, kmax)
 

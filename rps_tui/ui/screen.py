@@ -18,7 +18,6 @@ from rps_tui.ui.widgets.key_tabs import KeyLinks, KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 SCREEN_KEYS = {"observe": "f2", "prior": "f3", "analyse": "f4", "class": "f5", "play": "f6"}
-_NOTICE_ROWS = 4
 
 
 class LessonScreen(Screen[None], inherit_bindings=False):
@@ -74,9 +73,10 @@ class LessonScreen(Screen[None], inherit_bindings=False):
 
     def draw_frame(self) -> None:
         """Draw the caption and the notices. The app has this done after every key."""
-        notices = [*self.app.notices, *self.own_notices()]
+        notices = [*self.app.notices, *(self.app.guide() or self.own_notices())]
+        most = max(self.app.size.height // 4, 4)
         self.query_one("#caption", TextPanel).show(partial(_right_aligned, self.caption()))
-        self.query_one("#notices", TextPanel).show(partial(_first_rows, notices))
+        self.query_one("#notices", TextPanel).show(partial(_first_rows, notices, most))
 
     def refresh_footer(self) -> None:
         """Have the footer rebuilt, which is slow, only if the keys that it shows have changed."""
@@ -99,5 +99,5 @@ def _right_aligned(text: str, width: int, height: int) -> Picture:
     return [line if len(line.plain.lstrip()) > 5 else Text()]
 
 
-def _first_rows(notices: list[Text], width: int, height: int) -> Picture:
-    return [row for text in notices for row in wrapped(text, width)][:_NOTICE_ROWS]
+def _first_rows(notices: list[Text], most: int, width: int, height: int) -> Picture:
+    return [row for text in notices for row in wrapped(text, width)][:most]

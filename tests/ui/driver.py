@@ -11,6 +11,7 @@ from rps_tui.inference.settings import Settings
 from rps_tui.lesson.state import Lesson
 from rps_tui.ui.app import RpsApp
 
+PATIENCE = 3000  # Looks at the screen, over a minute or more: only a hang uses them up.
 QUICK = Settings(draws=200, seed=1)
 
 
@@ -45,11 +46,18 @@ class User:
         self.app.post_message(events.Paste(text))
         await self._caught_up()
 
+    async def click(self, label):
+        """Click the last place on the screen where this text stands."""
+        await self.sees(label)
+        y, row = [(y, row) for y, row in enumerate(self.text.splitlines()) if label in row][-1]
+        await self.pilot.click(offset=(row.rindex(label), y))
+        await self._caught_up()
+
     async def sees(self, *parts):
         await self.until(lambda: all(part in " ".join(self.text.split()) for part in parts))
 
     async def until(self, condition):
-        for _ in range(3000):  # A minute: only a hang gets there.
+        for _ in range(PATIENCE):
             if condition():
                 return
             assert not self.app.faults

@@ -1,15 +1,18 @@
 import re
+import time
 
 import numpy as np
 import pytest
-from rps_tui.ui.analysis.pace import NORMAL, sweeps_a_second
-from rps_tui.ui.analysis.run import Batch
+from textual.worker import WorkerCancelled
 
 from rps_tui.analysis.fitting import fit, start_chains
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
+from rps_tui.lesson.pace import NORMAL, sweeps_a_second
 from rps_tui.storage import games
+from rps_tui.ui.analysis.sampler import SamplerRun
+from rps_tui.ui.widgets.chart import Chart
 from tests.conftest import SAMPLES
 from tests.ui.driver import QUICK, running
 
@@ -46,18 +49,22 @@ async def test_the_pace_changes_no_draw(folder):
     async with running(CLEAR) as user:
         await user.press("space s s + space")
         await user.press("f")
-        await user.sees("800 / 800 draws", "done")
-        assert np.array_equal(user.app.page._scene().draws.k, own_chains(220).draws.k)
+        await user.sees("800 / 800 samples", "done")
+        assert np.array_equal(user.app.screen.snapshot.draws.k, own_chains(220).draws.k)
 
 
 async def test_no_draw_of_an_old_run_is_shown(folder):
     async with running(CLEAR) as user:
-        old = user.app.page._sampling.run
+        screen = user.app.screen
+        await user.press("f")
+        await user.sees("done")
+        old = SamplerRun.Batch(screen._run, screen.snapshot)
+        await user.press("- - - - -")
         await user.press("f3 9 f4 space")
-        user.app.page.post_message(Batch(old, own_chains(220).trace, None))
+        screen.post_message(old)
         await user.settles()
         await user.sees("paused", "burn-in")
-        assert not re.search(r"draws +<1%", user.text)
+        assert not re.search(r"samples +<1%", user.text)
         assert "800 / 800" not in user.text
 
 
@@ -65,11 +72,11 @@ async def test_the_stepper_shows_the_kernels_own_numbers(folder):
     async with running(CLEAR) as user:
         await user.press("f")
         await user.sees("done")
-        await user.press("4", *"s" * 28)
+        await user.press("4", *"s" * 31)
         sweep = own_chains(10).last
         theta1, theta2 = (" ".join(f"{p:.3f}" for p in np.exp(side)) for side in sweep.log_theta[0])
         await user.sees("Sweep 10", "collapsed", f"k = {sweep.cut[0]}", theta1)
-        assert "θ2 drawn" not in user.text
+        assert "θ2 picked" not in user.text
         await user.press("s s")
         await user.sees(theta2, f"gives k = {sweep.k[0]}")
 
@@ -77,16 +84,16 @@ async def test_the_stepper_shows_the_kernels_own_numbers(folder):
 async def test_one_key_shows_the_papers_sampler_sticking(folder):
     async with running(SAMPLES / "sticky.json", settings=Settings(draws=2000, seed=1)) as user:
         await user.press("5 f")
-        await user.sees("Sampler: gibbs", "done", "Autocorrelation", "θ2 B", "several changes")
-        assert "beyond" not in user.text
+        await user.sees("The chains agree", "done", "two or more changes")
+        assert "miss the exact answer" not in user.text
         await user.press("m")
-        await user.sees("Sampler: paper", "beyond Monte Carlo error", "θ2 B")
+        await user.sees("paper samples", "The chains disagree", "miss the exact answer")
 
 
 async def test_a_nudge_can_be_dropped_or_kept(folder):
     async with running(CLEAR) as user:
         await user.press("6 down down right")
-        await user.sees("m 60", "Bayes factor 9,600 →", "before")
+        await user.sees("[m = 60]", "m was 50", "still the old prior")
         await user.press("escape")
         assert user.lesson.prior().m == 50
         await user.press("right enter")
@@ -101,7 +108,7 @@ async def test_only_what_if_names_the_restriction_and_it_asks_first(folder):
             await user.settles()
             assert not re.search("Rock|Paper|Scissors", user.text)
         await user.press("enter")
-        await user.sees("may not play Rock", "revealed in 18.5%")
+        await user.sees("may not play Rock", "revealed in 22.5%")
         await user.press("up right right right")
         await user.sees("neither may play Rock", "false alarm")
 
@@ -126,7 +133,7 @@ async def test_the_players_can_tell_the_truth_afterwards(folder):
 async def test_a_large_terminal_shows_the_first_three_views_together(folder):
     async with running(CLEAR, size=(200, 50)) as user:
         await user.press("f")
-        await user.sees("Trace of k", "θ1, before", "P(A wins)", "outliers")
+        await user.sees("Trace of k", "θ1", "outliers")
         await user.pilot.resize_terminal(40, 12)
         await user.sees("Strong evidence", "Too small")
 
@@ -155,3 +162,87 @@ async def test_a_match_goes_to_the_analysis_and_back(folder):
         assert user.lesson.viewed.session.outcomes.count("B") > 20
         await user.press("escape")
         await user.sees("Round 32")
+
+
+async def test_view_one_has_seventeen_rows_and_the_rest_is_a_key_away(folder):
+    async with running(SAMPLES / "textbook-change.json") as user:
+        await user.sees("Round of the change")
+        assert user.app.screen.query_one(Chart).size.height >= 17
+        await user.press("i")
+        await user.sees("(the prior)", "(the posterior)", "most likely came", "simulated games")
+
+
+async def test_a_hidden_verdict_shows_nowhere_until_v(folder):
+    async with running(CLEAR) as user:
+        await user.press("v")
+        for key in "1234567i":
+            await user.press(key)
+            await user.settles()
+            assert not re.search("Strong|Bayes factor", user.text)
+        await user.press("v")
+        await user.sees("Strong evidence")
+
+
+async def test_view_four_opens_at_the_start_of_a_sweep_and_r_always_runs(folder):
+    async with running(CLEAR) as user:
+        await user.press("4")
+        await user.sees("paused", "Press s: step 1", "cuts the rounds")
+        assert "picked" not in user.text
+        await user.press("s s s 1 r")
+        await user.sees("normal")
+        await user.press("4 5")  # Only looking at view 4 leaves the sampler running.
+        await user.sees("normal")
+
+
+async def test_help_explains_the_view_that_is_showing(folder):
+    async with running(CLEAR) as user:
+        await user.press("f1")
+        await user.sees("View 1", "A Gibbs sampler", "Why sample")
+        await user.press("escape 5 ?")
+        await user.sees("View 5", "R-hat: near 1")
+
+
+async def test_work_that_is_no_longer_wanted_is_cancelled(folder, monkeypatch):
+    events = []
+
+    def endless(model, truth, width, height, checkpoint):
+        events.append("started")
+        try:
+            for _ in range(3000):
+                checkpoint()
+                time.sleep(0.01)
+        except WorkerCancelled:
+            events.append("cancelled")
+            raise
+        events.append("ran to its end")
+        return []
+
+    monkeypatch.setattr("rps_tui.charts.arrival.arrival", endless)
+    async with running(CLEAR) as user:
+        await user.press("7")
+        await user.until(lambda: events)
+        await user.press("1")
+        await user.until(lambda: events[-1] != "started")
+        assert set(events) == {"started", "cancelled"}
+
+
+async def test_a_fault_while_writing_a_report_is_named_and_holds_nothing_up(folder, monkeypatch):
+    monkeypatch.setattr("rps_tui.report.game.game_report", lambda *_: 1 / 0)
+    async with running(CLEAR) as user:
+        await user.press("w")
+        while not user.app.faults:
+            await user.pilot.pause()
+        assert isinstance(user.app.faults.pop(), ZeroDivisionError)
+        await user.sees("The report was not written")
+        assert "Writing" not in user.text
+        user.app.simulate_key("f10")
+        await user.until(lambda: user.app.return_code == 0)
+
+
+async def test_no_match_is_dropped(folder):
+    async with running(start="play") as user:
+        await user.press("r r r n p")
+        await user.sees("Round 1: Paper")
+        await user.press("u")
+        await user.sees("Round 3: Rock")
+    assert sorted(map(len, user.exit_lines[1::2])) == [1, 3]

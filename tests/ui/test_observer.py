@@ -1,9 +1,11 @@
 import os
 import random
+import re
 
 import pytest
 
 from rps_tui.errors import UserError
+from rps_tui.game.session import Undone
 from rps_tui.storage import games
 from tests.conftest import SAMPLES
 from tests.storage.test_autosave import disk_full
@@ -165,3 +167,95 @@ async def test_the_bar_can_be_clicked(folder):
         await user.sees("No rounds yet")
         await user.press("ctrl+n")
         await user.sees("0 / 100")
+
+
+@pytest.mark.parametrize("key", ["ctrl+left", "ф", "q"])
+async def test_a_key_that_logs_nothing_is_shown_and_heard(folder, key):
+    async with running() as user:
+        rings = []
+        user.app.bell = lambda: rings.append(1)
+        await user.press("a", key, "b")
+        await user.sees(f"Key not logged: {key}", "2 / 100")
+        assert (rings, on_disk(folder).outcomes) == ([1], "AB")
+
+
+@pytest.mark.parametrize("leaving", ["f10", "f4", "f1", "ctrl+o"])
+async def test_leaving_the_editor_by_any_key_but_escape_keeps_its_rounds(folder, leaving):
+    async with running() as user:
+        await user.press("a ctrl+e end b b")
+        user.app.simulate_key(leaving)
+        await user.until(lambda: on_disk(folder).outcomes == "ABB")
+    assert user.exit_lines[-1] == "ABB"
+
+
+async def test_an_edit_dropped_by_escape_can_be_redone(folder):
+    async with running() as user:
+        await user.press("a ctrl+e end b b escape")
+        await user.sees("The edit was dropped", "1 / 100")
+        await user.press("ctrl+y")
+        assert on_disk(folder).outcomes == "ABB"
+
+
+async def test_rounds_deleted_in_the_editor_stay_in_the_file(folder):
+    async with running() as user:
+        await user.press("a x b b a ctrl+e home right delete delete enter")
+        assert (on_disk(folder).outcomes, on_disk(folder).undone) == ("ABA", (Undone(1, "XB"),))
+        await user.press("ctrl+e u enter")
+        assert on_disk(folder).outcomes == "AXBBA"
+
+
+@pytest.mark.parametrize(
+    ("text", "logged"),
+    [
+        ("Table 1: XXB?XX", "XXB?XX"),
+        ("Table 1: XXB?XX\n", "XXB?XX"),
+        ("round,result\n1,B\n2,Draw\n3,A\n", "BXA"),
+        ("Table 1: XXBQXX", ""),
+        ("axb" * 40, "AXB" * 40),
+        ("axbsaxb-", "AXBAXB?"),  # A real burst, with a slip in it.
+        ("axb qq axb", "AXBAXB"),
+    ],
+)
+async def test_text_that_arrives_as_plain_keys(folder, text, logged):
+    async with running() as user:
+        await user.paste_as_keys(text)
+        assert user.lesson.log.session.outcomes == logged
+        if not logged:
+            await user.sees("Nothing was pasted")
+
+
+async def test_the_menu_needs_no_function_or_control_key_and_loses_no_round(folder):
+    async def choose(what):
+        await user.press("escape")
+        await user.sees("Menu")
+        await user.press(*re.search(rf"(\d+)\. [^.]*?{what}", user.text)[1], "enter")
+
+    async with running() as user:
+        await user.press("escape a escape right")
+        assert on_disk(folder).outcomes == "AB"
+        await choose("edit earlier")
+        await user.press("x enter")
+        assert on_disk(folder).outcomes == "AX"
+        await choose("Prior")
+        await user.sees("What do we believe")
+        await choose("light or dark")
+        assert user.app.chart_style.light
+
+
+async def test_the_footer_and_the_menu_can_be_clicked(folder):
+    async with running() as user:
+        await user.press("a b")
+        for label in ("Undo", "Menu", "redo", "Menu", "A wins"):
+            await user.click(label)
+        await user.until(lambda: on_disk(folder).outcomes == "ABA")
+        assert on_disk(folder).undone == ()
+
+
+async def test_a_failed_save_is_tried_again_with_no_key(folder, monkeypatch):
+    async with running() as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", disk_full)
+            await user.press("a")
+            await user.sees("NOT SAVED")
+        await user.until(lambda: "NOT SAVED" not in user.text)
+        assert on_disk(folder).outcomes == "A"

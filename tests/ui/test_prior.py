@@ -1,5 +1,10 @@
+import json
+import math
 import shutil
 
+import pytest
+
+from rps_tui.inference.k_prior import log_h
 from rps_tui.storage import games
 from tests.conftest import SAMPLES
 from tests.ui.driver import running
@@ -10,21 +15,21 @@ CLEAR = SAMPLES / "clear-change.json"
 async def test_the_prior_in_words_follows_the_keys(folder):
     async with running() as user:
         await user.press("f3")
-        await user.sees("A wins 26% to 41%", "after round 30", "no change in 100 rounds) = 8%")
+        await user.sees("chance is 26% to 41%", "after round 30", "prior 8%", "game 1")
         await user.press("2 , 5 tab tab 2 0")
         await user.sees("after round 12", "v 160")
         assert (user.lesson.prior().d1, user.desk.prior().m) == (2.5, 20)
         await user.press("ctrl+d")
-        await user.sees("A wins 26% to 41%", "v 1000")
+        await user.sees("chance is 26% to 41%", "v 1000")
 
 
 async def test_an_invalid_prior_never_reaches_the_sampler(folder):
     async with running(CLEAR) as user:
         await user.press("f3 tab tab tab 9 9 9 9")
-        await user.sees("with m = 50, v must be", "from 50 to 2550")
+        await user.sees("With m = 50, v must be", "from 50 to 2550")
         await user.press("f4")
         await user.sees("Press F3 and mend v")
-        assert "draws" not in user.text
+        assert "samples" not in user.text
         await user.press("f3 1 , 0 0 0 f4")
         await user.sees("1,000 could be 1000 or 1")
         await user.press("f3 5 0 f4")
@@ -51,6 +56,37 @@ async def test_a_game_that_outgrows_its_kmax_logs_on(folder):
 
 async def test_the_samplers_settings(folder):
     async with running(CLEAR) as user:
-        await user.press("f3", *["down"] * 5, "right down 2 down 3 0 f4 f")
-        await user.sees("60 / 60 paper draws")
+        await user.press("f3 ctrl+g right down 0 enter")
+        await user.sees("chains must be 1 or more")
+        await user.press("backspace 2 down 3 0 enter f4 f")
+        await user.sees("60 / 60 paper samples")
         assert user.lesson.settings.sampler == "paper"
+
+
+async def test_about_and_give_or_take_fill_in_m_and_v(folder):
+    async with running(CLEAR) as user:
+        await user.press("f3", *["down"] * 5, "3 0 down 1 5")
+        await user.sees("m 30", "v 225")
+        assert (user.lesson.prior().m, user.lesson.prior().v) == (30, 225)
+        await user.press("backspace backspace 2")
+        await user.sees("too sure", "from 5.48 to 30.4")
+        await user.press("f4")
+        await user.sees("mend give or take")
+
+
+@pytest.mark.parametrize("words", ["1 in 3", "1/3", "33.33%", "0,3333"])
+async def test_a_chance_of_no_change_fills_in_m_and_v(folder, words):
+    async with running(CLEAR) as user:
+        await user.press("f3 up")
+        await user.type(words)
+        await user.sees("prior 33%")
+        assert math.exp(log_h(user.lesson.prior(), 100)[-1]) == pytest.approx(1 / 3, abs=1e-3)
+
+
+async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
+    shutil.copytree(SAMPLES / "class", folder / "class")
+    async with running("class") as user:
+        await user.sees("12 groups")
+        await user.press("f3 5 0 tab tab tab 9 9 9 9")
+        await user.sees("v must be")
+    assert json.loads((folder / "class" / "rps-class.json").read_bytes())["prior"] == {"d1": 50}

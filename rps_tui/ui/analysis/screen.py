@@ -151,6 +151,14 @@ class AnalysisScreen(LessonScreen):
         work = partial(self._run.work, self)
         self.run_worker(work, "sampler", "sampler", thread=True, exit_on_error=False)
 
+    def rewind(self, paused: bool = True) -> None:
+        """Start the run again from its first sweep."""
+        if self.snapshot:
+            self._resume_after_sweep_view = False
+            self._start(self.snapshot.model, paused)
+            self._steer()
+            self._draw()
+
     def _stop(self, *reason: str) -> None:
         self.workers.cancel_group(self, "sampler")
         if self._run:
@@ -267,18 +275,14 @@ class AnalysisScreen(LessonScreen):
             self._set(steps=self.options.steps + 1)
             return
         if self.snapshot.finished:
-            self._start(self.snapshot.model, paused=True)
-            self._steer()
+            self.rewind()
         else:
             self._steer(steps=1)
         self._set(steps=1 if self.view == View.SWEEP else 3)
         self._draw()
 
     def action_restart(self) -> None:
-        assert self.snapshot
-        self._start(self.snapshot.model, paused=False)
-        self._steer()
-        self._draw()
+        self.rewind(paused=False)
 
     def action_faster(self, by: int) -> None:
         assert self.snapshot

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from textual import getters
 from textual.binding import Binding
 from textual.reactive import reactive
 from textual.validation import ValidationResult, Validator
 from textual.widgets import Input, Label
 
 from rps_tui.errors import UserError
+from rps_tui.ui.keyboard import KeyboardApp
 
 FIELD_BINDINGS = [
     Binding("down,tab", "next_field(1)", "Field", key_display="↑/↓", tooltip="another field"),
@@ -34,6 +36,8 @@ class Parses(Validator):
 class TextField(Input):
     """A one-row Input. Its id is its name in the form."""
 
+    app = getters.app(KeyboardApp)
+
     def __init__(
         self,
         id: str,
@@ -52,6 +56,10 @@ class TextField(Input):
             id=id,
         )
         self.label, self.cursor_blink = label, False
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        is_text = super().check_consume_key(key, character)
+        return is_text and str(character) not in self.app.KEYS_NOT_TYPED
 
     @property
     def error(self) -> UserError | None:
