@@ -33,19 +33,23 @@ def ours(settings: Settings, model: Posterior) -> Timed:
     return draws.k, time.process_time() - started
 
 
+def r_command(folder: Path, settings: Settings, model: Posterior) -> list[str]:
+    """Write the R script's input into a folder, and return the command to run there."""
+    np.savetxt(folder / "y.txt", model.codes + 1, "%d")
+    np.savetxt(folder / "h.txt", np.exp(model.log_h))
+    numbers = model.prior.d1, model.prior.d2, settings.chains, settings.sweeps
+    return ["Rscript", str(PEERS / "gibbs.R"), *map(str, numbers)]
+
+
 def base_r(settings: Settings, model: Posterior) -> Timed:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        np.savetxt(folder / "y.txt", model.codes + 1, "%d")
-        np.savetxt(folder / "h.txt", np.exp(model.log_h))
-        numbers = model.prior.d1, model.prior.d2, settings.chains, settings.sweeps
-        command = ["Rscript", PEERS / "gibbs.R", *map(str, numbers)]
-        seconds = float(subprocess.check_output(command, cwd=folder))
+        seconds = float(subprocess.check_output(r_command(folder, settings, model), cwd=folder))
         return np.loadtxt(folder / "k.txt", np.int64)[:, settings.burn_in :], seconds
 
 
 def jags(settings: Settings, model: Posterior) -> Timed:
-    """Less the time of a run with no sweeps, so that compiling the model is not counted."""
+    """Run JAGS. The time of a run with no sweeps is taken off, so compiling is not counted."""
     data = {
         "n": [model.n],
         "y": (model.codes + 1).tolist(),
@@ -95,7 +99,8 @@ def main() -> None:
         rows += [
             (f"`{s}`", ours, replace(USUAL, sampler=s)) for s in ("gibbs", "paper", "collapsed")
         ]
-        rows += [("`gibbs`", ours, replace(USUAL, chains=64))] * (n == 100)
+        if n == 100:
+            rows.append(("`gibbs`", ours, replace(USUAL, chains=64)))
         # Game by game, so that a busy moment slows every sampler alike.
         results = np.array(
             [[_measure(partial(r, s), model) for _, r, s in rows] for model in models]

@@ -30,6 +30,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 def seconds(work: Callable[[], object]) -> float:
+    """The CPU time of some work, as the best of five."""
     times = []
     for _ in range(5):
         started = time.process_time()

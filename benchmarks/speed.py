@@ -1,6 +1,6 @@
-"""Every speed figure in docs/performance.md, in about ten minutes. It needs POSIX.
+"""Prints every speed figure in docs/performance.md, in about ten minutes. It needs POSIX.
 
-python -m benchmarks.speed [samplers] [scaling] [app]
+python -m benchmarks.speed [samplers] [startup] [scaling] [app]
 """
 
 import os
@@ -12,6 +12,6 @@ from benchmarks.machine import hardware
 if __name__ == "__main__":
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in the app; NumPy must not be loaded before this.
     print(hardware("numpy", "textual"))
-    for part in sys.argv[1:] or ("samplers", "scaling", "app"):
+    for part in sys.argv[1:] or ("samplers", "startup", "scaling", "app"):
         print()
         import_module(f"benchmarks.{part}").main()

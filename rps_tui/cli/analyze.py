@@ -9,6 +9,7 @@ import numpy as np
 from rps_tui import limits
 from rps_tui.analysis import mixing
 from rps_tui.analysis.fitting import fit, prior_for, seeded, start_chains
+from rps_tui.analysis.several import several_for
 from rps_tui.cli import arguments, inputs, records
 from rps_tui.cli.output import Printer, note, strict_json, with_progress
 from rps_tui.errors import UserError
@@ -16,7 +17,6 @@ from rps_tui.game.session import Session
 from rps_tui.inference.diagnostics import diagnose
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
-from rps_tui.inference.several import several_changes
 from rps_tui.storage import files
 
 
@@ -91,7 +91,7 @@ def _analyse(
 ) -> records.Record | None:
     """Analyse one game. Print it if there is a printer, and otherwise return its JSON record."""
     model, chains, found = fit(game.outcomes, prior), None, None
-    several = several_changes(model) if args.several_changes else None
+    several = several_for(model) if args.several_changes else None
     if settings.draws:
         chains = start_chains(model, settings)
         chains.advance(settings.sweeps)

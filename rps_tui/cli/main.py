@@ -1,6 +1,8 @@
 """Picks the command, and turns a user's mistake into a message and exit code 2."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -32,6 +34,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit code."""
     # Our matrices are small. More threads would only spin beside the one that draws the screen.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv is None:
+        # SciPy's import makes many objects that never become garbage. Searching them as they
+        # come, and again at exit, would take a quarter of a command's time.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

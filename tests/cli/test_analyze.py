@@ -71,8 +71,8 @@ def test_a_seed_repeats_the_output(rps):
 
 
 def test_stuck_chains_are_reported(rps):
-    assert "beyond Monte Carlo error" in rps("analyze", STICKY, "--sampler=paper", "--seed=1").out
-    assert "beyond Monte Carlo error" not in rps("analyze", STICKY, "--seed=1").out
+    assert "miss the exact answer" in rps("analyze", STICKY, "--sampler=paper", "--seed=1").out
+    assert "miss the exact answer" not in rps("analyze", STICKY, "--seed=1").out
 
 
 def test_exported_draws_pass_the_check_and_shifted_ones_do_not(rps, folder):
