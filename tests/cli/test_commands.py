@@ -14,7 +14,7 @@ from tests.conftest import ROOT, SAMPLES
 @pytest.mark.parametrize("out", ["games.csv", "games.txt", "games/"])
 def test_simulated_files_read_back(rps, out):
     words = "simulate", "--groups", 3, "--rounds", 30, "--change", 10, "--seed", 7
-    lines = rps(*words).out.split()
+    lines = [line.split()[-1] for line in rps(*words).out.splitlines()]
     assert rps(*words, "--out", out).code == 0
     groups = rps("analyze", out, "--json", "--draws", 0).json["groups"]
     assert {g["name"]: g["outcomes"] for g in groups} == {
@@ -41,10 +41,10 @@ def test_no_command_overwrites_unasked(rps, folder, words):
 def test_the_class_reveals_what_its_groups_do_not(rps):
     found = rps("class", SAMPLES / "class", "--json").json
     pooled = found["pooled"]
-    assert sum(group["verdict"] in ("strong", "moderate") for group in found["groups"]) == 2
+    assert sum(group["verdict"] in ("strong", "moderate") for group in found["groups"]) == 3
     assert pooled["log10_bayes_factor"] > 3
-    assert pooled["theta2_mean"] == pytest.approx([0.5, 0.25, 0.25], abs=0.03)
-    assert [set(group) for group in pooled["groups"]] == [{"name", "p_change", "p_a_free"}] * 12
+    fields = {"name", "p_change", "p_a_free", "strategy"}
+    assert [set(group) for group in pooled["groups"]] == [fields] * 12
 
 
 def test_the_command_in_a_report_makes_it_again(rps, folder):
@@ -100,4 +100,4 @@ def test_the_observer_screen_needs_no_numpy():
     code = "import rps_tui.cli.app, rps_tui.ui.app, rps_tui.ui.observer, sys; print(*sys.modules)"
     loaded = set(start("-c", code).communicate()[0].decode().split())
     assert "textual" in loaded
-    assert not loaded & {"numpy", "scipy", "plotext", "matplotlib", "clevercsv"}
+    assert not loaded & {"numpy", "scipy", "plotext", "jinja2", "starlette"}

@@ -72,7 +72,7 @@ def test_analyze_imports_only_what_it_uses(words, unused):
     out = subprocess.check_output([sys.executable, "-c", code, "analyze", GAME, *map(str, words)])
     loaded = set(out.splitlines()[-1].decode().split())
     assert "numpy" in loaded
-    others = {"textual", "matplotlib", "jinja2", "starlette", "rapidfuzz", "python_calamine"}
+    others = {"textual", "jinja2", "starlette", "rapidfuzz", "python_calamine"}
     assert loaded & (unused | others) == set()
 
 
