@@ -1,8 +1,8 @@
-"""Draws of a student's own sampler, as R, Python or JAGS saves them: a row a draw."""
+"""Draws of a student's own sampler, as R, Python, Stan or JAGS saves them."""
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -10,25 +10,23 @@ import numpy as np
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.inference.arrays import Floats, Ints
-from rps_tui.storage.sheets.grid import Row, pages_of, rows_of
-from rps_tui.storage.sheets.messages import shown
+from rps_tui.storage.draw_headings import HOW_TO_SAVE, Columns, find_columns, plain_name
+from rps_tui.storage.draw_headings import UnplacedTheta as UnplacedTheta
+from rps_tui.storage.sheets import words
+from rps_tui.storage.sheets.cells import NotCsv as NotCsv
+from rps_tui.storage.sheets.cells import Row, Sheet, read_sheets, split_spaces
+from rps_tui.storage.sheets.rounds import shown
 
-HOW_TO_SAVE = "save a row for each draw, under a first line such as chain,draw,k,theta1_A"
+SAVE_A_CSV = (
+    'save a CSV file instead: in R, write.csv(draws, "draws.csv"); in Python, '
+    'pandas.DataFrame(draws).to_csv("draws.csv")'
+)
 ROWS_AT_ONCE = 250  # Few enough to be freed before the garbage collector has to look at them.
 LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
+R_LINE = 5  # How many numbers R's write() puts on a line.
 
-_COUNTERS = ("", "draw", "iteration", "iter", "index", "unnamed: 0")
-_THETA = re.compile(r"(?:theta|θ)[\W_]*([12])[\W_]*([0-3axb])\W*")
-
-
-class NotCsv(UserError):
-    """The file is of a kind that we do not read, such as .rds or .npz."""
-
-
-class UnplacedTheta(UserError):
-    """A column looks like a theta, but its heading does not say which. Not the sampler's fault."""
+_JSON = re.compile(r"\s*(?:\{|\[\s*[\[{]|\[\s*[\d.]+\s*,)")
 
 
 @dataclass(frozen=True)
@@ -38,38 +36,24 @@ class StudentDraws:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Columns:
-    k: int
-    chain: int | None
-    theta: dict[tuple[int, int], int]
-
-
 def read_draws(data: bytes) -> StudentDraws:
-    """The draws in a file, or a UserError."""
-    notes: list[str] = []
-    pages = [page for page in pages_of(data) if page.text.strip()]
-    if len(pages) > 1:
-        notes.append(f"only the first tab, {shown(pages[0].tab)}, was read")
-    header, rows = _split_header(rows_of(pages[0]) if pages else iter(()), notes)
-    columns = _columns(header, notes)
+    """The draws in a file, or a UserError, which may be a NotCsv or an UnplacedTheta."""
+    try:
+        sheets = read_sheets(data) or [Sheet()]
+    except NotCsv as error:
+        raise NotCsv(error.kind, SAVE_A_CSV) from None
+    sheet, notes = sheets[0], []
+    if _JSON.match(sheet.text):
+        raise NotCsv("JSON", SAVE_A_CSV)
+    if sheets[1:]:
+        notes.append(f"only the first tab, {shown(sheet.tab)}, was read")
+    header, top, rest = _split_header(sheet, notes)
+    columns = find_columns(header, [row.cells for row in top], notes)
+    if sheet.text.count("\n") * len(columns.k) > limits.DRAWS.most:  # Quicker than reading them.
+        lines = len(re.findall(r'\n(?=[ "]*\d)', sheet.text)) - top[0].line
+        limits.DRAWS.check(lines * len(columns.k))
+    owner, values = _read_rows(chain(top, rest), header, columns)
 
-    chains: dict[str, int] = {}  # Name -> number, in the order met.
-    owners: list[Ints] = []
-    values: list[Floats] = []
-    while batch := list(islice(rows, ROWS_AT_ONCE)):
-        limits.DRAWS.check(len(values) * ROWS_AT_ONCE + len(batch))
-        cells = _by_column(batch, len(header))
-        names = ("1",) * len(batch) if columns.chain is None else cells[columns.chain]
-        if "" in names:
-            line = batch[names.index("")].line
-            raise UserError(f"line {line} has no chain; give each draw its chain's number")
-        owners.append(np.array([chains.setdefault(name, len(chains)) for name in names]))
-        limits.CHAINS.check(len(chains))
-        theta = [_theta(cells[at], batch, header[at]) for at in columns.theta.values()]
-        values.append(np.column_stack([_k(cells[columns.k], batch), *theta]))
-
-    owner = np.concatenate(owners)
     lengths = np.bincount(owner)
     if lengths.min() < lengths.max():
         notes.append(
@@ -77,95 +61,125 @@ def read_draws(data: bytes) -> StudentDraws:
         )
     starts = np.cumsum(lengths) - lengths
     kept = np.argsort(owner, kind="stable")[starts[:, None] + np.arange(lengths.min())]
-    k, *theta = (column[kept] for column in np.concatenate(values).T)
-    thetas = dict(zip(columns.theta, theta, strict=True))
-    return StudentDraws(k.astype(np.int64), thetas, tuple(notes))
+    k = np.concatenate([column[kept] for column in values[: len(columns.k)]])
+    theta = dict(zip(columns.theta, values[len(columns.k) :, kept], strict=True))
+    return StudentDraws(k.astype(np.int64), theta, tuple(notes))
 
 
-def _split_header(rows: Iterator[Row], notes: list[str]) -> tuple[list[str], Iterator[Row]]:
-    top = list(islice(rows, 2))
-    first = top[0].cells if top else []
-    if first in (["0"], ["", "0"]):
+def _split_header(sheet: Sheet, notes: list[str]) -> tuple[list[str], list[Row], Iterator[Row]]:
+    """The headings, the first rows of draws, and the rest. Titles and comments are left out."""
+    rows = sheet.rows()
+    top = list(islice(rows, 1000))
+    if any(len(row.cells) == 1 and _is_spaced_numbers(row.cells[0]) for row in top):
+        rows = (
+            Row(line, split_spaces(" ".join(cells)) or [""]) for line, cells in chain(top, rows)
+        )
+        top = list(islice(rows, 1000))
+    start = next((at for at, row in enumerate(top) if _is_numbers(row.cells)), len(top))
+    above = [row.cells for row in top[:start]]
+    body = [row for row in top[start:] if not _is_comment(row.cells)]
+    rest = (row for row in rows if row.cells[0][:1] != "#" or not _is_comment(row.cells))
+    if not body:
+        raise UserError(f"it holds no draws; {HOW_TO_SAVE}")
+    first, width = body[0].cells, len(body[0].cells)
+    if header := _header(above, width):
+        if len(header) == width - 1 and first[0].isdecimal():
+            header = ["", *header]  # R's write.table gives its row names no heading.
+        return header, body, rest
+    if body[1:] and [cell for cell in first if cell] == list(
+        map(str, range(width - (not first[0])))
+    ):
         # Taken for a draw, this one 0 would look like an off-by-one mistake.
         notes.append("the 0 in the first line was read as pandas' heading, not as a draw")
-        return _with_draws([*first[:-1], "k"], top[1:], rows)
-    if all(cell in ("NA", "NaN", "nan") or math.isfinite(_number(cell)) for cell in first):
-        if len(first) > 1:
-            raise UserError(f"its columns have no headings; {HOW_TO_SAVE}")
-        return _with_draws(["k"], top, rows)
-    if first[0] == "#":  # numpy.savetxt's mark before its header.
-        first = first[1:]
-    if len(top[-1].cells) == len(first) + 1 and top[-1].cells[0].isdecimal():
-        first = ["", *first]  # R's write.table gives its row names no heading.
-    return _with_draws(first, top[1:], rows)
+        return first, body[1:], rest
+    if first[0] == "[1]" or width in (1, R_LINE) or not body[1:]:
+        flat = (Row(r.line, [c]) for r in chain(body, rest) for c in r.cells if c[:1] != "[")
+        if width > 1 and first[0] != "[1]":
+            _refuse_unheaded(body[:-1])
+        return ["k"], [next(flat)], flat
+    if width > len(body):  # A row a chain, as numpy.savetxt writes an array of (chain, draw).
+        _refuse_unheaded(body if width < 50 else [])
+        draws = (Row(r.line, [str(at), c]) for at, r in enumerate(body) for c in r.cells)
+        return ["chain", "k"], [next(draws)], draws
+    _refuse_unheaded(body)
+    return [f"k{at + 1}" for at in range(width)], body, rest
 
 
-def _with_draws(
-    header: list[str], top: list[Row], rest: Iterator[Row]
-) -> tuple[list[str], Iterator[Row]]:
-    if not top:
-        raise UserError(f"it holds no draws; {HOW_TO_SAVE}")
-    return header, chain(top, rest)
+def _is_spaced_numbers(line: str) -> bool:
+    cells = split_spaces(line[:1000])
+    return (
+        len(cells) > 1
+        and _is_numbers([cell.strip("[],") for cell in cells])
+        and not cells[0].isalpha()
+    )
 
 
-def _columns(header: list[str], notes: list[str]) -> _Columns:
-    names = [heading.strip("#. ").lower() for heading in header]
-    for name in ("k", "chain"):
-        if names.count(name) > 1:
-            raise UserError(f"more than one column is headed {name}; keep one of them")
-    theta = _theta_columns(header, notes)
-    others = [
-        at
-        for at, name in enumerate(names)
-        if name not in ("k", "chain", *_COUNTERS) and at not in theta.values()
-    ]
-    if "k" in names:
-        k = names.index("k")
-    elif len(others) == 1:  # R heads a lone vector x, V1 or var1.
-        k = others.pop()
-        notes.append(f"column {shown(header[k])} was read as k")
-    else:
-        raise UserError(f"no column is headed k; {HOW_TO_SAVE}")
-    if others:
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        notes.append(f"passed over: column {shown(header[others[0]])}{more}")
-    return _Columns(k, names.index("chain") if "chain" in names else None, theta)
+def _header(above: list[list[str]], width: int) -> list[str]:
+    """The headings among the lines above the draws. numpy.savetxt writes them as a comment."""
+    for cells in sorted(above, key=lambda cells: not _is_comment(cells))[::-1]:
+        comment, header = _is_comment(cells), list[str]()
+        for cell in cells[1:] if cells[0] == "#" else cells:
+            if header and header[-1].count("[") > header[-1].count("]"):
+                header[-1] += f",{cell}"  # theta[1,2], written without quotes.
+            else:
+                header.append(cell)
+        if "k" in map(plain_name, header) or (len(header) >= width - 1 > 0 and not comment):
+            return header
+        if len(header) == width == 1 and not comment:
+            return header
+    return []
 
 
-def _theta_columns(header: list[str], notes: list[str]) -> dict[tuple[int, int], int]:
-    found = {
-        at: (int(match[1]) - 1, match[2].upper())
-        for at, heading in enumerate(header)
-        if (match := _THETA.fullmatch(heading.lower()))
-    }
-    digits = {label for _, label in found.values() if label.isdecimal()}
-    if {"0", "3"} <= digits:
-        raise UserError("theta is numbered from 0 to 3; head its columns theta1_A, theta1_X, ...")
-    numbering = "012" if "0" in digits else "123"
-    if digits:
-        notes.append(f"theta's {', '.join(numbering)} were read as {', '.join(OUTCOMES)}")
-    columns: dict[tuple[int, int], int] = {}
-    for at, (side, label) in found.items():
-        key = side, (numbering if label in digits else OUTCOMES).index(label)
-        if columns.setdefault(key, at) != at:
-            both = f"{shown(header[columns[key]])} and {shown(header[at])}"
-            raise UserError(f"columns {both} are the same theta; keep one of them")
-    return columns
+def _refuse_unheaded(rows: list[Row]) -> None:
+    """Refuse unheaded columns, unless each could be a chain's draws of k."""
+    for cells in zip(*[row.cells for row in rows], strict=False):
+        numbers = _numbers(cells)
+        counts = len(rows) > 2 and (np.diff(numbers) >= 0).all()
+        labels = len(rows) > 50 and numbers.max() <= 8
+        if counts or labels or (numbers != np.floor(numbers)).any():
+            raise UserError(
+                f"its columns have no headings, as in CODA files or tables of counts; {HOW_TO_SAVE}"
+            )
 
 
-def _by_column(batch: list[Row], width: int) -> list[tuple[str, ...]]:
-    cells = list(zip_longest(*[row.cells for row in batch], fillvalue=""))
-    if len(cells) > width:
-        line = next(row.line for row in batch if len(row.cells) > width)
-        raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")
-    return cells + [("",) * len(batch)] * (width - len(cells))
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("#") and (cells[0] == "#" or not words.unremarked(cells[0]))
 
 
-def _k(cells: tuple[str, ...], batch: list[Row]) -> Floats:
-    """0 is let through: it is a sampler's off-by-one mistake, which the check will name."""
+def _is_numbers(cells: list[str]) -> bool:
+    numbers = [c for c in cells[:50] if c in ("NA", "NaN", "nan") or math.isfinite(_number(c))]
+    return 2 * len(numbers) >= len(cells[:50]) and not _is_comment(cells) and "k" not in cells
+
+
+def _read_rows(rows: Iterator[Row], header: list[str], columns: Columns) -> tuple[Ints, Floats]:
+    """Each row's chain, and an array of [column, row] with the columns of k and then of theta."""
+    chains: dict[str, int] = {}  # Name -> number, in the order met.
+    owners: list[int] = []
+    values: list[Floats] = []
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        limits.DRAWS.check((len(owners) + len(batch)) * len(columns.k))
+        cells = list(zip_longest(*[row.cells for row in batch], fillvalue=""))
+        if len(cells) > len(header):
+            line = next(row.line for row in batch if len(row.cells) > len(header))
+            raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")
+        cells += [("",) * len(batch)] * (len(header) - len(cells))
+        names = ("1",) * len(batch) if columns.chain is None else cells[columns.chain]
+        if "" in names:
+            line = batch[names.index("")].line
+            raise UserError(f"line {line} has no chain; give each draw its chain's number")
+        owners += [chains.setdefault(name, len(chains)) for name in names]
+        limits.CHAINS.check(len(chains) * len(columns.k))
+        k = [_k(cells[at], batch) for at in columns.k]
+        theta = [_theta(cells[at], batch, header[at]) for at in columns.theta.values()]
+        values.append(np.array([*k, *theta]))
+    return np.array(owners), np.concatenate(values, axis=1)
+
+
+def _k(cells: Sequence[str], batch: list[Row]) -> Floats:
+    """Draws of k. 0 is let through: it is an off-by-one mistake, which the check will name."""
     k = _numbers(cells)
     if not (good := (k >= 0) & (k <= LARGEST_K) & (k == np.floor(k))).all():
-        at = good.argmin()
+        at = int(good.argmin())
         raise UserError(
             f"k is {shown(cells[at])} in line {batch[at].line}; each draw of k must be a round's "
             "number, a whole number that is not negative"
@@ -173,10 +187,10 @@ def _k(cells: tuple[str, ...], batch: list[Row]) -> Floats:
     return k
 
 
-def _theta(cells: tuple[str, ...], batch: list[Row], heading: str) -> Floats:
+def _theta(cells: Sequence[str], batch: list[Row], heading: str) -> Floats:
     theta = _numbers(cells)
     if not (good := (theta >= 0) & (theta <= 1)).all():
-        at = good.argmin()
+        at = int(good.argmin())
         raise UserError(
             f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}; each draw of theta "
             "must be a probability, from 0 to 1"
@@ -184,8 +198,11 @@ def _theta(cells: tuple[str, ...], batch: list[Row], heading: str) -> Floats:
     return theta
 
 
-def _numbers(cells: tuple[str, ...]) -> Floats:
-    return np.fromiter(map(_number, cells), np.float64, len(cells))
+def _numbers(cells: Sequence[str]) -> Floats:
+    try:
+        return np.fromiter(map(float, cells), np.float64, len(cells))
+    except ValueError:
+        return np.fromiter(map(_number, cells), np.float64, len(cells))
 
 
 def _number(cell: str) -> float:

@@ -1,6 +1,6 @@
 """Opening games: a session, a score sheet, a stream, or folders of them."""
 
-import codecs
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +21,7 @@ from rps_tui.storage.sheets.results import ReadOptions as ReadOptions
 SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".csv.zip")
 CLASS_STEM = "rps-class"
 BOARD_STEM = "rps-board"  # The board's own export often lands in the folder that it shows.
+_JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*["}]')
 _NEVER_GAMES = (".html", ".md", ".ini", ".db")
 
 
@@ -78,7 +79,7 @@ def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
     try:
         if path and is_class_file(path):
             raise UserError("it holds a class's settings, not a game. Give its folder instead.")
-        if named_json or data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{"):
+        if named_json or _JSON_OBJECT.match(data):
             session = sessions.loads(data)
             game = replace(session, name=session.name or name)
             return GameFile(path, (game,), session_bytes=data, origins=(Origin(game.name, 0),))

@@ -1,3 +1,6 @@
+import gzip
+import io
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +8,7 @@ from hypothesis import strategies as st
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.storage.draws import read_draws
+from rps_tui.storage.draws import NotCsv, UnplacedTheta, read_draws
 
 
 def read(text):
@@ -27,6 +30,11 @@ def read(text):
         ",k\n0,12\n1,7\n2,30\n",
         ",0\n0,12\n1,7\n2,30\n",
         "0\n12\n7\n30\n",
+        "My draws\n\nk\n12\n7\n30\n",
+        "# model = change, with a comma\n#  thin = 1\nlp__,k\n# warm\n-3,12\n-2,7\n-1,30\n# 2 s\n",
+        "12,7,30\n",
+        "12 7 30",
+        "[1] 12  7\n[3] 30\n",
         "deviance,k\n3.5,12\n3.1,7\n2.2,30\n",
     ],
 )
@@ -47,6 +55,10 @@ def test_k_alone(text):
         "theta1_0 theta1_1 theta2_2",
         "theta1[0] theta1[1] theta2[2]",
         "theta[1,1] theta[1,2] theta[2,3]",
+        "theta[0,0] theta[0,1] theta[1,2]",
+        "theta[1,1] theta[2,1] theta[3,2]",
+        "theta_A1 theta_X1 theta_B2",
+        "('theta1[0]',0) ('theta1[1]',1) ('posterior','theta2[2]',2)",
     ],
 )
 @pytest.mark.parametrize(("separator", "point"), [(",", "."), (";", ","), ("\t", ".")])
@@ -68,6 +80,55 @@ def test_chains_may_be_interleaved(heading):
     assert draws.k.tolist() == [[5, 6], [8, 9]]
     assert draws.theta[1, 1].tolist() == [[0.1, 0.2], [0.3, 0.4]]
     assert draws.notes == ()
+
+
+@pytest.mark.parametrize(
+    "heading", [",k1,k2\n", ",chain 1,chain 2\n", '"","V1","V2"\n', ",0,1\n", ",k,k.1\n"]
+)
+def test_a_column_a_chain(heading):
+    assert read(f"{heading}1,5,9\n2,7,8\n3,6,4\n").k.tolist() == [[5, 7, 6], [9, 8, 4]]
+
+
+@pytest.mark.parametrize("text", ["5 9\n7 8\n6 4", "5,7,6\n9,8,4"])
+def test_chains_without_headings(text):
+    assert read(text).k.tolist() == [[5, 7, 6], [9, 8, 4]]
+
+
+@pytest.mark.parametrize("separator", ", ")
+@pytest.mark.parametrize("mark", ["", "# "])
+def test_commas_in_headings_without_quotes(separator, mark):
+    rows = [["k", "theta[1,1]", "theta[2,3]"], *[["12", "0.5", "0.25"]] * 3]
+    draws = read(mark + "\n".join(map(separator.join, rows)))
+    assert {key: value[0, 0] for key, value in draws.theta.items()} == {(0, 0): 0.5, (1, 2): 0.25}
+
+
+@pytest.mark.parametrize(
+    "headings", ["theta[1];theta[2]", "theta[1,2];theta[2,1]", "p_before;p_after", "theta1;theta2"]
+)
+def test_a_theta_that_cannot_be_placed_is_a_question(headings):
+    with pytest.raises(UnplacedTheta, match="Head the thetas"):
+        read(f"k;{headings}\n3;0.5;0.25\n")
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (gzip.compress(b"X\n"), ".rds"),
+        (b'{"k": [3, 4]}', "JSON"),
+        (b"[3, 4, 5]", "JSON"),
+        (rb"{\rtf1\ansi k}", "RTF"),
+    ],
+)
+def test_other_kinds_of_file_are_named(data, kind):
+    with pytest.raises(NotCsv, match=f"{kind}.*write.csv"):
+        read_draws(data)
+
+
+@pytest.mark.parametrize(("save", "kind"), [(np.savez, ".npz"), (np.save, ".npy")])
+def test_numpy_files_are_named(save, kind):
+    save(file := io.BytesIO(), np.arange(3))
+    with pytest.raises(NotCsv, match=kind):
+        read_draws(file.getvalue())
 
 
 def test_unequal_chains_are_cut_with_a_note():
@@ -113,6 +174,8 @@ def test_k_may_be_zero():
         ("k\n1e300\n", "k is '1e300' in line 2"),
         ("k,theta1_A\n3,0.5\n4,NaN\n", "'theta1_A' is 'NaN' in line 3"),
         ("3,0.5\n4,0.2\n", "no headings"),
+        ("501 11\n502 14\n503 9\n", "CODA"),
+        ("k,Freq\n4,1\n7,2\n", "'Freq' look like a table of frequencies"),
         ("a,b\n3,4\n", "no column is headed k"),
         ("k,k\n3,4\n", "more than one column"),
         ("k,theta1_A,theta1_1\n3,0.1,0.1\n", "the same theta"),

@@ -1,11 +1,13 @@
-"""What editors, R, Python and our own screen print around the rounds. Line numbers are kept."""
+"""What R, Python, editors and our own screen print: R's console, code, and decoration."""
 
 import re
 from dataclasses import replace
 
+from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.storage.sheets.grid import Page
-from rps_tui.storage.sheets.messages import Notes
+from rps_tui.storage.sheets import words
+from rps_tui.storage.sheets.cells import Sheet, split_spaces
+from rps_tui.storage.sheets.rounds import Entry, Notes, Part, many_rounds, shown
 
 # One dash between separators is a missed round, so a rule needs three in a row.
 _RULE = re.compile(r"^(?=.*?[-=_~*\u2013\u2014─═]{3})[-=_~*\u2013\u2014─═+:|,; \t]+$", re.M)
@@ -15,38 +17,80 @@ _TYPES = re.compile(
     r"|(?:Name: .{1,99}, )?dtype: \w+|Categories \(\d.*)$",
     re.M,
 )
-_LAST_ARGUMENT = re.compile(
-    r"(?<=[)\]]),[\s+]{0,99}(?:levels ?= ?c\([^()]{0,99}\)|dtype=[\w<'\"]{1,20})(?=\))"
+_VECTOR = re.compile(
+    r"^(?:> ?)?(?:[\w.]{1,99} ?(?:<-|=) ?)?"
+    r"(?:(?:as\.|np\.|pd\.)?(?:factor|array|Series|structure)\()?"
+    r"(?:c\(|\[(?=[\"']))(?P<values>[^()\[\]]*)[)\]]"
+    r"(?:,[\s+]*(?:(?:levels|\.Label) ?= ?c\((?P<levels>[^()]{0,200})\)|dtype=[\w<'\"]+))?"
+    r'(?P<dput>,\s+class = "factor")?\)? *(?:#.*)?$',
+    re.M,
 )
-_DPUT_FACTOR = re.compile(
-    r"structure\(c\(([\dLNA,\s]+)\),\s+(?:levels|\.Label) = c\(([^()]{1,200})\),"
-    r'\s+class = "factor"\)'
-)
+_INDEXED = re.compile(r"(?:## )? {0,9}\[(\d{1,9})\] ([^:]*)")
+_NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 
 
-def strip_decoration(page: Page, notes: Notes) -> Page:
-    text = page.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
+def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
+    """The sheet without ruled lines and printed types. Lines keep their numbers."""
+    text = sheet.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
     if cut := _CUT_SHORT.search(text):
         raise UserError(
             f"line {_line(cut)} says that rows were left out; print all of them, or save as CSV"
         )
     if rule := _RULE.search(text):
-        notes.add(f"ruled line {_line(rule)} passed over; a missed round is ?", "rule")
         text, count = _RULE.subn("", text)
-        notes.repeat("rule", count - 1)
-    text = _DPUT_FACTOR.sub(_decoded, _TYPES.sub("", text))
-    return replace(page, text=_LAST_ARGUMENT.sub(_line_breaks, text))
+        notes.add(f"ruled line {_line(rule)} passed over; a missed round is ?", "rule", count)
+    rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
+    return replace(sheet, text=_TYPES.sub("", text), tab_rows=rows)
 
 
-def _decoded(factor: re.Match[str]) -> str:
-    """R's dput writes a factor as the positions of its levels."""
-    levels = {f"{at}L": level.strip() for at, level in enumerate(factor[2].split(","), 1)}
-    values = re.sub(r"\d+L?", lambda code: levels.get(code[0], code[0]), factor[1])
-    return f"c({values})" + "\n" * (factor[0].count("\n") - values.count("\n"))
+def unwrap_code(sheet: Sheet) -> Sheet:
+    """The sheet with each R or Python vector as a line of letters after an empty name."""
+
+    def letters(vector: re.Match[str]) -> str:
+        values = re.sub(r"\n\+?", " ", vector["values"])
+        if vector["dput"] and vector["levels"]:  # A factor's values are positions in its levels.
+            levels = {f"{at}L": level for at, level in enumerate(vector["levels"].split(","), 1)}
+            values = re.sub(r"\d+L", lambda code: levels.get(code[0], code[0]), values)
+        return f": {values}" + "\n" * vector[0].count("\n")
+
+    if "(" not in sheet.text and "[" not in sheet.text:
+        return sheet
+    return replace(sheet, text=_VECTOR.sub(letters, sheet.text))
 
 
-def _line_breaks(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n")
+def read_console(sheet: Sheet, notes: Notes) -> list[Entry]:
+    """An entry for each vector that R printed as [1] "A" "X", or none if this is not R's output."""
+    if sheet.tab_rows is None and "] " not in sheet.text:
+        return []
+    if not any(_INDEXED.fullmatch(line) for _, line in sheet.lines()):
+        return []
+    entries: list[Entry] = []
+    name, seen, whole_games = "", 0, False
+    for number, line in sheet.lines():
+        text = line.removeprefix("## ").strip()  # R Markdown's mark before output.
+        if indexed := _INDEXED.fullmatch(text):
+            index, cells = int(indexed[1]), split_spaces(words.unremarked(indexed[2]))
+            if index not in (1, seen + 1):
+                raise UserError(
+                    f"line {number} starts at [{index}], but {seen} values stand before it; "
+                    "copy all of R's output"
+                )
+            if index == 1:
+                whole_games = all(len(cell) > 2 and words.is_run(cell) for cell in cells)
+            for seen, cell in enumerate(cells, index):
+                if seen == 1 or whole_games:
+                    entries.append(Entry(name, decode=many_rounds) if whole_games else Entry(name))
+                entries[-1].parts.append(Part(number, None, cell))
+            limits.GROUPS.check(len(entries))
+            limits.ROUNDS.check(seen)
+            name = ""
+        elif text.startswith("$"):
+            name = text.strip("$`")
+        elif not _NOT_OUTPUT.match(text):
+            if entries or words.is_run(text):
+                raise UserError(f"line {number}, {shown(text)}, is not R's output; delete it")
+            notes.add(f"title in line {number} passed over", "title")
+    return entries
 
 
 def _line(match: re.Match[str]) -> int:

@@ -1,219 +1,256 @@
-"""Cells to rounds: one game is filled in, and each cell is understood or reported."""
+"""One group's cells to its letters. Each cell is understood or reported."""
 
 import re
-import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.game import moves
 from rps_tui.game.outcomes import LETTERS, MISSED
-from rps_tui.game.session import one_line
-from rps_tui.storage.sheets import vocabulary
-from rps_tui.storage.sheets.messages import (
-    HOW_TO_WRITE,
-    NoRounds,
-    Notes,
-    not_an_outcome,
-    place,
-    shown,
-)
+from rps_tui.storage.sheets import words
+from rps_tui.storage.sheets.results import ReadOptions
 
+HOW_TO_WRITE = "write A (A wins), X (a draw), B (B wins) or ? (missed)"
 BLANK = " "  # A round whose cell is empty.
 ABSENT = "\0"  # A round that the sheet does not mention.
 LONG_GAP = 10  # A last row after so many that are not listed has a mistyped number.
 
-_DASHES = re.compile(r" ?-+ ?")
-_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # As our own export puts it before a name.
 
+class NoRounds(UserError):
+    """Nothing here looks like rounds, which is no fault in one tab of a workbook."""
 
-class Game(NamedTuple):
-    name: str
-    outcomes: str
-
-
-def check_rounds(rounds: int, line: int) -> None:
-    try:
-        limits.ROUNDS.check(rounds)
-    except UserError as error:
-        raise UserError(f"line {line} reaches round {rounds:,}; {error}") from None
-
-
-def letters_in(text: str, first: int, line: int, group: str = "") -> str:
-    """A run of letters whose first is round `first`."""
-    run = vocabulary.strip_separators(text)
-    if stray := run.lstrip(LETTERS):
-        raise not_an_outcome(stray[0], place(first + len(run) - len(stray), line, group))
-    if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
-        raise UserError(
-            f"the dashes in {shown(text)} (line {line}) could part the letters or be missed "
-            "rounds; write ? for a missed round, and leave out the dashes"
+    def __init__(self, cells: Sequence[str] = (), line: int = 0) -> None:
+        unknown = [c for c in cells if c[:1].isalpha() and not (words.is_value(c) or words.role(c))]
+        detail = f" ({shown(unknown[-1])} in line {line} is no known word)" if unknown else ""
+        super().__init__(
+            f"no sequence of outcomes was found{detail}; for each round in order, {HOW_TO_WRITE}"
         )
+
+
+class Doubt(Exception):
+    """A layout cannot choose. The reader tries each choice, and asks if their games differ."""
+
+    def __init__(self, text: str, choices: dict[ReadOptions, str]) -> None:
+        super().__init__(text)
+        self.choices = choices  # The options, and what they mean in words.
+
+
+class BadCell(Exception):
+    """A cell that gives no letters. Its message has {where} for the round and the line."""
+
+    def __init__(self, message: str, offset: int = 0) -> None:
+        super().__init__(message)
+        self.offset = offset  # How many good rounds stand before the fault.
+
+
+class Notes:
+    """What was assumed. Only the first note of a kind is worded, so that the list stays short."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+        self._count: Counter[str] = Counter()
+
+    def add(self, text: str, kind: str = "", times: int = 1) -> None:
+        self._first.setdefault(kind or text, text)
+        self._count[kind] += times
+
+    def all(self) -> tuple[str, ...]:
+        return tuple(
+            f"{text} (and {self._count[kind] - 1:,} more)" if self._count[kind] > 1 else text
+            for kind, text in self._first.items()
+        )
+
+
+class Part(NamedTuple):
+    """One round, or a run of rounds."""
+
+    line: int
+    label: str | None  # The number of its first round, as written. None: it follows the last.
+    cell: str
+
+
+def shown(value: str) -> str:
+    """A user's value, short and printable enough to stand in a message."""
+    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
+    return f"'{text}...'" if len(value) > 30 else f"'{text}'"
+
+
+def not_an_outcome(value: str, offset: int = 0) -> BadCell:
+    return BadCell(
+        f"the value {shown(value)} in {{where}} is not an outcome; {HOW_TO_WRITE}", offset
+    )
+
+
+def one_round(cell: str) -> str:
+    """The letter for a cell that holds one outcome."""
+    if found := words.outcome(cell):
+        return found[0]
+    if cell in ("0", "0.0", "3", "-1"):
+        raise BadCell(_numbers_refused(f"{shown(cell)} in {{where}}"))
+    if cell:
+        raise not_an_outcome(cell)
+    return BLANK
+
+
+def many_rounds(cell: str) -> str:
+    """The letters of a cell that holds a run of them."""
+    run = words.strip_separators(text := words.unremarked(cell))
+    if stray := run.lstrip(LETTERS):
+        error = re.match(r"#[^!?]{1,12}[!?]", stray)
+        raise not_an_outcome(error[0] if error else stray[0], len(run) - len(stray))
+    if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
+        raise BadCell(
+            f"the dashes in {shown(text)}, from {{where}}, could be a ruled line, part the letters "
+            "or be missed rounds; write ? for a missed round, and leave out the dashes"
+        )
+    # Where each letter stands alone, two together are a slip that would shift all the rest.
+    pieces = [words.strip_separators(piece) for piece in re.findall(r"[^\s,;|]+", text[:2000])]
+    doubled = [at for at, piece in enumerate(pieces) if len(piece) > 1]
+    if doubled and len(pieces) >= 5 * len(doubled):
+        raise not_an_outcome(pieces[doubled[0]], doubled[0])
     return run
 
 
 def _evenly_dashed(text: str) -> bool:
-    parts = _DASHES.split(text.strip("- "))
-    if len(parts) < 2 or not all(part.replace(MISSED, "A").isalpha() for part in parts):
-        return False
-    *widths, last = map(len, parts)
+    *widths, last = map(len, re.split(r" ?-+ ?", text.strip("- ")))
+    if not widths:
+        return not last and len(text) > 1
     if len(widths) == 1:
         return last == widths[0] and last in (1, 5, 10)
-    return len(set(widths)) == 1 and last <= widths[0]
+    return len(set(widths)) == 1 and last <= widths[0] and not re.search(r"\w[ ,;]+\w|[,;]", text)
 
 
-class Tally:
-    """One game, whose rounds may arrive in any order."""
+@dataclass
+class Entry:
+    """One group's rounds, as a layout found them."""
 
-    def __init__(self, name: str, notes: Notes) -> None:
-        self.name = name
-        self.next = 1  # The round after the one put in last.
-        self._notes = notes
-        self._rounds = bytearray()  # Indexed by round, with a place for those who count from 0.
-        self._letters = {"": BLANK}  # The cells met so far, and what each stands for.
-        self._kinds: dict[str, str] = {}  # Where each way of naming the winner was first met.
-        self._jump = (0, 0, 0, 0)  # The last put out of order: the round due, first, end, line.
-        self._farthest = (0, 0, 0)  # The put after the last gap: first, end, line.
-        self._instead: dict[int, tuple[int, int]] = {}  # Round -> what stood in its place, where.
+    name: str
+    parts: list[Part] = field(default_factory=list)
+    decode: Callable[[str], str] = one_round
+    sent: int = 0  # Its place in time, where a form's rows are not oldest first.
 
-    def put(self, first: int, letters: str, line: int) -> None:
-        end = first + len(letters)
-        if end > limits.ROUNDS.most:
-            check_rounds(end - 1, line)
-        if first != self.next:
-            due, met, met_end, where = self._jump
-            if met > due and self.next == met_end and first == due + met_end - met:
-                self._instead[due] = met, where
-            self._jump = self.next, first, end, line
-        if first > len(self._rounds):
-            self._farthest = first, end, line
-            self._rounds += bytes(first - len(self._rounds))
-        elif taken := self._rounds[first:end].lstrip(ABSENT.encode()):
-            twice = min(end, len(self._rounds)) - len(taken)
-            raise UserError(
-                f"round {twice} stands twice{self._of_group()}, the second time in line {line}; "
-                "correct its number, or tell the games apart in a column headed group"
-            )
-        self._rounds[first:end] = letters.encode()
-        self.next = end
+    def text(self) -> str:
+        """The rounds on one line, with whatever is no outcome left as it was typed."""
+        if self.decode is many_rounds:
+            return " ".join(part.cell for part in self.parts)
+        pieces = []
+        for part in self.parts:
+            try:
+                pieces.append(self.decode(part.cell).replace(BLANK, MISSED))
+            except BadCell:
+                pieces.append(f"({part.cell})")
+        return "".join(pieces)
 
-    def outcome(self, cell: str, number: int, line: int) -> str:
-        """The letter for the cell of one round."""
-        if cell not in self._letters:
-            self._letters[cell] = self._learn(cell, place(number, line, self.name))
-        return self._letters[cell]
+    def letters(self, notes: Notes, group: str = "") -> str:
+        """The game, or a UserError. `group` is the name to use in messages."""
+        of = f" of {shown(group)}" if group else ""
+        rounds = bytearray(1)  # Indexed by round, with a place for those who count from 0.
+        placed: list[tuple[int, int, int]] = []  # Each part's first round, end and line.
+        known: dict[str, bytes] = {}
+        ways: dict[str, str] = {}  # Where each way of naming the winner was first met.
+        end = 1
+        for line, label, cell in self.parts:
+            first = end if label is None else words.number(label)
+            if first is None:
+                if not cell.strip():
+                    continue
+                what = f"{shown(label)} for its round" if label else "no round number"
+                raise UserError(f"line {line} has {what}; number the rounds{of} 1, 2, 3")
+            if cell not in known:
+                try:
+                    known[cell] = self.decode(cell).encode()
+                except BadCell as bad:
+                    where = f"round {first + bad.offset}{of} (line {line})"
+                    raise UserError(str(bad).replace("{where}", where)) from None
+                self._note(cell, f"round {first}{of} (line {line})", ways, notes)
+            end = first + len(known[cell])
+            if end > limits.ROUNDS.most:
+                limits.ROUNDS.check(end - 1)
+            if first > len(rounds):
+                rounds += bytes(first - len(rounds))
+            elif taken := rounds[first:end].lstrip(b"\0"):
+                raise UserError(
+                    f"round {min(end, len(rounds)) - len(taken)}{of} stands twice, the second time "
+                    f"in line {line}; correct its number, or add a column headed group"
+                )
+            rounds[first:end] = known[cell]
+            placed.append((first, end, line))
+        if "pools" in ways and b"X" not in rounds:
+            raise UserError(_numbers_refused(ways["pools"]))
+        if rounds.find(0, 1) > 0:
+            _refuse_stray_number(rounds.decode(), placed, of)
+        return _fill_gaps(rounds.decode(), of, notes)
 
-    def played(self, move_a: str, move_b: str, written: str, number: int, line: int) -> str:
-        """The letter for two moves, which must agree with the one `written` beside them."""
-        a, b = self._move(move_a, number, line), self._move(move_b, number, line)
-        if not (a and b):
-            return MISSED if written == BLANK and (move_a or move_b) else written
-        letter = moves.outcome(a, b)
-        if written not in (letter, BLANK, MISSED):
-            raise UserError(
-                f"the moves in {place(number, line, self.name)} contradict its outcome: "
-                f"{shown(move_a)} against {shown(move_b)} gives {letter}, not {written}; "
-                "correct one or the other"
-            )
-        return letter if written != MISSED else MISSED
+    def _note(self, cell: str, where: str, ways: dict[str, str], notes: Notes) -> None:
+        """Note a word that was read as a letter. Among As and Bs, a lone W or 2 is a slip."""
+        if self.decode is many_rounds and "-" in cell and MISSED in many_rounds(cell):
+            notes.add("- read as missed")
+        if self.decode is not one_round or not (found := words.outcome(cell)):
+            return
+        if found[1]:
+            ways.setdefault(found[1], f"{shown(cell)} in {where}")
+        if len(ways) > 1:
+            both = " and ".join(ways.values())
+            raise UserError(f"{both} name the winner in different ways; {HOW_TO_WRITE}")
+        if (word := words.unremarked(cell)).upper() != found[0]:
+            word = shown(word.capitalize() if word.islower() else word)[1:-1]
+            notes.add(f"{word} read as {'missed' if found[0] == MISSED else found[0]}")
 
-    def game(self) -> Game:
-        if "football pools" in self._kinds and "X" not in self._letters.values():
-            raise self._numbers_refused(self._kinds["football pools"])
-        text = self._rounds.decode()
-        self._refuse_stray_number(text)
-        if text.startswith(ABSENT):
-            text = text[1:]
-        elif text:
-            self._notes.add("rounds numbered from 0 read as numbered from 1")
-        # Sheets are numbered before the game, so empty rounds at the end were never played.
-        listed, text = len(text), text.rstrip(BLANK + ABSENT)
-        if 0 < len(text) < listed:
-            self._notes.add(f"empty rounds after {len(text)}{self._of_group()} passed over", "end")
-        for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
-            if mark in text:
-                first = text.index(mark) + 1
-                self._notes.add(f"round {first}{self._of_group()} {what}: read as missed", what)
-                self._notes.repeat(what, text.count(mark) - 1)
-                text = text.replace(mark, MISSED)
-        return Game(self.name, text)
 
-    def _refuse_stray_number(self, text: str) -> None:
-        """A mistyped number, as in 1, 2, 33, 4, would move its round and add missed ones."""
-        strays = [stray for due, stray in self._instead.items() if text[due : due + 1] == ABSENT]
-        first, end, line = self._farthest
-        before = text[:first].rstrip(ABSENT)
-        if end == len(text) and before and first - len(before) >= LONG_GAP * (end - first):
-            strays.append((first, line))
-        if strays:
-            raise UserError(
-                f"{place(*strays[0], self.name)} is out of step with the rounds around it; "
-                "correct its number, or list the missed rounds with ?"
-            )
+def _fill_gaps(text: str, of: str, notes: Notes) -> str:
+    if not text.startswith(ABSENT):
+        notes.add("rounds numbered from 0 read as numbered from 1")
+    listed = text.removeprefix(ABSENT)
+    # Sheets are numbered before the game, so empty rounds at the end were never played.
+    text = listed.rstrip(BLANK + ABSENT)
+    if 0 < len(text) < len(listed):
+        notes.add(f"empty rounds after {len(text)}{of} passed over", "end")
+    for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
+        if count := text.count(mark):
+            notes.add(f"round {text.index(mark) + 1}{of} {what}: read as missed", what, count)
+            text = text.replace(mark, MISSED)
+    return text
 
-    def _learn(self, cell: str, where: str) -> str:
-        value = vocabulary.number(cell) if cell[0].isdigit() else None
-        found = vocabulary.outcome(cell if value is None else str(value))
-        if not found:
-            if cell in ("0", "0.0", "3", "-1") and "sides" not in self._kinds:
-                raise self._numbers_refused(f"{shown(cell)} in {where}")
-            raise not_an_outcome(cell, where)
-        letter, kind = found
-        if kind != "neither side":
-            # Among As and Bs, a lone W or 2 is a slip of the finger.
-            self._kinds.setdefault(kind, f"{shown(cell)} in {where}")
-            if len(self._kinds) > 1:
-                both = " and ".join(self._kinds.values())
-                raise UserError(f"{both} name the winner in different ways; {HOW_TO_WRITE}")
-        if (cell := vocabulary.unremarked(cell) or cell).upper() != letter:
-            word = shown(cell.capitalize() if cell.islower() else cell)[1:-1]
-            self._notes.add(f"{word} read as {'missed' if letter == MISSED else letter}")
-        return letter
 
-    def _move(self, cell: str, number: int, line: int) -> str | None:
-        move = vocabulary.meaning("move", cell)
-        if cell and not move and vocabulary.meaning("neither side", cell) != MISSED:
-            raise UserError(
-                f"the value {shown(cell)} in {place(number, line, self.name)} is not a move; "
-                "write Rock, Paper or Scissors, or R, P or S"
-            )
-        return move
-
-    def _of_group(self) -> str:
-        return f" in {shown(self.name)}" if self.name else ""
-
-    @staticmethod
-    def _numbers_refused(example: str) -> UserError:
-        return UserError(
-            f"the outcomes are numbers, such as {example}, and which of them is a draw is "
-            f"unknown; {HOW_TO_WRITE}"
+def _refuse_stray_number(text: str, placed: Sequence[tuple[int, int, int]], of: str) -> None:
+    """Refuse a mistyped number, as in 1, 2, 33, 4, which would add missed rounds."""
+    strays = [
+        (first, line)
+        for (_, due, _), (first, end, line), (after, _, _) in zip(
+            [(0, 1, 0), *placed], placed, placed[1:], strict=False
+        )
+        if first > due and after == due + end - first and text[due] == ABSENT
+    ]
+    first, end, line = max(placed)
+    before = text[:first].rstrip(ABSENT)
+    if before and end > first and first - len(before) >= LONG_GAP * (end - first):
+        strays.append((first, line))
+    if strays:
+        raise UserError(
+            f"round {strays[0][0]}{of} (line {strays[0][1]}) is out of step with the rounds around "
+            "it; correct its number, or list the missed rounds with ?"
         )
 
 
-class Tallies:
-    """The games of one table, in the order met."""
+def _numbers_refused(example: str) -> str:
+    return (
+        f"the outcomes are numbers, such as {example}, and which of them is a draw is unknown; "
+        f"{HOW_TO_WRITE}"
+    )
 
-    def __init__(self, notes: Notes) -> None:
-        self.notes = notes
-        self._by_name: dict[tuple[str, int], Tally] = {}
-        self._by_cell: dict[tuple[str, int], Tally] = {}
 
-    def get(self, cell: str, key: int = 0) -> Tally:
-        """The game of this name, whatever its spacing or case. `key` parts games of one name."""
-        if (cell, key) not in self._by_cell:
-            name = _FORMULA_GUARD.sub("", one_line(cell[:1000]))
-            same = unicodedata.normalize("NFC", name).casefold()
-            self._by_cell[cell, key] = self._by_name.setdefault(
-                (same, key), Tally(name, self.notes)
-            )
-            limits.GROUPS.check(len(self._by_name))
-        return self._by_cell[cell, key]
+def title_or_rounds(text: str, line: int) -> UserError:
+    return UserError(
+        f"line {line}, {shown(text)}, could be a title or rounds; put # before a title or a "
+        "remark, : after a group's name, and write rounds like the others"
+    )
 
-    def games(self) -> list[Game]:
-        games = [tally.game() for tally in self._by_name.values()]
-        if not any(game.outcomes for game in games):
-            raise NoRounds
-        for game in games:
-            if not game.outcomes:
-                self.notes.add(f"{shown(game.name)} has no rounds and was passed over", "no rounds")
-        return [game for game in games if game.outcomes]
+
+def refuse_loser(heading: str) -> None:
+    """Refuse a heading under which every winner would be read reversed."""
+    if words.mentions(heading, "loser"):
+        raise UserError(
+            f"{shown(heading)} names the loser, but the winner is needed; {HOW_TO_WRITE}"
+        )

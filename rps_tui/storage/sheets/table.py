@@ -1,71 +1,289 @@
-"""A table's rows to games: find the header, then the layout, then read every row."""
+"""A sheet's rows to a table: titles, a header if there is one, and columns of cells."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice, pairwise, zip_longest
 
-from rps_tui.storage.sheets import vocabulary
-from rps_tui.storage.sheets.columns import Columns
-from rps_tui.storage.sheets.grid import Row
-from rps_tui.storage.sheets.header import split_header
-from rps_tui.storage.sheets.layout import find_layout
-from rps_tui.storage.sheets.messages import NoRounds, Notes
-from rps_tui.storage.sheets.rounds import Game, Tallies
+from rps_tui import limits
+from rps_tui.game.outcomes import MISSED, OUTCOMES
+from rps_tui.storage.sheets import words
+from rps_tui.storage.sheets.cells import Row, Sheet, split_spaces
+from rps_tui.storage.sheets.rounds import NoRounds, Notes, shown, title_or_rounds
 
-SAMPLE_CELLS = 10_000  # The layout is judged on these; the rest of the rows only pass through.
-SAMPLE_ROWS = 5
+DEEPEST = 50  # Rows in which to look for the header.
+CELLS = limits.Limit(50_000_000, "cells in a table, empty ones included")
+COLUMNS = limits.Limit(limits.ROUNDS.most + 100, "columns, and 100,000 rounds a game")
 
 
-def read_table(rows: Iterator[Row], notes: Notes) -> list[Game]:
-    ours = Notes()  # Kept apart until the table has proved to hold rounds.
-    titles, header, top = split_header(_sample(rows), ours)
-    if not (sample := list(_data_rows(top, header, Notes()))):
+@dataclass(eq=False)
+class Column:
+    at: int
+    heading: str
+    cells: list[str]  # One for each row of the table.
+
+    @cached_property
+    def role(self) -> str | None:
+        return words.role(self.heading)
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The first cells that are not empty, enough to judge the column by."""
+        return list(islice(filter(None, self.cells), 500))
+
+    @property
+    def label(self) -> str:
+        return f"column {shown(self.heading) if self.heading else self.at + 1}"
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        """Whether at least half of the values pass, missed rounds aside."""
+        told = [cell for cell in self.values if words.outcome(cell) != (MISSED, "")]
+        return bool(told) and 2 * sum(bool(test(cell)) for cell in told) >= len(told)
+
+    @cached_property
+    def holds(self) -> str:
+        """One of "moves", "runs", "outcomes", "numbers" and "text", or "" if it is empty."""
+        if self.mostly(lambda cell: words.meaning("move", cell)):
+            return "moves"
+        if self.mostly(words.is_game):
+            return "runs"
+        pools = {cell.upper() for cell in self.values} - {"1", "2", MISSED} == {"X"}
+        if pools or self.mostly(words.is_value):
+            return "outcomes"
+        if self.mostly(lambda cell: words.number(cell) is not None):
+            return "numbers"
+        return "text" if self.values else ""
+
+
+@dataclass
+class Table:
+    titles: list[str]
+    header: list[str]
+    lines: list[int]
+    columns: list[Column]
+
+    def headed(self, role: str) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+
+def read_table(sheet: Sheet, notes: Notes, most_rows: int | None = None) -> Table:
+    """The table on a sheet, without its totals, comments and repeats of the header."""
+    rows = _split_by_spaces(islice(sheet.rows(), most_rows))
+    top = list(islice(rows, DEEPEST))
+    at, start = _find_header(top)
+    header = [] if at is None else top[at].cells
+    for index, row in enumerate(top[:start]):
+        text, numbered = " ".join(row.cells), re.fullmatch(r"\d{1,6}[.):]?", row.cells[0])
+        if words.has_run(text) or (numbered and any(map(words.is_value, row.cells[1:2]))):
+            raise title_or_rounds(text, row.line)
+        if index != at:
+            notes.add(f"title in line {row.line} passed over", "title")
+    titles = [" ".join(row.cells) for row in top[: start if at is None else at]]
+    body = _data_rows(chain(top[start:], rows), header, notes)
+    if _lacks_corner(header, list(_data_rows(top[start:], header, Notes()))):
+        header = ["", *header]
+
+    lines: list[int] = []
+    cells: list[list[str]] = [[] for _ in header]
+    same: dict[str, str] = {}  # Equal cells share one string, which saves most of the memory.
+    while batch := list(islice(body, 250)):
+        width = max(len(cells), *(len(row.cells) for row in batch))
+        COLUMNS.check(width)
+        CELLS.check(width * (len(lines) + len(batch)))
+        cells += [[""] * len(lines) for _ in range(width - len(cells))]
+        down = zip_longest(*[row.cells for row in batch], fillvalue="")
+        for column, new in zip_longest(cells, down, fillvalue=[""] * len(batch)):
+            column.extend(map(same.setdefault, new, new))
+        lines += [row.line for row in batch]
+    if not lines:
         raise NoRounds
-    columns = Columns(header, [row for row in sample if row.cells != header] or sample)
-    layout = find_layout(columns, titles, ours)
-    tallies = Tallies(ours)
-    layout.read(_data_rows(chain(top, rows), header, ours), tallies)
-    games = tallies.games()
-    notes.extend(ours)
-    return games
+    headings = chain(header, [""] * len(cells))
+    columns = [Column(at, next(headings), column) for at, column in enumerate(cells)]
+    return Table(titles, header, lines, columns)
 
 
-def _sample(rows: Iterator[Row]) -> list[Row]:
-    sample, cells = [], 0
-    for row in rows:
-        sample.append(row)
-        cells += len(row.cells)
-        if cells > SAMPLE_CELLS and len(sample) >= SAMPLE_ROWS:
-            break
-    return sample
+def numbered(cells: list[str]) -> dict[int, int]:
+    """Column -> round, if these cells count upwards like the top of a grid."""
+    found = {at: n for at, cell in enumerate(cells) if (n := words.number(cell)) is not None}
+    steps = [b - a for a, b in pairwise(found.values())]
+    counts = len(found) >= 3 and abs(sum(steps)) >= len(steps)
+    counts = counts and steps.count(1) + steps.count(-1) > 0.7 * len(steps)
+    short = [*found.values()] in ([1], [1, 2]) and words.role(cells[0]) == "group"
+    return found if counts or (short and len(found) + 1 == len(cells) > 2) else {}
+
+
+def tick_columns(cells: list[str]) -> dict[int, str]:
+    """Column -> outcome, if there is one column for each of the three."""
+    found = {at: word[0] for at, cell in enumerate(cells[:50]) if (word := words.outcome(cell))}
+    return found if sorted(found.values()) == sorted(OUTCOMES) else {}
+
+
+def _split_by_spaces(rows: Iterator[Row]) -> Iterator[Row]:
+    """The rows, with a single column split as people type and as R and pandas print tables."""
+    top = list(islice(rows, DEEPEST))
+    lines = [row.cells[0] for row in top if len(row.cells) == 1]
+    whole = sum(" " not in line or bool(words.outcome(line)) for line in lines)
+    if 2 * len(lines) <= len(top) or 2 * whole > len(top):
+        return chain(top, rows)
+    printed = [line for line in lines if not line.startswith(">")]  # Not R's prompt.
+    spread = _spread_column(printed)
+    return (
+        Row(line, _words(" ".join(cells), spread))
+        for line, cells in chain(top, rows)
+        if not cells[0].startswith(">")
+    )
+
+
+def _spread_column(lines: list[str]) -> tuple[int, int]:
+    """Which word starts a group's name that may hold spaces, and how many words follow it."""
+    for line in lines[:5]:
+        roles = [words.role(word) for word in split_spaces(line)]
+        if "outcome" in roles and "group" in roles and '"' not in line:
+            index = [words.number(split_spaces(x)[0]) for x in lines[lines.index(line) + 1 :] if x]
+            indexed = None not in index and len(set(index)) == len(index) and roles[0] != "round"
+            return roles.index("group") + indexed, len(roles) - roles.index("group") - 1
+    return -1, 0
+
+
+def _words(line: str, spread: tuple[int, int]) -> list[str]:
+    """A line's cells, of which "Player A", "A wins" and "Round 3" are one each."""
+    cells: list[str] = []
+    for word in split_spaces(words.unremarked(line) or line) if line[:2] != "# " else [line]:
+        pair = (
+            f"{cells[-1]} {word}"
+            if cells and " " not in cells[-1] and len(cells[-1] + word) > 3
+            else ""
+        )
+        label = words.role(pair.rpartition(" ")[0]) == "round" and word[:1].isdigit()
+        if label or (pair and not pair[0].isdigit() and words.outcome(pair)):
+            cells[-1] = pair
+        else:
+            cells.append(word)
+    first, end = spread[0], len(cells) - spread[1]
+    if 0 <= first < end - 1:
+        cells[first:end] = [" ".join(cells[first:end])]
+    return cells or [""]
+
+
+def _find_header(rows: list[Row]) -> tuple[int | None, int]:
+    """Which row is the header, if any, and which is the first below the header and titles."""
+    start = next((at for at, row in enumerate(rows) if _count_values(row)), len(rows))
+    scores: dict[int, int] = {}
+    for at, row in enumerate(rows):
+        roles = set(map(words.role, row.cells[:200])) & {"round", "outcome", "loser", "group"}
+        if at > start:  # The values above may be a key among the titles.
+            if any(_count_values(above) > 3 for above in rows[:at]) or max(scores.values()) > 1:
+                break
+            scores[at] = 2 * ({"round", "outcome"} <= roles or len(numbered(row.cells)) >= 10)
+        elif at == start:
+            scores[at] = 2 * ("round" in roles or len(roles) > 1 or _heads_values(rows[at:]))
+            # A heading such as t or "Player A" looks like a round.
+            few = _count_values(row) <= 2 and not any(map(words.is_game, row.cells))
+            scores[at] += "outcome" in roles and few and len(row.cells) > 1 and at + 1 < len(rows)
+        else:
+            narrow = start < len(rows) and len(row.cells) < min(2, len(rows[start].cells) - 1)
+            known = len(roles) * bool(roles - {"group"}) - narrow
+            scores[at] = 3 if numbered(row.cells) else known
+    best = max(reversed(scores), key=scores.__getitem__, default=0)
+    if start == len(rows) and scores.get(best, 0) < 1:
+        raise NoRounds(rows[-1].cells, rows[-1].line) if rows else NoRounds()
+    above = start
+    while 0 < above < len(rows) and _same_shape(rows[above - 1].cells, rows[above].cells):
+        above -= 1  # A first round that is missed or mistyped is still a round.
+    heads = 0 < above < len(rows) and _could_head(rows[above - 1].cells, rows[above].cells)
+    # "Results" alone, above headings that we do not know, is a title.
+    title = heads and best < above - 1 and len(rows[best].cells) == 1 < len(rows[above - 1].cells)
+    if scores[best] > 0 and not title:
+        return best, best + 1
+    return above - 1 if heads else None, above
+
+
+def _count_values(row: Row) -> int:
+    """How many of a row's cells hold rounds. "Group, A" and "Player A, Ann" hold none."""
+    first, second = [*row.cells, ""][:2]
+    if words.role(first) in ("group", "name") and len(row.cells) == 2 and len(second) == 1:
+        return 0
+    if words.mentions(first, "player") and second.isalpha() and not words.is_value(second):
+        return 0
+    return sum(map(words.is_value, row.cells[:200]))
+
+
+def _heads_values(rows: list[Row]) -> bool:
+    """Whether a first row that looks like a round is a header: R's x, two players, or ticks."""
+    cells, below = rows[0].cells, [row.cells for row in rows[1:]]
+    if [cell for cell in cells if cell] == ["x"] and below:
+        return below[0][0] == "1" or all(len(row[0]) > 1 for row in below)
+    moves = [sum(bool(words.meaning("move", cell)) for cell in row[:50]) for row in [cells, *below]]
+    if not moves[0] and max(moves[:10]) >= 2:
+        return True
+    marks = [[row[at] for at in tick_columns(cells) if row[at:] and row[at]] for row in below]
+    ticked = all(len(row) <= 1 for row in marks) and any(marks)
+    return ticked or bool(marks and marks[0] and all(map(str.isdecimal, marks[0])))
+
+
+def _same_shape(row: list[str], data: list[str]) -> bool:
+    """Whether a row that shows no value of its own looks like the row of data below it."""
+    if len(row) == len(data) == 1:
+        return (
+            len(row[0]) <= 2
+            or row[0][0] == "#" != row[0][1].strip() != ""
+            or bool(words.outcome(row[0]))
+        )
+    for above, below in zip(row, data, strict=False):
+        first, second = words.number(above), words.number(below)
+        counts = (
+            first is not None and second is not None and (above[0].isdigit() or second == first + 1)
+        )
+        if (
+            counts
+            or (words.span(above) and words.span(below))
+            or words.outcome(above) == (MISSED, "")
+        ):
+            return len(row) <= len(data) or not counts
+    return False
+
+
+def _could_head(row: list[str], data: list[str]) -> bool:
+    return len(row) >= len(data) - data[0].isdecimal() and (len(row) > 1 or len(data) == 1)
+
+
+def _lacks_corner(header: list[str], body: list[Row]) -> bool:
+    """Whether the rows' labels have no heading, as from R's write.table or over a typed grid."""
+    if not header or not body or len(first := body[0].cells) != len(header) + 1:
+        return False
+    if 0 in numbered(header):
+        return not words.is_value(first[0])
+    if words.role(header[0]) == "round" and not first[1].isdecimal():
+        return False
+    return all(len(row.cells) == len(first) and row.cells[0].isdecimal() for row in body)
 
 
 def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator[Row]:
-    """The rows without totals, comments and repeats of the header."""
-    roles = [vocabulary.meaning("heading", cell) for cell in header]
-    counts_may_follow = roles[:1] == ["round"]
+    """The rows that are not totals, comments or repeats of the header."""
+    roles = [words.role(cell) for cell in header[:200]]
+    named, counts_may_follow = "group" in roles or "name" in roles, roles[:1] == ["round"]
     for row in rows:
-        first = row.cells[0] or next(filter(None, row.cells))
-        if vocabulary.is_totals(first) and not _is_a_groups_row(row, roles):
+        cells = row.cells
+        first = cells[0] or next(filter(None, cells), "")
+        if first.isdecimal() or not first:
+            yield row
+        elif words.is_totals(first) and not _holds_a_game(cells, named):
             notes.add(f"totals in line {row.line} passed over", "totals")
             counts_may_follow = True
-        elif counts_may_follow and _is_count(row):
+        elif (
+            counts_may_follow and len(cells) == 2 and cells[1].isdecimal() and words.is_value(first)
+        ):
             notes.add(f"totals in line {row.line} passed over", "totals")
-        elif row.cells == header and any(roles):
+        elif cells == header and any(roles):
             notes.add(f"the header repeated in line {row.line} passed over", "header")
-        elif len(row.cells) == 1 and first.startswith("# "):
+        elif len(cells) == 1 and first.startswith("# "):
             notes.add(f"comment in line {row.line} passed over", "comment")
         else:
             yield row
 
 
-def _is_a_groups_row(row: Row, roles: list[str | None]) -> bool:
-    """A group may call itself Total."""
-    values = [cell for cell in row.cells if vocabulary.is_value(cell) or cell == "?"]
-    if "group" in roles or "name" in roles:
-        return bool(values)
-    return len(values) > 4 or any(map(vocabulary.is_run, values))
-
-
-def _is_count(row: Row) -> bool:
-    """Whether this is a row such as "A wins, 12", with its label where a round's number belongs."""
-    return len(row.cells) == 2 and row.cells[1].isdecimal() and vocabulary.is_value(row.cells[0])
+def _holds_a_game(cells: list[str], named: bool) -> bool:
+    """Whether a row that starts with Total is a group of that name."""
+    values = [cell for cell in cells if words.is_value(cell) or cell == MISSED]
+    return len(values) > (0 if named else 4) or any(map(words.is_run, values))

@@ -1,52 +1,67 @@
-"""The script that workbook.py runs: a workbook on stdin, its tabs as JSON on stdout."""
+"""The script that workbook.py runs: a workbook on stdin, its size and tabs as JSON on stdout."""
 
-import csv
 import io
 import json
+import os
 import sys
-from contextlib import suppress
+import threading
+import time
+import zipfile
 
-from python_calamine import CalamineSheet, CalamineWorkbook
+import psutil
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-MEMORY = 1_000_000_000
+MEMORY = 400_000_000
 MOST_CELLS = 10_000_000  # Empty ones included.
+
+
+def exit_past_memory() -> None:
+    """End the process once it is too large. Only Linux would enforce a limit for us."""
+    process = psutil.Process()
+    while process.memory_info().rss < MEMORY:
+        time.sleep(0.005)
+    os._exit(1)
+
+
+def errors_as_text(data: bytes) -> io.BytesIO:
+    """An xlsx file with values such as #N/A marked as text, since calamine would blank them."""
+    if not data.startswith(b"PK"):
+        return io.BytesIO(data)
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as old,
+        zipfile.ZipFile(copy := io.BytesIO(), "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b' t="e"', b' t="str"'))
+    copy.seek(0)
+    return copy
 
 
 def text_of(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return " ".join(str(cell).split())  # One line a row, so that messages give the row's number.
-
-
-def tab_text(sheet: CalamineSheet) -> str:
-    if sheet.start is None:
-        return ""
-    if sheet.height * sheet.width > MOST_CELLS:
-        raise MemoryError
-    text = io.StringIO()
-    text.write("\n" * sheet.start[0])
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerows(map(text_of, row) if any(map(str, row)) else () for row in sheet.to_python())
-    return text.getvalue()
+    return " ".join(str(cell).split())
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):  # A lower limit may stand already.
-            resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    tabs = []
-    room = int(sys.argv[1])
-    for name in workbook.sheet_names:
-        text = tab_text(workbook.get_sheet_by_name(name))[: room + 1]
-        tabs.append((name, text))
-        room -= len(text)
-        if room < 0:  # Enough for the caller to see that the limit is passed.
-            break
-    json.dump(tabs, sys.stdout)
+    threading.Thread(target=exit_past_memory, daemon=True).start()
+    workbook = CalamineWorkbook.from_filelike(errors_as_text(sys.stdin.buffer.read()))
+    tabs, characters, most = [], 0, int(sys.argv[1])
+    for tab in workbook.sheets_metadata:
+        if tab.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet, rows = workbook.get_sheet_by_name(tab.name), []
+        if sheet.height * sheet.width > MOST_CELLS:
+            raise MemoryError
+        for line, row in enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1):
+            cells = list(map(text_of, row)) if row.count("") < len(row) else []
+            while cells and not cells[-1]:
+                cells.pop()
+            characters += sum(map(len, cells))
+            if cells and characters <= most:
+                rows.append((line, cells))
+        tabs.append((tab.name, rows))
+    json.dump([characters, tabs], sys.stdout)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@
 
 import random
 
+import pytest
+
+from rps_tui.storage.games import AmbiguousSheet, ReadOptions
 from rps_tui.storage.sheets.reader import read_sheet
 
 
@@ -14,12 +17,20 @@ TWO = "BBXAXABAAXXA"
 FULL = game(100)
 
 
-def read(text):
-    return read_sheet(text.encode(), "sheet")
+def read(text, **options):
+    return read_sheet(text.encode(), "sheet", ReadOptions(**options))
 
 
-def outcomes(text):
-    return [each.outcomes for each in read(text).games]
+def outcomes(text, **options):
+    return [each.outcomes for each in read(text, **options).games]
+
+
+def choices(text):
+    """The question that a text raises: each reading's flags, and its games."""
+    with pytest.raises(AmbiguousSheet) as asked:
+        read(text)
+    readings = asked.value.readings
+    return {" ".join(r.options.flags()): [game.outcomes for game in r.games] for r in readings}
 
 
 def named(text):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.storage.games import open_file
+from rps_tui.storage.games import FolderScanner, open_file
 from rps_tui.storage.sheets.reader import read_sheet, read_text
 from tests.storage.sheets.helpers import FULL, long, outcomes, read, table
 
@@ -93,6 +93,20 @@ def test_the_reference_sheets(shared):
         assert [game.outcomes for game in games] == expected["outcomes"], name
         if "names" in expected:
             assert [game.name for game in games] == expected["names"], name
+
+
+def test_the_reference_files(shared):
+    for name, expected in json.loads((shared / "files" / "expected.json").read_bytes()).items():
+        if "check" in expected:
+            continue
+        (found,) = FolderScanner([shared / "files" / name]).read()
+        if found.error:
+            assert expected["refusal_names"] in found.error, name
+            continue
+        assert [game.outcomes for game in found.games] == expected["outcomes"], name
+        names = [game.name for game in found.games]
+        assert names == expected.get("names", names), name
+        assert [row.name for row in found.bad_rows] == [*filter(None, [expected.get("bad_row")])]
 
 
 def test_real_games(shared):

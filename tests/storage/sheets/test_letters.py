@@ -4,7 +4,7 @@ import pytest
 
 from rps_tui.errors import UserError
 from rps_tui.storage.games import open_text
-from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, game, named, outcomes, read
+from tests.storage.sheets.helpers import FULL, ONE, TWO, choices, cut, game, named, outcomes, read
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,9 @@ from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, game, named, outco
     [
         ("AXB?A", "AXB?A"),
         ("x", "X"),
+        ("A;X;#N/D;B;#NV;A", "AX?B?A"),
+        ('A\n""\nB\nX', "A?BX"),
+        ("\u0410\u0425\u0412\u0391\u03a7\u0392", "AXBAXB"),
         ("??A?", "??A?"),
         ("ax-b-\r\n", "AX?B?"),
         ("A-X-B", "AXB"),
@@ -21,7 +24,7 @@ from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, game, named, outco
         ("A X\u00a0B\tA", "AXBA"),
         ("A\rX\rB\r", "AXB"),
         ("x\na\nb\nx\n", "XABX"),
-        ("# Tuesday\naxb baa\n\nXA\n", "AXBBAAXA"),
+        ("# Tuesday\naxb ba\n\nXA\n", "AXBBAXA"),
         ("AXBAA\n# half time\nBBXAA", "AXBAABBXAA"),
         ("Score sheet\nAXBAA\nTotal A: 3", "AXBAA"),
         ("Group: A\nResults: AXBAA", "AXBAA"),
@@ -42,21 +45,31 @@ def test_one_game(text, expected):
     assert [each.outcomes for each in open_text(text, "pasted").games] == [expected]
 
 
-@pytest.mark.parametrize("width", [1, 5, 10, 20, 25, 30, 50, 60, 72, 80])
+@pytest.mark.parametrize("width", [1, 5, 10, 20])
 @pytest.mark.parametrize("between", ["", " ", ","])
 def test_a_game_in_rows_stays_one_game(width, between):
     assert outcomes("\n".join(between.join(row) for row in cut(FULL, width))) == [FULL]
 
 
+@pytest.mark.parametrize("lengths", [[100] * 3, [100, 100, 37], [98, 3, 103, 100]])
+def test_lines_of_about_100_are_groups(lengths):
+    games = [game(rounds, seed) for seed, rounds in enumerate(lengths)]
+    assert named("\n".join(games)) == {f"sheet {at}": each for at, each in enumerate(games, 1)}
+    assert outcomes("\n".join(games), lines="rounds") == ["".join(games)]
+
+
 @pytest.mark.parametrize(
     "lengths",
-    [[100] * 3, [50] * 3, [24] * 3, [20] * 3, [11] * 30, [300] * 2, [100, 100, 37], [60, 58, 61]],
+    [[50, 50], [25] * 4, [80, 20], [20] * 3, [20] * 6, [10] * 12, [300] * 2, [60, 58, 61]],
 )
-def test_a_line_a_group_as_simulate_prints_them(lengths):
+def test_other_bare_lines_are_asked_about(lengths):
     games = [game(rounds, seed) for seed, rounds in enumerate(lengths)]
-    text = "\n".join(games) + "\n"
-    assert named(text) == {f"sheet {at}": letters for at, letters in enumerate(games, 1)}
-    assert "lines read as a group each" in read(text).notes[0]
+    expected = {"--lines groups": games, "--lines rounds": ["".join(games)]}
+    assert choices("\n".join(games)) == expected
+
+
+def test_whole_games_under_one_name_are_asked_about():
+    assert choices(f"# Monday\n{FULL}\n{FULL}\n# Tuesday\n{FULL}")["--lines groups"] == [FULL] * 3
 
 
 @pytest.mark.parametrize(
@@ -65,6 +78,8 @@ def test_a_line_a_group_as_simulate_prints_them(lengths):
         f"# Max\n{ONE}\n\n# B\n{TWO[:10]}\n{TWO[10:]}",
         f"Max: {ONE}\nB: {TWO[:10]}\n{TWO[10:]}",
         f"Max,{ONE}\nB,{TWO}",
+        f"Max:\n{ONE}\nB:\n{TWO}",
+        f"Time,Your line\n10:30,Max: {ONE}\n10:31,B: {TWO}",
         f'$Max\n[1] "{ONE}"\n\n$B\n[1] {" ".join(TWO)}',
     ],
 )
@@ -98,6 +113,9 @@ def test_guesses_are_noted(text, note):
     [
         (" \n\n", "holds no rounds"),
         ("Dear all,\nhere is our game.", "no sequence of outcomes"),
+        ("A;X;#REF!;B", r"'#REF!' in round 3 \(line 1\)"),
+        ("A\n#¿NOMBRE?\nX\nB", r"'#¿NOMBRE\?' in round 2 \(line 2\)"),
+        (f"A {FULL}\nB {FULL}", "line 1, .* : after a group's name"),
         ("AXBSA", r"'S' in round 4 \(line 1\)"),
         ("AXBAAXBAAB\nAXBZA", r"'Z' in round 14 \(line 2\)"),
         ("S\nA\nX\nB", r"'S' in round 1 \(line 1\)"),

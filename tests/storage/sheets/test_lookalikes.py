@@ -9,7 +9,7 @@ from tests.storage.sheets.helpers import FULL, ONE, TWO, cut, long, named, outco
 TENS = cut(FULL, 10)
 FORMS = {
     "one line": [FULL],
-    "halves": cut(FULL, 50),
+    "twenties": cut(FULL, 20),
     "tens": TENS,
     "commas": [",".join(row) for row in TENS],
     "one a line": list(FULL),
@@ -66,7 +66,7 @@ def test_the_apps_history(between):
     [
         ("?????", "?????"),
         ("AXBAB\n?????\nAXB", "AXBAB?????AXB"),
-        ("AXBAB---\nAXB", "AXBAB???AXB"),
+        ("AXBABAX---\nAXB", "AXBABAX???AXB"),
         ("AXBAB-AXBB", "AXBAB?AXBB"),
         ("A X B A B - A X B B", "AXBAB?AXBB"),
         ("A\u00d7BAB", "AXBAB"),
@@ -101,15 +101,14 @@ def test_read(text, expected):
         (f"Abba\n{ONE}", "line 1, 'Abba', could be a title or rounds"),
         ("A close one\nB\nX", "line 1, .* could be a title or rounds"),
         ("A,turn\nB,\nX,\nA,", "'A' could be a heading or the first round"),
-        (f"One: {ONE} (slow)\nTwo: {TWO}", r"'\(' in round 13 \(line 1\)"),
-        ("\u0410\u0425\u0412\u0410\u0412\nAXBAB", r"in round 1 \(line 1\) is not an outcome"),
+        (f"One: {ONE} (slow)", r"'\(' in round 13 of 'One' \(line 1\)"),
         ("A-X--B-A", "the dashes in 'A-X--B-A'"),
         ("AXB-AXB-AX", "the dashes"),
-        ("AXBAB\n- - - - -\nAXBAB", "line 2, .* could be a ruled line or missed rounds"),
+        ("AXBAB\n- - - - -\nAXBAB", r"\(line 2\), could be a ruled line"),
         ("-A\n-B\n-X", "each line starts with a dash"),
         ("1 X 2 2 1", "could be outcomes or round numbers"),
         ("1,X,2,2,1," * 20, "could be outcomes or round numbers"),
-        ("round,outcome,corrected\n1,A,\n2,B,A", "'A' in line 3, column 'corrected'"),
+        ("round,outcome,corrected\n1,A,\n2,B,A", "column 'corrected' could hold"),
         (long(["Win", "Lose"], "round,Player B result"), "'Player B result' may mean another's"),
         (long(["W", "L"], "round,Did B win?"), "from A's side"),
         (long(["Win", "Lose"], "round,B"), "from A's side"),
@@ -127,7 +126,7 @@ def test_read(text, expected):
         ("0    A\n    ..\n99   B\nLength: 100, dtype: object", "line 2 says that rows were left"),
         ('[11] "A" "X"\n[13] "B"', r"line 1 starts at \[11\]"),
         ('c(rep("A", 5), "B")', "is code that is not a plain list"),
-        ('factor(c("A", "B"),\n  labels = c("B", "A"))', "line 2, .* is code"),
+        ('factor(c("A", "B"),\n  labels = c("B", "A"))', "is code"),
     ],
 )
 def test_refused(text, message):

@@ -56,12 +56,12 @@ def test_utf8_names_are_not_garbled(name):
         (long(["A", "B", "", ""]), "AB", "empty rounds after 2"),
         ("round,outcome\n4,B\n1,A\n2,X\n", "AX?B", "round 3 is not listed"),
         (long("AXB", ",outcome", start=0), "AXB", "numbered from 0"),
-        (long("AXB", "n,who"), "AXB", "column headed 'who'"),
+        (long("AXB", "n,who"), "AXB", "column 'who'"),
         ("round,outcome,mood\n1,A,fine\n2,B,A\n", "AB", "column 'mood' passed over"),
         ("outcome\nWin\n\nTie\n", "AX", "empty line 3"),
         (long("AXB") + "Total,3\n", "AXB", "totals in line 5"),
         (long("AXB") + "\nA wins,1\nDraws,1\nB wins,1\n", "AXB", "totals in line 6 passed over"),
-        ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A and 'Ben' as B"),
+        ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A and column 'Ben'"),
         ("Wni,Tie,Win,Lose\n", "XAB", "'Wni' read as the name"),
         ("B,A\nR,S\nP,P\n", "BX", "'A' as A"),
         ("round,A,X,B\n1,x,,\n2,,x,\n3,,,\n4,,,x\nTotal,1,1,1\n", "AX?B", "ticks"),
@@ -152,13 +152,17 @@ def test_our_own_export_comes_back(names):
 @pytest.mark.parametrize("at", [0, 5, 11])
 @pytest.mark.parametrize("slip", ["S", "Q", "AB", "7", "maybe"])
 @pytest.mark.parametrize("form", ["long", "a column each", "a row each"])
-def test_every_bad_cell_is_reported_with_its_line(form, slip, at):
+def test_a_bad_cell_costs_its_own_group(form, slip, at):
     row, column = {"long": (at + 13, 2), "a column each": (at + 1, 2)}.get(form, (2, at + 1))
     rows = [list(cells) for cells in GROUPS[form]]
     rows[row][column] = slip
-    message = rf"'{slip}' in round {at + 1} of 'Grüne Bären' \(line {row + 1}\)"
-    with pytest.raises(UserError, match=message):
-        read(table(*rows))
+    message = f"'{slip}' in round {at + 1} of 'Grüne Bären' (line {row + 1})"
+    reading = read(table(*rows))
+    assert [each.outcomes for each in reading.games] == [ONE]
+    (bad,) = reading.bad_rows
+    assert (bad.name, bad.line) == ("Grüne Bären", row + 1)
+    assert bad.text == f"{TWO[:at]}({slip}){TWO[at + 1 :]}"
+    assert message in bad.message
 
 
 @pytest.mark.parametrize(
@@ -178,9 +182,8 @@ def test_every_bad_cell_is_reported_with_its_line(form, slip, at):
         ("name,grade\nAnn,A\nBob,B\nCy,A\n", "no sequence of outcomes"),
         ("round,A,X,B\n1,x,,\n2,x,x,\n", "mark one of its three columns"),
         ("round,Anna,Draw,Ben\n1,x,,\n2,,x,\n3,,,x\n", "only ticks"),
-        ("round,winner,result\n1,A,Win\n2,X,Tie\n", "keep one of them"),
-        ("round,T1,T2,T3\n1,A,Anna,B\n2,X,Ben,A\n", "'Anna' in round 1 of 'T2'"),
-        ("group,1,2,3\nT1,A,X,B,A\n", "'A' in line 2, column 5, may be an outcome too"),
+        ("round,winner,result\n1,A,Lose\n2,X,Tie\n", "more than one column"),
+        ("group,1,2,3\nT1,A,X,B,A\n", "line 2 has 'A' to the right of the last"),
         ("group,1,2,3\nT1,A,X,B,A\nT2,A,X,B,ok\n", "line 2 has 'A' to the right of the last"),
         (table(*zip(ONE, TWO, strict=True)), "across or down"),
         ('round,outcome,note\n1,A,ok\n2,X,"oops\n3,B,ok\n', "line 3 has a quote"),

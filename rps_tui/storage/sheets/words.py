@@ -1,0 +1,240 @@
+"""Every word that the reader understands, and how a cell is matched against them."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+
+from rps_tui.game.outcomes import LETTERS, MISSED
+
+# Kind -> meaning -> English | Italian | Spanish | French | Portuguese | German.
+# Letter case, accents and punctuation do not count, and _ joins the words of a phrase.
+WORDS = {
+    "result": {
+        "win": "win wins won w | vince vinto vinta vittoria | gana gano ganado victoria | gagne "
+        "victoire | ganha ganhou vence venceu vitoria | gewinnt gewonnen sieg siegt",
+        "lose": "lose loses loss lost l | perde perso persa sconfitta | pierde perdio derrota | "
+        "perd perdu defaite | perdeu | verliert verloren niederlage",
+        "X": "x draw draws drawn drew tie ties tied d t | pareggio pari patta | empate | nul "
+        "match_nul egalite | empate | unentschieden remis",
+        MISSED: "na n/a #n/a <na> nan null missed miss missing | #n/d mancante saltato | falta | "
+        "manque manquant | faltou | #nv fehlt verpasst",
+    },
+    "move": {
+        "R": "r rock stone | sasso pietra | piedra | pierre caillou | pedra | stein",
+        "P": "p paper | carta | papel | papier feuille | papel | papier",
+        "S": "s scissors scissor | forbici forbice | tijera tijeras | ciseaux | tesoura | schere",
+    },
+    "tick": {"yes": "x 1 ✓ ✔ y yes true * / | si | oui | sim | ja", "no": "0 n no false - | nein"},
+    "heading": {
+        "round": "round rounds rnd trial turn throw # no nr number | turno turni mano giro | ronda "
+        "rondas | tour manche | rodada | runde runden",
+        "outcome": "outcome outcomes result results winner winners who_won a/x/b sequence | esito "
+        "esiti risultato risultati vincitore chi_vince chi_ha_vinto | resultado resultados ganador "
+        "| resultat resultats gagnant vainqueur | vencedor ganhador | ergebnis ergebnisse sieger "
+        "gewinner",
+        "loser": "loser losers losing who_lost | perdente sconfitto chi_perde chi_ha_perso | "
+        "perdedor quien_perdio quien_pierde | perdant qui_a_perdu qui_perd | quem_perdeu | "
+        "verlierer wer_hat_verloren wer_verliert",
+        "group": "group groups team table pair | gruppo squadra tavolo coppia | grupo equipo mesa "
+        "pareja | groupe equipe binome | equipa dupla | gruppe gruppenname tisch paar",
+        "name": "name names game session observer | nome partita osservatore | nombre partida | "
+        "nom partie | jogo | spiel",
+        "player": "player p side who whose | giocatore giocatrice | jugador jugadora | joueur "
+        "joueuse | jogador jogadora | spieler spielerin",
+        "move": "move moves choice plays played | mossa scelta | jugada | coup choix | jogada "
+        "escolha | zug wahl",
+        "count": "count counts freq frequency tally | frequenza conteggio | frecuencia | frequence "
+        "effectif | frequencia | anzahl haufigkeit",
+        "total": "total totals subtotal grand_total sum mean average | totale totali somma | suma "
+        "| somme | soma | summe gesamt",
+        "notes": "note notes comment comments remark remarks | nota commento commenti | notas "
+        "comentario comentarios | remarque remarques commentaire | observacoes | notiz notizen "
+        "bemerkung kommentar",
+        "time": "time timestamp date | ora orario data | hora fecha | heure horodateur | horario | "
+        "zeit uhrzeit datum zeitstempel",
+        "email": "email e_mail email_address | posta_elettronica | correo | courriel",
+    },
+    # These add nothing to a heading: "Nome del gruppo" is "gruppo".
+    "filler": {"": "name number no nr id index # the of your s | nome numero n del di | nombre de "
+        "| nom du | do da | nummer der"},
+    "prefix": {"row": "r v x q row line | riga | fila linea | ligne | linha | zeile"},
+    "month": {
+        "1": "jan gen ene", "2": "feb fev", "3": "mar", "4": "apr abr avr", "5": "may mag mai",
+        "6": "jun giu juin", "7": "jul lug juil", "8": "aug ago aou", "9": "sep set",
+        "10": "oct ott out okt", "11": "nov", "12": "dec dic dez",
+    },
+    "tab": {"default": "sheet | foglio | hoja | feuil feuille | folha planilha | tabelle blatt"},
+}  # fmt: skip
+
+# Dashes, and the Cyrillic and Greek twins of A, X and B.
+_TWINS = str.maketrans(
+    "\u2013\u2014\u00d7\u0410\u0425\u0412\u0391\u03a7\u0392\u0430\u0445\u0432", "--XAXBAXBaxb"
+)
+_BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
+_TOKEN = re.compile(r"[#<]?n/?[adv]\b>?|a/x/b|[^\W\d_]+|\d+|[#*/✓✔+=-]")
+_NOT_AVAILABLE = re.compile(r"<NA>|#N/[AD]\b|#NV\b|\bN/?A\b|\bNAN\b")
+_HYPHENATED = re.compile(r"[AXB?](?: ?- ?[AXB?]){2,}|(?:[AXB?]{5}-|[AXB?]{10}-){2,}[AXB?]{1,10}")
+_OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, but not as titles.
+_PLAIN_RUN = re.compile(r"(?<![\w?])(?=\?*\w)(?:[AXB?]{5,}|[axb?]{5,})(?![\w?])")
+# Not "Team #2", and not a spreadsheet's error value in any language: #N/D, #REF!, #¿NOMBRE?, ###.
+_REMARK = re.compile(r"#(?!\d|(?i:n/\w\b|nv\b)|[¡¿]?[\w/]{3,12}[!?]|#*(?:[,;\t]|$))|^#+$")
+_LABEL = re.compile(r"\[?,?([^\W\d_]*|[#+])[ _.]*(\d.*?),?[\]):+.]?")
+_NUMBER = re.compile(r"\d{1,18}(?:[.,](?!000$)\d*)?(?:e\+?\d\d?)?", re.I)  # 1.000 may be 1000.
+_SPAN = re.compile(r"\D{0,20}(\d{1,9})(?: ?-+ ?|\.\.+| [a-zà]{1,3} )(\d{1,9})\D{0,12}", re.I)
+
+
+@lru_cache(maxsize=4096)
+def tokens(cell: str) -> tuple[str, ...]:
+    """A cell's words and numbers, in lower case and without accents."""
+    text = unicodedata.normalize("NFKD", cell[:200].translate(_TWINS))
+    return tuple(_TOKEN.findall("".join(c for c in text if not unicodedata.combining(c)).lower()))
+
+
+_MEANINGS = {
+    kind: {
+        "".join(tokens(w)): what for what, text in table.items() for w in text.split() if w != "|"
+    }
+    for kind, table in WORDS.items()
+}
+
+
+def meaning(kind: str, cell: str) -> str | None:
+    """What a cell stands for among one kind of word, such as meaning("move", "Rock") == "R"."""
+    return _MEANINGS[kind].get("".join(tokens(cell)))
+
+
+@lru_cache(maxsize=4096)
+def role(heading: str) -> str | None:
+    """What a heading says that its column holds, such as "group" for "Group name"."""
+    kept = "".join(word for word in tokens(heading) if meaning("filler", word) is None)
+    return meaning("heading", heading) or meaning("heading", kept)
+
+
+def mentions(heading: str, what: str) -> bool:
+    """Whether a word for `what` stands anywhere in a heading, as in "Which table are you at?"."""
+    parts = tokens(heading)
+    phrases = ("".join(parts[at : at + n]) for at in range(len(parts)) for n in (1, 2, 3))
+    return any(_MEANINGS["heading"].get(phrase) == what for phrase in phrases)
+
+
+def sides(text: str) -> set[str]:
+    """The players that a heading names: "B_choice" and "Player 2" name B, "Team B" none."""
+    found, parts = set(), ("", *_pieces(text))
+    for before, word in pairwise(parts):
+        if word in ("a", "b") and role(before) != "group":
+            found.add(word.upper())
+        elif word in ("1", "2") and role(before) in ("player", "move"):
+            found.add("AB"[int(word) - 1])
+    return found
+
+
+@lru_cache(maxsize=4096)
+def outcome(cell: str) -> tuple[str, str] | None:
+    """The letter that a cell stands for, and its way of naming the winner ("" if it names none)."""
+    cell = unremarked(cell)
+    if cell.translate(_TWINS).strip("\"'") in ("?", "-"):
+        return MISSED, ""
+    if "?" in cell:
+        return None
+    if result := meaning("result", cell):
+        return {"win": ("A", "win"), "lose": ("B", "win")}.get(result, (result, ""))
+    if cell[:1].isdigit() and (value := number(cell)) in (1, 2):
+        return "AB"[value == 2], "pools"
+    rest = [
+        w for w in _pieces(cell) if role(w) not in ("player", "outcome") and w not in ("de", "di")
+    ]
+    rest = [w for w in rest if w in ("w", "l") or meaning("result", w) != "win"]
+    return (sides(cell).pop(), "side") if len(rest) == 1 and sides(cell) else None
+
+
+def unremarked(text: str) -> str:
+    """What stands before a remark that starts with #."""
+    return _REMARK.split(text, maxsplit=1)[0].rstrip() if "#" in text else text
+
+
+def strip_separators(text: str) -> str:
+    """A run of letters without what stands between them. Strays stay in, to be reported."""
+    text = _NOT_AVAILABLE.sub(MISSED, text.upper().translate(_TWINS))
+    if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
+        text = text.replace("-", "")
+    return text.translate(_BETWEEN_LETTERS)
+
+
+def is_run(cell: str) -> bool:
+    """Whether a cell is many outcomes, if perhaps with a slip among them, rather than a word."""
+    run = strip_separators(cell[:200])
+    if len(run) < 2 or not run.strip(MISSED) or outcome(cell[:200]):
+        return False
+    return 3 * sum(map(run.count, LETTERS)) >= 2 * len(run) or bool(_OTHER_LETTERS.fullmatch(run))
+
+
+def has_run(text: str) -> bool:
+    """Whether five rounds in a row stand somewhere in a line, which is then no title or header."""
+    return bool(_PLAIN_RUN.search(unremarked(text[:1000])))
+
+
+@lru_cache(maxsize=4096)
+def is_value(cell: str) -> bool:
+    """Whether a cell shows that its row holds a round. Digits and dashes could be anything."""
+    if found := outcome(cell):
+        return found[0] != MISSED and found[1] != "pools"
+    return bool(meaning("move", cell)) or is_game(cell)
+
+
+def is_game(cell: str) -> bool:
+    """Whether a cell holds three rounds or more. With a slip it takes five, unlike "Max"."""
+    clean = len(cell) > 2 and not strip_separators(cell[:200]).strip(LETTERS)
+    return (is_run(cell) and (clean or len(cell) > 4)) or has_run(cell)
+
+
+@lru_cache(maxsize=4096)
+def is_totals(cell: str) -> bool:
+    """Whether a cell labels a row of totals, as "Total A: 3" does and "Total Chaos" does not."""
+    first, *rest = tokens(cell.partition(":")[0].lower().removeprefix("grand ")) or [""]
+    counted = all(w.isdecimal() or w in ("of", "=") or outcome(w) or role(w) for w in rest)
+    return role(first) in ("total", "count") and counted
+
+
+def number(cell: str) -> int | None:
+    """The whole number in 7, 7.0, 7), Round 7, or R's V7 and [7,]."""
+    if cell.isdecimal() and len(cell) < 19:
+        return int(cell)
+    label = _LABEL.fullmatch(cell[:40])
+    if not (label and _NUMBER.fullmatch(label[2])):
+        return None
+    known = label[1] in ("", "+") or meaning("prefix", label[1]) or role(label[1]) == "round"
+    value = float(label[2].replace(",", "."))
+    return int(value) if known and value.is_integer() else None
+
+
+def span(cell: str) -> tuple[int, int] | None:
+    """The first and last round of a label such as 11-20 or "Rondas 11 a 20"."""
+    match = _SPAN.fullmatch(cell[:60].translate(_TWINS))
+    return (int(match[1]), int(match[2])) if match and int(match[1]) < int(match[2]) else None
+
+
+def month(cell: str) -> int | None:
+    """The month that a date such as "2 March 2026" names."""
+    found = [meaning("month", w[:4]) or meaning("month", w[:3]) for w in tokens(cell)]
+    months = [int(number) for number in found if number]
+    return months[-1] if months and re.search(r"\b20\d\d\b", cell) else None
+
+
+def _pieces(cell: str) -> list[str]:
+    """A cell's tokens, with a side parted from the word that it is joined to, as in moveB."""
+    pieces = []
+    for word in tokens(cell):
+        for side, rest in (word[0], word[1:]), (word[-1], word[:-1]):
+            joins = role(rest) in ("player", "move") or meaning("result", rest) == "win"
+            if (
+                side in "ab"
+                and len(rest) > 2
+                and joins
+                and not (role(word) or meaning("result", word))
+            ):
+                pieces += [rest, side]
+                break
+        else:
+            pieces.append(word)
+    return pieces
