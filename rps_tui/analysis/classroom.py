@@ -7,7 +7,7 @@ from functools import cached_property
 from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
-from rps_tui.analysis.groups import ClassState, Group, prior_with_room
+from rps_tui.analysis.groups import ClassState, Group, GroupId, prior_with_room
 from rps_tui.analysis.pooled import LongRun, long_run
 from rps_tui.errors import UserError
 from rps_tui.inference.exact import Posterior
@@ -55,6 +55,10 @@ class ClassResult:
     @property
     def counted(self) -> tuple[GroupResult, ...]:
         return tuple(result for result in self.groups if result.group.counted)
+
+    @cached_property
+    def by_id(self) -> dict[GroupId, GroupResult]:
+        return {result.group.id: result for result in self.groups}
 
     def summary(self) -> str:
         """How many of the counted groups have each verdict."""

@@ -1,97 +1,148 @@
-"""The class as a table, one row a group."""
+"""The rows of the class board, one for each group."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.analysis import classroom, evidence, verdict
-from rps_tui.analysis.classroom import Group
+from rps_tui.analysis import evidence
+from rps_tui.analysis import pooled as words
+from rps_tui.analysis.classroom import GameResult
+from rps_tui.analysis.groups import Group
 from rps_tui.charts.gauges import bar, strip
 from rps_tui.charts.layout import fit_width, left_and_right
 from rps_tui.game.outcomes import OUTCOMES, tallies
-from rps_tui.game.session import Session
-from rps_tui.inference.pooled import Pooled
+from rps_tui.inference.pooled import PooledGroup
+
+CAVEAT, LONG_RUN = "†", "‡"
+
+_NARROW = 60  # Columns. Under this, a row has only its name, its rounds and its verdict.
+_WIDE = 110  # From this, the Free card view has room for its bar.
 
 
-def name_width(games: Sequence[Session], width: int) -> int:
-    longest_name = max((cell_len(game.name) for game in games), default=0)
-    return min(max(longest_name, 5), max(width - 63, 10)) + 1
+@dataclass(frozen=True)
+class Columns:
+    """The widths that a table's heading and rows share."""
+
+    width: int
+    names: int
+    longest_game: int
+
+    @classmethod
+    def of(cls, groups: Sequence[Group], width: int) -> "Columns":
+        longest_name = max((cell_len(group.name) for group in groups), default=0)
+        names = min(max(longest_name, 5), max(width - 63, 10), 40) + 1
+        return cls(width, names, max((g.session.n for g in groups if g.counted), default=0))
+
+    @property
+    def tally(self) -> int:
+        return max(len(str(self.longest_game)), 3) + 1
+
+    @property
+    def strip(self) -> int:
+        return max(self.width - self.names - 3 * self.tally - 30, 0)
+
+    def name(self, name: str) -> Text:
+        return fit_width(fit_width(name, self.names - 1), self.names)
 
 
-def groups_heading(longest_game: int, names: int, width: int) -> Text:
-    pad, room = _sizes(longest_game, names, width)
+def groups_heading(columns: Columns) -> Text:
+    start = Text.assemble(columns.name("Group"), "Rounds", style="strong")
+    if columns.width < _NARROW:
+        return start.append("  Evidence")
+    scale = left_and_right("Change: round 1", f"{columns.longest_game:,}", columns.strip)
     return Text.assemble(
-        fit_width("Group", names),
-        "Rounds",
-        *((letter.rjust(pad), letter) for letter in OUTCOMES),
+        start,
+        *((letter.rjust(columns.tally), letter) for letter in OUTCOMES),
         "  ",
-        left_and_right("Change: round 1", f"{longest_game:,}", room)
-        if room > 19
-        else fit_width("Change", room),
+        scale if columns.strip > 19 else fit_width("Change", columns.strip),
         " Evidence Bayes factor",
         style="strong",
     )
 
 
-def group_row(group: Group, doubtful: bool, longest_game: int, names: int, width: int) -> Text:
-    game, (pad, room) = group.session, _sizes(longest_game, names, width)
-    counts = zip(OUTCOMES, tallies(game.outcomes), strict=True)
-    row = Text.assemble(
-        fit_width(fit_width(game.name, names - 1), names),
-        f"{game.n:6}",
-        *((f"{count:{pad}}", letter) for letter, count in counts),
-        "  ",
-    )
-    if group.copy_of is not None:
-        return row.append(f"not counted: a copy of {group.copy_of}", "bad")
-    own_room = round(room * game.n / max(longest_game, 1))
-    style = "draws" if group.level in evidence.REVEALED else ""
-    factor = wording.bayes_factor(group.model.log10_bayes_factor) if game.n > 1 else ""
+def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: Columns) -> Text:
+    """A row of the Groups view. Without `own`, it has only the counts."""
+    game = group.session
+    row = Text.assemble(columns.name(group.name), f"{game.n:6}")
+    if columns.width < _NARROW:
+        verdict = evidence.LABELS[own.level] if own else ""
+        return row.append(f"  {verdict if group.counted else 'not counted'}")
+    if group.copy_of and not group.left_out:
+        row.append(f"  not counted: a copy of {group.copy_of.name}", "bad")
+        return row.append(_sources(group, group.copy_of, columns.width - row.cell_len))
+    for letter, count in zip(OUTCOMES, tallies(game.outcomes), strict=True):
+        row.append(f"{count:{columns.tally}}", letter if group.counted else "faint")
+    if group.left_out:
+        return row.append("  not counted: left out", "bad")
+    if own is None:
+        return row
+    length = min(round(columns.strip * own.model.n / max(columns.longest_game, 1)), columns.strip)
+    style = "draws" if own.level in evidence.REVEALED else ""
+    factor = wording.bayes_factor(own.model.log10_bayes_factor) if own.model.n > 1 else ""
+    marks = (LONG_RUN if own.long_run else "") + (CAVEAT if has_caveat else "")
     return Text.assemble(
         row,
-        fit_width(strip(group.model.k_pmf[:-1], own_room)[0], room),
-        (f" {evidence.LABELS[group.level]:<11}", style),
-        (" †" if doubtful else "  ", "bad"),
+        "  ",
+        fit_width(strip(own.model.k_pmf[:-1], length)[0], columns.strip),
+        (f" {evidence.LABELS[own.level]:<11}", style),
+        (f"{marks:>2}", "bad"),
         (f"{factor:>8}", style),
     )
 
 
-def brief_row(group: Group, names: int) -> Text:
-    """For a narrow window."""
-    found = "a copy" if group.copy_of is not None else evidence.LABELS[group.level]
-    return Text.assemble(fit_width(group.session.name, names), f"{group.session.n:6}  {found}")
+def _sources(copy: Group, original: Group, width: int) -> str:
+    """Both sources, as in " (paper.txt = owls.json)", cut from the left to fit."""
+    one, other = copy.source, original.source
+    if copy.id.file == original.id.file:
+        other = other.rpartition(", ")[2]
+    room = width - len(" ( = )")
+    if room < 12:
+        return ""
+    other = _end_of(other, max(room // 2, room - len(one)))
+    return f" ({_end_of(one, room - len(other))} = {other})"
 
 
-def holders_heading(names: int) -> Text:
-    columns = f"{'Changed':>8}  {'If so, after round':<20}{'P(A is free)':<15}Guess Really"
-    return Text.assemble(fit_width("Group", names), columns, style="strong")
+def _end_of(text: str, width: int) -> str:
+    return text if len(text) <= width else f"…{text[1 - width :]}"
 
 
-def holder_row(group: Group, pooled: Pooled, place: int, told: str | None, names: int) -> Text:
-    """What the whole class says of the group at this place among the counted ones."""
-    p_a, change = pooled.group_p_a_free[place], verdict.summarise_k(pooled.group_k_pmf[place][:-1])
-    guess = classroom.guess(p_a)
-    where = f"{change.mode} ({change.low} to {change.high})" if change else ""
-    result = Text()
-    if told:
-        outcome = ("right", "draws") if guess == told else ("wrong" if guess else "", "bad")
-        result = Text.assemble((told, told), " ", outcome)
-    return Text.assemble(
-        fit_width(fit_width(group.session.name, names - 1), names),
-        f"{wording.percent(pooled.group_p_change[place]):>8}  ",
-        fit_width(where, 20),
-        f"{wording.percent(p_a):>4} ",
-        bar(p_a, 8, "A"),
-        "    ",
-        (guess or "-", guess or "faint"),
-        "   ",
-        result,
+def holders_heading(columns: Columns) -> Text:
+    odds = f"{'A is free':>9}{' ' * 13 if columns.width >= _WIDE else ''}"
+    return _holder_cells(columns, "Group", "Changed", "Round", "The free player", odds).append(
+        " Guess Really", "strong"
     )
 
 
-def _sizes(longest_game: int, names: int, width: int) -> tuple[int, int]:
-    """The width of a tally, and of the strip."""
-    pad = len(str(longest_game)) + 1
-    return pad, max(width - names - 3 * pad - 30, 0)
+def holder_row(
+    name: str, pooled: PooledGroup | None, holder: str | None, named: bool, columns: Columns
+) -> Text:
+    """A row of the Free card view: what the class model says of a group, and who really held it."""
+    if pooled is None:
+        return Text.assemble(columns.name(name), ("pooling…", "faint"))
+    strategy, change = words.likeliest_strategy(pooled), words.change_round(pooled)
+    if strategy is None or change is None or pooled.p_change < 1 / 3:
+        when, what = "", "did not change" if strategy else ""
+    else:
+        when, what = f"{change.mode:,}", words.strategy_label(strategy, named)
+    odds = Text(f"{wording.percent(pooled.p_a_free):>9}")
+    if columns.width >= _WIDE:
+        odds = Text.assemble(odds, " ", bar(pooled.p_a_free, 12, "A"))
+    guess = words.guess(pooled.p_a_free)
+    row = _holder_cells(columns, name, wording.percent(pooled.p_change), when, what, odds)
+    row.append(f"   {guess or '-'}   ", guess or "faint")
+    if holder:
+        row.append(f"{holder} ", holder)
+    if holder and guess:
+        row.append(*(("right", "draws") if guess == holder else ("wrong", "bad")))
+    return row
+
+
+def _holder_cells(
+    columns: Columns, name: str, changed: str, when: str, what: str, odds: Text | str
+) -> Text:
+    """The start of a Free card row. A narrow window has no room for the change."""
+    change = f"{changed:>7} {when:>6}  {what:<19}" if columns.width >= 72 else ""
+    return Text.assemble(columns.name(name), change, odds)

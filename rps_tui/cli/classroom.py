@@ -1,36 +1,69 @@
 """The board of all groups, and their pooled answer. New and growing files appear by themselves."""
 
 import argparse
+from typing import TYPE_CHECKING
 
 from rps_tui.analysis.classroom import ClassResult, GroupResult, analyse_class
-from rps_tui.cli import arguments, class_inputs, inputs, records
+from rps_tui.cli import app, arguments, class_inputs, inputs, records
 from rps_tui.cli.output import strict_json
 from rps_tui.errors import UserError
-from rps_tui.storage import files
+from rps_tui.phones import options as phone_options
+from rps_tui.storage import files, games
+
+if TYPE_CHECKING:
+    from rps_tui.ui.app import RpsApp
 
 
 def add_arguments(parser: arguments.Parser) -> None:
     arguments.add_paths(parser)
     parser.add_argument("--json", action="store_true", help="print JSON and exit")
     class_inputs.add_arguments(parser)
+    phone_options.add_arguments(parser)
+    app.add_hide_verdict(parser)
     arguments.add_look(parser)
     arguments.add_prior(parser)
     arguments.add_sampler(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.json:
-        room = class_inputs.open_class(args)
-        exit_code = class_inputs.describe(room)
-        print(strict_json(_class_record(analyse_class(*room.snapshot()))))
-        return exit_code
+    return _print_json(args) if args.json else _open_board(args)
+
+
+def _open_board(args: argparse.Namespace) -> int:
     if inputs.STDIN in args.paths:
         raise UserError("the board watches files, not stdin. Add --json, or give a file.")
-    from rps_tui.cli import app
+    app.require_terminal("rps-tui class PATH --json")
+    first = args.paths[0]
+    with files.naming_errors(first):
+        if args.phones and not first.exists() and not first.name.lower().endswith(games.SUFFIXES):
+            first.mkdir(parents=True)
+    for path in args.paths:
+        with files.naming_errors(path):
+            path.stat()
+    room = class_inputs.open_class(args)
+    phone_options.check(args, next((path for path in args.paths if path.is_dir()), first))
+    lesson = app.new_lesson(args, arguments.chosen_prior(args))
+    lesson.use_class(room)
 
-    desk = app.new_desk(args, arguments.chosen_prior(args))
-    desk.open_class(args.paths)
-    return app.launch(desk, "class", args, instead="rps-tui class PATH --json")
+    async def start(running: "RpsApp") -> None:
+        from rps_tui.ui.board.screen import BoardScreen
+
+        board = running.main_screen
+        assert isinstance(board, BoardScreen)
+        board.phones_address = args.host, args.port
+        if args.phones:
+            with running.reporting_errors():
+                await board.action_phones(ask=False)
+
+    return app.launch(lesson, "class", args, start)
+
+
+def _print_json(args: argparse.Namespace) -> int:
+    room = class_inputs.open_class(args)
+    phone_options.check(args, room.folder)
+    exit_code = class_inputs.describe(room)
+    print(strict_json(_class_record(analyse_class(*room.snapshot()))))
+    return exit_code
 
 
 def _class_record(result: ClassResult) -> records.Record:

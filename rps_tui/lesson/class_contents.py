@@ -58,7 +58,7 @@ class ClassContents:
                 with self._deciding:
                     self._file.refresh()
             self._scanner.paths = (*self.paths, *self._added_files())
-            found = self._scanner.read(self._options_for)
+            found = self._scanner.read(self.options_for)
             if self._stdin is not None:
                 found += (self._stdin,)
             if found != self.files:
@@ -98,12 +98,19 @@ class ClassContents:
         first = group.copy_of or group
         return [first, *(g for g in self.state.groups if g.copy_of and g.copy_of.id == first.id)]
 
-    def namesake(self, name: str) -> Group | None:
-        """The group that a new one of this name would replace."""
+    def namesakes(self, name: str) -> list[Group]:
+        """The groups that stand for the games of this name."""
         with self._deciding:
             wanted = one_line(name).casefold()
-            found = [g for g in self.state.groups if wanted in self._names_of(g)]
-        return (found[-1].copy_of or found[-1]) if found else None
+            return [g.copy_of or g for g in self.state.groups if wanted in self._names_of(g)]
+
+    @property
+    def countings(self) -> object:
+        """A value that changes whenever a decision changes which games are counted."""
+        settings = ("left_out", "copy_of", "not_a_copy")
+        return self._leave_out, {
+            k: v for k, v in self._file.values.items() if k.setting in settings
+        }
 
     def run_flags(self) -> list[str]:
         """The flags, other than the prior's, that give a command this same class."""
@@ -173,7 +180,7 @@ class ClassContents:
             one_line(values.get(Key("date"), "")),
         )
 
-    def _options_for(self, path: Path) -> ReadOptions:
+    def options_for(self, path: Path) -> ReadOptions:
         """The flags, over the reading that was chosen for this file."""
         chosen = self._file.values.get(Key("reading", file_id(path, self.folder)), {})
         return ReadOptions(
@@ -193,16 +200,15 @@ class ClassContents:
         ]
 
     def _names_of(self, group: Group) -> set[str]:
-        """Its name as shown, and as it is without a folder or a number to tell it apart."""
-        plain = self._file.values.get(Key("name", group.id)) or self._entries[group.id].given_name
-        return {group.name.casefold(), plain.casefold()}
+        """Its name as shown, as renamed and as its file gives it."""
+        renamed = self._file.values.get(Key("name", group.id), group.name)
+        return {n.casefold() for n in (group.name, renamed, self._entries[group.id].given_name)}
 
     def _named(self, name: str) -> GroupId:
         """The group that --leave-out means: by its name or, where names clash, by its source."""
         groups, wanted = self.state.groups, one_line(name).casefold()
         found = [g for g in groups if g.source == name]
         found = found or [g for g in groups if wanted in self._names_of(g)]
-        found = found or [g for g in groups if wanted == self._entries[g.id].given_name.casefold()]
         if not found:
             names = some_names([group.session for group in groups])
             raise UserError(f"--leave-out: no group is called {name!r}. The groups are: {names}")

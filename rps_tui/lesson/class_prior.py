@@ -41,12 +41,12 @@ class ClassPrior:
         """The prior, or a UserError if the chosen values do not go together."""
         return Prior.for_game(self.longest_length, self.with_defaults(self.chosen))
 
-    def origin(self) -> str:
+    def origin(self, with_values: bool = True) -> str:
         """Where the values came from, as in "d1 = 30 from flags"."""
         chosen, parts = self.chosen, []
         for source, is_flag in (("flags", True), ("the class file", False)):
             names = [n for n in FIELDS if n in chosen and (n in self.flags) == is_flag]
             if names:
                 values = ", ".join(f"{name} = {format_number(chosen[name])}" for name in names)
-                parts.append(f"{values} from {source}")
+                parts.append(f"{values} from {source}" if with_values else f"from {source}")
         return "; ".join(parts) or f"defaults for {max(self.median_length, 100):,} rounds"

@@ -1,9 +1,9 @@
 """The instructor's decisions about a class, each saved as it is made, and their undoing."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -103,6 +103,26 @@ class Classroom(ClassContents):
         """Count a supposed copy as a game of its own."""
         changes = {Key(setting, group_id): None for setting in ("copy_of", "left_out")}
         self._decide("counting both", changes | {Key("not_a_copy", group_id): True})
+
+    def next_counting(self, group_id: GroupId) -> tuple[str, Callable[[], None]] | None:
+        """The next way to count a game that has copies: its description, and the decision.
+
+        The ways go round: the other copy, then both, then as at first.
+        """
+        group, (first, *others) = self.group(group_id), self.copies(group_id)
+        values = self._file.values
+        if others:
+            other = group if group.copy_of else others[0]
+            chosen = values.get(Key("copy_of", other.id)) == first.id
+            if chosen and (len(others) == 1 or other is not group):
+                return "counts both", partial(self.count_separately, other.id)
+            which = "this" if other is group else "that"
+            return f"counts {which} one instead", partial(self.count_only, other.id)
+        alike = {g for pair in self._pairs if group_id in pair for g in pair}
+        if not any(values.get(Key("not_a_copy", g)) for g in alike):
+            return None
+        changes = {Key(setting, g): None for g in alike for setting in ("not_a_copy", "copy_of")}
+        return "counts it and its copy once", partial(self._decide, "counting once", changes)
 
     def dismiss(self, unread: Unread) -> None:
         """Leave out a file or row that cannot be read, for as long as that is so."""

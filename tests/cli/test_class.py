@@ -74,7 +74,7 @@ def test_the_reports_own_command_reproduces_it(rps, room, folder):
 
 
 @pytest.mark.parametrize(
-    "command", [("class", "--json"), ("class",), ("report", "--out", "r.html")]
+    "command", [("class", "--json"), ("report", "--out", "r.html")]
 )
 def test_a_damaged_class_file_stops_the_command(rps, room, command):
     (room.folder / "rps-class.json").write_text("{")

@@ -1,168 +1,262 @@
+"""The board's views, and the decisions made on it."""
+
 import csv
+import errno
+import html
+import re
+import shlex
 import shutil
+import threading
 
 import pytest
 
-from rps_tui.game.session import Session
-from rps_tui.storage import games, sessions
+from rps_tui.game.session import Truth
+from rps_tui.storage import files, games
+from rps_tui.ui.board import watcher
 from tests.conftest import SAMPLES
+from tests.lesson.classes import counted, form, named, opened, rounds, save, slip
 from tests.ui.driver import running
 
 
 @pytest.fixture
 def room(folder):
-    return shutil.copytree(SAMPLES / "class", folder / "class")
+    """Four groups, of which Bats changed sharply and has a truth in its file."""
+    room = folder / "class"
+    save(room / "a.json", "Ants", rounds(1, 60))
+    save(room / "b.json", "Bats", "AXB" * 10 + "AXA" * 15, truth=Truth("I1,I2", 30))
+    form(room / "form.csv", ("Cats", rounds(3, 60)), ("[red]Dogs", rounds(4, 50)))
+    return room
 
 
-async def test_a_group_opens_and_escape_returns(room):
-    before = {path: path.read_bytes() for path in room.iterdir()}
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+async def test_looking_at_every_view_and_group_writes_nothing(room):
+    before = contents(room)
     async with running(room) as user:
-        await user.sees("Group 12", "1 strong, 1 moderate")
+        await user.sees("4 groups, one by one", "[red]Dogs 50", "Prior: defaults for 100 rounds")
         await user.press("o home enter")
-        await user.sees("Group 6 · 100 rounds", "Strong evidence")
+        await user.sees("Bats · 75 rounds")
         await user.press("escape")
-        await user.sees("▶Group 6")
-    assert {path: path.read_bytes() for path in room.iterdir()} == before
+        await user.sees("▶Bats")
+        await user.press("2")
+        await user.sees("All 4 groups together", "of 4 changed")
+        await user.press("3 t")
+        await user.sees("got 1 of 1 right")
+        await user.press("t")
+        await user.sees("Who held the free card?")
+    assert contents(room) == before
 
 
-async def test_files_that_arrive_or_grow_appear(room):
+async def test_a_click_picks_a_row_and_a_second_opens_it(room):
     async with running(room) as user:
-        await user.sees("Group 12")
-        (room / "late.json").write_bytes(sessions.dumps(Session("[red]Late", "AXB")))
-        (room / "bad.csv").write_text("round,outcome\n1,A\n2,Q\n")
-        (room / "paper.txt").write_text(games.open_file(room / "group-03.json").games[0].outcomes)
-        await user.sees("[red]Late 3", "! bad.csv", "not counted: a copy of Group 3")
-        (room / "late.json").write_bytes(sessions.dumps(Session("[red]Late", "AXBAA")))
-        await user.sees("[red]Late 5 3 1 1")
+        await user.sees("Cats")
+        await user.pilot.click("GroupTable", offset=(3, 3))
+        await user.sees("▶Cats")
+        await user.pilot.click("GroupTable", offset=(3, 3))
+        await user.sees("Cats · 60 rounds")
 
 
-async def test_one_prior_serves_the_board_and_its_groups(folder):
-    (folder / "short.txt").write_text("AXB" * 10)
-    (folder / "long.txt").write_text("ABX" * 100)
+async def test_files_that_arrive_grow_or_go_are_followed_and_the_cursor_stays(room):
+    async with running(room) as user:
+        await user.sees("Cats")
+        await user.press("down down")
+        save(room / "0.json", "Late", "AXB")
+        (room / "bad.json").write_text("{")
+        (room / "paper.txt").write_text(rounds(1, 59))
+        await user.sees("Late 3", "! bad.json", "a copy of Ants (paper.txt = a.json)", "▶Cats")
+        save(room / "0.json", "Late", "AXBAA")
+        (room / "a.json").unlink()
+        await user.sees("Late 5 3 1 1", "5 groups, one by one", "▶Cats")
+        await user.press("home x")
+        assert "! bad.json" not in user.text
+
+
+async def test_decisions_are_there_after_quitting(room):
+    async with running(room) as user:
+        await user.sees("Cats")
+        await user.press("x down down n")
+        await user.type("Table 3\nd")
+        await user.type("Stats\t3 May\n3")
+        await user.press("b a f3")
+        await user.type("30")
+    async with running(room) as user:
+        await user.sees("Ants 60", "left out", "Table 3 60", "Stats, 3 May · 3 groups")
+        await user.sees("Prior: d1 = 30 from the class file")
+        await user.press("3")
+        await user.sees("of 2 right", "B wrong", "▶[red]Dogs")
+        await user.press("up -")
+        await user.sees("got 0 of 1 right")
+        await user.press("u")
+        await user.sees("Undid the card holder of Table 3", "of 2 right")
+
+
+async def test_keys_in_one_burst_with_the_first_scan_reach_their_rows(room, monkeypatch):
+    monkeypatch.chdir(room)
+    async with running() as user:
+        await user.press("f5 down x down x u")
+    assert [group.name for group in opened(room).state.groups if group.left_out] == ["Bats"]
+
+
+async def test_one_key_counts_the_other_copy_then_both_then_as_at_first(folder):
+    first, second = rounds(1), slip(rounds(1), 3)
+    form(folder / "form.csv", ("Owls", first), ("Owls", second))
     async with running(folder) as user:
-        await user.sees("short")
-        await user.press("down enter")
-        assert (user.desk.game.name, user.desk.prior().m) == ("short", 150)
+        await user.sees("a copy of Owls (2) (form.csv, entry 1 = entry 2)", "k counts this one")
+        for expected in ([first], [first, second], [second], [first]):
+            await user.press("k")
+            assert counted(opened(folder)) == expected
 
 
-async def test_opening_a_file_from_the_board_shows_that_file(room):
+async def test_a_held_key_is_marked_and_named_under_the_pooled_answer(room):
+    save(room / "z.json", "Keys", rounds(9, 59) + "B" + "A" * 40)
     async with running(room) as user:
-        await user.sees("Group 12")
-        await user.press("ctrl+o")
-        await user.paste(str(SAMPLES / "no-change.json"))
-        await user.press("enter")
-        await user.sees("no-change · 100 rounds")
+        await user.sees("strong ‡")
+        await user.press("end")
+        await user.sees("‡ 40 A's in a row from round 61")
+        await user.press("2")
+        await user.sees("‡ Keys has 40 A's in a row")
+        await user.press("1 x 2")
+        await user.sees("4 groups together, with 1 left out")
+        assert "‡" not in user.text
 
 
-async def test_a_typed_group_is_saved_as_a_session(room):
+async def test_the_moves_are_named_only_after_asking_once(room):
     async with running(room) as user:
-        await user.sees("Group 12")
-        await user.press("a")
-        await user.type("axb -a")
-        await user.press("escape a end")
-        await user.paste("BBXXA\rAXXBB\r")
-        await user.press("tab")
-        await user.type("../Tisch 9")
-        await user.press("enter")
-        await user.sees("13 groups", "▶../Tisch 9")
-    game = games.open_file(room / "group-tisch-9.json").games[0]
-    assert game.outcomes == "AXB?ABBXXAAXXBB"
+        for view, shown in (("3", "Most likely"), ("2", "won more")):
+            await user.press(view, "down")
+            await user.sees(shown)
+            assert not re.search("Rock|Paper|Scissors", user.text)
+        await user.press("n")
+        await user.sees("gives away the secret")
+        await user.press("escape")
+        assert not user.lesson.secret_shown
+        await user.press("n enter")
+        await user.sees("dropped Paper")
+        await user.press("3")
+        await user.sees("Bats", "played Scissors")
 
 
-async def test_logging_on_for_one_group_of_a_sheet(folder):
+async def test_hidden_verdicts_are_hidden_in_every_view(room):
+    async with running(room) as user:
+        await user.sees("strong")
+        await user.press("v")
+        assert "strong" not in user.text
+        await user.press("2")
+        await user.sees("would give the verdict away")
+
+
+async def test_the_last_pooled_answer_stays_until_the_next_is_ready(room, monkeypatch):
+    began, may_finish = threading.Event(), threading.Event()
+
+    def slowly(*arguments, pool_class=watcher.pool_class):
+        began.set()
+        may_finish.wait(60)
+        return pool_class(*arguments)
+
+    async with running(room) as user:
+        await user.press("2")
+        await user.sees("of 4 changed")
+        monkeypatch.setattr(watcher, "pool_class", slowly)
+        save(room / "e.json", "Eels", rounds(5))
+        try:
+            await user.until(began.is_set)
+            await user.sees("5 groups")
+            assert "of 4 changed" in user.text
+        finally:
+            may_finish.set()
+        await user.sees("of 5 changed")
+
+
+async def test_a_replay_outlasts_new_rounds_and_then_gives_way(room):
+    async with running(room) as user:
+        await user.press("2")
+        await user.sees("of 4 changed")
+        await user.press("s s")
+        await user.sees("2 of 4 groups, up to Bats (paused)", "Bayes factor after 2 groups")
+        save(room / "0.json", "Eels", rounds(5))
+        await user.sees("5 groups")
+        await user.settles()
+        await user.press("s")
+        await user.sees("3 of 4 groups, up to Cats")
+        await user.press("space")
+        await user.sees("All 5 groups", "of 5 changed")
+
+
+async def test_a_folder_that_cannot_be_written_says_not_saved(room, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    async with running(room) as user:
+        await user.sees("Cats")
+        with monkeypatch.context() as patch:
+            patch.setattr(files, "write_whole", refuse)
+            await user.press("x")
+            await user.sees("left out", "NOT SAVED", "read-only file system")
+        await user.until(lambda: "NOT SAVED" not in user.text)
+    assert named(opened(room), "Ants").left_out
+
+
+async def test_a_damaged_class_file_is_named_until_it_is_mended(room):
+    (room / "rps-class.json").write_text("{")
+    async with running(room) as user:
+        await user.sees("rps-class.json: this class file is damaged")
+        await user.press("x d f3 f5")
+        assert (room / "rps-class.json").read_text() == "{"
+        (room / "rps-class.json").unlink()
+        await user.sees("4 groups, one by one")
+
+
+async def test_an_ambiguous_sheet_is_asked_about_once(folder):
+    (folder / "lines.txt").write_text("\n".join(rounds(i, 35 + i) for i in range(4)))
+    async with running(folder) as user:
+        await user.sees("! lines.txt", "Enter shows the choice")
+        await user.press("enter enter")
+        await user.until(lambda: "! lines.txt" not in user.text)
+    assert opened(folder).state.groups
+
+
+async def test_logging_on_for_a_row_of_a_sheet_counts_the_session(folder):
     (folder / "all.csv").write_text("group,round,outcome\np,1,A\nq,1,B\nq,2,X\n")
     async with running("all.csv") as user:
         await user.sees("2 groups, one by one")
-        await user.press("down l a")
-    game = games.open_file(folder / "all.json").games[0]
-    assert (game.name, game.outcomes) == ("q", "BXA")
+        await user.press("down l a f5")
+        await user.sees("q 3 1 1 1", "q 2 not counted")
+    assert counted(opened(folder / "all.csv")) == ["A", "BXA"]
 
 
-async def test_the_replay_and_the_reveal(room):
-    async with running(room) as user:
-        await user.press("2")
-        await user.sees("All 12 groups", "Bayes factor 1,500", "Free player wins 50%")
-        await user.press("s")
-        await user.sees("1 of 12 groups", "Bayes factor 0.36")
-        await user.press("s s")
-        await user.sees("3 of 12 groups")
-        await user.press("3")
-        assert "right" not in user.text
-        await user.press("a a")
-        await user.sees("got 1 of 2 right")
-        await user.press("t")
-        await user.sees("got 12 of 12 right")
-
-
-async def test_the_export_holds_no_formula_and_is_not_read_back(folder):
-    (folder / "g.json").write_bytes(sessions.dumps(Session("=1+1", "AXBAA")))
-    async with running(folder) as user:
-        await user.sees("=1+1")
-        await user.press("c")
+async def test_the_csv_and_report_honour_decisions_and_say_where_they_are(room, folder, rps):
+    async with running(room, prior={"d2": 4}) as user:
+        await user.sees("Cats")
+        await user.press("x c")
         await user.sees("Wrote rps-board.csv")
-    (row,) = csv.DictReader((folder / "rps-board.csv").read_text("utf-8-sig").splitlines())
-    assert (row["name"], row["a_wins"]) == ("'=1+1", "3")
-    assert len(games.FolderScanner([folder]).read()) == 1
+        await user.press("w")
+        await user.sees("Wrote rps-class-report.html")
+    rows = csv.DictReader((folder / "rps-board.csv").read_text("utf-8-sig").splitlines())
+    assert [row["left_out"] for row in rows] == ["True", "False", "False", "False"]
+    assert games.FolderScanner([folder]).read() == ()
+    page = (folder / "rps-class-report.html").read_text("utf-8")
+    assert rps(*shlex.split(html.unescape(re.search(r"rps-tui (report [^<]*)", page)[1]))).code == 0
+    assert (folder / "report.html").read_text("utf-8") == page
 
 
-async def test_a_group_that_could_sway_the_class_is_marked(room):
-    shutil.copy(SAMPLES / "sticky.json", room)
+async def test_a_long_class_scrolls_and_any_size_can_be_drawn(folder):
+    form(folder / "form.csv", *((f"Team {i}", rounds(i, 21)) for i in range(1, 41)))
+    async with running(folder) as user:
+        await user.sees("40 groups, one by one")
+        await user.press("end")
+        await user.sees("▶Team 40")
+        for size in ((40, 10), (5, 3), (160, 50)):
+            await user.pilot.resize_terminal(*size)
+            await user.press("3 2 1")
+        await user.sees("Team 1 21", "Team 40 21")
+
+
+async def test_another_class_can_be_opened(room, folder):
+    shutil.copytree(SAMPLES / "class", folder / "sample")
     async with running(room) as user:
-        await user.sees("strong †")
         await user.press("2")
-        await user.sees("† The model fits sticky badly")
-
-
-async def test_a_pasted_line_keeps_its_name(room):
-    async with running(room) as user:
-        await user.sees("Group 12")
-        await user.paste("Table 20: AXBBA")
-        await user.press("enter")
-        await user.sees("▶Table 20 5")
-
-
-async def test_the_reveal_passes_over_copies_and_bad_files(room):
-    shutil.copy(room / "group-01.json", room / "group-01b.json")
-    (room / "bad.json").write_text("{")
-    async with running(room) as user:
-        await user.sees("Group 12")
-        await user.press("end 3")
-        await user.sees("Who held the free card?")
-        await user.press("a b a")
-        await user.sees("got 3 of 3 right")
-
-
-async def test_the_board_names_a_prior_that_was_kept_elsewhere(room):
-    async with running(room) as user:
-        await user.sees("Group 12")
-        await user.press("enter 6 right enter escape 2")
-        await user.sees("All 12 groups", "Prior: d1 = 200")
-
-
-async def test_the_footer_can_be_clicked(room):
-    async with running(room) as user:
-        await user.sees("Group 12")
-        await user.pilot.click("#footer", offset=(2, 0))
-        await user.sees("Add a group")
-
-
-async def test_two_pasted_groups_are_never_joined(folder):
-    async with running(folder) as user:
-        await user.paste("Table 1: AAAXB")
-        await user.paste("Table 2: BBX")
-        await user.sees("First add this group")
-        await user.press("escape")
-        await user.paste("Table 2: BBX\nTable 3: XXA")
-        await user.sees("that is 2 games")
-        await user.paste("Table 2: BBX")
-        await user.press("enter a b b")
-    assert games.open_file(folder / "group-table-2.json").games[0].outcomes == "BBX"
-    assert user.farewell == ["Typed, but not added to the board:", "bb"]
-
-
-async def test_a_corrected_sheet_is_counted_as_corrected(folder):
-    (folder / "green.txt").write_text("AXBBAXBAAB" * 3)
-    async with running(folder) as user:
-        await user.sees("green")
-        await user.press("l ctrl+e home delete delete delete enter f5")
-        await user.sees("green 27", "green 30 12 6 12 not counted")
+        await user.sees("of 4 changed")
+        await user.app.open_path(folder / "sample")
+        await user.sees("Group 12", "12 groups, one by one")

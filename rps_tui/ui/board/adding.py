@@ -1,89 +1,226 @@
-"""Typing or pasting a group in from its paper sheet."""
+"""Typing or pasting groups into the class, and replacing those of the same name."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from rich.text import Text
-from textual.widgets import Input
+from textual.app import ComposeResult
+from textual.binding import Binding
 
-from rps_tui import parsing
-from rps_tui.charts.layout import Picture, wrapped
+from rps_tui import limits, wording
+from rps_tui.analysis.groups import Group
+from rps_tui.charts.layout import Picture, fit_width, side_by_side, wrapped
 from rps_tui.charts.scoreboard import in_tens
 from rps_tui.errors import UserError
-from rps_tui.game.session import Session
-from rps_tui.storage import games
-from rps_tui.ui.dialogs.box import Question
-from rps_tui.ui.widgets.form import Field
+from rps_tui.game.session import one_line
+from rps_tui.lesson.class_adding import add_games, read_typed, to_replace
+from rps_tui.lesson.class_entries import Unread
+from rps_tui.lesson.classroom import NAME_LENGTH, Classroom
+from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, GameFile, ReadOptions
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.widgets.fields import TextField
+from rps_tui.ui.widgets.text_panel import TextPanel
+
+PASTED = limits.Limit(200_000, "characters here. Save them as a file in the class's folder")
 
 _ABOUT = "Type or paste a, x or b for each round, and - for a missed one."
 _LEFT = "These rounds were left here. Type to replace them, or press End to go on."
+_TO_ONE_ROW = str.maketrans("\n\t", "¶»")  # A field has one row, and a paste may be a table.
+_FROM_ONE_ROW = str.maketrans("¶»", "\n\t")
+_NAMED_LINE = re.compile(r"[^\n]*[^axb?\s,;-][^\n]*[:\t,;]", re.IGNORECASE)
+_PREVIEW_ROWS = 10
+_DRAFT = "Typed, but not added to the board:"
 
 
-class AddGroup(Question):
-    """`draft` holds the rounds until they are saved, so that a stray Escape loses none."""
+@dataclass(frozen=True)
+class Adding:
+    """The steps of adding groups. Until its games are saved, text is in `lesson.unsaved_text`."""
 
-    def __init__(self, name: str, draft: dict[str, str], keep: Callable[[Session], None]) -> None:
-        def accept(values: dict[str, str]) -> None:
-            game = _one_game(values["rounds"], name)
-            keep(replace(game, name=values["name"] or game.name, planned=game.n))
-            draft.clear()
+    app: LessonApp
+    room: Classroom
+    show: Callable[[Group], None]  # Called once groups have been added, with the first.
 
-        rounds, named = Field("rounds", "Rounds", draft.get("rounds", "")), Field("name", "Name")
-        named.fill(draft.get("name", ""), name)
-        super().__init__(
-            "Add a group", _LEFT if draft.get("rounds") else _ABOUT, accept, rounds, named
-        )
-        self._name_offered, self._draft = name, draft
+    async def type(self) -> None:
+        left = self.app.lesson.unsaved_text.get(_DRAFT, "")
+        await self._open(AddDialog(self.room, _DRAFT, left, _LEFT if left else _ABOUT))
 
-    def enter(self) -> None:
-        self.form.focus("rounds")
-        self._draft.update(self.form.values())
+    async def paste(self, text: str) -> None:
+        lesson = self.app.lesson
+        if left := lesson.unsaved_text.pop(_DRAFT, ""):
+            lesson.exit_lines += [_DRAFT, left]
+        await self._open(dialog := AddDialog(self.room, _DRAFT, "", _ABOUT))
+        await dialog.paste(text)
+
+    async def correct(self, bad: Unread) -> None:
+        assert bad.row
+        key = f"A correction of {bad.name} that was not added to the board:"
+        text = self.app.lesson.unsaved_text.get(key) or bad.row.text
+        about = f"Correct the rounds of {bad.name}. They are saved in a new file."
+        await self._open(dialog := AddDialog(self.room, key, text, about, bad), bad)
+        dialog.go_to_end()
+
+    async def _open(self, dialog: "AddDialog", bad: Unread | None = None) -> None:
+        async def add(found: GameFile) -> None:
+            save = partial(self._save, dialog.draft_key, found, bad)
+            if namesakes := to_replace(self.room, found.games):
+                await self.app.ask(ReplaceDialog(namesakes), save)
+            else:
+                await save(False)
+
+        await self.app.ask(dialog, add)
+
+    async def _save(self, key: str, found: GameFile, bad: Unread | None, replace: bool) -> None:
+        added = add_games(self.room, found.games, replace, bad)
+        left = "\n".join(f"{row.name}: {row.text}".removeprefix(": ") for row in found.bad_rows)
+        self.app.lesson.unsaved_text[key] = left
+        self.show(added.first)
+        self.app.say(added.message)
+        if left:
+            about = f"{added.message} These could not be read: correct them."
+            await self._open(dialog := AddDialog(self.room, key, left, about))
+            dialog.go_to_end()
+
+
+class AddDialog(FormDialog[GameFile]):
+    """Dismisses with the games that were typed. However it closes, it keeps their text."""
+
+    def __init__(
+        self, room: Classroom, draft_key: str, text: str, about: str, bad: Unread | None = None
+    ) -> None:
+        self._rounds = TextField("rounds", "Rounds", _one_row(text))
+        self._name_field = TextField("name", "Name", bad.name if bad else "")
+        fields = [self._rounds, self._name_field]
+        super().__init__("Add a group", about, fields, lambda _: self._games())
+        self._room, self._preview = room, TextPanel(classes="fit")
+        self.draft_key, self._in_a_file = draft_key, bad.row.text.strip() if bad and bad.row else ""
+        self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.
 
     @property
-    def _rounds(self) -> Input:
-        entry = self.form.fields["rounds"].entry
-        assert isinstance(entry, Input)
-        return entry
+    def draft(self) -> str:
+        return self._rounds.value.translate(_FROM_ONE_ROW).strip()
 
-    def pasted(self, text: str) -> None:
-        """A field holds one line, so a sheet of several is read before it goes in."""
-        if self.form.current.key == "name":
-            super().pasted(text)
+    def compose_body(self) -> ComposeResult:
+        yield from super().compose_body()
+        yield self._preview
+
+    def on_mount(self) -> None:
+        self.watch(self._rounds, "value", self._keep_draft)
+
+    def _keep_draft(self) -> None:
+        unsaved = "" if self.draft == self._in_a_file else self.draft
+        self.app.lesson.unsaved_text[self.draft_key] = unsaved
+
+    def go_to_end(self) -> None:
+        self._rounds.cursor_position = len(self._rounds.value)
+
+    def looks_pasted(self, text: str) -> bool:
+        return any(mark in text.removesuffix("\n") for mark in ":\n\t")
+
+    async def paste(self, text: str) -> None:
+        if self.focused is self._name_field and not self.looks_pasted(text.strip()):
+            self._name_field.replace(one_line(text), *self._name_field.selection)
             return
+        self.set_focus(self._rounds)
         try:
-            game = _one_game(text, self._name_offered)
-            start, end = sorted(self._rounds.selection)
-            if game.name != self._name_offered and end - start < len(self._rounds.value):
-                raise UserError(f"that is {game.name}. First add this group, with Enter", "rounds")
+            PASTED.check(len(self._rounds.value) + len(text))
         except UserError as error:
-            self.form.complain([error])
+            self.show_error(error)
             return
-        self._rounds.replace(game.outcomes, *self._rounds.selection)
-        if game.name != self._name_offered:
-            self.form.fields["name"].fill(game.name, self._name_offered)
+        text, (start, end) = re.sub(r"\r\n?", "\n", text), sorted(self._rounds.selection)
+        after_rounds = re.search(r"[axb?-]{2} *$", self._rounds.value[:start], re.IGNORECASE)
+        if after_rounds and _NAMED_LINE.match(text):  # Another group, and not more rounds.
+            text = f"\n{text}"
+        self._rounds.replace(_one_row(text), start, end)
 
-    def redraw(self) -> None:
-        if self.form.values() != self._draft:
-            self._draft.update(self.form.values())
-            self.form.complain([])
-        super().redraw()
+    async def action_submit(self) -> None:  # type: ignore[override]
+        try:
+            self._games()
+        except AmbiguousSheet as question:
+            from rps_tui.ui.dialogs.reading import ReadingDialog
 
-    def paint(self, width: int, height: int) -> Picture:
-        picture = super().paint(width, height)
-        if text := self.form.values()["rounds"]:
-            try:
-                game = _one_game(text, self._name_offered)
-            except UserError as error:
-                return picture + wrapped(Text(str(error), "bad"), width)
-            picture += [Text(game.summary(), "strong"), *in_tens(game.outcomes, 10)]
-        return picture
+            await self.app.ask(ReadingDialog(question), self._read_as)
+            return
+        except UserError:
+            pass  # Submitting shows it.
+        self._keep_draft()
+        super().action_submit()
+
+    def _read_as(self, options: ReadOptions) -> None:
+        self._reading = self.draft, options
+        self.on_input_changed()
+
+    def _games(self) -> GameFile:
+        text, options = self._reading
+        found = read_typed(self._room, self.draft, options if text == self.draft else NO_OPTIONS)
+        name = self._name_field.value.strip()
+        NAME_LENGTH.check(len(name), "name")
+        if name and len(found.games) == 1 and not found.bad_rows:
+            return replace(found, games=(replace(found.games[0], name=name),))
+        return found
+
+    def on_input_changed(self) -> None:
+        self.show_error(None)
+        try:
+            found = self._games()
+        except AmbiguousSheet as question:
+            self._preview.show_text(f"{wording.sentence(question.doubt)} Enter shows the choice.")
+        except UserError as error:
+            self._preview.show_text(Text(wording.sentence(str(error)), "bad") if self.draft else "")
+        else:
+            self._name_field.placeholder = found.games[0].name if len(found.games) == 1 else ""
+            self._preview.show(partial(_preview, found))
 
 
-def _one_game(text: str, name: str) -> Session:
-    with parsing.in_field("rounds"):
-        found = games.open_text(text, name).games
-        if len(found) > 1:
-            raise UserError(
-                f"that is {len(found)} games. Add one at a time, or save them as a file"
-            )
-    return found[0]
+class ReplaceDialog(Dialog[bool]):
+    """Dismisses with whether new games replace the groups of the same names, or join them."""
+
+    BINDINGS = [
+        Binding("enter,y,r", "dismiss(True)", "Replace"),
+        Binding("k,n", "dismiss(False)", "Keep both"),
+    ]
+
+    def __init__(self, groups: Sequence[Group]) -> None:
+        super().__init__("Replace it?" if len(groups) == 1 else f"Replace {len(groups)} groups?")
+        self._groups = groups
+
+    def compose_body(self) -> ComposeResult:
+        lines = [f"{g.name}: {g.session.summary()} in {g.source}" for g in self._groups]
+        heading = "Already on the board, under the same name:"
+        after = "Rounds that are replaced stay in their file, and are no longer counted."
+        yield TextPanel(
+            lambda width, _: [
+                *wrapped(heading, width),
+                *_listed(lines, width),
+                *wrapped(after, width),
+            ],
+            classes="fit",
+        )
+
+
+def _one_row(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text.translate(_TO_ONE_ROW))
+
+
+def _preview(found: GameFile, width: int, height: int) -> Picture:
+    """What was read: one game in rows of ten or a line for each of several, and any doubts."""
+    doubts = [Text(wording.sentence(note)) for note in found.notes]
+    doubts += [Text(f"Not added: {row.message}", "bad") for row in found.bad_rows[:3]]
+    if len(found.games) > 1:
+        lines = [f"{game.name}: {game.summary()}" for game in found.games]
+        picture = [Text(wording.count(len(lines), "group"), "strong"), *_listed(lines, width)]
+        return picture + [row for doubt in doubts for row in wrapped(doubt, width)]
+    game = found.games[0]
+    grid = in_tens(game.outcomes, _PREVIEW_ROWS)
+    left = grid[0].cell_len
+    beside = [row for doubt in doubts for row in wrapped(doubt, width - left - 2)]
+    return [Text(game.summary(), "strong"), *side_by_side((grid, left), (beside, width - left - 2))]
+
+
+def _listed(lines: Sequence[str], width: int) -> Picture:
+    if len(lines) > _PREVIEW_ROWS:
+        lines = [*lines[: _PREVIEW_ROWS - 1], f"and {len(lines) - _PREVIEW_ROWS + 1:,} more"]
+    return [fit_width(f"  {line}", width) for line in lines]

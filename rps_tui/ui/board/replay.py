@@ -1,55 +1,77 @@
 """The pooled answer again, a group at a time."""
 
-from collections.abc import Callable
-
+from textual import work
+from textual.message import Message
 from textual.widget import Widget
+from textual.worker import Worker
 
-from rps_tui.analysis.classroom import Classroom
-from rps_tui.inference.pooled import Pooled
-from rps_tui.ui.jobs import Job, checkpoint
+from rps_tui.analysis.classroom import GroupResult
+from rps_tui.inference.pooled import Pooled, pool
+from rps_tui.ui.workers import checkpoint
 
-_SECONDS = 1.2
+_SECONDS_A_STAGE = 1.2
 _MOST_STAGES = 40  # A larger class is added a few groups at a time.
 
 
-class Replay:
-    def __init__(self, owner: Widget, room: Classroom, changed: Callable[[], None]) -> None:
-        self.room, self.groups, self.paused = room, 0, False
-        self.pooled: Pooled | None = None
-        self.climb: dict[int, float] = {}
-        self._asked, self._changed = 0, changed
-        self._job = Job(owner, self._arrived)
-        self._timer = owner.set_interval(_SECONDS, self._tick)
-        self._add()
+class Replay(Widget):
+    """An unseen widget that pools more and more of the games that it was started with."""
+
+    class Advanced(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.groups: tuple[GroupResult, ...] = ()  # Empty unless a replay has been started.
+        self.pooled: Pooled | None = None  # Of the first `shown` groups.
+        self.climb: dict[int, float] = {}  # The log10 Bayes factor after so many groups.
+        self.paused = False
+        self._asked = 0
+        self._pooling: Worker[Pooled] | None = None
 
     @property
-    def finished(self) -> bool:
-        return self.groups == len(self.room.counted)
+    def shown(self) -> int:
+        return max(self.climb, default=0)
 
-    def pause(self) -> None:
-        self.paused = not self.paused
+    @property
+    def under_way(self) -> bool:
+        return self.shown < len(self.groups)
 
-    def step(self) -> None:
-        self.paused = True
-        self._add()
+    def on_mount(self) -> None:
+        self._timer = self.set_interval(_SECONDS_A_STAGE, self._tick, pause=True)
+
+    def start(self, groups: tuple[GroupResult, ...]) -> None:
+        self.stop()
+        self.groups, self.paused = groups, False
+        self._timer.reset()
+        self.advance()
 
     def stop(self) -> None:
-        self._timer.stop()
-        self._job.cancel()
+        self.workers.cancel_node(self)
+        self._timer.pause()
+        self.groups, self.pooled, self.climb, self._asked, self._pooling = (), None, {}, 0, None
+
+    def advance(self) -> None:
+        total = len(self.groups)
+        if self._asked < total:
+            self._asked = min(self._asked + -(-total // _MOST_STAGES), total)
+            self._pooling = self._pool(self.groups[: self._asked])
 
     def _tick(self) -> None:
-        if not self.paused and self._asked == self.groups:
-            self._add()
+        if not self.paused and self._asked == self.shown:
+            self.advance()
 
-    def _add(self) -> None:
-        total = len(self.room.counted)
-        if self._asked < total:
-            first = self._asked = min(self._asked + -(-total // _MOST_STAGES), total)
-            self._job.submit(lambda: (first, self.room.pooled(first, checkpoint)))
+    @work(thread=True, name="replay", exclusive=True, exit_on_error=False)
+    def _pool(self, groups: tuple[GroupResult, ...]) -> Pooled:
+        return pool([result.own.model for result in groups], checkpoint)
 
-    def _arrived(self, result: tuple[int, Pooled]) -> None:
-        self.groups, self.pooled = result
-        self.climb = {**self.climb, self.groups: self.pooled.log10_bayes_factor or 0.0}
-        if self.finished:
-            self._timer.stop()
-        self._changed()
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        worker = event.worker
+        if worker is not self._pooling or not worker.is_finished:
+            return
+        if worker.result is None:
+            self.stop()
+            self.screen.post_message(event)  # The screen reports its error.
+        else:
+            self.pooled = worker.result
+            self.climb = {**self.climb, self._asked: worker.result.log10_bayes_factor or 0.0}
+        self.post_message(self.Advanced())

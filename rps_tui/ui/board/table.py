@@ -1,81 +1,83 @@
-"""The board's rows in their order, with a cursor that stays on its group."""
+"""The board's table, whose cursor stays on its group while rows come, go and change places."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
-from typing import Any
 
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.measure import Measurement
 from rich.text import Text
+from textual import getters
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable
 
-from rps_tui import wording
-from rps_tui.analysis.classroom import Group
-from rps_tui.charts.layout import Picture, fit_width
-from rps_tui.errors import UserError
-from rps_tui.game.session import Session
-from rps_tui.ui.board.room import Row
-from rps_tui.ui.commands import Command, following
+from rps_tui.analysis.groups import Group, GroupId
+from rps_tui.charts.board import Columns
+from rps_tui.charts.layout import fit_width
+from rps_tui.lesson.class_entries import Unread
+from rps_tui.ui.base_app import LessonApp
 
-ORDERS: dict[str, Callable[[Group], Any]] = {
-    "file": lambda group: 0,
-    "evidence": lambda group: -(group.model.log10_bayes_factor or 0),
-    "name": lambda group: wording.natural_order(group.session.name),
-    "rounds": lambda group: -group.session.n,
-}
+Row = Group | Unread
 
 
-class Table:
+class _Line:
+    """A cell that is drawn only when it is on the screen, since a class may have 1,000 rows."""
+
+    def __init__(self, table: "GroupTable", index: int) -> None:
+        self._table, self._index = table, index
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self._table.app.chart_style.segments(self._table.line(self._index))
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(1, 1)
+
+
+class GroupTable(DataTable[_Line], can_focus=False):
+    """A row is one cell, so that the reason why a group is not counted can span its columns."""
+
+    app = getters.app(LessonApp)
+
     def __init__(self) -> None:
-        self.rows: list[Row] = []
-        self.order = next(iter(ORDERS))
-        self.awaited: Path | None = None  # The cursor goes to this file's row when it arrives.
-        self._at = self._top = 0
+        super().__init__(cursor_type="row", cell_padding=0, cursor_foreground_priority="renderable")
+        self.items: Sequence[Row] = ()
+        self._draw_row: Callable[[Row, Columns], Text] = lambda row, columns: Text()
+        self._layout_columns = Columns(0, 0, 0)
 
     @property
     def current(self) -> Row | None:
-        return self.rows[self._at] if self.rows else None
+        return self.items[self.cursor_row] if self.items else None
 
-    def current_game(self) -> tuple[Row, Session]:
-        if self.current is None or self.current.group is None:
-            raise UserError("there is no game in this row")
-        return self.current, self.current.group.session
+    def show(
+        self,
+        items: Sequence[Row],
+        heading: Callable[[Columns], Text],
+        draw_row: Callable[[Row, Columns], Text],
+    ) -> None:
+        """Replace the rows. Only a change of width or fewer rows resets the scrolling."""
+        current, at = self.current, self.cursor_row
+        scrolls = len(items) >= self.size.height
+        width = max((self.size.width or self.screen.size.width) - scrolls, 2)
+        columns = Columns.of([item for item in items if isinstance(item, Group)], width - 1)
+        if columns.width != self._layout_columns.width or len(items) < self.row_count:
+            self.clear(columns=True).add_column("", width=width)
+        self.items, self._draw_row, self._layout_columns = items, draw_row, columns
+        segments = self.app.chart_style.segments(Text.assemble(" ", heading(columns)))
+        self.ordered_columns[0].label = Text.assemble(*((s.text, s.style or "") for s in segments))
+        for index in range(len(items)):
+            if index < self.row_count:
+                self.update_cell_at(Coordinate(index, 0), _Line(self, index))
+            else:
+                self.add_row(_Line(self, index))
+        self.move_to(current.id if current else None, otherwise=at)
 
-    def fill(self, rows: Sequence[Row]) -> None:
-        """Bad files come first, where they will be seen."""
-        before, rank = self.current, ORDERS[self.order]
-        self.rows = sorted(rows, key=lambda row: (1, rank(row.group)) if row.group else (0, 0))
-        same = (i for i, row in enumerate(self.rows) if before and row.key == before.key)
-        self._at = next(same, self._at)
-        for i, row in enumerate(self.rows):
-            if self.awaited and row.source.path and row.source.path.name == self.awaited.name:
-                self._at, self.awaited = i, None
-        self.move(0)
+    def move_to(self, row_id: GroupId | None, otherwise: int = 0) -> None:
+        row = next((i for i, item in enumerate(self.items) if item.id == row_id), otherwise)
+        if row != self.cursor_row:
+            self.move_cursor(row=row)
 
-    def move(self, by: int) -> None:
-        self._at = max(min(self._at + by, len(self.rows) - 1), 0)
-
-    def commands(self) -> list[Command]:
-        jumps = {"up": -1, "pageup": -12, "pagedown": 12, "home": -10_000, "end": 10_000}
-        return [
-            Command("down", partial(self.move, 1), "pick a group", shown="↑/↓"),
-            *(Command(key, partial(self.move, by)) for key, by in jumps.items()),
-        ]
-
-    def next_order(self) -> None:
-        self.order = following(list(ORDERS), self.order)
-
-    def picture(
-        self, heading: Text, line: Callable[[Row], Text], names: int, width: int, height: int
-    ) -> Picture:
-        scrolls = len(self.rows) > height - 1
-        room = max(height - 1 - scrolls, 1)
-        self._top = max(min(self._top, self._at, len(self.rows) - room), self._at - room + 1, 0)
-        picture = [fit_width(Text.assemble(" ", heading), width)]
-        for i, row in enumerate(self.rows[self._top : self._top + room], self._top):
-            text = fit_width(Text.assemble("▶" if i == self._at else " ", line(row)), width)
-            if i == self._at:
-                text.stylize("chosen", 0, names)
-            picture.append(text)
-        if scrolls:
-            shown = f" Rows {self._top + 1} to {self._top + room} of {len(self.rows):,}"
-            picture.append(Text(shown, "faint"))
-        return picture
+    def line(self, index: int) -> Text:
+        columns, is_current = self._layout_columns, index == self.cursor_row
+        row = self._draw_row(self.items[index], columns)
+        text = fit_width(Text.assemble("▶" if is_current else " ", row), columns.width + 1)
+        if is_current:
+            text.stylize("chosen", 0, len(row.plain[: columns.names - 1].rstrip()) + 1)
+        return text

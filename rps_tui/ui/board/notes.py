@@ -1,0 +1,63 @@
+"""The words under the board: about the row under the cursor, and about marked groups."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from rps_tui import wording
+from rps_tui.analysis.classroom import ClassResult, GameResult
+from rps_tui.analysis.groups import Group
+from rps_tui.charts.board import CAVEAT, LONG_RUN
+from rps_tui.game.session import one_line
+from rps_tui.lesson.class_entries import Unread
+from rps_tui.lesson.classroom import Classroom
+
+
+def unread_row(unread: Unread) -> Text:
+    question = unread.file.question
+    why = unread.row.message if unread.row else question.doubt if question else unread.message
+    return Text(f"! {unread.name}: {why if unread.row else why.partition(': ')[2]}", "bad")
+
+
+def about_unread(unread: Unread) -> list[Text]:
+    why, cure = unread.message, ""
+    if unread.file.question:
+        why, cure = unread.file.question.doubt, "Enter shows the choice; "
+    elif unread.row:
+        cure = "Enter corrects it; "
+    return [Text(why, "bad"), Text(f"{cure}x leaves it out.")]
+
+
+def about_group(
+    room: Classroom, group: Group, own: GameResult | None, has_caveat: bool
+) -> list[Text]:
+    lines = [Text("; ".join([f"{group.source}: {group.session.summary()}", *group.notes]), "faint")]
+    if group.left_out:
+        lines.append(Text("Left out. x puts it back."))
+    elif counting := room.next_counting(group.id):
+        others = [copy for copy in room.copies(group.id) if copy.id != group.id]
+        same = f"The same game as {others[0].name} in {others[0].source}. " if others else ""
+        lines.append(Text(f"{same}k {counting[0]}."))
+    if own and own.long_run and group.counted:
+        lines.append(Text(f"{LONG_RUN} {own.long_run}. A held key? x leaves it out.", "bad"))
+    if has_caveat:
+        lines.append(Text(f"{CAVEAT} Its own analysis has a caveat. Enter shows it.", "bad"))
+    if room.passed_over:
+        names = ", ".join(path.name for path in room.passed_over[:8])
+        lines.append(Text(f"Not read: {one_line(names)}", "faint"))
+    return lines
+
+
+def about_pooled(result: ClassResult, has_caveat: Mapping[GameResult, bool]) -> list[Text]:
+    """A warning that names the counted groups which could sway the class."""
+    runs = [each for each in result.counted if each.own.long_run]
+    odd = [each for each in result.counted if has_caveat.get(each.own) and each not in runs]
+    lines = []
+    if len(runs) == 1:
+        lines.append(f"{LONG_RUN} {runs[0].group.name} has {runs[0].own.long_run}.")
+    elif runs:
+        lines.append(f"{LONG_RUN} {len(runs)} groups have a long run of one outcome.")
+    if odd:
+        who = odd[0].group.name if len(odd) == 1 else wording.count(len(odd), "group")
+        lines.append(f"{CAVEAT} The model fits {who} badly.")
+    return [Text(" ".join(lines), "bad")] if lines else []

@@ -1,0 +1,401 @@
+"""The Class screen: the board's keys, and what each of them does."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.reactive import var
+from textual.widgets import DataTable
+
+from rps_tui import wording
+from rps_tui.analysis.classroom import analyse_class
+from rps_tui.analysis.fitting import seeded
+from rps_tui.analysis.groups import Group
+from rps_tui.charts.layout import fit_width
+from rps_tui.errors import UserError
+from rps_tui.lesson import class_adding
+from rps_tui.lesson.class_entries import Unread
+from rps_tui.lesson.class_table import board_csv
+from rps_tui.lesson.classroom import Classroom
+from rps_tui.report.command import command
+from rps_tui.storage.games import BOARD_STEM, ReadOptions
+from rps_tui.ui.board.adding import Adding
+from rps_tui.ui.board.replay import Replay
+from rps_tui.ui.board.views import FREE_CARD, GROUPS, ORDERS, POOLED, BoardViews
+from rps_tui.ui.board.watcher import ClassWatcher
+from rps_tui.ui.dialogs.dialog import ConfirmDialog
+from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.phones.control import PhoneControl
+from rps_tui.ui.screen import LessonScreen
+from rps_tui.ui.widgets.fields import TextField
+from rps_tui.ui.workers import checkpoint
+
+_SCAN_SECONDS = 1.0
+_HELP = {
+    GROUPS: "One row a group, under one prior. Files that arrive or grow appear by themselves, and "
+    "are only read. What you decide is saved at once in rps-class.json. † marks a game with a "
+    "caveat, and ‡ a long run of one outcome.",
+    POOLED: "The groups together. Each may change in its own way, at its own round; the class "
+    "shares only how common each way is. So the class can tell what no one game can.",
+    FREE_CARD: "What the whole class says of each group, and its guess at who held the free card. "
+    "Ask the groups, and see how many it got right.",
+}
+_MOVES = {"up": -1, "pageup": -12, "pagedown": 12, "home": -10_000, "end": 10_000}
+_VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
+    **dict.fromkeys(("add", "log", "leave_out", "rename", "count"), (GROUPS,)),
+    **dict.fromkeys(("replay", "pause", "step"), (POOLED,)),
+    **dict.fromkeys(("tell", "reveal"), (FREE_CARD,)),
+    **dict.fromkeys(("move", "open", "order"), (GROUPS, FREE_CARD)),
+    "name_moves": (POOLED, FREE_CARD),
+}
+
+
+def _unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
+    return Binding(keys, action, tooltip=tooltip, show=False)
+
+
+class BoardScreen(LessonScreen):
+    MODE = "class"
+    CSS_PATH = "board.tcss"
+    BINDINGS = [
+        *(_unlisted(str(view), f"view({view})") for view in _HELP),
+        Binding("down", "move(1)", show=False, key_display="↑/↓", tooltip="pick a group"),
+        *(_unlisted(key, f"move({by})") for key, by in _MOVES.items()),
+        Binding("a", "add", "Add", tooltip="type or paste groups"),
+        Binding("a", "tell('A')", "Who held it", key_display="a/b", tooltip="A held it"),
+        _unlisted("b", "tell('B')", "B held it"),
+        _unlisted("minus,backspace", "tell(None)", "nobody has told"),
+        Binding("t", "reveal", "Truth", tooltip="the holders that files know"),
+        Binding("r", "replay", "Replay", tooltip="replay, a group at a time"),
+        Binding("space", "pause", "Pause", tooltip="pause, or go on"),
+        Binding("s", "step", "Step", tooltip="add one group"),
+        Binding("enter", "open", "Open", tooltip="analyse or correct this row"),
+        Binding("x", "leave_out", "Leave out", tooltip="leave it out, or put it back"),
+        Binding("p", "phones", "Phones", tooltip="the address for phones"),
+        Binding("w", "write_report", "Report", tooltip="write the class's report"),
+        Binding("n", "rename", "Name", tooltip="rename it"),
+        Binding("n", "name_moves", "Moves", tooltip="name the moves: the secret"),
+        Binding("u,ctrl+z", "undo", "Undo", tooltip="undo your last decision"),
+        Binding("l", "log", "Log", tooltip="log more rounds for it"),
+        Binding("o", "order", "Order", tooltip="the next order of rows"),
+        Binding("c", "write_csv", "CSV", tooltip="write the table as CSV"),
+        _unlisted("k", "count", "count the other copy, or both"),
+        _unlisted("d", "heading", "the class's title and date"),
+        _unlisted("v", "hide_verdicts", "hide or show the verdicts"),
+    ]
+
+    view = var(GROUPS, init=False)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.phones_address: tuple[str | None, int | None] = None, None  # --host and --port.
+        self._watcher, self._replay = ClassWatcher(), Replay()
+        self._views = BoardViews(self._watcher, self._replay)
+        self._table = self._views.table
+        self._phones: PhoneControl | None = None
+        self._assumed: object = None  # The decisions that the pooled answer depends on.
+
+    def compose_body(self) -> ComposeResult:
+        yield from (self._views, self._watcher, self._replay)
+
+    def help_text(self) -> str:
+        return _HELP[self.view]
+
+    def caption(self) -> str:
+        state = self.lesson.classroom.state
+        groups = wording.count(sum(group.counted for group in state.groups), "group")
+        on = "Phones on" if self._phones and self._phones.running else ""
+        about = ", ".join(part for part in (on, state.title, state.date) if part)
+        about = fit_width(about, self.size.width - 57 - len(groups)).plain.rstrip()
+        return f"{about} · {groups}" if about else groups
+
+    # Following the class
+
+    @property
+    def _room(self) -> Classroom:
+        """The class. A key that comes before its first scan has ended waits for that."""
+        room = self.lesson.classroom
+        if not room.scanned:
+            room.scan()
+            self._views.draw()
+        return room
+
+    def on_mount(self) -> None:
+        self._scanning = self.set_interval(_SCAN_SECONDS, self._tick, pause=True)
+
+    def enter(self) -> None:
+        if self._watcher.room is not self.lesson.classroom:
+            if self._phones:
+                self._phones.stop()
+            self._phones, self._views.files_truth_shown, self.view = None, False, GROUPS
+            self._replay.stop()
+            self._watcher.follow(self.lesson.classroom)
+        self._scanning.resume()
+        self._after_decision()
+
+    def leave(self) -> None:
+        self._scanning.pause()
+        try:
+            self._room  # noqa: B018  The Prior screen needs the class file to have been read.
+            row = self._table.current
+            self.lesson.view_group(row.id if isinstance(row, Group) else None)
+        except UserError:  # The class cannot be read, or that group's file has just gone.
+            self.lesson.view_logged_game()
+
+    def _tick(self) -> None:
+        self._watcher.scan()
+        if self.is_active:
+            self.app.update_notices()  # A save that failed may since have worked.
+
+    def _after_decision(self) -> None:
+        room = self.lesson.classroom
+        assumed = room.chosen_prior, room.countings
+        if assumed != self._assumed:
+            self._assumed = assumed
+            self._watcher.drop_pooled()
+            self._replay.stop()
+        self._watcher.scan()
+        self._draw()
+
+    def _draw(self) -> None:
+        self._views.draw()
+        self.refresh_footer()
+
+    def on_class_watcher_changed(self) -> None:
+        together = self._watcher.pooled
+        if not self._replay.under_way and together and self._replay.groups:
+            games = [[each.own for each in of] for of in (together.counted, self._replay.groups)]
+            if games[0] != games[1]:
+                self._replay.stop()  # It has ended, and the class has moved on.
+        if self.is_current:  # The joining screen covers it, and needs the time.
+            self._draw()
+            self.app.update_notices()
+
+    def on_replay_advanced(self) -> None:
+        self._draw()
+
+    on_screen_resume = on_replay_advanced
+
+    def watch_view(self, view: int) -> None:
+        self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
+        self._watcher.catch_up()
+        self._draw()
+
+    # Looking
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "name_moves" and self.lesson.secret_shown:
+            return False
+        return self.view in _VIEWS_OF_ACTIONS.get(action, _HELP)
+
+    def action_view(self, view: int) -> None:
+        arriving, self.view = view != self.view, view
+        if arriving and view == FREE_CARD:  # Go to the first group that has still to be asked.
+            groups = (row for row in self._table.items if isinstance(row, Group))
+            self._table.move_to(next((g.id for g in groups if not g.told_holder), None))
+
+    def action_move(self, by: int) -> None:
+        self._table.move_cursor(row=max(self._table.cursor_row + by, 0))
+
+    def action_order(self) -> None:
+        orders = list(ORDERS)
+        self._views.order = orders[(orders.index(self._views.order) + 1) % len(orders)]
+        self._draw()
+        self.app.say(f"Ordered by {self._views.order}")
+
+    def action_hide_verdicts(self) -> None:
+        self.lesson.verdict_hidden = not self.lesson.verdict_hidden
+        self._draw()
+
+    async def action_name_moves(self) -> None:
+        def show(_: bool) -> None:
+            self.lesson.secret_shown = True
+            self._draw()
+
+        about = "This gives away the secret of the cards. Press Enter once all have played."
+        await self.app.ask(ConfirmDialog("Name the moves?", about), show)
+
+    def action_reveal(self) -> None:
+        truths = (group.session.truth for group in self._room.state.groups if not group.told_holder)
+        if not any(truth and truth.free_player for truth in truths):
+            raise UserError("no file says who held the free card. Press a or b for each group")
+        self._views.files_truth_shown = not self._views.files_truth_shown
+        self._draw()
+
+    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
+        self.app.simulate_key("enter")
+
+    async def action_open(self) -> None:
+        row = self._row()
+        if isinstance(row, Group):
+            await self.app.go("analyse")
+        elif row.row:
+            await self._adding().correct(row)
+        elif row.file.question:
+            from rps_tui.ui.dialogs.reading import ReadingDialog
+
+            await self.app.ask(ReadingDialog(row.file.question), partial(self._read_as, row))
+        else:
+            raise UserError(row.message)
+
+    async def action_log(self) -> None:
+        entry = self._room.entry(self._group().id)
+        assert entry.file.path
+        self.lesson.log_to(entry.file, entry.game, self._room.options_for(entry.file.path))
+        await self.app.go("observe")
+
+    def _row(self) -> Group | Unread:
+        if not self._room.scanned or self._table.current is None:
+            raise UserError("there are no groups yet")
+        return self._table.current
+
+    def _group(self) -> Group:
+        if isinstance(row := self._row(), Unread):
+            raise UserError("there is no game in this row")
+        return self._room.group(row.id)
+
+    # The replay
+
+    def action_replay(self) -> None:
+        if not (self._watcher.fitted and self._watcher.fitted.counted):
+            raise UserError("there are no groups yet")
+        self._replay.start(self._watcher.fitted.counted)
+
+    def action_pause(self) -> None:
+        self._replay.paused = not self._replay.paused
+        self._draw()
+
+    def action_step(self) -> None:
+        if self._replay.under_way:
+            self._replay.advance()
+        else:
+            self.action_replay()
+        self._replay.paused = True
+
+    # Deciding
+
+    def action_leave_out(self) -> None:
+        if isinstance(row := self._row(), Unread):
+            self._room.dismiss(row)
+            self.app.say(f"Left out {row.name}. u undoes it.")
+        else:
+            self._room.set_left_out(row.id, not self._group().left_out)
+        self._after_decision()
+
+    def action_count(self) -> None:
+        counting = self._room.next_counting(self._group().id)
+        if counting is None:
+            raise UserError("this game has no copy")
+        counting[1]()
+        self._after_decision()
+
+    def action_tell(self, holder: str | None) -> None:
+        self._room.set_holder(self._group().id, holder)
+        self._after_decision()
+        self.action_move(1)
+
+    def action_undo(self) -> None:
+        self.app.say(f"Undid {self._room.undo()}.")
+        self._after_decision()
+
+    async def action_rename(self) -> None:
+        group = self._group()
+
+        def rename(values: dict[str, str]) -> bool:
+            self._room.rename(group.id, values["name"])
+            return True
+
+        about = f"{group.source} is not changed. An empty name brings back the one in it."
+        dialog = FormDialog("Rename", about, [TextField("name", "Name", group.name)], rename)
+        await self.app.ask(dialog, lambda _: self._after_decision())
+
+    async def action_heading(self) -> None:
+        room = self._room
+
+        def keep(values: dict[str, str]) -> bool:
+            room.set_heading(values["title"], values["date"])
+            return True
+
+        title, date = room.state.title, room.state.date
+        fields = [TextField("title", "Title", title), TextField("date", "Date", date)]
+        dialog = FormDialog("The class", "These head its report.", fields, keep)
+        await self.app.ask(dialog, lambda _: self._after_decision())
+
+    def _read_as(self, sheet: Unread, options: ReadOptions) -> None:
+        self._room.choose_reading(sheet, options)
+        self._after_decision()
+
+    # Adding groups
+
+    def _adding(self) -> Adding:
+        def show(group: Group) -> None:
+            self.view = GROUPS
+            self._after_decision()
+            self._table.move_to(group.id)
+
+        return Adding(self.app, self._room, show)
+
+    async def action_add(self) -> None:
+        await self._adding().type()
+
+    def looks_pasted(self, text: str) -> bool:
+        return class_adding.looks_pasted(text, self.view == FREE_CARD)
+
+    async def paste(self, text: str) -> None:
+        await self._adding().paste(text)
+
+    async def action_phones(self, ask: bool = True) -> None:
+        room, (host, port) = self._room, self.phones_address
+
+        def by_phone() -> dict[str, Group]:
+            groups = sorted(room.state.groups, key=lambda group: group.copy_of is None)
+            return {group.session.phone: group for group in groups if group.session.phone}
+
+        def rename(phone: str, name: str) -> None:
+            room.scan()
+            if phone not in by_phone():
+                raise UserError("that group is no longer in the class's folder")
+            room.rename(by_phone()[phone].id, name)
+
+        if room.folder not in room.paths:
+            raise UserError("phones need a folder for their games. Open one with ctrl+o")
+        self._phones = self._phones or PhoneControl(
+            self.app,
+            room.folder,
+            host=host,
+            port=port,
+            on_change=self._watcher.scan,
+            shown_names=lambda: {phone: group.name for phone, group in by_phone().items()},
+            rename=rename,
+        )
+        await self._phones.show(ask)
+
+    # Writing
+
+    def action_write_report(self) -> None:
+        room, settings = self._with_groups(), seeded(self.lesson.settings)
+        state, prior = room.snapshot()
+        again = command(room.paths, None, prior, settings, room.run_flags())
+
+        def contents() -> list[bytes]:
+            from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
+
+            result = analyse_class(state, prior, checkpoint)
+            return [class_report(result, settings, again, checkpoint).encode()]
+
+        name = self.lesson.folder / "rps-class-report.html"
+        self.app.write_file("the class's report", name, contents)
+
+    def action_write_csv(self) -> None:
+        state, prior = self._with_groups().snapshot()
+
+        def contents() -> Iterable[bytes]:
+            return board_csv(analyse_class(state, prior, checkpoint))
+
+        self.app.write_file("the table", self.lesson.folder / f"{BOARD_STEM}.csv", contents)
+
+    def _with_groups(self) -> Classroom:
+        if not any(group.counted for group in self._room.state.groups):
+            raise UserError("no group is counted yet")
+        return self._room

@@ -1,0 +1,126 @@
+"""Keeps a class's results up to date with its files and decisions, off the UI thread."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from textual import getters, work
+from textual.message import Message
+from textual.widget import Widget
+from textual.worker import Worker, WorkerState
+
+from rps_tui.analysis.classroom import ClassResult, GameResult, fit_class, pool_class
+from rps_tui.analysis.verdict import caveats
+from rps_tui.errors import UserError
+from rps_tui.lesson.classroom import Classroom
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.workers import checkpoint
+
+_QUIET_SECONDS = 1.5  # Work that nobody is waiting for begins once files have been still so long.
+
+
+class ClassWatcher(Widget):
+    """An unseen widget that runs at most one worker of each kind, and posts Changed.
+
+    A change of files cancels nothing: during play they never stop changing, and no answer would
+    ever arrive. Each result stays until the next is ready.
+    """
+
+    app = getters.app(LessonApp)
+
+    class Changed(Message):
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, ClassWatcher.Changed)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.room: Classroom | None = None
+        self.fitted: ClassResult | None = None  # Each group by itself.
+        self.pooled: ClassResult | None = None  # As `fitted` was a moment ago, and pooled.
+        self.has_caveat: Mapping[GameResult, bool] = {}
+        self.error: UserError | None = None  # Why the class cannot be read or fitted.
+        self.pooling_is_awaited = False
+        self._running_workers: dict[str, Worker[Any]] = {}
+        self._scan_again = self._awaiting_fit = False
+        self._changed_at = 0.0
+
+    def follow(self, room: Classroom) -> None:
+        """Start afresh on another class."""
+        self.drop_pooled()
+        self.room, self.fitted, self.error = room, None, None
+
+    def drop_pooled(self) -> None:
+        """Forget a pooled answer that a decision has made wrong, and not merely old."""
+        for worker in self._running_workers.values():
+            worker.cancel()
+        self._running_workers.clear()
+        self.pooled, self._awaiting_fit = None, True
+
+    def scan(self) -> None:
+        """Look at the files now or, if that is under way, again straight afterwards."""
+        self._scan_again = "scan" in self._running_workers
+        if self.room and not self._scan_again:
+            self._running_workers["scan"] = self._scan(self.room, self.fitted)
+
+    def catch_up(self) -> None:
+        """Start any pooling or checking that is due."""
+        fitted, quiet = self.fitted, time.monotonic() - self._changed_at > _QUIET_SECONDS
+        if fitted is None or self._awaiting_fit or "pool" in self._running_workers:
+            return
+        if not (self.pooled and _same(self.pooled, fitted)):
+            if self.pooling_is_awaited or quiet:
+                self._running_workers["pool"] = self._pool(fitted, self.pooled)
+        elif quiet and "caveats" not in self._running_workers:
+            games = {result.own for result in fitted.counted}
+            if games != self.has_caveat.keys():
+                self._running_workers["caveats"] = self._check(games, self.has_caveat)
+
+    @work(thread=True, name="scan", exit_on_error=False)
+    def _scan(self, room: Classroom, earlier: ClassResult | None) -> ClassResult:
+        room.scan()
+        state, prior = room.snapshot()
+        if earlier and earlier.state is state and earlier.prior == prior:
+            return earlier
+        return fit_class(state, prior, checkpoint, earlier)
+
+    @work(thread=True, name="pool", exit_on_error=False)
+    def _pool(self, fitted: ClassResult, earlier: ClassResult | None) -> ClassResult:
+        return pool_class(fitted, checkpoint, earlier)
+
+    @work(thread=True, name="caveats", exit_on_error=False)
+    def _check(
+        self, games: set[GameResult], known: Mapping[GameResult, bool]
+    ) -> dict[GameResult, bool]:
+        return {g: known[g] if g in known else bool(caveats(g.model, checkpoint)) for g in games}
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        worker = event.worker
+        if not worker.is_finished or self._running_workers.get(worker.name) is not worker:
+            return
+        del self._running_workers[worker.name]
+        before = self.fitted, self.pooled, self.has_caveat, str(self.error)
+        if isinstance(worker.error, UserError):
+            self.fitted, self.pooled, self.error = None, None, worker.error
+        elif worker.error:
+            self.app.report_error(worker.error)
+        elif worker.state is WorkerState.SUCCESS:
+            self._take(worker.name, worker.result)
+            self.catch_up()
+        if (self.fitted, self.pooled, self.has_caveat, str(self.error)) != before:
+            self.post_message(self.Changed())
+        if worker.name == "scan" and self._scan_again:
+            self.scan()
+
+    def _take(self, name: str, result: Any) -> None:
+        if name == "pool":
+            self.pooled = result
+        elif name == "caveats":
+            self.has_caveat = result
+        else:
+            if self.fitted not in (None, result):
+                self._changed_at = time.monotonic()
+            self.fitted, self.error, self._awaiting_fit = result, None, False
+
+
+def _same(one: ClassResult, other: ClassResult) -> bool:
+    return one.state is other.state and one.prior == other.prior

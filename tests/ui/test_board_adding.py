@@ -1,0 +1,135 @@
+"""Typing and pasting groups into the board."""
+
+import errno
+
+import pytest
+
+from rps_tui.lesson.class_adding import looks_pasted
+from rps_tui.storage import files, games
+from tests.lesson.classes import counted, form, opened, rounds, save
+from tests.ui.driver import running
+
+ONE, TWO, THREE = (rounds(seed, 30) for seed in (1, 2, 3))
+NOT_ADDED = "Typed, but not added to the board:"
+
+
+def games_in(folder):
+    return {g.name: g.session.outcomes for g in opened(folder).state.groups if g.counted}
+
+
+async def test_a_typed_group_is_saved_as_a_session(folder):
+    async with running(folder) as user:
+        await user.sees("No groups yet")
+        await user.type("aaxb -a")
+        await user.press("escape a end")
+        await user.paste("BBXXA")
+        await user.sees("10 rounds (A 3, X 3, B 3, 1 missed)")
+        await user.type("\t../Tisch 9\n")
+        await user.sees("▶../Tisch 9 10", "Saved ../Tisch 9 in group-tisch-9.json")
+    assert games.open_file(folder / "group-tisch-9.json").games[0].outcomes == "AXB?ABBXXA"
+    assert user.exit_lines == []
+
+
+@pytest.mark.parametrize("how", ["paste", "paste_as_keys"])
+async def test_many_named_lines_are_added_and_undone_in_one_step(folder, how):
+    async with running(folder) as user:
+        await getattr(user, how)(f"Table 1: XXB?XX\nOwls: {TWO}\n")
+        await getattr(user, how)(f"Bats: {THREE}")
+        await getattr(user, how)(f"Cats: {ONE}")
+        await user.sees("4 groups", "Table 1: 6 rounds")
+        await user.press("enter")
+        await user.sees("Saved 4 groups")
+        assert games_in(folder) == {"Table 1": "XXB?XX", "Owls": TWO, "Bats": THREE, "Cats": ONE}
+        await user.press("u")
+        assert games_in(folder) == {}
+
+
+@pytest.mark.parametrize("view", "123")
+async def test_bare_rounds_that_arrive_as_keys_fire_no_command(folder, view):
+    save(folder / "a.json", "Ants", TWO)
+    async with running(folder) as user:
+        await user.press(view)
+        await user.paste_as_keys("XBAAXB-AXBBAXXABABXA\n".lower())
+        assert [path.name for path in folder.iterdir()] == ["a.json"]
+        await user.press("enter")
+    assert games_in(folder) == {"Ants": TWO, "Group 1": "XBAAXB?AXBBAXXABABXA"}
+
+
+def test_short_bursts_of_commands_stay_keys():
+    assert not any(looks_pasted(keys, False) for keys in ("x", "2r", "oo\n", "ssssss", "xx"))
+    assert all(looks_pasted(text, False) for text in ("AXB", "aaa", "g:A", "a x b", "hello"))
+    assert not looks_pasted("abba-b", commands_are_rounds=True)
+    assert looks_pasted("ABBA", commands_are_rounds=True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"), [("enter", [TWO]), ("k", [ONE, TWO]), ("escape", [ONE])]
+)
+async def test_a_name_that_is_there_asks_whether_to_replace(folder, answer, expected):
+    save(folder / "a.json", "Owls", ONE)
+    async with running(folder) as user:
+        await user.paste(f"owls: {TWO}")
+        await user.press("enter")
+        await user.sees("Replace it?", "Owls: 30 rounds")
+        await user.press(answer)
+    assert counted(opened(folder)) == expected
+    assert user.exit_lines == ([NOT_ADDED, f"owls: {TWO}"] if answer == "escape" else [])
+
+
+async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
+    save(folder / "phone-01.json", "Owls", ONE[:12], phone="p", taps=12)
+    save(folder / "b.json", "Bats", TWO)
+    async with running(folder) as user:
+        await user.paste(f"Owls: {ONE}\nBats: {TWO}")
+        await user.press("enter")
+        await user.sees("Completed the phone's game of Owls. Already there: Bats.", "Owls 30")
+    assert games_in(folder) == {"Owls": ONE, "Bats": TWO}
+    assert sorted(path.name for path in folder.glob("*.json")) == ["b.json", "phone-01.json"]
+
+
+async def test_one_bad_line_costs_one_group_and_can_be_corrected(folder):
+    async with running(folder) as user:
+        await user.paste(f"Ants: {ONE}\nBats: {TWO}Q\nCats: {THREE}")
+        await user.sees("Not added")
+        await user.press("enter")
+        await user.sees("correct them")
+        assert games_in(folder) == {"Ants": ONE, "Cats": THREE}
+        await user.press("backspace enter")
+    assert games_in(folder)["Bats"] == TWO
+
+
+async def test_a_forms_bad_row_is_corrected_on_the_board(folder):
+    form(folder / "form.csv", ("Ants", ONE), ("Bats", f"{TWO}Q"), ("Cats", THREE))
+    before = (folder / "form.csv").read_bytes()
+    async with running(folder) as user:
+        await user.sees("! Bats", "Enter corrects it")
+        await user.press("enter escape enter backspace enter")
+        await user.sees("▶Bats 30")
+        assert "! Bats" not in user.text
+    assert games_in(folder) == {"Ants": ONE, "Bats": TWO, "Cats": THREE}
+    assert ((folder / "form.csv").read_bytes(), user.exit_lines) == (before, [])
+
+
+async def test_the_dialog_shows_what_was_assumed_and_asks_what_is_in_doubt(folder):
+    async with running(folder) as user:
+        await user.paste("A,B\nrock,paper\nrock,rock\n")
+        (note, *_) = games.open_text("A,B\nrock,paper\nrock,rock\n", "x").notes
+        await user.sees(note[1:15])
+        await user.press("escape")
+        await user.paste("\n".join(rounds(i, 35 + i) for i in range(4)))
+        await user.sees("Enter shows the choice")
+        await user.press("enter enter enter")
+    assert "".join(games_in(folder).values()) == "".join(rounds(i, 35 + i) for i in range(4))
+
+
+async def test_typed_rounds_are_never_dropped_silently(folder, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(files, "write_whole", refuse)
+    async with running(folder) as user:
+        await user.type("abb\n")
+        await user.sees("no space left on device")
+        await user.paste("Owls: AXB")
+        await user.press("x f2")
+    assert user.exit_lines == [NOT_ADDED, "bb", NOT_ADDED, "Owls: AXBx"]
