@@ -83,7 +83,7 @@ class JoiningScreen(LessonScreen):
         Binding("n", "rename", "Rename", tooltip="rename this group"),
         Binding("x", "remove", "Remove", tooltip="remove this group"),
         Binding("h", "hand_over", "Hand over", tooltip="hand it to another phone, or cancel that"),
-        Binding("j", "toggle_joining", show=False, tooltip="close or open joining"),
+        Binding("j", "toggle_joining", "Joining", tooltip="close or open joining"),
         Binding("c", "change_code", show=False, tooltip="change the code"),
         Binding("r", "plan_rounds", show=False, tooltip="set the planned rounds"),
         Binding("a", "next_address", show=False, tooltip="the laptop's next address"),
