@@ -40,7 +40,7 @@ for name in os.listdir(sysconfig.get_path("purelib")):
 # What pip prints, and what that means. The first match counts: with no network, pip also says
 # that it found no matching distribution.
 CAUSES = {
-    r"No space left|Errno 28|quota exceeded": "the disk is full. It needs about 600 MB.",
+    r"No space left|Errno 28|quota exceeded": "the disk is full. It needs about 400 MB.",
     r"Long Path|WinError 206": "this folder's path is too long. Move it nearer to C:\\.",
     r"Permission denied|Access is denied|WinError 32|Read-only file": (
         "a file in .venv is in use or cannot be written. Close other copies of rps-tui."
