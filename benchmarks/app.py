@@ -61,8 +61,8 @@ def start_up(folder: Path) -> str:
 
 
 def keys_while_sampling(folder: Path, size: tuple[int, int]) -> tuple[float, float]:
-    """Switching between views 1 and 4: until the view's sentence shows, and until its plot does."""
-    views = cycle([("4", "Press s: step", "Dirichlet of"), ("1", "Tall bars", "Trace of k")])
+    """Switching between views 1 and 2: until the view's question shows, and until its plot does."""
+    views = cycle([("2", "See if the hump", "Means"), ("1", "Tall bars", "Trace of k")])
     rng, times = np.random.default_rng(1), []
     with Terminal(*APP, GAME, "--draws", "1250000", cwd=folder, size=size) as terminal:
         rest(terminal, 5)
@@ -78,14 +78,14 @@ def keys_while_sampling(folder: Path, size: tuple[int, int]) -> tuple[float, flo
 def new_prior(folder: Path) -> tuple[float, float]:
     with Terminal(*APP, GAME, cwd=folder) as terminal:
         answer(terminal, "f", "done")
-        answer(terminal, "6", "Round of the change")
+        answer(terminal, "6", "[d1 = 100]")
         nudges, edits = [], []
         for key, value in islice(cycle([("right", 200), ("left", 100)]), 40):
             rest(terminal, 0.3)
-            nudges += answer(terminal, KEYS[key], f" d1 {value} ")
+            nudges += answer(terminal, KEYS[key], f"[d1 = {value}]")
         terminal.send("1")
         for d1 in range(20, 40):
-            answer(terminal, KEYS["f3"] + str(d1), "Prior of k")
+            answer(terminal, KEYS["f3"] + str(d1), "Simulated games")
             rest(terminal, 1)
             edits += answer(terminal, KEYS["f4"], " exact")
     return float(np.percentile(nudges, 95)), float(np.percentile(edits, 95))
@@ -107,15 +107,15 @@ def forty_groups(folder: Path) -> float:
     subprocess.run([*APP, *simulate], cwd=folder, check=True)
     with Terminal(*APP, cwd=folder / "forty") as terminal:
         rest(terminal, 5)
-        return answer(terminal, KEYS["f5"] + "2", "Free player wins")[0]
+        return answer(terminal, KEYS["f5"] + "2", " of 40 ")[0]
 
 
 def main() -> None:
     print("| measure | target | measured |\n|---|--:|--:|")
     with TemporaryDirectory() as name:
         folder = Path(name)
-        print(f"| start to first frame, against an empty Textual app | 1.5x | {start_up(folder)} |")
-        for size, target in (((80, 24), 50), ((200, 50), 150)):
+        print(f"| start to first frame, against an empty Textual app | 1.3x | {start_up(folder)} |")
+        for size, target in (((80, 24), 40), ((200, 50), 150)):
             first, plot = keys_while_sampling(folder, size)
             where = f"sampling flat out at {size[0]}x{size[1]}"
             print(f"| key to screen, {where} | {target} ms | {first:.0f} ms |")

@@ -2,13 +2,14 @@
 
 import os
 import select
+import signal
 import subprocess
 import sys
 import time
 
 import pyte
 
-KEYS = {"f3": "\x1bOR", "f4": "\x1bOS", "f5": "\x1b[15~", "f10": "\x1b[21~"}
+KEYS = {"f2": "\x1bOQ", "f3": "\x1bOR", "f4": "\x1bOS", "f5": "\x1b[15~", "f10": "\x1b[21~"}
 KEYS |= {"right": "\x1b[C", "left": "\x1b[D"}
 APP = (sys.executable, "-m", "rps_tui")
 
@@ -60,6 +61,13 @@ class Terminal:
         while text not in self.text:
             self.read()
             assert time.monotonic() < deadline, f"no {text!r} in:\n{self.text}"
+
+    def resize(self, columns, rows):
+        import termios
+
+        self._screen.resize(rows, columns)
+        termios.tcsetwinsize(self._fd, (rows, columns))
+        self.process.send_signal(signal.SIGWINCH)
 
     def hang_up(self):
         if self._fd is not None:

@@ -1,5 +1,4 @@
 import doctest
-import os
 import re
 import shlex
 import shutil
@@ -25,7 +24,7 @@ def test_the_readmes_commands_run(rps, folder):
     assert (folder / "report.html").exists()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.posix
 @pytest.mark.parametrize("words", readme_commands("sh"), ids=" ".join)
 def test_the_readmes_screens_open(words):
     with Terminal(*APP, *words, cwd=ROOT) as terminal:

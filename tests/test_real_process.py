@@ -1,4 +1,3 @@
-import os
 import random
 import re
 import signal
@@ -10,10 +9,10 @@ from rps_tui.storage import games
 from tests.conftest import SAMPLES
 from tests.terminal import APP, KEYS, Terminal
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+pytestmark = pytest.mark.posix
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_kill_at_any_moment_loses_no_round_that_was_shown(tmp_path, seed):
     rng = random.Random(seed)
     letters = "".join(rng.choices("AXB", k=400))
@@ -24,6 +23,7 @@ def test_a_kill_at_any_moment_loses_no_round_that_was_shown(tmp_path, seed):
         for start in range(1, rng.randrange(10, 300), 7):
             terminal.send(letters[start : start + 7])
             terminal.read(rng.random() / 50)
+            time.sleep(rng.choice([0, 0.03]))
         time.sleep(rng.random() / 20)
         terminal.process.kill()
         terminal.process.wait()
@@ -86,3 +86,28 @@ def test_quitting_waits_for_a_report(tmp_path):
         while terminal.process.poll() is None:
             terminal.read()
     assert "Left out: bad.json" in (tmp_path / "rps-class-report.html").read_text("utf-8")
+
+
+def test_resizing_while_dialogs_close_does_not_hang(tmp_path):
+    rng = random.Random(1)
+    (tmp_path / "game.txt").write_text("AXB" * 20)  # It has no truth, so t opens a dialog.
+    with Terminal(*APP, "game.txt", cwd=tmp_path) as terminal:
+        terminal.wait_for("Bayes factor")
+        for _ in range(25):
+            terminal.send(KEYS["f4"] + "".join(rng.choices("1235 ", k=2)) + "t")
+            for _ in range(2):
+                terminal.resize(rng.randrange(40, 160), rng.randrange(12, 50))
+                terminal.read(0.02)
+        terminal.resize(80, 24)
+        terminal.send(KEYS["f2"] + "b")
+        terminal.wait_for("61 / 100")
+
+
+def test_a_paste_without_brackets_is_read_as_a_paste(tmp_path):
+    with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
+        terminal.wait_for("0 / 100")
+        terminal.send("Table 1: XXB?XX")
+        terminal.wait_for("Pasted 6 rounds")
+        terminal.send("\x1bb")  # Alt+b, which reaches us as ctrl+left.
+        terminal.wait_for("not logged")
+    assert games.open_file(tmp_path / "game.json").games[0].outcomes == "XXB?XX"

@@ -68,14 +68,15 @@ class User:
         """Until every chart and check is done."""
         for _ in range(2):
             await self.until(lambda: all(w.name == "sampler" for w in self.app.workers))
-            await self.pilot.pause()
+            await self.pilot.pause(0.01)
 
     async def _caught_up(self):
         done = asyncio.Event()
         self.app.call_later(self.app.release_held_keys)
         self.app.call_later(done.set)
         await done.wait()
-        await self.pilot.pause()
+        if self.app.return_code is None:
+            await self.pilot.pause(0.01)  # With no delay it would wait for the CPU to be idle.
 
 
 @asynccontextmanager
@@ -91,7 +92,7 @@ async def running(path=None, size=(80, 24), settings=QUICK, prior=None, start=No
 @asynccontextmanager
 async def using(app, size=(80, 24)):
     async with app.run_test(size=size) as pilot:
-        await pilot.pause()
+        await pilot.pause(0.01)
         user = User(pilot)
         try:
             yield user

@@ -75,7 +75,7 @@ async def test_the_stepper_shows_the_kernels_own_numbers(folder):
         await user.press("4", *"s" * 31)
         sweep = own_chains(10).last
         theta1, theta2 = (" ".join(f"{p:.3f}" for p in np.exp(side)) for side in sweep.log_theta[0])
-        await user.sees("Sweep 10", "collapsed", f"k = {sweep.cut[0]}", theta1)
+        await user.sees("Sweep 10", "taken afresh", f"k = {sweep.cut[0]}", theta1)
         assert "θ2 picked" not in user.text
         await user.press("s s")
         await user.sees(theta2, f"gives k = {sweep.k[0]}")
@@ -235,8 +235,8 @@ async def test_a_fault_while_writing_a_report_is_named_and_holds_nothing_up(fold
         assert isinstance(user.app.faults.pop(), ZeroDivisionError)
         await user.sees("The report was not written")
         assert "Writing" not in user.text
-        user.app.simulate_key("f10")
-        await user.until(lambda: user.app.return_code == 0)
+        await user.press("f10")
+        assert user.app.return_code == 0
 
 
 async def test_no_match_is_dropped(folder):

@@ -183,8 +183,8 @@ async def test_a_key_that_logs_nothing_is_shown_and_heard(folder, key):
 async def test_leaving_the_editor_by_any_key_but_escape_keeps_its_rounds(folder, leaving):
     async with running() as user:
         await user.press("a ctrl+e end b b")
-        user.app.simulate_key(leaving)
-        await user.until(lambda: on_disk(folder).outcomes == "ABB")
+        await user.press(leaving)
+        assert on_disk(folder).outcomes == "ABB"
     assert user.exit_lines[-1] == "ABB"
 
 

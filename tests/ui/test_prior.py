@@ -18,7 +18,7 @@ async def test_the_prior_in_words_follows_the_keys(folder):
         await user.sees("chance is 26% to 41%", "after round 30", "prior 8%", "game 1")
         await user.press("2 , 5 tab tab 2 0")
         await user.sees("after round 12", "v 160")
-        assert (user.lesson.prior().d1, user.desk.prior().m) == (2.5, 20)
+        assert (user.lesson.prior().d1, user.lesson.prior().m) == (2.5, 20)
         await user.press("ctrl+d")
         await user.sees("chance is 26% to 41%", "v 1000")
 

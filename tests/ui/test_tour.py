@@ -16,8 +16,8 @@ async def test_the_warning_comes_first_and_escape_quits(folder):
     async with touring() as user:
         await user.sees("SPOILS the game")
         assert "forbids" not in user.text
-        user.app.simulate_key("escape")
-        await user.until(lambda: user.app.return_code == 0)
+        await user.press("escape")
+        assert user.app.return_code == 0
 
 
 async def test_the_whole_tour_with_a_break_in_the_middle(folder):
