@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from textual import work
 from textual.binding import Binding
@@ -23,6 +24,7 @@ from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.observer import ObserverScreen
 from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.themes import THEMES, theme_for
+from rps_tui.ui.workers import checkpoint
 
 # These screens need NumPy, so they are imported behind the observer's first frame.
 _LAZY_SCREENS = {
@@ -83,6 +85,7 @@ class RpsApp(LessonApp):
         """`on_start` is called, and awaited if need be, once the first screen is showing."""
         super().__init__(lesson)
         self._start, self._on_start = start, on_start
+        self._terminal_restored = False
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
@@ -97,11 +100,19 @@ class RpsApp(LessonApp):
 
     def _exit_from_signal(self) -> None:
         # Textual waits for ever to write to a terminal that has gone, and we would keep our lock.
-        last_resort = threading.Timer(_SECONDS_TO_EXIT, os._exit, [1])
+        last_resort = threading.Timer(_SECONDS_TO_EXIT, self._end_process_if_stuck)
         last_resort.daemon = True
         last_resort.start()
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self.call_later, self._exit_now)
+
+    def _end_process_if_stuck(self) -> None:
+        if not self._terminal_restored:
+            os._exit(1)
+
+    async def run_async(self, **options: Any) -> None:
+        await super().run_async(**options)
+        self._terminal_restored = True
 
     async def _exit_now(self) -> None:
         await self.release_held_keys()
@@ -118,8 +129,9 @@ class RpsApp(LessonApp):
     @work(thread=True, name="imports", exit_on_error=False)
     def _import_the_rest(self) -> None:
         for module, _ in _LAZY_SCREENS.values():
-            if "board" not in module:
-                _import(module)
+            checkpoint()
+            _import(module)
+        checkpoint()
         _import("rps_tui.inference.diagnostics").load_estimators()
 
     def _synchronise(self) -> None:
@@ -140,6 +152,11 @@ class RpsApp(LessonApp):
         assert isinstance(screen, LessonScreen)
         return screen
 
+    @property
+    def front_screen(self) -> LessonScreen:
+        """The screen that shows behind the dialogs: the main one, or one pushed over it."""
+        return [screen for screen in self.screen_stack if isinstance(screen, LessonScreen)][-1]
+
     async def go(self, mode: str) -> None:
         await self.close_dialogs()
         if mode != self.current_mode:
@@ -148,15 +165,15 @@ class RpsApp(LessonApp):
         self.main_screen.enter()
         self.update_notices()
 
-    async def close_dialogs(self) -> None:
-        while len(self.screen_stack) > 1:
+    async def close_dialogs(self, down_to: LessonScreen | None = None) -> None:
+        while self.screen is not (down_to or self.main_screen):
             dialog = self.screen
             dialog.dismiss(dialog.result_if_interrupted() if isinstance(dialog, Dialog) else None)
             await self.deliver_results()
 
     def watch_notices(self) -> None:
-        if self.is_running and self.screen_stack and self.main_screen.is_mounted:
-            self.main_screen.draw_frame()
+        if self.is_running and self.screen_stack and self.front_screen.is_mounted:
+            self.front_screen.draw_frame()
 
     def watch_chart_style(self) -> None:
         self.theme = theme_for(self.chart_style, self.no_color)
@@ -177,14 +194,14 @@ class RpsApp(LessonApp):
         from rps_tui.ui.dialogs.help import Help
 
         was_open = isinstance(self.screen, Help)
-        await self.close_dialogs()
+        await self.close_dialogs(self.front_screen)
         if not was_open:
-            await self.ask(Help(self.main_screen), self.press_key)
+            await self.ask(Help(self.front_screen), self.press_key)
 
     async def action_menu(self) -> None:
         from rps_tui.ui.dialogs.help import Menu
 
-        await self.ask(Menu(self.main_screen), self.press_key)
+        await self.ask(Menu(self.front_screen), self.press_key)
 
     def action_explain_quitting(self) -> None:
         self.say("To quit, press F10.")
@@ -196,7 +213,7 @@ class RpsApp(LessonApp):
     async def action_browse(self) -> None:
         from rps_tui.ui.dialogs.browser import Browser
 
-        await self.close_dialogs()
+        await self.close_dialogs(self.front_screen)
         await self.ask(Browser(self.lesson.folder), self.open_path)
 
     async def open_path(
@@ -239,5 +256,5 @@ class RpsApp(LessonApp):
 
         about = "A folder, or a new name that ends in .json. A memory stick will do."
         place = TextField("place", "Save in", str(Path.home()))
-        await self.close_dialogs()
+        await self.close_dialogs(self.front_screen)
         await self.ask(FormDialog("Save in another place", about, [place], move))

@@ -67,7 +67,7 @@ class User:
     async def settles(self):
         """Until every chart and check is done."""
         for _ in range(2):
-            await self.until(lambda: all(w.name == "sampler" for w in self.app.workers))
+            await self.until(lambda: all(w.name in ("sampler", "phones") for w in self.app.workers))
             await self.pilot.pause(0.01)
 
     async def _caught_up(self):
