@@ -50,7 +50,7 @@ STOPS_EARLY = Mistake(
 )
 NEGATIVE_BINOMIAL = Mistake(
     "negative-binomial",
-    "a negative binomial with the wrong parameters, such as size = v",
+    "a wrong negative binomial, such as size = v",
     "With mean m and variance v, R's size (SciPy's n) is m^2 / (v - m), "
     "and R's prob (SciPy's p) is m / v.",
 )
@@ -66,8 +66,8 @@ SWAPPED_D = Mistake(
 )
 AS_PRINTED = Mistake(
     "printed-update",
-    "the update as the paper prints it, Dirichlet(d * (1/3 + counts))",
-    "That is a misprint: use Dirichlet(d/3 + counts).",
+    "the update as the paper prints it",
+    "Dirichlet(d * (1/3 + counts)) is a misprint: use Dirichlet(d/3 + counts).",
 )
 LIKELIEST_K = Mistake(
     "likeliest-k",

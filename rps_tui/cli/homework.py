@@ -9,7 +9,7 @@ add a late student: nobody else's game changes. SUBMISSIONS is a folder or a zip
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -20,6 +20,7 @@ from rich.progress import track
 from rich.text import Text
 
 from rps_tui import wording
+from rps_tui.charts.layout import wrapped
 from rps_tui.cli import arguments
 from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
@@ -153,28 +154,37 @@ def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
 def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
     """Show all that the instructor may have to act on."""
     who = {mark.game.id: _who(mark) for mark in marks}
-    lines = []
-    for mark in marks:
-        if mark.fits:
-            lines.append(f"{_who(mark)}: these draws fit the game of {who[mark.fits]}.")
-        if mark.result == "unreadable":
-            lines.append(f"{_who(mark)}: {mark.file}: {mark.finding}")
-        if mark.result == "missing":
-            own = [path for path, ids in found.passed_over.items() if ids == {mark.game.id}]
-            if own:
-                names = ", ".join(path.rpartition("/")[2] for path in own[:4])
-                lines.append(f"{_who(mark)}: no draws, only {names}{', ...' if own[4:] else '.'}")
-        if mark.not_marked:
-            lines.append(f"{_who(mark)}: marked {mark.file}, not {', '.join(mark.not_marked)}.")
-    for path, ids in found.unmatched.items():
-        fits = " and ".join(who[each] for each in sorted(ids)) or "nobody on the roster"
-        lines.append(f"Not marked: {path} fits {fits}.")
-    if found.unmatched:
-        lines.append("To mark such a file, put only its student's id in its path.")
-    for line in lines:
-        out.say(line)
-    if lines:
+    doubts = {_who(mark): list(_doubts(mark, who, found)) for mark in marks}
+    doubts["Not marked, until its path names just one student"] = [
+        f"{path} fits {' and '.join(who[each] for each in sorted(ids)) or 'nobody on the roster'}."
+        for path, ids in found.unmatched.items()
+    ]
+    for heading, lines in doubts.items():
+        if lines:
+            out.say(Text(heading, "bold"))
+        for line in lines:
+            out.show([Text("  ") + row for row in wrapped(line, out.width - 2)])
+    if any(doubts.values()):
         out.say()
+
+
+def _doubts(mark: Mark, who: dict[str, str], found: SortedFiles) -> Iterator[str]:
+    """Yield a sentence for each thing about one student that the table does not show."""
+    if mark.fits:
+        yield f"These draws fit the game of {who[mark.fits]}."
+    if mark.result == "unreadable":
+        yield f"{_base_name(mark.file or '')}: {mark.finding}"
+    if mark.not_marked:
+        yield f"Marked:     {mark.file}"
+        yield from (f"Not marked: {path}" for path in mark.not_marked)
+    if mark.result == "missing":
+        own = [_base_name(path) for path, ids in found.passed_over.items() if ids == {mark.game.id}]
+        if own:
+            yield f"No draws, only {', '.join(own[:4])}{', ...' if own[4:] else '.'}"
+
+
+def _base_name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def _show_totals(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
@@ -184,7 +194,7 @@ def _show_totals(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
     if commonest := marking.commonest_mistakes(marks):
         out.say("Commonest mistakes:")
         for mistake, number in commonest[:5]:
-            out.say(f"{number:>4}  {mistake.name}: {mistake.what}")
+            out.say(f"{number:>4}  {mistake.name:<19}{mistake.what}")
     if found.passed_over:
         passed = wording.count(len(found.passed_over), "file")
         out.say(f"Passed over {passed}: scripts, documents, games or practice draws.")

@@ -12,6 +12,8 @@ from rps_tui.storage.homework_file import Homework, SetGame
 def write(path: Path, data: bytes) -> None:
     """Write a file whole, making its folder if need be."""
     with files.naming_errors(path):
+        for part in path.parents:
+            files.check_name(part)
         path.parent.mkdir(parents=True, exist_ok=True)
         files.write_whole(path, [data])
 

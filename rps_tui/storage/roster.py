@@ -11,6 +11,7 @@ from rps_tui.game.session import one_line
 from rps_tui.storage.sheets.cells import read_rows
 
 STUDENTS = limits.Limit(1_000, "students")
+ROSTER_BYTES = limits.Limit(2_000_000, "bytes (2 MB) for a roster")
 CELL_LENGTH = limits.Limit(200, "characters for a student's name or id")
 
 # Headings in English, Italian, Spanish, French, Portuguese and German, as `match_key` spells them.
@@ -72,12 +73,10 @@ def match_key(text: str) -> str:
 
 def read_roster(data: bytes) -> Roster:
     """The students in a roster's bytes, or a UserError."""
-    rows = [
-        (row.line, [one_line(cell) for cell in row.cells])
-        for row in read_rows(data)
-        if not row.cells[0].startswith("# ")
-    ]
-    STUDENTS.check(len(rows) - _TITLE_ROWS)
+    ROSTER_BYTES.check(len(data))
+    found = [row for row in read_rows(data) if not row.cells[0].startswith("# ")]
+    STUDENTS.check(len(found) - _TITLE_ROWS)
+    rows = [(row.line, [one_line(cell) for cell in row.cells]) for row in found]
     known = [sum(match_key(cell) in _HEADINGS for cell in row) for _, row in rows[:_TITLE_ROWS]]
     if any(known):
         top = known.index(max(known))

@@ -103,7 +103,7 @@ def test_the_newest_draws_of_the_students_own_game_are_marked(rps, draws, folder
         os.utime(folder / "in/4401" / name, (1e9 + age, 1e9 + age))
     out = " ".join(rps("homework", "mark", "hw", "in", "--out", "in/marks").out.split())
     assert "agrees 1" in out
-    assert "marked 4401/a.csv, not" in out
+    assert "Marked: 4401/a.csv Not marked:" in out
     again = rps("homework", "mark", "hw", "in", "--out", "in/marks")
     assert (again.code, "--force" in again.err) == (2, True)
     again = rps("homework", "mark", "hw", "in", "--out", "in/marks", "--force", "--json")
