@@ -14,8 +14,8 @@ from tests.ui.driver import running
 SHOTS = {  # The file, the keys, and the words that show when it is ready.
     "change": ("clear-change.json", "f", "done"),
     "rounds": ("clear-change.json", "f 3", "done"),
-    "prior": ("clear-change.json", "f3", "Prior of k"),
-    "pooled": ("class", "2", "All 12 groups"),
+    "prior": ("clear-change.json", "f3", "Simulated games"),
+    "pooled": ("class", "2", "of 12 changed"),
 }
 
 

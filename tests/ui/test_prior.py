@@ -1,4 +1,3 @@
-import json
 import math
 import shutil
 
@@ -89,4 +88,6 @@ async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
         await user.sees("12 groups")
         await user.press("f3 5 0 tab tab tab 9 9 9 9")
         await user.sees("v must be")
-    assert json.loads((folder / "class" / "rps-class.json").read_bytes())["prior"] == {"d1": 50}
+    async with running("class") as user:
+        await user.sees("d1 = 50 from the class file")
+        assert user.lesson.classroom.chosen_prior == {"d1": 50}
