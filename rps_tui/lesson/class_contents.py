@@ -1,5 +1,6 @@
 """What a class holds: its files, read again as they change, under the saved decisions."""
 
+import glob
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
@@ -57,8 +58,7 @@ class ClassContents:
             if self.paths:
                 with self._deciding:
                     self._file.refresh()
-            self._scanner.paths = (*self.paths, *self._added_files())
-            found = self._scanner.read(self.options_for)
+            found = self._read_files()
             if self._stdin is not None:
                 found += (self._stdin,)
             if found != self.files:
@@ -155,6 +155,22 @@ class ClassContents:
             return self.state, self.prior()
 
     # Internals
+
+    def _read_files(self) -> tuple[GameFile, ...]:
+        """The class's files. A class of single files also has the sessions that were added to it,
+        and those that go on from its sheets."""
+        own = (*self.paths, *self._added_files())
+        sheets = [p for p in self.paths if p.is_file() and p.suffix.lower() != ".json"]
+        beside = [p for s in sheets for p in sorted(s.parent.glob(f"{glob.escape(s.stem)}*.json"))]
+        beside = [path for path in beside if path not in own and path.parent not in own]
+        self._scanner.paths = (*own, *beside)
+        found = self._scanner.read(self.options_for)
+        games = [game.outcomes for file in found if file.path not in beside for game in file.games]
+
+        def goes_on(file: GameFile) -> bool:
+            return len(games) > 1 and any(game.from_sheet in games for game in file.games)
+
+        return tuple(file for file in found if file.path not in beside or goes_on(file))
 
     def _take(self, found: tuple[GameFile, ...]) -> None:
         """Take in files that have changed. The slow part holds up no decision."""

@@ -114,10 +114,14 @@ class BoardScreen(LessonScreen):
 
     @property
     def _room(self) -> Classroom:
-        """The class. A key that comes before its first scan has ended waits for that."""
+        return self._wait_for_rows()
+
+    def _wait_for_rows(self) -> Classroom:
+        """Finish the first scan, for a key that has come before it ended."""
         room = self.lesson.classroom
         if not room.scanned:
             room.scan()
+        if not self._table.items:
             self._views.draw()
         return room
 
@@ -137,7 +141,7 @@ class BoardScreen(LessonScreen):
     def leave(self) -> None:
         self._scanning.pause()
         try:
-            self._room  # noqa: B018  The Prior screen needs the class file to have been read.
+            self._wait_for_rows()  # The Prior screen needs the class file to have been read.
             row = self._table.current
             self.lesson.view_group(row.id if isinstance(row, Group) else None)
         except UserError:  # The class cannot be read, or that group's file has just gone.
@@ -196,6 +200,7 @@ class BoardScreen(LessonScreen):
             self._table.move_to(next((g.id for g in groups if not g.told_holder), None))
 
     def action_move(self, by: int) -> None:
+        self._wait_for_rows()
         self._table.move_cursor(row=max(self._table.cursor_row + by, 0))
 
     def action_order(self) -> None:
@@ -246,7 +251,8 @@ class BoardScreen(LessonScreen):
         await self.app.go("observe")
 
     def _row(self) -> Group | Unread:
-        if not self._room.scanned or self._table.current is None:
+        self._wait_for_rows()
+        if self._table.current is None:
             raise UserError("there are no groups yet")
         return self._table.current
 
