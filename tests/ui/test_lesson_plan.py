@@ -18,7 +18,7 @@ def plan():
 
 async def test_the_plans_keys_show_what_it_promises(folder, monkeypatch):
     monkeypatch.setattr("rps_tui.lesson.pace._SECONDS", {"normal": 1.0})
-    monkeypatch.setattr("rps_tui.ui.board.replay._SECONDS", 0.05)
+    monkeypatch.setattr("rps_tui.ui.board.replay._SECONDS_A_STAGE", 0.05)
     (folder / "results").mkdir()
     rows = list(plan())
     assert len(rows) == 17
@@ -30,6 +30,6 @@ async def test_the_plans_keys_show_what_it_promises(folder, monkeypatch):
             await user.sees(words)
             if words == "http://":  # The class plays.
                 shutil.copytree(SAMPLES / "class", folder / "results", dirs_exist_ok=True)
-            if not user.lesson.secret_shown and "F6" not in keys and user.app.current_mode != "play":
+            if not user.lesson.secret_shown and user.app.current_mode != "play":
                 assert not re.search("Rock|Paper|Scissors", user.text)
     assert (folder / "rps-class-report.html").exists()
