@@ -71,8 +71,8 @@ def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: C
         verdict = evidence.LABELS[own.level] if own else ""
         return row.append(f"  {verdict if group.counted else 'not counted'}")
     if group.copy_of and not group.left_out:
-        row.append(f"  not counted: a copy of {group.copy_of.name}", "bad")
-        return row.append(_sources(group, group.copy_of, columns.width - row.cell_len))
+        why = _as_a_copy(group, group.copy_of, columns.width - row.cell_len - 2)
+        return row.append(f"  {why}", "bad")
     for letter, count in zip(OUTCOMES, tallies(game.outcomes), strict=True):
         row.append(f"{count:{columns.tally}}", letter if group.counted else "faint")
     if group.left_out:
@@ -93,16 +93,17 @@ def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: C
     )
 
 
-def _sources(copy: Group, original: Group, width: int) -> str:
-    """Both sources, as in " (paper.txt = owls.json)", cut from the left to fit."""
+def _as_a_copy(copy: Group, original: Group, width: int) -> str:
+    """Name both sources of a game, in fewer words where the row is short."""
     one, other = copy.source, original.source
     if copy.id.file == original.id.file:
         other = other.rpartition(", ")[2]
-    room = width - len(" ( = )")
-    if room < 12:
-        return ""
+    for words_first in (f"not counted: a copy of {original.name}", "not counted: a copy", "a copy"):
+        room = width - cell_len(words_first) - len(" ( = )")
+        if len(one) + len(other) <= room:
+            break
     other = _end_of(other, max(room // 2, room - len(one)))
-    return f" ({_end_of(one, room - len(other))} = {other})"
+    return f"{words_first} ({_end_of(one, room - len(other))} = {other})"
 
 
 def _end_of(text: str, width: int) -> str:

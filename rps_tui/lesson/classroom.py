@@ -149,8 +149,8 @@ class Classroom(ClassContents):
                 changes[Key("added", group)] = order
                 if self.folder not in self.paths:
                     changes[Key("added_to", group)] = self._path_ids()
-                if each.replacing:
-                    displaced[Key("copy_of", each.replacing)] = group
+                for old in self.copies(each.replacing) if each.replacing else ():
+                    displaced[Key("copy_of", old.id)] = group
                 if each.correcting:
                     displaced[Key("dismissed", each.correcting.id)] = each.correcting.text
             self._save(changes | displaced)

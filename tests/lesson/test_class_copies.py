@@ -187,7 +187,7 @@ def test_the_other_copy_or_both_can_be_counted(folder):
 
 
 def test_a_replaced_group_is_not_counted_however_different(folder):
-    save(folder / "a.json", "Owls", ONE)
+    form(folder / "form.csv", ("Owls", slip(ONE, 1)), ("Owls", ONE))
     room = opened(folder)
     room.add(NewGroup(Session("owls", TWO[:30]), replacing=room.namesakes("OWLS")[0].id))
     assert counted(opened(folder)) == [TWO[:30]]

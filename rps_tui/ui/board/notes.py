@@ -37,6 +37,8 @@ def about_group(
     elif counting := room.next_counting(group.id):
         others = [copy for copy in room.copies(group.id) if copy.id != group.id]
         same = f"The same game as {others[0].name} in {others[0].source}. " if others else ""
+        if group.copy_of:
+            same = f"Not counted: {group.why_not_counted}. "
         lines.append(Text(f"{same}k {counting[0]}."))
     if own and own.long_run and group.counted:
         lines.append(Text(f"{LONG_RUN} {own.long_run}. A held key? x leaves it out.", "bad"))
