@@ -151,8 +151,8 @@ def measure(seconds: int, noisy: bool) -> str:
             if noisy:
                 time.sleep(1)
                 phones[-1].send()  # Its last tap may have been refused with the rest.
-        games = zip(saved_games(folder), phones, strict=True)
-        wrong = sum(game.outcomes != phone.message["taps"] for game, phone in games)
+        saved = {game.name: game.outcomes for game in saved_games(folder)}
+        wrong = sum(saved[phone.message["name"]] != phone.message["taps"] for phone in phones)
     delays = record.acknowledged, *delays_on_screen(record)
     cells = [
         f"{1e3 * np.median(each):.0f} / {1e3 * np.quantile(each, 0.95):.0f}" for each in delays

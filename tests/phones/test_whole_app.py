@@ -60,7 +60,7 @@ async def test_a_live_game_is_renamed_corrected_and_completed_in_one_file(folder
 
         await user.press("l ctrl+e")
         await asyncio.to_thread(phone.send, "AA")
-        await user.press("home delete B enter")
+        await user.press("home B enter")
         await user.sees("10 / 100")
         assert (await asyncio.to_thread(phone.send, "X"))["outcomes"] == "BXBBAXXBAAX"
 
