@@ -32,6 +32,7 @@ _LAST_HEADINGS = """lastname last surname familyname cognome apellido apellidos 
 _HEADINGS = {*_ID_HEADINGS, *_EMAIL_HEADINGS, *_NAME_HEADINGS, *_FIRST_HEADINGS, *_LAST_HEADINGS}
 _PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)", re.IGNORECASE)
 _CANVAS_TESTERS = ("Student, Test", "Test Student")
+_TOTALS = ("total", "totals", "totale", "summe", "gesamt")
 _TITLE_ROWS = 10
 
 
@@ -76,7 +77,9 @@ def read_roster(data: bytes) -> Roster:
     ROSTER_BYTES.check(len(data))
     found = [row for row in read_rows(data) if not row.cells[0].startswith("# ")]
     STUDENTS.check(len(found) - _TITLE_ROWS)
-    rows = [(row.line, [one_line(cell) for cell in row.cells]) for row in found]
+    if found and match_key(found[-1].cells[0]) in _TOTALS:
+        found.pop()
+    rows = [(row.line, [_clean(cell) for cell in row.cells]) for row in found]
     known = [sum(match_key(cell) in _HEADINGS for cell in row) for _, row in rows[:_TITLE_ROWS]]
     if any(known):
         top = known.index(max(known))
@@ -88,6 +91,11 @@ def read_roster(data: bytes) -> Roster:
     STUDENTS.check(len(students))
     _check_ids(students)
     return Roster(heading, tuple(students.values()))
+
+
+def _clean(cell: str) -> str:
+    """A cell on one line, without the ".0" that pandas adds to a column of numbers with a gap."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", one_line(cell))
 
 
 def _plain_list(rows: Sequence[tuple[int, list[str]]]) -> Iterator[tuple[int, Student]]:

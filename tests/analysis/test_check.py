@@ -16,7 +16,9 @@ PRIOR = Prior(d1=12, d2=6, m=12, v=60, kmax=80)
 MODEL = fit(GAME, PRIOR)
 
 
-def student(model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, noise=1, chains=10, draws=2_000):
+def student(
+    model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, noise=1, chains=10, draws=2_000
+):
     """The three plain steps, with k running to kmax. It shares no code with the real sampler."""
     rng, prior = np.random.default_rng(0), model.prior
     ks, d = np.arange(1, prior.kmax + 1), np.array([[prior.d1], [prior.d2]])

@@ -44,6 +44,13 @@ def test_a_path_fits_its_students(roster, path, ids):
 
 
 def test_what_is_passed_over():
-    passed = ["a/starter.R", "a.py", "a.PDF", "a/game.csv", "kimbo_1_234_game-1.csv", "a/Practice.csv"]
+    passed = [
+        "a/starter.R",
+        "a.py",
+        "a.PDF",
+        "a/game.csv",
+        "kimbo_1_234_game-1.csv",
+        "a/Practice.csv",
+    ]
     kept = ["a/draws.CSV", "draws-game.txt", "a.rds", "practice sheet 2/a.csv", "a/draws"]
     assert [path for path in passed + kept if may_hold_draws(path)] == kept

@@ -93,7 +93,17 @@ def test_nothing_handed_out_holds_a_secret_or_a_classmate(set_for, folder):
 
 
 def test_a_roster_never_chooses_a_path(set_for, folder):
-    ids = ["../../up", "con", "NUL.txt", "C:\\x", 'q"; quit()', "id-con", "李伟", "x" * 99, "x" * 98]
+    ids = [
+        "../../up",
+        "con",
+        "NUL.txt",
+        "C:\\x",
+        'q"; quit()',
+        "id-con",
+        "李伟",
+        "x" * 99,
+        "x" * 98,
+    ]
     assert set_for("\n".join(["id", *ids])).code == 0
     assert {path.name for path in folder.iterdir()} == {"hw", "roster.csv"}
     assert {path.name for path in (folder / "hw/students").iterdir()} == {

@@ -33,6 +33,7 @@ def read(text):
         ("Cognome,Nome,Matricola\nNeri,Ugo,123", "Matricola", [("123", "Ugo Neri")]),
         ("First name,Surname\nAnn,Lee", "First name Surname", [("Ann Lee", "Ann Lee")]),
         ("ID number,Email\n1,a@b.c\n,d@b.c", "Email", [("a@b.c", ""), ("d@b.c", "")]),
+        ("id,name\n12.0,Ann\nTotal,1", "id", [("12", "Ann")]),
         (CANVAS, "ID", [("5011", "O'Neil, Ann Marie"), ("5012", "Kim, Bo")]),
     ],
 )
