@@ -50,6 +50,9 @@ def find_columns(header: list[str], sample: list[list[str]], notes: list[str]) -
     for name in ("k", "chain"):
         if names.count(name) > 1:
             raise UserError(f"more than one column is headed {name}; keep one of them")
+    for heading in header[:20]:
+        if words.role(heading) == "count":
+            raise _frequency_table(heading)
     theta = _thetas(header, names, notes)
     others = [at for at in cells if names[at] not in ("chain", *_COUNTERS)]
     others = [at for at in others if at not in theta.values()]
@@ -57,14 +60,9 @@ def find_columns(header: list[str], sample: list[list[str]], notes: list[str]) -
     others = [at for at in others if at not in k]
     if k[1:] and theta:
         raise UnplacedTheta("with a column of k for each chain, the thetas belong to none of them")
-    counts = [at for at in others if words.role(header[at]) == "count"]
-    if counts or (others and len(sample) > 9 and _rises(cells[k[0]], strictly=True)):
-        raise UserError(
-            f"{shown(header[k[0]])} and {shown(header[(counts + others)[0]])} look like a table of "
-            f"frequencies, but the draws themselves are needed; {HOW_TO_SAVE}"
-        )
+    if others and not theta and 9 < len(sample) == len(set(cells[k[0]])):  # No k stands twice.
+        raise _frequency_table(header[others[0]])
     chances = [at for at in others if _are_chances(cells[at]) and not _SAMPLER.search(names[at])]
-    chances = chances if chances[1:] or theta else []
     unplaced = [at for at in others if re.search("theta|θ", names[at])] + chances
     if unplaced and len(theta) < 2 * len(OUTCOMES):
         raise UnplacedTheta(f"which theta is column {shown(header[unplaced[0]])}? It does not say")
@@ -72,6 +70,13 @@ def find_columns(header: list[str], sample: list[list[str]], notes: list[str]) -
         more = f" and {len(others) - 1:,} more" if others[1:] else ""
         notes.append(f"passed over: column {shown(header[others[0]])}{more}")
     return Columns(k, names.index("chain") if "chain" in names else None, theta)
+
+
+def _frequency_table(heading: str) -> UserError:
+    return UserError(
+        f"with {shown(heading)} it looks like a table of frequencies, but the draws themselves "
+        f"are needed; {HOW_TO_SAVE}"
+    )
 
 
 def _k_columns(
@@ -87,7 +92,7 @@ def _k_columns(
     if len(chains) == 1:  # R heads a lone vector x, V1 or var1.
         notes.append(f"column {shown(header[chains[0]])} was read as k")
         return chains
-    counters = [at for at in chains if len(others[at]) > 9 and _rises(others[at], strictly=False)]
+    counters = [at for at in chains if len(others[at]) > 9 and rises(others[at], strictly=False)]
     if not chains or counters or any(_are_chances(others[at]) for at in chains):
         raise UserError(f"no column is headed k; {HOW_TO_SAVE}")
     notes.append(f"{len(chains)} columns were read as a chain of k each")
@@ -135,7 +140,7 @@ def _are_chances(cells: list[str]) -> bool:
     return 2 * sum(map(bool, fractions)) > len(cells)
 
 
-def _rises(cells: list[str], strictly: bool) -> bool:
+def rises(cells: list[str], strictly: bool) -> bool:
     """Whether whole numbers never fall, as those of a counter."""
     numbers = [words.number(cell) or 0 for cell in cells]
     return all(b - a >= strictly for a, b in pairwise(numbers))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -11,7 +11,7 @@ import numpy as np
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.inference.arrays import Floats, Ints
-from rps_tui.storage.draw_headings import HOW_TO_SAVE, Columns, find_columns, plain_name
+from rps_tui.storage.draw_headings import HOW_TO_SAVE, Columns, find_columns, plain_name, rises
 from rps_tui.storage.draw_headings import UnplacedTheta as UnplacedTheta
 from rps_tui.storage.sheets import words
 from rps_tui.storage.sheets.cells import NotCsv as NotCsv
@@ -49,8 +49,10 @@ def read_draws(data: bytes) -> StudentDraws:
         notes.append(f"only the first tab, {shown(sheet.tab)}, was read")
     header, top, rest = _split_header(sheet, notes)
     columns = find_columns(header, [row.cells for row in top], notes)
-    if sheet.text.count("\n") * len(columns.k) > limits.DRAWS.most:  # Quicker than reading them.
-        lines = len(re.findall(r'\n(?=[ "]*\d)', sheet.text)) - top[0].line
+    if (sheet.text.count("\n") + 1) * len(
+        columns.k
+    ) > limits.DRAWS.most:  # Quicker than reading them.
+        lines = len(re.findall(r'\n(?=[ "]*\d)', sheet.text)) - (top[0].line - 2)
         limits.DRAWS.check(lines * len(columns.k))
     owner, values = _read_rows(chain(top, rest), header, columns)
 
@@ -83,8 +85,9 @@ def _split_header(sheet: Sheet, notes: list[str]) -> tuple[list[str], list[Row],
         raise UserError(f"it holds no draws; {HOW_TO_SAVE}")
     first, width = body[0].cells, len(body[0].cells)
     if header := _header(above, width):
-        if len(header) == width - 1 and first[0].isdecimal():
-            header = ["", *header]  # R's write.table gives its row names no heading.
+        # R's write.table gives its row names no heading.
+        if len(header) == width - 1 and rises([row.cells[0] for row in body], strictly=True):
+            header = ["", *header]
         return header, body, rest
     if body[1:] and [cell for cell in first if cell] == list(
         map(str, range(width - (not first[0])))
@@ -95,13 +98,13 @@ def _split_header(sheet: Sheet, notes: list[str]) -> tuple[list[str], list[Row],
     if first[0] == "[1]" or width in (1, R_LINE) or not body[1:]:
         flat = (Row(r.line, [c]) for r in chain(body, rest) for c in r.cells if c[:1] != "[")
         if width > 1 and first[0] != "[1]":
-            _refuse_unheaded(body[:-1])
+            _refuse_unheaded(_by_column(body[:-1]))
         return ["k"], [next(flat)], flat
     if width > len(body):  # A row a chain, as numpy.savetxt writes an array of (chain, draw).
-        _refuse_unheaded(body if width < 50 else [])
+        _refuse_unheaded(row.cells for row in body)
         draws = (Row(r.line, [str(at), c]) for at, r in enumerate(body) for c in r.cells)
         return ["chain", "k"], [next(draws)], draws
-    _refuse_unheaded(body)
+    _refuse_unheaded(_by_column(body))
     return [f"k{at + 1}" for at in range(width)], body, rest
 
 
@@ -116,26 +119,33 @@ def _is_spaced_numbers(line: str) -> bool:
 
 def _header(above: list[list[str]], width: int) -> list[str]:
     """The headings among the lines above the draws. numpy.savetxt writes them as a comment."""
-    for cells in sorted(above, key=lambda cells: not _is_comment(cells))[::-1]:
-        comment, header = _is_comment(cells), list[str]()
-        for cell in cells[1:] if cells[0] == "#" else cells:
-            if header and header[-1].count("[") > header[-1].count("]"):
-                header[-1] += f",{cell}"  # theta[1,2], written without quotes.
-            else:
-                header.append(cell)
-        if "k" in map(plain_name, header) or (len(header) >= width - 1 > 0 and not comment):
-            return header
-        if len(header) == width == 1 and not comment:
-            return header
-    return []
+    plain = [_headings(cells) for cells in above if not _is_comment(cells)]
+    commented = [_headings(cells) for cells in above if _is_comment(cells)]
+    wide = [header for header in commented + plain if len(header) >= width - 1]
+    with_k = [header for header in wide if "k" in map(plain_name, header)]
+    return (with_k or [header for header in plain if header in wide] or [[]])[-1]
 
 
-def _refuse_unheaded(rows: list[Row]) -> None:
-    """Refuse unheaded columns, unless each could be a chain's draws of k."""
-    for cells in zip(*[row.cells for row in rows], strict=False):
-        numbers = _numbers(cells)
-        counts = len(rows) > 2 and (np.diff(numbers) >= 0).all()
-        labels = len(rows) > 50 and numbers.max() <= 8
+def _headings(cells: list[str]) -> list[str]:
+    """A line's cells, with theta[1,2] whole though it was written without quotes."""
+    headings: list[str] = []
+    for cell in cells[1:] if cells[0] == "#" else cells:
+        if headings and headings[-1].count("[") > headings[-1].count("]"):
+            headings[-1] += f",{cell}"
+        else:
+            headings.append(cell)
+    return headings
+
+
+def _by_column(rows: list[Row]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*[row.cells for row in rows], fillvalue=""))
+
+
+def _refuse_unheaded(series: Iterable[Sequence[str]]) -> None:
+    """Refuse series of numbers without headings, unless each could be a chain's draws of k."""
+    for numbers in map(_numbers, series):
+        counts = len(numbers) > 2 and (np.diff(numbers) >= 0).all()
+        labels = len(numbers) > 50 and numbers.max() <= 8
         if counts or labels or (numbers != np.floor(numbers)).any():
             raise UserError(
                 f"its columns have no headings, as in CODA files or tables of counts; {HOW_TO_SAVE}"
@@ -158,7 +168,7 @@ def _read_rows(rows: Iterator[Row], header: list[str], columns: Columns) -> tupl
     values: list[Floats] = []
     while batch := list(islice(rows, ROWS_AT_ONCE)):
         limits.DRAWS.check((len(owners) + len(batch)) * len(columns.k))
-        cells = list(zip_longest(*[row.cells for row in batch], fillvalue=""))
+        cells = _by_column(batch)
         if len(cells) > len(header):
             line = next(row.line for row in batch if len(row.cells) > len(header))
             raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")

@@ -175,7 +175,7 @@ def test_k_may_be_zero():
         ("k,theta1_A\n3,0.5\n4,NaN\n", "'theta1_A' is 'NaN' in line 3"),
         ("3,0.5\n4,0.2\n", "no headings"),
         ("501 11\n502 14\n503 9\n", "CODA"),
-        ("k,Freq\n4,1\n7,2\n", "'Freq' look like a table of frequencies"),
+        ("k,Freq\n4,1\n7,2\n", "'Freq' it looks like a table of frequencies"),
         ("a,b\n3,4\n", "no column is headed k"),
         ("k,k\n3,4\n", "more than one column"),
         ("k,theta1_A,theta1_1\n3,0.1,0.1\n", "the same theta"),

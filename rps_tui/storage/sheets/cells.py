@@ -99,7 +99,7 @@ def text_sheet(text: str, tab: str = "", notes: tuple[str, ...] = ()) -> Sheet:
     limits.FILE_BYTES.check(len(text))
     if "\0" in text:
         raise NotCsv("neither text nor a workbook")
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").replace("\r\n", "\n")).rstrip()
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
     LINES.check(text.count("\n"))
     if any(mark in text for mark in ("\x1b", "```", "---")):
         text = _COPIED.sub("", f"\n{text}")[1:]
@@ -163,8 +163,10 @@ def _delimiter(lines: list[str]) -> str:
     marks = [mark for mark in DELIMITERS if parted[mark] == max(parted.values())]
     if parted[marks[0]] < (1 if len(sample) < 3 else 2):
         return ""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = marks  # Where both fit, commas are decimal ones beside tabs or semicolons.
     try:
-        return csv.Sniffer().sniff("\n".join(sample), "".join(marks)).delimiter
+        return sniffer.sniff("\n".join(sample), "".join(marks)).delimiter
     except csv.Error:
         return marks[0]
 

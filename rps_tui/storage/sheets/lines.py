@@ -26,6 +26,7 @@ from rps_tui.storage.sheets.rounds import (
 
 WHOLE_GAME = range(85, 131)  # About 100 rounds, and longer than an editor's line of 80.
 MOST_TITLES = 20
+LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 
 _NAMED = re.compile(r"(.{0,400}):([^:]*)")
 _NAMED_BY_A_SPACE = re.compile(
@@ -133,6 +134,8 @@ def _scan(sheet: Sheet) -> tuple[list[_Block], list[tuple[int, str]], list[int]]
     for number, line in sheet.lines():
         text = words.unremarked(line).strip()
         begun = bool(blocks[0].parts or blocks[1:])
+        if text == '""' and titles and not (begun or words.role(titles[-1][1])):
+            continue  # The empty row under a title, as a CSV of one column writes it.
         if _is_letters(text) and text:
             if _CELLS_MATTER.search(line.rstrip(",;\t ")):
                 return None
@@ -141,7 +144,7 @@ def _scan(sheet: Sheet) -> tuple[list[_Block], list[tuple[int, str]], list[int]]
             if _is_field(blocks[-1]):
                 blocks[-1] = _Block()
             blocks[-1].parts.append(Part(number, None, text))
-            limits.ROUNDS.check(len(blocks[-1].parts) - 1)
+            LINES.check(len(blocks[-1].parts) - 1)
         elif (named := split_name(line.strip())) and (text or not re.match(r" *#+ \D", line)):
             name, letters = named
             if words.role(name) == "outcome" and _is_field(blocks[-1]):

@@ -32,15 +32,17 @@ _NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
     """The sheet without ruled lines and printed types. Lines keep their numbers."""
     text = sheet.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
-    if cut := _CUT_SHORT.search(text):
+    if (".." in text or "more row" in text) and (cut := _CUT_SHORT.search(text)):
         raise UserError(
             f"line {_line(cut)} says that rows were left out; print all of them, or save as CSV"
         )
-    if rule := _RULE.search(text):
+    if any(mark * 3 in text for mark in "-=_~*\u2013\u2014─═") and (rule := _RULE.search(text)):
         text, count = _RULE.subn("", text)
         notes.add(f"ruled line {_line(rule)} passed over; a missed round is ?", "rule", count)
     rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
-    return replace(sheet, text=_TYPES.sub("", text), tab_rows=rows)
+    if "<" in text or "dtype" in text or "Categories" in text:
+        text = _TYPES.sub("", text)
+    return replace(sheet, text=text, tab_rows=rows)
 
 
 def unwrap_code(sheet: Sheet) -> Sheet:

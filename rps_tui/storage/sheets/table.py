@@ -212,8 +212,10 @@ def _count_values(row: Row) -> int:
 def _heads_values(rows: list[Row]) -> bool:
     """Whether a first row that looks like a round is a header: R's x, two players, or ticks."""
     cells, below = rows[0].cells, [row.cells for row in rows[1:]]
-    if [cell for cell in cells if cell] == ["x"] and below:
-        return below[0][0] == "1" or all(len(row[0]) > 1 for row in below)
+    if [cell.lower() for cell in cells[:2] if cell] == ["x"] and below:
+        numbers = [any(words.number(cell) is not None for cell in row[:2]) for row in below[:5]]
+        indexed = len(below[0]) > 1 and 2 * sum(numbers) > len(numbers)
+        return indexed or (cells == ["x"] and all(len(row[0]) > 1 for row in below))
     moves = [sum(bool(words.meaning("move", cell)) for cell in row[:50]) for row in [cells, *below]]
     if not moves[0] and max(moves[:10]) >= 2:
         return True

@@ -74,6 +74,7 @@ _TWINS = str.maketrans(
 _BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
 _TOKEN = re.compile(r"[#<]?n/?[adv]\b>?|a/x/b|[^\W\d_]+|\d+|[#*/✓✔+=-]")
 _NOT_AVAILABLE = re.compile(r"<NA>|#N/[AD]\b|#NV\b|\bN/?A\b|\bNAN\b")
+_ONLY_LETTERS = re.compile(r" ?[AXB?]*")
 _HYPHENATED = re.compile(r"[AXB?](?: ?- ?[AXB?]){2,}|(?:[AXB?]{5}-|[AXB?]{10}-){2,}[AXB?]{1,10}")
 _OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, but not as titles.
 _PLAIN_RUN = re.compile(r"(?<![\w?])(?=\?*\w)(?:[AXB?]{5,}|[axb?]{5,})(?![\w?])")
@@ -155,6 +156,8 @@ def unremarked(text: str) -> str:
 
 def strip_separators(text: str) -> str:
     """A run of letters without what stands between them. Strays stay in, to be reported."""
+    if _ONLY_LETTERS.fullmatch(text):
+        return text.strip()
     text = _NOT_AVAILABLE.sub(MISSED, text.upper().translate(_TWINS))
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
         text = text.replace("-", "")

@@ -76,6 +76,8 @@ def test_what_was_interpreted_is_said(text, expected, note):
     "text",
     [
         '"","x"\n"1","A"\n"2","X"\n"3","B"\n',
+        ",X\n1,A\n2,X\n3,B\n",
+        'Our game\n""\nA\nX\nB\n',
         '"x"\n"1" "A"\n"2" "X"\n"3" "B"\n',
         "> d\n    group round outcome\n1 Tisch 1     1       A\n2 Tisch 1     2       X\n"
         "3 Tisch 1     3       B\n",
