@@ -13,7 +13,7 @@ from rps_tui.ui.dialogs.dialog import ConfirmDialog
 if TYPE_CHECKING:  # The board opens sooner without the web server.
     from rps_tui.phones.server import PhoneServer
 
-_TELL_EVERY_SECONDS = 0.05
+_TELL_EVERY_SECONDS = 0.15  # If it were shorter, redrawing the board would hold up its keys.
 
 
 class PhoneControl:
