@@ -67,6 +67,7 @@ async def test_a_live_game_is_renamed_corrected_and_completed_in_one_file(folder
         await user.press("f5")
         await user.sees("Owls 11")
         await user.paste("Rude: BXBBAXXBAAXBB\nPaper: AXB")
+        await user.press("enter")
         await user.sees("Owls 13", "Paper 3")
     assert [game.outcomes for game in saved_games(folder)] == ["BXBBAXXBAAXBB"]
 

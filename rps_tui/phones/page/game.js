@@ -3,7 +3,7 @@
 
 const settings = JSON.parse(document.body.dataset.settings);
 const hasLaptop = settings.classId !== null;
-const pageCode = location.pathname.split("/")[1].toLowerCase();
+const pageCode = location.pathname.replaceAll("/", "").toLowerCase();
 const GAME_KEY = "rps-tui:" + (settings.classId || location.pathname);
 const EARLIER_KEY = GAME_KEY + ":earlier";
 const UNDO = "<";
