@@ -99,7 +99,7 @@ async def test_one_bad_line_costs_one_group_and_can_be_corrected(folder):
 
 
 async def test_a_forms_bad_row_is_corrected_on_the_board(folder):
-    form(folder / "form.csv", ("Ants", ONE), ("Bats", f"{TWO}Q"), ("Cats", THREE))
+    form(folder / "form.csv", ("Ants", ONE), ("Bats", f"{TWO[:9]}Q{TWO[9:]}"), ("Cats", THREE))
     before = (folder / "form.csv").read_bytes()
     async with running(folder) as user:
         await user.sees("! Bats", "Enter corrects it")

@@ -32,6 +32,7 @@ _LEFT = "These rounds were left here. Type to replace them, or press End to go o
 _TO_ONE_ROW = str.maketrans("\n\t", "¶»")  # A field has one row, and a paste may be a table.
 _FROM_ONE_ROW = str.maketrans("¶»", "\n\t")
 _NAMED_LINE = re.compile(r"[^\n]*[^axb?\s,;-][^\n]*[:\t,;]", re.IGNORECASE)
+_STRAY = re.compile(r"\([^)]*\)|[^axb?\s,;-]", re.IGNORECASE)
 _PREVIEW_ROWS = 10
 _DRAFT = "Typed, but not added to the board:"
 
@@ -61,7 +62,7 @@ class Adding:
         text = self.app.lesson.unsaved_text.get(key) or bad.row.text
         about = f"Correct the rounds of {bad.name}. They are saved in a new file."
         await self._open(dialog := AddDialog(self.room, key, text, about, bad), bad)
-        dialog.go_to_end()
+        dialog.go_to_mistake()
 
     async def _open(self, dialog: "AddDialog", bad: Unread | None = None) -> None:
         async def add(found: GameFile) -> None:
@@ -82,7 +83,7 @@ class Adding:
         if left:
             about = f"{added.message} These could not be read: correct them."
             await self._open(dialog := AddDialog(self.room, key, left, about))
-            dialog.go_to_end()
+            dialog.go_to_mistake()
 
 
 class AddDialog(FormDialog[GameFile]):
@@ -94,7 +95,7 @@ class AddDialog(FormDialog[GameFile]):
         self._rounds = TextField("rounds", "Rounds", _one_row(text))
         self._name_field = TextField("name", "Name", bad.name if bad else "")
         fields = [self._rounds, self._name_field]
-        super().__init__("Add a group", about, fields, lambda _: self._games())
+        super().__init__("Correct a row" if bad else "Add a group", about, fields, lambda _: self._games())
         self._room, self._preview = room, TextPanel(classes="fit")
         self.draft_key, self._in_a_file = draft_key, bad.row.text.strip() if bad and bad.row else ""
         self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.
@@ -114,8 +115,11 @@ class AddDialog(FormDialog[GameFile]):
         unsaved = "" if self.draft == self._in_a_file else self.draft
         self.app.lesson.unsaved_text[self.draft_key] = unsaved
 
-    def go_to_end(self) -> None:
-        self._rounds.cursor_position = len(self._rounds.value)
+    def go_to_mistake(self) -> None:
+        """Put the cursor after the first thing that is neither a name nor a round."""
+        text = self._rounds.value
+        stray = _STRAY.search(text, text.partition("¶")[0].find(":") + 1)
+        self._rounds.cursor_position = stray.end() if stray else len(text)
 
     def looks_pasted(self, text: str) -> bool:
         return any(mark in text.removesuffix("\n") for mark in ":\n\t")

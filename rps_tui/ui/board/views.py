@@ -1,6 +1,7 @@
 """The class board's three views, drawn from the class and its latest results."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from rps_tui.analysis.groups import Group
 from rps_tui.charts import board
 from rps_tui.charts.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.charts.pooled import pooled
+from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
 from rps_tui.lesson.class_entries import Unread
 from rps_tui.lesson.classroom import Classroom
@@ -97,7 +99,8 @@ class BoardViews(Vertical):
         elif isinstance(row, Unread):
             lines = notes.about_unread(row)
         elif row and self.view == GROUPS:
-            lines = notes.about_group(room, row, *self._own(row))
+            with suppress(UserError):  # A scan has just found it gone, and will redraw.
+                lines = notes.about_group(room, row, *self._own(row))
         elif row and together and (found := together.by_id.get(row.id)) and found.pooled:
             story = words.group_story(found.pooled, self.app.lesson.secret_shown)
             lines = [Text(f"{row.name}: {story}")]
