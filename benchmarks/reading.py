@@ -1,6 +1,6 @@
 """Time and peak memory of reading large sheets and draws, and of refusing ones past a limit.
 
-python benchmarks/reading.py
+Run it as: python benchmarks/reading.py
 """
 
 import random

@@ -144,7 +144,7 @@ def _by_column(rows: list[Row]) -> list[tuple[str, ...]]:
 def _refuse_unheaded(series: Iterable[Sequence[str]]) -> None:
     """Refuse series of numbers without headings, unless each could be a chain's draws of k."""
     for numbers in map(_numbers, series):
-        counts = len(numbers) > 2 and (np.diff(numbers) >= 0).all()
+        counts = len(numbers) > 2 and (numbers[1:] >= numbers[:-1]).all()
         labels = len(numbers) > 50 and numbers.max() <= 8
         if counts or labels or (numbers != np.floor(numbers)).any():
             raise UserError(

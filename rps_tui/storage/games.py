@@ -27,7 +27,7 @@ _NEVER_GAMES = (".html", ".md", ".ini", ".db")
 
 @dataclass(frozen=True)
 class GameFile:
-    """What one file gave: games, or a reason why not."""
+    """The games that one file holds, or the error that it gave."""
 
     path: Path | None
     games: tuple[Session, ...] = ()
@@ -168,6 +168,7 @@ def _attempt(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
 
 
 def only_group(games: Sequence[Session], name: str) -> Session:
+    """The one game of this name, in any letter case, or a UserError that lists the names."""
     found = [game for game in games if game.name == name] or [
         game for game in games if game.name.casefold() == name.strip().casefold()
     ]
@@ -181,6 +182,7 @@ def only_group(games: Sequence[Session], name: str) -> Session:
 
 
 def some_names(games: Sequence[Session]) -> str:
+    """The first few games' names, for a message."""
     return ", ".join(game.name for game in games[:8]) + (", ..." if len(games) > 8 else "")
 
 

@@ -1,12 +1,14 @@
 """Which column holds what: as `--columns` says, or as headings and cells show beyond doubt."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from rps_tui.errors import UserError
+from rps_tui.game.session import one_line
 from rps_tui.storage.sheets import words
 from rps_tui.storage.sheets.results import ReadOptions
 from rps_tui.storage.sheets.rounds import Doubt, NoRounds, shown
@@ -120,9 +122,10 @@ def _outcomes(free: list[Column], beside_moves: bool) -> list[Column]:
     named = [c for c in free if c.role == "outcome" or (c.role == "loser" and not beside_moves)]
     unknown = [c for c in free if c.role in (None, "player") or c in named]
     sizes = {c: max(map(len, c.values)) for c in unknown if c.holds == "runs"}
+    longest = max(sizes.values(), default=0)
     if sizes and not beside_moves and not any(column in sizes for column in named):
         # Names and other answers may look like letters, but are much shorter than a game.
-        named = [column for column, size in sizes.items() if 4 * size > max(sizes.values())]
+        named = [column for column, size in sizes.items() if 4 * size > longest]
     if named:
         for column in free[free.index(named[-1]) + 1 :]:  # One heading merged over many columns.
             full = 2 * len(column.values) >= len(named[0].values)
@@ -150,6 +153,7 @@ def _unheaded_outcomes(free: list[Column]) -> list[Column]:
     if not found[1:] or any(c.holds == "numbers" for c in full if c.at > found[0].at):
         return found
     slip = free[0].holds != "numbers" and max(map(len, free[0].cells)) == 1
+    slip = slip or free[0].cells == [""]
     return free[0 if slip else free.index(found[0]) :]
 
 
@@ -187,16 +191,17 @@ def group_rows(table: Table, group: Sequence[Column]) -> dict[str, list[int]]:
     if not group:
         return {"": list(range(len(table.lines)))}
     rows: dict[str, list[int]] = defaultdict(list)
-    first: dict[tuple[str, ...], str] = {}
-    names = {cell: group_name(cell) for cell in dict.fromkeys(group[0].cells)}
-    names = {cell: first.setdefault((*n.casefold().split(),), n) for cell, n in names.items()}
+    first, names = dict[str, str](), {}
+    for cell in dict.fromkeys(group[0].cells):
+        name = group_name(cell)
+        names[cell] = first.setdefault(unicodedata.normalize("NFC", name).casefold(), name)
     for at, cell in enumerate(_filled_down(group[0])):
         rows[names[cell]].append(at)
     return rows
 
 
 def group_name(cell: str) -> str:
-    return _FORMULA_GUARD.sub("", cell[:1000])
+    return _FORMULA_GUARD.sub("", one_line(cell[:1000]))
 
 
 def is_time(column: Column) -> bool:
@@ -246,11 +251,15 @@ def account_for_spare_columns(table: Table, roles: Roles) -> Roles:
 
     Raises Doubt if a column that would be passed over could change the games.
     """
-    headed = [c for c in roles.spare(table) if c.role == "round" and not is_time(c)][:1]
+    headed = [c for c in roles.spare(table) if c.role == "round" and not is_time(c)]
+    headed = [max(headed, key=_repeats)] if headed else []
     group = group_column(table, roles.spare(table))
-    # Where no round stands twice, changing names are observers who took turns.
-    if group and group.role == "name" and headed and not _repeats(headed[0]):
-        group = group if len(set(group.values)) == 1 else None
+    if group and headed and len(set(group.values)) > 1 and not _repeats(headed[0]):
+        # No round stands twice: observers took turns, or "No." runs on through all the groups.
+        if group.role == "name":
+            group = None
+        elif headed[0].cells == [str(at + 1) for at in range(len(table.lines))]:
+            headed = []
     roles = replace(roles, group=[group] if group else [])
     roles = replace(roles, round=roles.round or headed or _counting(table, roles))
     spare = [c for c in roles.spare(table) if c.role not in ("notes", "email")]

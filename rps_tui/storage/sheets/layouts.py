@@ -1,4 +1,4 @@
-"""The layouts of a table. Each has a test for whether it fits, and gives an entry a group."""
+"""The four layouts of a table, each of which gives an entry for every group."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,12 @@ from rps_tui.game import moves
 from rps_tui.game.outcomes import MISSED
 from rps_tui.storage.sheets import columns, words
 from rps_tui.storage.sheets.columns import Roles
-from rps_tui.storage.sheets.lines import lines_are_groups, note_empty_lines, split_name
+from rps_tui.storage.sheets.lines import (
+    lines_are_groups,
+    note_empty_lines,
+    reads_as_groups,
+    split_name,
+)
 from rps_tui.storage.sheets.results import ReadOptions
 from rps_tui.storage.sheets.rounds import (
     BLANK,
@@ -159,8 +164,9 @@ def _a_row_a_group(
         choices = [(replace(roles, outcome=[c]), c.label) for c in roles.outcome[:6]]
         choices.append((roles, "these columns one after the other"))
         raise columns.ask(table, "more than one column holds letters", choices)
-    found = _row_entries(table, roles, runs)
-    if any(e.name for e in found) or not found[1:] or (runs and table.header and not options.lines):
+    found, spare = _row_entries(table, roles, runs), roles.spare(table)
+    form = runs and table.header and spare and not options.lines
+    if form or any(entry.name for entry in found) or not found[1:]:
         return found
     lengths = [len(words.strip_separators(entry.text())) for entry in found]
     if not runs and not options.lines and len(found) > lengths[0] not in ROW_WIDTHS:
@@ -170,10 +176,8 @@ def _a_row_a_group(
         )
     lengths[-1] = len(words.strip_separators(found[-1].text().rstrip(MISSED)))
     # Under a heading that we do not know, 1, 2, 3 may number groups as well as rows.
-    numbered_rows = any(
-        c.heading and not c.role and c.holds == "numbers" for c in roles.spare(table)
-    )
-    if lines_are_groups(lengths, options, notes, usual_rows=not numbered_rows):
+    numbered_rows = any(c.heading and not c.role and c.holds == "numbers" for c in spare)
+    if lines_are_groups(lengths, options, notes, numbered_rows and not reads_as_groups(lengths)):
         return found
     return [Entry("", [p._replace(label=None) for e in found for p in e.parts], found[0].decode)]
 
@@ -219,6 +223,8 @@ def _block_numbers(table: Table, roles: Roles) -> list[Column]:
 
 def _round_labels(table: Table, roles: Roles, runs: bool) -> Column | None:
     """The column that labels rows as 1-10, 11-20; or 1, 11; or 0, 10; or 10, 20."""
+    if roles.group and len(set(roles.group[0].values)) == len(table.lines) > 1:
+        return None  # Each row is another group.
     width = len(roles.outcome)
     if runs:
         width = sum(len(words.strip_separators(column.cells[0])) for column in roles.outcome)
@@ -229,7 +235,9 @@ def _round_labels(table: Table, roles: Roles, runs: bool) -> Column | None:
         in_step = all((b - a) % max(width, 1) == 0 for a, b in pairwise(numbers))
         counts = width > 1 and numbers[1:] and numbers[0] in (0, 1, width) and in_step
         spans = [span for cell in column.values if (span := words.span(cell))]
-        if counts or any(last - first + 1 in (width, *ROW_WIDTHS, 50) for first, last in spans):
+        follow = spans[1:] and spans[0][0] == 1 and spans[1][0] == spans[0][1] + 1
+        sizes = {last - first + 1 for first, last in spans} & {width, *ROW_WIDTHS, 50}
+        if counts or follow or max(sizes, default=-1) >= width:
             return column
     return None
 
@@ -305,24 +313,16 @@ def _refuse_spare_outcomes(table: Table, roles: Roles, runs: bool, notes: Notes)
 
 
 def _refuse_totals(table: Table, roles: Roles) -> None:
-    """Without round numbers, outcomes may also be a table of totals, a key or a list of grades."""
-    spare = roles.spare(table)
-    if (
-        roles.a
-        or roles.ticks
-        or any(c.role == "round" or not c.heading for c in spare)
-        or len(spare) > 2
-    ):
+    """Refuse outcomes that are a table of totals, a key or a list of grades, and no rounds."""
+    spare, values = roles.spare(table), [v for c in roles.outcome for v in c.values]
+    if roles.a or roles.ticks or any(c.role == "round" or not c.heading for c in spare):
         return
-    outcomes = roles.outcome[0]
-    each_once = len(set(outcomes.values)) == len(outcomes.values)
-    key = (
-        each_once
-        and any(c.holds == "text" and not (c.role or columns.is_time(c)) for c in spare)
-        and not table.headed("group")
-    )
-    names = [c for c in spare if c.role == "name" and len(set(c.values)) == len(table.lines) > 1]
-    if names or key or (each_once and table.headed("count") + table.headed("total")):
+    explained = [c for c in spare if c.holds == "text" and not (c.role or columns.is_time(c))]
+    key = explained and len(spare) == 1
+    totals = table.headed("count") + table.headed("total")
+    names = [c for c in spare if c.role in ("name", "group")]
+    a_row_each = any(len(set(c.values)) == len(table.lines) > 1 for c in names)
+    if a_row_each or (len(set(values)) == len(values) and (key or totals)):
         raise NoRounds
 
 

@@ -53,26 +53,20 @@ def reads_as_one_game(lengths: Sequence[int]) -> bool:
 
 
 def lines_are_groups(
-    lengths: Sequence[int], options: ReadOptions, notes: Notes, usual_rows: bool = True
+    lengths: Sequence[int], options: ReadOptions, notes: Notes, always_ask: bool = False
 ) -> bool:
     """Whether each of several unnamed lines is a group. Raises Doubt if nothing tells."""
     if options.lines:
         return options.lines == "groups"
-    if reads_as_groups(lengths):
-        notes.add(f"{len(lengths)} lines read as a group each")
-        return True
-    if usual_rows and reads_as_one_game(lengths):
-        notes.add(f"{len(lengths)} lines read as one game")
-        return False
-    raise _groups_or_rounds(lengths)
-
-
-def _groups_or_rounds(lengths: Sequence[int]) -> Doubt:
+    groups = reads_as_groups(lengths)
+    if (groups or reads_as_one_game(lengths)) and not always_ask:
+        notes.add(f"{len(lengths)} lines read as {'a group each' if groups else 'one game'}")
+        return groups
     choices = {
         ReadOptions(lines="groups"): f"{len(lengths):,} groups, one a line",
         ReadOptions(lines="rounds"): f"one game of {sum(lengths):,} rounds",
     }
-    return Doubt(f"its {len(lengths):,} lines of letters could be groups or one game", choices)
+    raise Doubt(f"its {len(lengths):,} lines of letters could be groups or one game", choices)
 
 
 def split_name(text: str) -> tuple[str, str] | None:
@@ -112,6 +106,9 @@ def read_lines(sheet: Sheet, options: ReadOptions, notes: Notes) -> list[Entry]:
         notes.add(f"totals in line {number} passed over", "totals")
     if titles:
         _check_title(*titles[-1], filled[0].parts[0].cell)
+    if not (titles and words.role(titles[-1][1])) and _starts_with_r_heading(filled[0].parts):
+        notes.add("the x in the first line read as R's heading, not as a draw")
+        del filled[0].parts[0]
     if not filled[0].name and filled[1:] and all(block.comment for block in filled[1:]):
         notes.add("comments between the rounds passed over")
         filled = [_Block(parts=[part for block in filled for part in block.parts])]
@@ -167,7 +164,7 @@ def _scan(sheet: Sheet) -> tuple[list[_Block], list[tuple[int, str]], list[int]]
             totals.append(number)
         elif blocks[-1].name and not blocks[-1].comment and (slip := _NAMED.fullmatch(text)):
             begin(_Block(slip[1].strip(), parts=[Part(number, None, slip[2])]))
-        elif all(len(p.cell) >= 5 and not _SEPARATOR.search(p.cell) for p in blocks[0].parts):
+        elif all(re.fullmatch(r"(?: *[^ ,;\t|]){5,}", part.cell) for part in blocks[0].parts):
             raise UserError(
                 f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
                 "remark or the name of the next group"
@@ -184,7 +181,8 @@ def _entries(block: _Block, one_of_many: bool, options: ReadOptions, notes: Note
     parts = [part._replace(cell=part.cell.strip(' \t,;"').rstrip(".")) for part in block.parts]
     lengths = [len(words.strip_separators(part.cell)) for part in parts]
     if len(parts) > 1 and 2 * sum(length <= 1 for length in lengths) > len(parts):
-        return [Entry(block.name, _one_a_line(block.parts, parts, notes), one_round)]
+        note_empty_lines([part.line for part in parts], notes)
+        return [Entry(block.name, parts, one_round)]
     # A phone capitalises rounds too, but then they are as long as the other lines.
     worded = [part for part in parts if part.cell.istitle() and part.cell[1:].isalpha()]
     for part in worded[:20] if len(worded) < len(parts) else []:
@@ -192,24 +190,19 @@ def _entries(block: _Block, one_of_many: bool, options: ReadOptions, notes: Note
             raise title_or_rounds(part.cell, part.line)
     if parts[1:] and all(part.cell.startswith("-") for part in parts):
         raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
-    if len(parts) == 1 or ((block.name or one_of_many) and not reads_as_groups(lengths)):
+    named = bool(block.name) or one_of_many
+    if len(parts) == 1 or (named and not reads_as_groups(lengths)):
         return [Entry(block.name, parts, many_rounds)]
-    if (block.name or one_of_many) and not options.lines:
-        raise _groups_or_rounds(lengths)
-    if lines_are_groups(lengths, options, notes):
+    if lines_are_groups(lengths, options, notes, always_ask=named):
         return [Entry(block.name, [part], many_rounds) for part in parts]
     return [Entry(block.name, parts, many_rounds)]
 
 
-def _one_a_line(written: list[Part], parts: list[Part], notes: Notes) -> list[Part]:
-    """The rounds of a single column, without the x that R's write.csv puts above it."""
-    first = written[0].cell
-    odd_one_out = first == "x" and len(parts) > 3 and not any(p.cell.islower() for p in parts[1:])
-    if first == '"x"' or odd_one_out:
-        notes.add("the x in the first line read as R's heading, not as a draw")
-        parts = parts[1:]
-    note_empty_lines([part.line for part in parts], notes)
-    return parts
+def _starts_with_r_heading(parts: list[Part]) -> bool:
+    """Whether a column starts with write.csv's heading x: quoted, or alone in lower case."""
+    first, *rest = [part.cell.rstrip(",;\t") for part in parts]
+    capitals = len(rest) > 2 and all(len(cell) < 3 and not cell.islower() for cell in rest)
+    return (first == "x" and capitals) or (first == '"x"' and bool(rest))
 
 
 def note_empty_lines(lines: Sequence[int], notes: Notes) -> None:
@@ -239,7 +232,7 @@ def _is_field(block: _Block) -> bool:
         return False
     asks = words.role(block.name) in ("group", "name") or words.mentions(block.name, "player")
     answer = block.parts[0].cell.strip()
-    return asks and len(answer) < 5 and answer.istitle()
+    return asks and (len(answer) == 1 or (len(answer) < 5 and answer.istitle()))
 
 
 def _holds_rounds(text: str) -> bool:
@@ -247,7 +240,7 @@ def _holds_rounds(text: str) -> bool:
     cells = [cell.strip('" ') for cell in _SEPARATOR.split(text, maxsplit=100)]
     pieces = text[:1000].split()
     values = [piece for piece in pieces if words.is_value(piece)]
-    return (
+    return not words.names_the_game(text) and (
         any(len(cell) == 1 or words.is_value(cell) for cell in cells)
         or bool(values and text[0].isdigit())
         or 2 * len(values) > len(pieces) > 2
@@ -279,12 +272,13 @@ def _names_number_rounds(blocks: list[_Block]) -> bool:
 
 def _in_columns(blocks: list[_Block], titles: list[tuple[int, str]]) -> bool:
     """Whether the letters stand in columns, under headings or in ones that could be groups."""
-    headed = bool(titles and _SEPARATOR.search(titles[-1][1].strip(",;\t")))
-    if blocks[0].name and not blocks[0].comment:
-        return headed and all(_SEPARATOR.search(block.name) for block in blocks)
-    lines = [part.cell for block in blocks for part in block.parts]
+    headings = len(_SEPARATOR.findall(titles[-1][1].rstrip(",;\t"))) if titles else 0
+    if blocks[1:] or (blocks[0].name and not blocks[0].comment):
+        return headings > 0 and all(_SEPARATOR.search(block.name) for block in blocks)
+    lines = [part.cell for part in blocks[0].parts]
     separators = {len(_SEPARATOR.findall(line)) for line in lines}
     width, *lengths = [len(words.strip_separators(line)) for line in lines]
     even = set(lengths[:-1]) <= {width}
     narrow = even and width not in (1, 5, len(lines[0])) and width < min(10, len(lines))
-    return narrow or (0 not in separators and (headed or (len(separators) == 1 and not even)))
+    headed = headings >= max(separators) > 0
+    return narrow or headed or (len(separators) == 1 and 0 not in separators and not even)

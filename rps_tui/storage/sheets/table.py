@@ -124,7 +124,7 @@ def _split_by_spaces(rows: Iterator[Row]) -> Iterator[Row]:
     top = list(islice(rows, DEEPEST))
     lines = [row.cells[0] for row in top if len(row.cells) == 1]
     whole = sum(" " not in line or bool(words.outcome(line)) for line in lines)
-    if 2 * len(lines) <= len(top) or 2 * whole > len(top):
+    if 2 * (len(lines) - whole) < max(len(top), 1):
         return chain(top, rows)
     printed = [line for line in lines if not line.startswith(">")]  # Not R's prompt.
     spread = _spread_column(printed)
@@ -150,16 +150,10 @@ def _words(line: str, spread: tuple[int, int]) -> list[str]:
     """A line's cells, of which "Player A", "A wins" and "Round 3" are one each."""
     cells: list[str] = []
     for word in split_spaces(words.unremarked(line) or line) if line[:2] != "# " else [line]:
-        pair = (
-            f"{cells[-1]} {word}"
-            if cells and " " not in cells[-1] and len(cells[-1] + word) > 3
-            else ""
-        )
-        label = words.role(pair.rpartition(" ")[0]) == "round" and word[:1].isdigit()
-        if label or (pair and not pair[0].isdigit() and words.outcome(pair)):
-            cells[-1] = pair
-        else:
-            cells.append(word)
+        before = cells[-1] if cells and " " not in cells[-1] else ""
+        label = words.role(before) == "round" and word[:1].isdigit()
+        phrase = before.isalpha() and len(before + word) > 3 and words.outcome(f"{before} {word}")
+        cells.append(f"{cells.pop()} {word}" if label or phrase else word)
     first, end = spread[0], len(cells) - spread[1]
     if 0 <= first < end - 1:
         cells[first:end] = [" ".join(cells[first:end])]
@@ -169,39 +163,48 @@ def _words(line: str, spread: tuple[int, int]) -> list[str]:
 def _find_header(rows: list[Row]) -> tuple[int | None, int]:
     """Which row is the header, if any, and which is the first below the header and titles."""
     start = next((at for at, row in enumerate(rows) if _count_values(row)), len(rows))
-    scores: dict[int, int] = {}
+    header = _known_header(rows, start)
+    if start == len(rows):
+        if header is None:
+            raise NoRounds(rows[-1].cells, rows[-1].line) if rows else NoRounds()
+        return header, header + 1
+    while start and _same_shape(rows[start - 1].cells, rows[start].cells):
+        start -= 1  # A first round that is missed or mistyped is still a round.
+    above = rows[start - 1].cells if start else []
+    heads = bool(above) and _could_head(above, rows[start].cells)
+    # "Results" alone, above headings that we do not know, is a title.
+    if header is None or (heads and header < start and len(rows[header].cells) == 1 < len(above)):
+        return start - 1 if heads else None, start
+    return header, header + 1
+
+
+def _known_header(rows: list[Row], start: int) -> int | None:
+    """The row with the most headings that we know. `start` is the first that holds a value."""
+    best, most = None, 0
+    data = rows[start].cells if rows[start:] else [""]
+    one_column = len(data) <= 1 + (data[0].isdecimal() or words.is_value(data[0]))
     for at, row in enumerate(rows):
         roles = set(map(words.role, row.cells[:200])) & {"round", "outcome", "loser", "group"}
-        if at > start:  # The values above may be a key among the titles.
-            if any(_count_values(above) > 3 for above in rows[:at]) or max(scores.values()) > 1:
-                break
-            scores[at] = 2 * ({"round", "outcome"} <= roles or len(numbered(row.cells)) >= 10)
+        if at < start:
+            narrow = len(row.cells) == 1 and not one_column
+            score = 3 if numbered(row.cells) else len(roles) - (roles == {"group"} or narrow)
         elif at == start:
-            scores[at] = 2 * ("round" in roles or len(roles) > 1 or _heads_values(rows[at:]))
-            # A heading such as t or "Player A" looks like a round.
-            few = _count_values(row) <= 2 and not any(map(words.is_game, row.cells))
-            scores[at] += "outcome" in roles and few and len(row.cells) > 1 and at + 1 < len(rows)
+            headed = best is not None and len(rows[best].cells) >= max(len(row.cells), 2)
+            score = 2 * (len(roles) > 1 or (not headed and _heads_values(rows[at:])))
+        elif most < 2 and _count_values(rows[at - 1]) <= 3:  # Values above may be a key.
+            score = 2 * ({"round", "outcome"} <= roles or len(numbered(row.cells)) >= 10)
         else:
-            narrow = start < len(rows) and len(row.cells) < min(2, len(rows[start].cells) - 1)
-            known = len(roles) * bool(roles - {"group"}) - narrow
-            scores[at] = 3 if numbered(row.cells) else known
-    best = max(reversed(scores), key=scores.__getitem__, default=0)
-    if start == len(rows) and scores.get(best, 0) < 1:
-        raise NoRounds(rows[-1].cells, rows[-1].line) if rows else NoRounds()
-    above = start
-    while 0 < above < len(rows) and _same_shape(rows[above - 1].cells, rows[above].cells):
-        above -= 1  # A first round that is missed or mistyped is still a round.
-    heads = 0 < above < len(rows) and _could_head(rows[above - 1].cells, rows[above].cells)
-    # "Results" alone, above headings that we do not know, is a title.
-    title = heads and best < above - 1 and len(rows[best].cells) == 1 < len(rows[above - 1].cells)
-    if scores[best] > 0 and not title:
-        return best, best + 1
-    return above - 1 if heads else None, above
+            break
+        if score >= max(most, 1):
+            best, most = at, score
+    return best
 
 
 def _count_values(row: Row) -> int:
     """How many of a row's cells hold rounds. "Group, A" and "Player A, Ann" hold none."""
     first, second = [*row.cells, ""][:2]
+    if words.names_the_game(" ".join(row.cells[:20])) and not first.isdecimal():
+        return 0
     if words.role(first) in ("group", "name") and len(row.cells) == 2 and len(second) == 1:
         return 0
     if words.mentions(first, "player") and second.isalpha() and not words.is_value(second):
@@ -210,8 +213,13 @@ def _count_values(row: Row) -> int:
 
 
 def _heads_values(rows: list[Row]) -> bool:
-    """Whether a first row that looks like a round is a header: R's x, two players, or ticks."""
+    """Whether a row that looks like a round is a header: round,A,B; R's x; two players; ticks."""
     cells, below = rows[0].cells, [row.cells for row in rows[1:]]
+    for heading, cell in zip(cells, below[0] if below else [], strict=False):
+        if words.role(heading) == "round" and words.number(cell) is not None:
+            return True
+        if words.role(heading) == "outcome" and not any(map(words.is_game, cells)):
+            return sum(map(words.is_value, cells[:200])) <= 2
     if [cell.lower() for cell in cells[:2] if cell] == ["x"] and below:
         numbers = [any(words.number(cell) is not None for cell in row[:2]) for row in below[:5]]
         indexed = len(below[0]) > 1 and 2 * sum(numbers) > len(numbers)
@@ -247,6 +255,8 @@ def _same_shape(row: list[str], data: list[str]) -> bool:
 
 
 def _could_head(row: list[str], data: list[str]) -> bool:
+    if row[0].endswith(":") or (words.role(row[0]) == "group" and row[-1].isdecimal()):
+        return False  # "Group: Owls" and "Table 1" are titles, though split into two cells.
     return len(row) >= len(data) - data[0].isdecimal() and (len(row) > 1 or len(data) == 1)
 
 

@@ -185,6 +185,12 @@ def is_value(cell: str) -> bool:
     return bool(meaning("move", cell)) or is_game(cell)
 
 
+def names_the_game(text: str) -> bool:
+    """Whether a line has Rock, Paper and Scissors once each, as a title has and no round."""
+    moves = [meaning("move", word) for word in tokens(text) if len(word) > 1]
+    return sorted(filter(None, moves)) == ["P", "R", "S"]
+
+
 def is_game(cell: str) -> bool:
     """Whether a cell holds three rounds or more. With a slip it takes five, unlike "Max"."""
     clean = len(cell) > 2 and not strip_separators(cell[:200]).strip(LETTERS)

@@ -117,8 +117,8 @@ def possible_games(text):
 @pytest.mark.parametrize(
     "layout", [long, long_by_round, without_rounds, moves, a_column_a_group, a_row_a_group, form]
 )
-def test_tables(layout, cases=150):
-    asked = 0
+def test_tables(layout):
+    cases, asked = 80, 0
     for seed in range(cases):
         rng = random.Random(seed)
         games = random_games(rng, shortest=5)

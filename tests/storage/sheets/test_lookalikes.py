@@ -49,6 +49,14 @@ def test_a_ruled_line_is_no_round(form, rule, at):
     assert f"ruled line {at + 1} passed over" in read("\n".join(lines)).notes[0]
 
 
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    "title", ["Rock Paper Scissors", "Sasso, carta, forbici", "Table 1", "Group: Owls", "Results"]
+)
+def test_a_title_changes_nothing(form, title):
+    assert outcomes("\n".join([title, *FORMS[form]])) == [FULL]
+
+
 def test_named_groups_with_remarks_and_rules():
     assert named(f"Team #1: {ONE} # good\n---\nTeam #2: {TWO}") == {"Team #1": ONE, "Team #2": TWO}
 
@@ -65,6 +73,8 @@ def test_the_apps_history(between):
     ("text", "expected"),
     [
         ("?????", "?????"),
+        ("A,turn\nB,\nX,\nA,", "ABXA"),
+        ("outcome,late\nA,no\nX,yes\nB,no\nB,no", "AXBB"),
         ("AXBAB\n?????\nAXB", "AXBAB?????AXB"),
         ("AXBABAX---\nAXB", "AXBABAX???AXB"),
         ("AXBAB-AXBB", "AXBAB?AXBB"),
@@ -100,7 +110,6 @@ def test_read(text, expected):
     [
         (f"Abba\n{ONE}", "line 1, 'Abba', could be a title or rounds"),
         ("A close one\nB\nX", "line 1, .* could be a title or rounds"),
-        ("A,turn\nB,\nX,\nA,", "'A' could be a heading or the first round"),
         (f"One: {ONE} (slow)", r"'\(' in round 13 of 'One' \(line 1\)"),
         ("A-X--B-A", "the dashes in 'A-X--B-A'"),
         ("AXB-AXB-AX", "the dashes"),

@@ -16,6 +16,11 @@ GROUPS = {
     "merged names": [("group", "round", "outcome"), *((n * (i == 1), i, c) for n, i, c in LONG)],
     "no rounds": [("group", "outcome"), *((name, cell) for name, _, cell in LONG)],
     "index": [("", "group", "outcome"), *((i, row[0], row[2]) for i, row in enumerate(LONG))],
+    "numbered through": [
+        ("No.", "group", "outcome"),
+        *((i, r[0], r[2]) for i, r in enumerate(LONG, 1)),
+    ],
+    "form with a range": [("Group", "Letters", "Guess"), *((*g, "1-12") for g in BOTH.items())],
     "no header": LONG,
     "a column each": [("Round", *BOTH), *zip(range(1, 13), ONE, TWO, strict=True)],
     "only columns": [BOTH, *zip(ONE, TWO, strict=True)],

@@ -98,8 +98,7 @@ def test_a_far_stray_cell_is_refused_before_it_takes_gigabytes(stray):
         while not wait([reading], timeout=0.02).done:
             for child in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
-                    if "workbook_process" in " ".join(child.cmdline()):
-                        peak = max(peak, child.memory_info().rss)
+                    peak = max(peak, child.memory_info().rss)
     assert "very far from the rest" in str(reading.exception())
     assert peak < 1e9
 
