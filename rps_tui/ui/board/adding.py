@@ -95,7 +95,9 @@ class AddDialog(FormDialog[GameFile]):
         self._rounds = TextField("rounds", "Rounds", _one_row(text))
         self._name_field = TextField("name", "Name", bad.name if bad else "")
         fields = [self._rounds, self._name_field]
-        super().__init__("Correct a row" if bad else "Add a group", about, fields, lambda _: self._games())
+        super().__init__(
+            "Correct a row" if bad else "Add a group", about, fields, lambda _: self._games()
+        )
         self._room, self._preview = room, TextPanel(classes="fit")
         self.draft_key, self._in_a_file = draft_key, bad.row.text.strip() if bad and bad.row else ""
         self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.

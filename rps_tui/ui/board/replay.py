@@ -60,7 +60,7 @@ class Replay(Widget):
         if not self.paused and self._asked == self.shown:
             self.advance()
 
-    @work(thread=True, name="replay", exclusive=True, exit_on_error=False)
+    @work(thread=True, name="replay", description="replay", exclusive=True, exit_on_error=False)
     def _pool(self, groups: tuple[GroupResult, ...]) -> Pooled:
         return pool([result.own.model for result in groups], checkpoint)
 

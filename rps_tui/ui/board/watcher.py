@@ -75,7 +75,8 @@ class ClassWatcher(Widget):
             if games != self.has_caveat.keys():
                 self._running_workers["caveats"] = self._check(games, self.has_caveat)
 
-    @work(thread=True, name="scan", exit_on_error=False)
+    # Without a description Textual makes one from the arguments' repr, which takes seconds.
+    @work(thread=True, name="scan", description="scan", exit_on_error=False)
     def _scan(self, room: Classroom, earlier: ClassResult | None) -> ClassResult:
         room.scan()
         state, prior = room.snapshot()
@@ -83,11 +84,11 @@ class ClassWatcher(Widget):
             return earlier
         return fit_class(state, prior, checkpoint, earlier)
 
-    @work(thread=True, name="pool", exit_on_error=False)
+    @work(thread=True, name="pool", description="pool", exit_on_error=False)
     def _pool(self, fitted: ClassResult, earlier: ClassResult | None) -> ClassResult:
         return pool_class(fitted, checkpoint, earlier)
 
-    @work(thread=True, name="caveats", exit_on_error=False)
+    @work(thread=True, name="caveats", description="caveats", exit_on_error=False)
     def _check(
         self, games: set[GameResult], known: Mapping[GameResult, bool]
     ) -> dict[GameResult, bool]:
