@@ -54,7 +54,8 @@ def read_draws(data: bytes) -> StudentDraws:
     ) > limits.DRAWS.most:  # Quicker than reading them.
         lines = len(re.findall(r'\n(?=[ "]*\d)', sheet.text)) - (top[0].line - 2)
         limits.DRAWS.check(lines * len(columns.k))
-    owner, values = _read_rows(chain(top, rest), header, columns)
+    unended_line = 0 if data.endswith((b"\n", b"\r")) else sheet.text.count("\n") + 1
+    owner, values = _read_rows(chain(top, rest), header, columns, unended_line)
 
     lengths = np.bincount(owner)
     if lengths.min() < lengths.max():
@@ -161,8 +162,13 @@ def _is_numbers(cells: list[str]) -> bool:
     return 2 * len(numbers) >= len(cells[:50]) and not _is_comment(cells) and "k" not in cells
 
 
-def _read_rows(rows: Iterator[Row], header: list[str], columns: Columns) -> tuple[Ints, Floats]:
-    """Each row's chain, and an array of [column, row] with the columns of k and then of theta."""
+def _read_rows(
+    rows: Iterator[Row], header: list[str], columns: Columns, unended_line: int
+) -> tuple[Ints, Floats]:
+    """Each row's chain, and an array of [column, row] with the columns of k and then of theta.
+
+    `unended_line` is the number of a last line that has no line break, or 0.
+    """
     chains: dict[str, int] = {}  # Name -> number, in the order met.
     owners: list[int] = []
     values: list[Floats] = []
@@ -173,6 +179,12 @@ def _read_rows(rows: Iterator[Row], header: list[str], columns: Columns) -> tupl
             line = next(row.line for row in batch if len(row.cells) > len(header))
             raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")
         cells += [("",) * len(batch)] * (len(header) - len(cells))
+        last = batch[-1]
+        short = batch[1:] and len(last.cells) < len(batch[-2].cells)
+        if short and last.line == unended_line:
+            raise UserError(
+                f"line {last.line}, the last, looks truncated; save or upload the file again"
+            )
         names = ("1",) * len(batch) if columns.chain is None else cells[columns.chain]
         if "" in names:
             line = batch[names.index("")].line
@@ -198,8 +210,9 @@ def _k(cells: Sequence[str], batch: list[Row]) -> Floats:
 
 
 def _theta(cells: Sequence[str], batch: list[Row], heading: str) -> Floats:
+    """Draws of a theta. Values over 1 are let through: the check names them as not normalised."""
     theta = _numbers(cells)
-    if not (good := (theta >= 0) & (theta <= 1)).all():
+    if not (good := (theta >= 0) & np.isfinite(theta)).all():
         at = int(good.argmin())
         raise UserError(
             f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}; each draw of theta "

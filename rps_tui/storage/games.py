@@ -1,5 +1,6 @@
 """Opening games: a session, a score sheet, a stream, or folders of them."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -135,27 +136,29 @@ class FolderScanner:
         return tuple(source for _, source in known.values())
 
     def _files(self) -> list[Path]:
+        """The files that may hold games, each once. This runs many times a second with phones."""
         found: dict[Path, Path] = {}
         others = []
         for given in self.paths:
             with files.naming_errors(given):
+                real = given.resolve()
                 if not given.is_dir():
-                    # A shell's *.json names the class file too.
-                    if not is_class_file(given):
-                        found.setdefault(given.resolve(), given)
+                    found.setdefault(real, given)
                     continue
-                for path in sorted(given.iterdir(), key=lambda p: wording.natural_order(p.name)):
-                    # Hidden files, and the ones that Office keeps beside an open workbook.
-                    if path.name.startswith((".", "~$", BOARD_STEM)) or not path.is_file():
+                with os.scandir(given) as listing:
+                    # Not hidden files, nor the ones that Office keeps beside an open workbook.
+                    entries = [e for e in listing if not e.name.startswith((".", "~$", BOARD_STEM))]
+                for entry in sorted(entries, key=lambda e: wording.natural_order(e.name)):
+                    path, name = given / entry.name, entry.name.lower()
+                    if name.endswith(_NEVER_GAMES) or not entry.is_file():
                         continue
-                    if is_class_file(path):
-                        continue
-                    if path.name.lower().endswith(SUFFIXES):
-                        found.setdefault(path.resolve(), path)
-                    elif path.suffix.lower() not in _NEVER_GAMES:
+                    if name.endswith(SUFFIXES):
+                        target = path.resolve() if entry.is_symlink() else real / entry.name
+                        found.setdefault(target, path)
+                    else:
                         others.append(path)
         self.passed_over = tuple(others)
-        return list(found.values())
+        return [path for path in found.values() if not is_class_file(path)]
 
 
 def _attempt(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:

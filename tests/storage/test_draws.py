@@ -113,7 +113,7 @@ def test_a_theta_that_cannot_be_placed_is_a_question(headings):
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
-        (gzip.compress(b"X\n"), ".rds"),
+        (gzip.compress(b"X\n", mtime=0), ".rds"),
         (b'{"k": [3, 4]}', "JSON"),
         (b"[3, 4, 5]", "JSON"),
         (rb"{\rtf1\ansi k}", "RTF"),
@@ -157,6 +157,10 @@ def test_many_rows_in_the_columns_of_our_own_export():
     assert draws.notes == ()
 
 
+def test_a_theta_over_1_is_left_for_the_check_to_name():
+    assert read("k,theta1_A\n3,41.5\n").theta[0, 0].tolist() == [[41.5]]
+
+
 def test_k_may_be_zero():
     assert read("k\n0\n3\n").k.tolist() == [[0, 3]]
 
@@ -176,6 +180,8 @@ def test_k_may_be_zero():
         ("3,0.5\n4,0.2\n", "no headings"),
         ("501 11\n502 14\n503 9\n", "CODA"),
         ("k,Freq\n4,1\n7,2\n", "'Freq' it looks like a table of frequencies"),
+        ("k,theta1_A,theta1_X\n3,0.1,0.2\n4,0.", "line 3, the last, looks truncated"),
+        ("k,theta1_A\n3,-0.5\n", "'theta1_A' is '-0.5' in line 2"),
         ("a,b\n3,4\n", "no column is headed k"),
         ("k,k\n3,4\n", "more than one column"),
         ("k,theta1_A,theta1_1\n3,0.1,0.1\n", "the same theta"),
