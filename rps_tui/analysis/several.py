@@ -48,13 +48,13 @@ def headline(found: SeveralChanges) -> str:
 
 def odds_sentence(found: SeveralChanges) -> str:
     before, after = (_in_words(odds(pmf)) for pmf in (found.prior_count_pmf, found.count_pmf))
-    return f"Odds on two or three changes: {before} before these rounds, {after} after them."
+    return f"Odds on two or three changes: {before} at first, and now {after}."
 
 
 def _in_words(ratio: float) -> str:
     if ratio == 1:
-        return "1:1"
+        return "even"
     if not 1 / _SURE < ratio < _SURE:
         return "overwhelming" if ratio > 1 else "next to nil"
     larger = wording.bayes_factor(abs(math.log10(ratio)))
-    return f"{larger}:1" if ratio > 1 else f"1:{larger}"
+    return f"{larger} to 1 {'for' if ratio > 1 else 'against'}"

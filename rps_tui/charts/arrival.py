@@ -57,7 +57,7 @@ def arrival(
     )
     for stage in found:
         picture += row(_where(stage, ruler, each), _evidence(stage), _chances(stage))
-    key = legend(("█", "draws", "rounds played"), ("█", "faint", "still to come"))
+    key = legend(("|", "strong", "the last round played"))
     axis, real = ruler.x_axis(), true_round(truth)
     if real is not None and real < model.n:
         marker = " " * (ruler.margin + 1 + int(ruler.column_of(real))) + f"▲ truth: {real:,}  "
@@ -74,7 +74,8 @@ def _where(stage: Stage, ruler: Plot, height: int) -> Picture:
         Text.assemble(
             label.rjust(ruler.margin) + " ",
             (row.plain[:played], "draws"),
-            (row.plain[played:], "faint"),
+            ("|" if 0 < played < ruler.columns else row.plain[played : played + 1], "strong"),
+            (row.plain[played + 1 :], "faint"),
         )
         for label, row in zip(labels, rows, strict=True)
     ]

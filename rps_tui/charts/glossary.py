@@ -10,7 +10,7 @@ QUESTIONS = (
     "What were the chances in each round? A step up or down is the change.",
     "How is one sample made? Three steps, each using the result of the others.",
     "Can we trust the samples? Every chain should look like the exact answer.",
-    "Does the prior matter? Only where the three bars of a group differ in height.",
+    "Does the prior matter? Only where three bars side by side differ in height.",
     "How did the answer grow? Read down: the rounds take over from the prior.",
     "How often would a game like this reveal a change? Add the top two bars.",
     "Was one change enough? See how far the rounds moved the odds on more.",

@@ -34,7 +34,7 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
     narrower = width - 4  # The games' chances need more room on the right than the gauge does.
     count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
     games = _games(model, count, narrower) if count > 0 and n > 1 else []
-    title = f"When? A change is likeliest after round {k_prior.mode(prior):,}"
+    title = f"When? Around round {prior.m:,.6g}; the peak is at {k_prior.mode(prior):,}"
     when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], narrower, room - len(games))
     return when + games + beliefs
 

@@ -27,7 +27,7 @@ def sweep_steps(
     cut, k = int(sweep.cut[0]), int(sweep.k[0])
     origin = "a first guess" if number == 1 else "where the last sweep ended"
     if sweep.collapsed:
-        origin = "taken afresh from the exact posterior"
+        origin = "a fresh k, so that no chain stays stuck"
     start = f"Sweep {number:,} cuts the rounds at "
     picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
     picture += _cut_outcomes(model, cut, max(width, 10), 2 if height < 24 else 4)

@@ -3,6 +3,7 @@
 import re
 
 from rps_tui.errors import UserError
+from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.storage import games
 
 
@@ -16,6 +17,9 @@ def is_pasted_game(text: str) -> bool:
         return False
     if re.search(r"\S[:\t\n]\s*\S.*\S", text, re.DOTALL):  # A name, or a table.
         return True
+    letters = re.findall(r"[^\W\d]", text.upper())
+    if 2 * sum(letter in OUTCOMES for letter in letters) < len(letters) and len(letters) > 8:
+        return True  # Prose, which the reader will refuse.
     try:
         games.open_text(text, "pasted")
     except games.AmbiguousSheet:

@@ -19,8 +19,9 @@ class Tour:
 
     def __init__(self, lesson: Lesson, folder: Path) -> None:
         self._lesson, self._folder = lesson, folder
+        self._game_path = folder / "your-game.json"
         self.progress = tour_progress.load(folder / "progress.json")
-        if self.progress.step not in range(len(STEPS) - 1):  # A finished tour begins again.
+        if self.progress.step not in range(len(STEPS)):
             self.progress = Progress()
         self.match = self._match()
 
@@ -30,13 +31,16 @@ class Tour:
 
     def begin(self, again: bool) -> None:
         """Set the lesson up for the saved step or, with `again`, for the first."""
-        lesson, game = self._lesson, self._folder / "your-game.json"
+        lesson, game = self._lesson, self._game_path
         if again:
             self.progress = Progress()
             self.match = self._match()
         self._save()
         with files.naming_errors(game):
-            game.unlink(missing_ok=True)
+            if again and game.exists():
+                kept = game.rename(next(files.unused_paths(self._folder, "earlier-game", ".json")))
+                lesson.exit_lines.append(f"Your earlier game is in {kept}")
+            game.unlink(missing_ok=True)  # It is made again from the saved moves.
         samples.copy_to(self._folder / "samples", force=True)
         lesson.open_class([self._folder / "samples" / "class"])
         lesson.open(game)
@@ -48,6 +52,7 @@ class Tour:
     def play(self, move: str) -> None:
         if self.step.name != "play" or len(self.match.yours) >= ROUNDS:
             raise UserError("the game is over. Press > to go on")
+        self.view_own_game()
         self.match.play(move)
         self.progress.yours, self.progress.its = self.match.yours, self.match.its
         self._lesson.log.log(self.match.outcomes[-1])
@@ -62,6 +67,7 @@ class Tour:
         elif name == "count":
             text = _whole(text, 0, 12, "")
         self.progress.answers[name] = text
+        self.view_own_game()
         self._lesson.log.amend(truth=self._truth())
         self._save()
         return True
@@ -71,13 +77,30 @@ class Tour:
         lesson = self._lesson
         if by > 0 and len(self.match.yours) < FEWEST_ROUNDS:
             raise UserError(f"play at least {FEWEST_ROUNDS} rounds first, with r, p and s")
-        lesson.view_logged_game()
+        self.view_own_game()
         if by > 0:
             lesson.prior()  # Raises while the form holds a mistake.
         self.progress.prior = dict(lesson.viewed.chosen_prior)
         self.progress.step = min(max(self.progress.step + by, 0), len(STEPS) - 1)
         lesson.verdict_hidden = self.progress.step <= _index("verdict")
         self._save()
+
+    def view_own_game(self) -> None:
+        """Go back to the student's game, from any other that they have opened or started."""
+        if self._lesson.log.autosaver.path != self._game_path.resolve():
+            self._lesson.open(self._game_path)
+        self._lesson.view_logged_game()
+
+    def question_text(self) -> str:
+        """This step's question and, where it asks for a round, the student's moves by round."""
+        assert self.step.question
+        rows = [self.step.question.text]
+        if self.step.name == "caught on":
+            yours, rows = self.match.yours, [*rows, "", "Your moves:"]
+            for start in range(0, len(yours), 20):
+                tens = (yours[at : at + 10] for at in (start, start + 10))
+                rows.append(f"from round {start + 1:2}  {' '.join(tens)}")
+        return "\n".join(rows)
 
     def _match(self) -> RiggedMatch:
         rng = np.random.default_rng(self._lesson.settings.seed)

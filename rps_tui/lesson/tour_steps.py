@@ -180,7 +180,8 @@ STEPS = (
         lambda now: now.view == 4 and now.sweep_steps == 3,
         lambda now: (
             "That sweep made one sample of k. One says little, but repeat it thousands of times "
-            "and each k comes up as often as the posterior says."
+            "and each k comes up as often as the posterior says. "
+            "The first few, the burn-in, are dropped."
         ),
     ),
     Step(
@@ -193,7 +194,7 @@ STEPS = (
         lambda now: now.finished,
         lambda now: (
             "The bars met the dots. That is why we sample here: most real models have no dots, "
-            "and you have now seen that the method finds them."
+            "and you have now seen that the method finds them. F1 defines the other words here."
         ),
     ),
     Step(
@@ -223,7 +224,8 @@ STEPS = (
         "Press > to guess how many changed.",
         lambda now: "count" in now.answers,
         lambda now: (
-            f'You guess {now.answers["count"]}. Remember that "cannot tell" is not "no change".'
+            f'You guess {now.answers["count"]}. One game is little data: '
+            'even "no sign" can hide a change.'
         ),
         Question("How many of the twelve groups really changed?", "Groups"),
     ),

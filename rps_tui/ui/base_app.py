@@ -25,6 +25,7 @@ from rps_tui.ui.keyboard import KeyboardApp
 T = TypeVar("T")
 
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "backspace": "Bksp", "delete": "Del"}
+_KEY_NAMES |= {"pagedown": "PgDn"}
 
 
 class LessonApp(KeyboardApp):

@@ -12,10 +12,12 @@ from textual import events
 from textual.app import App
 from textual.widgets import Input
 
+from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
 
 # Keys that come closer together than this were not typed by hand, nor by holding one down.
 _PASTE_GAP_SECONDS = 0.02
+_STALL_SECONDS = 0.1  # Once two have, a busy machine may hold up the rest for this long.
 _WHITESPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
 
 
@@ -40,17 +42,21 @@ class KeyboardApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
         elif isinstance(event, events.Key) and self._may_be_pasted(event):
-            if self._held and event.time - self._held[-1].time > _PASTE_GAP_SECONDS:
+            if self._held and event.time - self._held[-1].time > self._longest_gap:
                 await self.release_held_keys()
                 await self.on_event(event)
                 return
             self._held.append(event)
             asyncio.get_running_loop().call_later(
-                _PASTE_GAP_SECONDS, self.call_later, self._release_if_last, event
+                self._longest_gap, self.call_later, self._release_if_last, event
             )
         else:
             await self.release_held_keys()
             await self.handle_input(event)
+
+    @property
+    def _longest_gap(self) -> float:
+        return _PASTE_GAP_SECONDS if len(self._held) < 2 else _STALL_SECONDS
 
     def _may_be_pasted(self, key: events.Key) -> bool:
         is_text = key.is_printable or (key.key in _WHITESPACE and bool(self._held))
@@ -77,6 +83,8 @@ class KeyboardApp(App[None], inherit_bindings=False):
             await self.screen.paste(event.text)
         elif isinstance(field := self.focused, Input):
             field.replace(one_line(event.text), *field.selection)
+        else:
+            raise UserError("nothing here takes a paste")
         await self.deliver_results()
 
     async def press_key(self, key: str) -> None:

@@ -140,7 +140,9 @@ class ObserverScreen(LessonScreen):
         except AmbiguousSheet as question:
             from rps_tui.ui.dialogs.reading import ReadingDialog
 
-            await self.app.ask(ReadingDialog(question), partial(self.paste, text))
+            readings = tuple(reading for reading in question.readings if len(reading.games) == 1)
+            dialog = ReadingDialog(AmbiguousSheet(question.doubt, readings or question.readings))
+            await self.app.ask(dialog, partial(self.paste, text))
         except UserError as error:
             self.app.bell()
             raise UserError(f"nothing was pasted: {error}") from None

@@ -35,8 +35,8 @@ from rps_tui.ui.widgets.text_panel import TextPanel
 _LABELS = {
     "d1": "How sure that play starts even (worth this many rounds)",
     "d2": "How sure that it is even after a change (the same units)",
-    "m": "The round after which we expect the change",
-    "v": "How unsure we are of that round (a variance, m to m² + m)",
+    "m": "The round after which the change comes, on average",
+    "v": "How unsure we are of that round (its variance)",
     "kmax": "The latest round at which the change could come",
 }
 _IN_WORDS = ("about", "give_or_take", "chance")
@@ -68,12 +68,12 @@ class PriorScreen(LessonScreen):
             parts = Label(name, classes="name"), self._fields[name], Label(label)
             yield HorizontalGroup(*parts, classes="field")
         words = Label("Or say: about round"), about, Label("give or take"), give_or_take
-        yield HorizontalGroup(*words, Label("or no change:"), chance, classes="field", id="words")
+        yield HorizontalGroup(*words, Label("or never:"), chance, classes="field", id="words")
         yield self._error
         yield self._chart
 
     def on_mount(self) -> None:
-        self._fields["chance"].placeholder = "1 in ?"
+        self._fields["chance"].placeholder = "e.g. 25%"
         for name, field in self._fields.items():
             # A watcher runs at once. Input.Changed is queued, and in a burst F4 would overtake it.
             self.watch(field, "value", partial(self._typed, name), init=False)

@@ -17,7 +17,7 @@ from rps_tui.ui.analysis.screen import AnalysisScreen
 from rps_tui.ui.app import RpsApp
 from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.play import MOVE_BINDINGS
-from rps_tui.ui.screen import LessonScreen
+from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.widgets.fields import ChoiceField, Field, TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
 
@@ -90,6 +90,9 @@ class TourApp(RpsApp):
         step, self._response = self.tour.step, None
         self._begun = False  # Until the step's screen is as it should be found.
         await self.go(step.mode)
+        if step.mode in ("prior", "analyse"):  # On being left, the board offers one of its groups.
+            self.tour.view_own_game()
+            self.main_screen.enter()
         if step.view:
             await self.press_key(step.view)
         screen = self.main_screen
@@ -111,7 +114,7 @@ class TourApp(RpsApp):
         if question.options:
             field = ChoiceField("answer", question.label, question.options)
         return FormDialog(
-            "Your turn", question.text, [field], lambda v: self.tour.answer(v["answer"])
+            "Your turn", self.tour.question_text(), [field], lambda v: self.tour.answer(v["answer"])
         )
 
     def _situation(self) -> Situation:
@@ -142,5 +145,7 @@ class TourApp(RpsApp):
         said, task = (
             (self._response, "Press > to go on.") if self._response else (step.text, step.task)
         )
+        if not self._response and not step.question and self.current_mode != step.mode:
+            task = f"{SCREEN_KEYS[step.mode].upper()} goes back to this step's screen."
         number = f"Step {self.tour.progress.step + 1} of {len(STEPS)}"
         return [Text.assemble((number, "chosen"), f" {said} ", (task, "draws"))]

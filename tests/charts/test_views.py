@@ -168,7 +168,7 @@ def test_view_9_asks_for_more_changes_only_when_there_are_more():
 
 def test_the_prior_shows_when_what_and_simulated_games():
     shown = text(priors(Prior.for_game(100), 100, 80, 13))
-    assert "likeliest after round 30" in shown
+    assert "Around round 50; the peak is at 30" in shown
     assert "close to even: A's chance is 26% to 41%" in shown
     cuts = [len(before) for before in re.findall(r"game \d ([AXB]+)\|[AXB]+ A ", shown)]
     assert len(cuts) == 3 and cuts == sorted(cuts)

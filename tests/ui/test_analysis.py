@@ -75,7 +75,7 @@ async def test_the_stepper_shows_the_kernels_own_numbers(folder):
         await user.press("4", *"s" * 31)
         sweep = own_chains(10).last
         theta1, theta2 = (" ".join(f"{p:.3f}" for p in np.exp(side)) for side in sweep.log_theta[0])
-        await user.sees("Sweep 10", "taken afresh", f"k = {sweep.cut[0]}", theta1)
+        await user.sees("Sweep 10", "a fresh k", f"k = {sweep.cut[0]}", theta1)
         assert "θ2 picked" not in user.text
         await user.press("s s")
         await user.sees(theta2, f"gives k = {sweep.k[0]}")
@@ -87,7 +87,7 @@ async def test_one_key_shows_the_papers_sampler_sticking(folder):
         await user.sees("The chains agree", "done", "two or more changes")
         assert "miss the exact answer" not in user.text
         await user.press("m")
-        await user.sees("paper samples", "The chains disagree", "miss the exact answer")
+        await user.sees('"paper" samples', "The chains disagree", "miss the exact answer")
 
 
 async def test_a_nudge_can_be_dropped_or_kept(folder):

@@ -211,6 +211,7 @@ async def test_rounds_deleted_in_the_editor_stay_in_the_file(folder):
         ("Table 1: XXB?XX\n", "XXB?XX"),
         ("round,result\n1,B\n2,Draw\n3,A\n", "BXA"),
         ("Table 1: XXBQXX", ""),
+        ("hello, a bad box", ""),
         ("axb" * 40, "AXB" * 40),
         ("axbsaxb-", "AXBAXB?"),  # A real burst, with a slip in it.
         ("axb qq axb", "AXBAXB"),
@@ -259,3 +260,10 @@ async def test_a_failed_save_is_tried_again_with_no_key(folder, monkeypatch):
             await user.sees("NOT SAVED")
         await user.until(lambda: "NOT SAVED" not in user.text)
         assert on_disk(folder).outcomes == "A"
+
+
+async def test_text_left_in_a_form_is_named_and_printed(folder):
+    async with running() as user:
+        await user.press("ctrl+g", *"Owls", "f4")
+        await user.sees("Typed, but not entered: Name: Owls")
+    assert user.exit_lines == ["Typed, but not entered:", "Name: Owls"]

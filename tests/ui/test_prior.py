@@ -14,9 +14,9 @@ CLEAR = SAMPLES / "clear-change.json"
 async def test_the_prior_in_words_follows_the_keys(folder):
     async with running() as user:
         await user.press("f3")
-        await user.sees("chance is 26% to 41%", "after round 30", "prior 8%", "game 1")
+        await user.sees("chance is 26% to 41%", "peak is at 30", "prior 8%", "game 1")
         await user.press("2 , 5 tab tab 2 0")
-        await user.sees("after round 12", "v 160")
+        await user.sees("peak is at 12", "v 160")
         assert (user.lesson.prior().d1, user.lesson.prior().m) == (2.5, 20)
         await user.press("ctrl+d")
         await user.sees("chance is 26% to 41%", "v 1000")
@@ -58,7 +58,7 @@ async def test_the_samplers_settings(folder):
         await user.press("f3 ctrl+g right down 0 enter")
         await user.sees("chains must be 1 or more")
         await user.press("backspace 2 down 3 0 enter f4 f")
-        await user.sees("60 / 60 paper samples")
+        await user.sees('60 / 60 "paper" samples')
         assert user.lesson.settings.sampler == "paper"
 
 

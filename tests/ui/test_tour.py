@@ -2,7 +2,7 @@ from pathlib import Path
 
 from rps_tui.lesson.state import Lesson
 from rps_tui.lesson.tour import Tour
-from rps_tui.storage import tour_progress, user_state
+from rps_tui.storage import games, tour_progress, user_state
 from rps_tui.ui.tour import TourApp
 from tests.ui.driver import QUICK, using
 
@@ -28,7 +28,7 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.sees("That was 100 rounds", "The game is over")
         assert set(user.app.tour.match.its) == {"P", "S"}
         await user.press("> > 4 0 0 enter")
-        await user.sees("from 1 to 99, or never")
+        await user.sees("from 1 to 99, or never", "from round 81 SSSSSSSSSS")
         await user.press("backspace enter")
         await user.sees("forbids Rock")
         await user.press(">")
@@ -56,14 +56,18 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.sees("holds your round 40", "Truth: after round 40")
         await user.press(">")
         await user.sees("Step 10", "12 groups")
-        await user.press("> 5 enter > 2")
+        await user.press("> 5 enter down enter f2 ctrl+t > 2")  # With a stroll off the path.
         await user.sees("of 12 changed", "Really 10 changed; you guessed 5")
         await user.press(">")
-        await user.sees("Step 12 of 12")
+        await user.sees("Step 12 of 12", "Your game · 100 rounds", "Strong evidence")
     assert not list(folder.iterdir())
 
     async with touring() as user:
-        await user.sees("start the tour")
+        await user.sees("go on from step 12")
+        await user.press("right enter")
+        await user.sees("Step 1 of 12", "0 rounds")
+    earlier = games.open_file(user_state.folder() / "tour" / "earlier-game.json")
+    assert earlier.games[0].outcomes == outcomes
 
 
 def test_saved_progress_of_version_1_and_a_damaged_file(tmp_path):

@@ -42,6 +42,11 @@ _NEXT_STEP = (
     "Press s: step 3 weighs every k by how well θ1 and θ2 fit, and picks one.",
     "That was one sweep, and one sample. Press s: its k is the next sweep's cut.",
 )
+_SAMPLER_NOTES = {
+    "gibbs": "the three steps, with a fresh k before every tenth sweep",
+    "paper": "the three steps alone, as the published article has them",
+    "collapsed": "a fresh k before every sweep",
+}
 _ACTIONS_OF_VIEWS = {  # Those that belong to some views only.
     "outcome": {View.THETA},
     "next_sampler": {View.MIXING},
@@ -234,6 +239,8 @@ class AnalysisScreen(LessonScreen):
     def _question_text(self) -> str:
         if self.view == View.SWEEP and self.paused:
             return _NEXT_STEP[self.options.steps]
+        if self.view == View.WHAT_IF and not self.lesson.secret_shown:
+            return "How often would a game like this reveal a change?"
         if self.view == View.PRIORS and self.options.nudged:
             return "The verdict above is still the old prior's. Enter keeps this one; Esc drops it."
         return glossary.QUESTIONS[self.view - 1]
@@ -300,7 +307,7 @@ class AnalysisScreen(LessonScreen):
         sampler = SAMPLERS[(SAMPLERS.index(settings.sampler) + 1) % len(SAMPLERS)]
         self.lesson.settings = replace(settings, sampler=sampler)
         self._follow_lesson()
-        self.app.say(f"Sampler: {sampler}")
+        self.app.say(f'Sampler "{sampler}": {_SAMPLER_NOTES[sampler]}.')
 
     def action_pick(self, step: int) -> None:
         if self.view == View.WHAT_IF:

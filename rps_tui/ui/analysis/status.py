@@ -52,7 +52,7 @@ class SamplerStatus(TextPanel):
             return []
         settings, done = snapshot.settings, len(snapshot.sweeps)
         total = settings.chains * settings.draws
-        sampler = "" if settings.sampler == Settings.sampler else f"{settings.sampler} "
+        sampler = "" if settings.sampler == Settings.sampler else f'"{settings.sampler}" '
         if done < settings.burn_in:
             count = f"{sampler}burn-in {done:,} / {settings.burn_in:,}"
         else:

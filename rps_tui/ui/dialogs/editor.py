@@ -25,7 +25,7 @@ class Editor(Dialog[bool]):
         Binding("minus,question_mark", f"overwrite('{MISSED}')", "Missed"),
         Binding("i,insert", "insert", "Insert"),
         Binding("delete,backspace", "delete", "Delete"),
-        Binding("u", "put_back", "Put back"),
+        Binding("u", "put_back", show=False),
         Binding("enter", "dismiss(True)", "Keep"),
     ]
 
@@ -39,9 +39,6 @@ class Editor(Dialog[bool]):
 
     def result_if_interrupted(self) -> bool:
         return True
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "put_back" or self._draft.lost is not None
 
     def action_cancel(self) -> None:
         self.dismiss(False)
@@ -65,7 +62,6 @@ class Editor(Dialog[bool]):
     def action_put_back(self) -> None:
         self._draft.put_back()
         self._grid.show(self._paint)
-        self.refresh_bindings()
 
     def _paint(self, width: int, height: int) -> Picture:
         draft, rows = self._draft, min(max(self.size.height - 4, 3), 12)

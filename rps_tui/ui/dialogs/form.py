@@ -12,7 +12,13 @@ from textual.widgets import Label
 from rps_tui.charts.layout import wrapped
 from rps_tui.errors import UserError
 from rps_tui.ui.dialogs.dialog import Dialog
-from rps_tui.ui.widgets.fields import FIELD_BINDINGS, Field, focus_field, focus_next_field
+from rps_tui.ui.widgets.fields import (
+    FIELD_BINDINGS,
+    Field,
+    TextField,
+    focus_field,
+    focus_next_field,
+)
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 T = TypeVar("T")
@@ -29,6 +35,7 @@ class FormDialog(Dialog[T]):
         super().__init__(heading)
         self.fields = {str(field.id): field for field in fields}
         self._about, self._read = about, read
+        self._first_values = self.values()
 
     def compose_body(self) -> ComposeResult:
         yield TextPanel(lambda width, _: wrapped(self._about, width), id="about", classes="fit")
@@ -41,6 +48,19 @@ class FormDialog(Dialog[T]):
 
     def values(self) -> dict[str, str]:
         return {name: field.value.strip() for name, field in self.fields.items()}
+
+    def result_if_interrupted(self) -> T | None:
+        """Nothing is applied, but text that was typed is named now, and again on quitting."""
+        typed = [
+            f"{field.label}: {field.value}"
+            for name, field in self.fields.items()
+            if isinstance(field, TextField) and field.value.strip() != self._first_values[name]
+        ]
+        if typed:
+            heading = "Typed, but not entered:"
+            self.app.lesson.unsaved_text[heading] = "; ".join(typed)
+            self.app.say(f"{heading} {'; '.join(typed)}", "bad")
+        return None
 
     def show_error(self, error: UserError | None) -> None:
         self.query_one("#error", TextPanel).show_text(Text(f"▲ {error}", "bad") if error else "")

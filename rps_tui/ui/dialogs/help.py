@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.reactive import var
 from textual.widgets import Label, Static
 
+from rps_tui.errors import UserError
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.screen import LessonScreen
 
@@ -55,6 +56,13 @@ class KeyList(Dialog[str]):
         table = Static(Content("\n").join(lines))
         table.auto_links = False
         return table
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.refresh_bindings)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        scrollers = self.query("#content")
+        return action != "scroll_content" or any(each.max_scroll_y for each in scrollers)
 
     def action_pick(self, key: str) -> None:
         self.app.call_later(self._pick, key)  # A click, which takes its turn among the keys.
@@ -112,4 +120,7 @@ class Menu(KeyList):
 
     def action_choose(self) -> None:
         rows, number = self._own + self._everywhere, int(self.number or 0)
-        self.dismiss(rows[number - 1][0].key if 1 <= number <= len(rows) else None)
+        if number > len(rows):
+            self.number = ""
+            raise UserError(f"the lines are 1 to {len(rows)}")
+        self.dismiss(rows[number - 1][0].key if number else None)
