@@ -37,6 +37,8 @@ class Sampler:
     kmax: int = PRIOR.kmax
     cut: int = 0
     likeliest: bool = False
+    step_2_skips: bool = False  # Python's y[k + 1 :]
+    step_2_past_end: bool = False  # R's y[(k + 1):n]
 
     def log_h(self) -> np.ndarray:
         """For k = 1, ..., n + 1, and last for all larger k, which have one likelihood."""
@@ -62,6 +64,8 @@ WRONG = {
     "d1 and d2 swapped": Sampler("d-swapped", alpha=(PRIOR.d2 / 3, PRIOR.d1 / 3)),
     "the printed update": Sampler("printed-update", count_weights=(PRIOR.d1, PRIOR.d2)),
     "the likeliest k": Sampler("likeliest-k", likeliest=True),
+    "step 2 counts past the end": Sampler("counts-past-end", step_2_past_end=True),
+    "step 2 leaves out round k + 1": Sampler(step_2_skips=True),
 }
 
 
@@ -77,7 +81,13 @@ def run(
         np.array([getattr(each, name) for each in samplers])[:, None, :, None]
         for name in ("alpha", "count_weights")
     )
-    alpha = (prior + weights * counts).reshape(-1, len(ks), 2, 3)
+    alpha = prior + weights * counts
+    for i, each in enumerate(samplers):
+        if each.step_2_skips:
+            alpha[:, i, :-1, 1] = alpha[:, i, 1:, 1]
+        if each.step_2_past_end:
+            alpha[:, i, ROUNDS - 1 :, 1] = alpha[:, i, [ROUNDS - 2], 1]
+    alpha = alpha.reshape(-1, len(ks), 2, 3)
     counts = counts.reshape(-1, len(ks), 6).swapaxes(1, 2).copy()
     log_h = np.tile([each.log_h() for each in samplers], (len(models), 1))
     likeliest = np.tile([each.likeliest for each in samplers], len(models))
@@ -113,13 +123,14 @@ def submissions(
     yield "k written 1 too high", "k-too-high", k[[0]] + 1, None
     yield "k written 1 too low", "k-too-low", k[[1]] - 1, None
     for i, (label, sampler) in enumerate(WRONG.items(), RIGHT_CHAINS):
-        yield label, sampler.mistake, k[[i]], None
+        in_step_2 = sampler.step_2_skips or sampler.step_2_past_end
+        yield label, sampler.mistake, k[[i]], theta[[i]] if in_step_2 else None
     yield "k shuffled", "thetas-unpaired", rng.permuted(k[[2]], axis=1), theta[[2]]
     yield "thetas of the sweep before", "thetas-unpaired", k[[3], 1:], theta[[3], :-1]
 
 
 def passes_self_test(model: Posterior, k: np.ndarray, theta: np.ndarray | None) -> bool:
-    """Whether the starter scripts' own test would pass, if this were the practice game."""
+    """Whether the starters' test of the whole sampler would pass, if this were the practice game."""
     drawn = np.bincount(k.clip(0, ROUNDS).ravel(), minlength=ROUNDS + 1)[1:] / k.size
     means = np.tensordot(model.k_pmf, model.alpha / model.alpha.sum(2, keepdims=True), 1)
     near = theta is None or np.abs(theta.mean(axis=(0, 1)) - means).max() < THETA_ALLOWANCE

@@ -31,6 +31,7 @@ _K_RISK, _THETA_RISK, _PAIRING_RISK = 0.004, 0.002, 0.0005
 # A smaller difference may be a burn-in that was kept, or a rare mode not yet visited.
 _LEAST_DIFFERENCE = 0.01
 _ROUNDING = 5e-4  # A theta may have been written with three decimals.
+_SUM_ROUNDING = 0.02
 _K_LEVELS = np.array([0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98])
 _THETA_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _MOST_K_PAIRED = 500
@@ -56,6 +57,9 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     shown = k.clip(1, n)
     found = diagnose(shown, model.k_cdf)
     k_pmf = np.bincount(shown.ravel() - 1, minlength=n) / k.size
+    if sides := _unnormalised(theta):
+        finding = f"The draws of {' and '.join(sides)} are not probabilities that sum to 1."
+        return Check("disagrees", found, k_pmf, finding, mistakes.UNNORMALISED)
     if found.ess is None or found.ess < LEAST_ESS:
         return Check("too few", found, k_pmf, _too_few(found))
 
@@ -65,7 +69,8 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     wrong_thetas = evidence.misfit_thetas(right)
 
     def fits(target: Target) -> bool:
-        return evidence.k_fits(target) and not (k_agrees and evidence.misfit_thetas(target))
+        by_thetas = k_agrees or target.mistake == mistakes.PAST_END  # Which may hardly move k.
+        return evidence.k_fits(target) and not (by_thetas and evidence.misfit_thetas(target))
 
     columns_agree = k_agrees and not wrong_thetas
     fitting = [] if columns_agree else [target for target in suspects if fits(target)]
@@ -86,6 +91,18 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     else:
         finding = _disagreement(evidence, right, found, mistake)
     return Check("disagrees", found, k_pmf, finding, mistake)
+
+
+def _unnormalised(theta: Thetas) -> list[str]:
+    """The thetas whose columns mostly sum to over 1, or to under 1 though all three are given."""
+    sides = []
+    for side in (0, 1):
+        if columns := [values for at, values in theta.items() if at[0] == side]:
+            excess = np.sum(columns, axis=0) - 1
+            error = np.abs(excess) if len(columns) == len(OUTCOMES) else excess
+            if np.mean(error > _SUM_ROUNDING) > 0.5:
+                sides.append(f"theta{side + 1}")
+    return sides
 
 
 def _k_events(right: Target, suspects: Sequence[Target]) -> NDArray[np.bool_]:

@@ -24,65 +24,76 @@ class Mistake:
     cure: str
 
     def __str__(self) -> str:
-        return f"This fits {self.what} ({self.name}). {self.cure}"
+        return f"The likely mistake ({self.name}): {self.what}. {self.cure}"
 
 
 TOO_HIGH = Mistake(
     "k-too-high",
-    "k off by one, too high",
+    "k is off by one: it is 1 too high",
     "k is the last round of the old strategy, not the first of the new, "
-    "so c1 counts rounds 1 to k.",
+    "so step 1 counts rounds 1 to k.",
 )
 TOO_LOW = Mistake(
     "k-too-low",
-    "k off by one, too low",
-    "Rounds are numbered from 1 and c1 includes round k, so add 1 to an index that starts at 0.",
+    "k is off by one: it is 1 too low",
+    "Rounds are numbered from 1, so add 1 to an index that starts at 0. "
+    "Step 1 counts rounds 1 to k, and step 2 the rest.",
 )
 NO_PRIOR = Mistake(
     "no-k-prior",
-    "the prior of k left out",
+    "the prior of k is left out",
     "In step 3, multiply the likelihood of each k by h(k).",
 )
 STOPS_EARLY = Mistake(
     "k-stops-at-n",
-    "k drawn only from within the game",
+    "k is drawn only from within the game",
     "Let k run on to kmax: every k >= n has the likelihood of no change.",
 )
 NEGATIVE_BINOMIAL = Mistake(
     "negative-binomial",
-    "a wrong negative binomial, such as size = v",
+    "the negative binomial has wrong parameters",
     "With mean m and variance v, R's size (SciPy's n) is m^2 / (v - m), "
     "and R's prob (SciPy's p) is m / v.",
 )
 WHOLE_D = Mistake(
     "d-not-divided",
-    "Dirichlet parameters d instead of d/3",
+    "the Dirichlet parameters have d instead of d/3",
     "Steps 1 and 2 draw from Dirichlet(d/3 + counts).",
 )
 SWAPPED_D = Mistake(
     "d-swapped",
-    "d1 and d2 swapped",
+    "d1 and d2 are swapped",
     "d1 belongs to theta1, before the change, and d2 to theta2, after it.",
 )
 AS_PRINTED = Mistake(
     "printed-update",
-    "the update as the paper prints it",
+    "the update is the one that the paper misprints",
     "Dirichlet(d * (1/3 + counts)) is a misprint: use Dirichlet(d/3 + counts).",
 )
 LIKELIEST_K = Mistake(
     "likeliest-k",
-    "the likeliest k taken in place of a draw",
+    "the likeliest k is taken in place of a draw",
     "In step 3, draw k at random with probabilities in proportion to the weights.",
 )
 UNPAIRED = Mistake(
     "thetas-unpaired",
-    "thetas that do not belong with their k",
+    "the thetas do not belong with their k",
     "Save k and the thetas of one sweep in one row, and never sort or shuffle a column alone. "
     "If you draw k with the thetas integrated out, draw the thetas after it.",
 )
+UNNORMALISED = Mistake(
+    "thetas-unnormalised",
+    "the thetas do not sum to 1",
+    "A Dirichlet draw is three gamma draws, each divided by the sum of the three.",
+)
+PAST_END = Mistake(
+    "counts-past-end",
+    "the last round is counted twice when k >= n",
+    "No rounds follow such a k, but R's (k + 1):n then counts backwards. Use y[seq_along(y) > k].",
+)
 STUCK = Mistake(
     "stuck",
-    "a right sampler that is stuck in part of the posterior",
+    "the sampler is right, but stuck in one region",
     "Start chains at different k, or now and then draw k with the thetas integrated out.",
 )
 
@@ -146,6 +157,8 @@ def simulated(model: Posterior, k: Ints) -> list[Target]:
     starts = np.quantile(k.clip(1, len(model.counts)), levels, method="nearest")
     stuck = run_sweeps(STUCK, model, starts)
     others = [run_sweeps(mistake, model, starts) for mistake in (AS_PRINTED, LIKELIEST_K)]
+    if len(model.counts) > 1:
+        others += [run_sweeps(PAST_END, model, starts), _past_end_in_step_3_too(model)]
     # Right sweeps that close much of the gap are not stuck, whatever else is wrong.
     left = np.abs(np.cumsum(stuck.weights) - model.k_cdf).max()
     stays = left > max(gap(k.clip(1), model.k_cdf) / 2, 2 * stuck.error)
@@ -155,10 +168,11 @@ def simulated(model: Posterior, k: Ints) -> list[Target]:
 def run_sweeps(mistake: Mistake | None, model: Posterior, k: Ints) -> Target:
     """Run a short chain of plain sweeps from each k, and return where the chains settle.
 
-    The sweeps make the mistake if it is AS_PRINTED or LIKELIEST_K, and are otherwise right.
+    The sweeps make the mistake if it is AS_PRINTED, PAST_END or LIKELIEST_K, and are else right.
     """
-    if mistake == AS_PRINTED:
-        model = _AsPrinted(**{field.name: getattr(model, field.name) for field in fields(model)})
+    if mistake in (AS_PRINTED, PAST_END):
+        kind = _AsPrinted if mistake == AS_PRINTED else _PastEnd
+        model = kind(**{field.name: getattr(model, field.name) for field in fields(model)})
     rng = np.random.default_rng(0)  # The same draws must always get the same answer.
     n = len(model.counts)
     # The last weight is that of all k >= n together, but only the likeliest of them can win.
@@ -184,6 +198,28 @@ class _AsPrinted(Posterior):
     def alpha(self) -> Floats:
         d = np.minimum([[self.prior.d1], [self.prior.d2]], 1e290)
         return self.prior_alpha + d * self.counts
+
+
+class _PastEnd(Posterior):
+    """Step 2 with the last round in its counts when k >= n."""
+
+    @cached_property
+    def alpha(self) -> Floats:
+        return _past_end_alpha(self)
+
+
+def _past_end_alpha(model: Posterior) -> Floats:
+    alpha = model.prior_alpha + model.counts
+    alpha[-1, 1] = alpha[-2, 1]
+    return alpha
+
+
+def _past_end_in_step_3_too(model: Posterior) -> Target:
+    """The target if step 3 counts that round twice too, which divides the odds of k >= n by 3."""
+    log_weights = model.log_h + model.log_likelihood
+    log_weights[-1] -= np.log(model.categories)
+    pmf = normalised(log_weights)
+    return Target(PAST_END, np.r_[0, pmf], pmf, _past_end_alpha(model))
 
 
 def _target(mistake: Mistake | None, model: Posterior, k_pmf: Floats) -> Target:

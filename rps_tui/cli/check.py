@@ -16,6 +16,7 @@ from rps_tui.analysis.fitting import fit, prior_for
 from rps_tui.charts.change import against_exact
 from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import Printer, strict_json
+from rps_tui.errors import UserError
 from rps_tui.storage import files
 from rps_tui.storage.draws import read_draws
 
@@ -39,6 +40,7 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     chosen = arguments.chosen_prior(args)
+    _refuse_class_games(args.game)
     given = inputs.load([args.game], args.group, inputs.read_options(args))
     game = inputs.only_game(given, "check")
     model = fit(game.outcomes, prior_for(game, chosen))
@@ -65,7 +67,22 @@ def run(args: argparse.Namespace) -> int:
     out.say(Text(found.finding, "draws" if found.result == "agrees" else "bad"))
     if found.mistake:
         out.say(str(found.mistake))
+    elif found.result == "disagrees":
+        out.say(
+            "No usual mistake fits. If your sampler used another prior than the one above, "
+            "give it with --d1, --d2, --m, --v and --kmax."
+        )
     return code
+
+
+def _refuse_class_games(path: Path) -> None:
+    """Refuse the games.csv of a homework's zip, where no student could find their own game."""
+    with files.naming_errors(path):
+        if path.is_file() and b"key,outcomes" in files.read(path)[:20]:
+            raise UserError(
+                "this holds the games of the whole class. Run your starter script, which saves "
+                "yours as game.csv, and give that file."
+            )
 
 
 def record(found: Check) -> dict[str, object]:

@@ -11,6 +11,7 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,8 +27,10 @@ from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
 from rps_tui.homework import marking, results, setting
 from rps_tui.homework.marking import Mark, SortedFiles
+from rps_tui.homework.roster_changes import earlier_games
 from rps_tui.inference.prior import FIELDS
 from rps_tui.storage import files, homework_file
+from rps_tui.storage.homework_file import SetGame
 from rps_tui.storage.roster import read_roster
 from rps_tui.storage.submissions import list_submissions
 
@@ -78,6 +81,9 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
     out.say(f"Set {wording.count(len(new), 'new game')}{f': {listed}' if new else '.'}")
     if before.games:
         out.say(f"Kept the {wording.count(len(before.games), 'game')} set before.")
+    on_roster = {game.id for game in earlier_games(before, roster).values()}
+    if absent := [_who(game) for game in before.games if game.id not in on_roster]:
+        out.say(f"Kept, but no longer on the roster: {'; '.join(absent)}")
     out.say(f"Prior: {homework.prior}")
     out.say()
     for label, name, about in (
@@ -100,14 +106,15 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
         for game in _progress("Marking", homework.games)
     ]
     written = results.write_results(args.out, homework, marks, marker.models)
+    passed_over = sorted(chain(found.passed_over, *(mark.passed_over for mark in marks)))
     if args.json:
-        record = {"unmatched": list(found.unmatched), "passed_over": list(found.passed_over)}
+        record = {"unmatched": list(found.unmatched), "passed_over": passed_over}
         print(strict_json({"students": [_record(mark) for mark in marks], **record}))
         return
     out = Printer(args)
     _show_table(out, marks)
     _show_doubts(out, marks, found)
-    _show_totals(out, marks, found)
+    _show_totals(out, marks, len(passed_over))
     out.say(f"Wrote {', '.join(map(files.display_path, written))}")
 
 
@@ -128,22 +135,24 @@ def _record(mark: Mark) -> dict[str, object]:
         "finding": mark.finding,
         "fits": mark.fits,
         "not_marked": mark.not_marked,
+        "tied": {other.file: other.result for other in mark.tied},
+        "passed_over": mark.passed_over,
     }
 
 
-def _who(mark: Mark) -> str:
+def _who(game: SetGame) -> str:
     """A student's name and id, or one of them where the other adds nothing."""
-    student = mark.game.student
+    student = game.student
     if student.name in ("", student.roster_id):
         return student.roster_id
-    return f"{student.name} ({mark.game.id})"
+    return f"{student.name} ({student.participant or student.roster_id})"
 
 
 def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
-    width = min(max(len("Student"), *(cell_len(_who(mark)) for mark in marks)), out.width - 33)
+    width = min(max(len("Student"), *(cell_len(_who(mark.game)) for mark in marks)), out.width - 33)
     out.say(Text(f"{'Student':<{width}}  {'Result':<12}Mistake", "bold"))
     for mark in marks:
-        who = Text(_who(mark))
+        who = Text(_who(mark.game))
         who.truncate(width, overflow="ellipsis", pad=True)
         result = f"{mark.result:<12}", "draws" if mark.result == "agrees" else "bad"
         mistake = mark.mistake.name if mark.mistake else ""
@@ -153,10 +162,10 @@ def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
 
 def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
     """Show all that the instructor may have to act on."""
-    who = {mark.game.id: _who(mark) for mark in marks}
-    doubts = {_who(mark): list(_doubts(mark, who, found)) for mark in marks}
+    who = {mark.game.id: _who(mark.game) for mark in marks}
+    doubts = {_who(mark.game): list(_doubts(mark, who)) for mark in marks}
     doubts["Not marked, until its path names just one student"] = [
-        f"{path} fits {' and '.join(who[each] for each in sorted(ids)) or 'nobody on the roster'}."
+        f"{path} fits {_owners([who[each] for each in sorted(ids)])}."
         for path, ids in found.unmatched.items()
     ]
     for heading, lines in doubts.items():
@@ -168,33 +177,40 @@ def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
         out.say()
 
 
-def _doubts(mark: Mark, who: dict[str, str], found: SortedFiles) -> Iterator[str]:
+def _owners(students: Sequence[str]) -> str:
+    """Whom an unmatched file fits, in words."""
+    if len(students) == 1:
+        return f"{students[0]}, but so does another uploader's file. Remove the wrong one"
+    return " and ".join(students) or "nobody on the roster"
+
+
+def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
     """Yield a sentence for each thing about one student that the table does not show."""
     if mark.fits:
         yield f"These draws fit the game of {who[mark.fits]}."
     if mark.result == "unreadable":
         yield f"{_base_name(mark.file or '')}: {mark.finding}"
-    if mark.not_marked:
+    if mark.not_marked and mark.file:
         yield f"Marked:     {mark.file}"
-        yield from (f"Not marked: {path}" for path in mark.not_marked)
-    if mark.result == "missing":
-        own = [_base_name(path) for path, ids in found.passed_over.items() if ids == {mark.game.id}]
-        if own:
-            yield f"No draws, only {', '.join(own[:4])}{', ...' if own[4:] else '.'}"
+    yield from (f"Not marked: {path}" for path in mark.not_marked)
+    if mark.tie:
+        yield mark.tie
+    if mark.result == "missing" and (own := [_base_name(path) for path in mark.passed_over]):
+        yield f"No draws. Passed over {', '.join(own[:4])}{', ...' if own[4:] else '.'}"
 
 
 def _base_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _show_totals(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
+def _show_totals(out: Printer, marks: Sequence[Mark], passed_over: int) -> None:
     tally = [(result, sum(mark.result == result for mark in marks)) for result in marking.RESULTS]
     totals = ", ".join(f"{result} {number}" for result, number in tally if number)
     out.say(Text(f"{wording.count(len(marks), 'student')}: {totals}", "bold"))
     if commonest := marking.commonest_mistakes(marks):
         out.say("Commonest mistakes:")
         for mistake, number in commonest[:5]:
-            out.say(f"{number:>4}  {mistake.name:<19}{mistake.what}")
-    if found.passed_over:
-        passed = wording.count(len(found.passed_over), "file")
+            out.say(f"{number:>4}  {mistake.name:<21}{mistake.what}")
+    if passed_over:
+        passed = wording.count(passed_over, "file")
         out.say(f"Passed over {passed}: scripts, documents, games or practice draws.")

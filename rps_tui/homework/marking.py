@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 from rps_tui.analysis.check import Check, check
@@ -11,7 +12,7 @@ from rps_tui.analysis.fitting import fit
 from rps_tui.analysis.mistakes import Mistake
 from rps_tui.errors import UserError
 from rps_tui.homework.games import distance
-from rps_tui.homework.matching import Matcher, may_hold_draws, upload_number
+from rps_tui.homework.matching import Matcher, may_hold_draws, upload_number, uploader
 from rps_tui.inference.exact import Posterior
 from rps_tui.storage.draws import StudentDraws, read_draws
 from rps_tui.storage.homework_file import Homework, SetGame
@@ -35,32 +36,49 @@ class Mark:
     check: Check | None = None
     fits: str | None = None  # The id of another student, whose game these draws agree with.
     not_marked: tuple[str, ...] = ()  # This student's other files that may hold draws.
+    passed_over: tuple[str, ...] = ()  # This student's files that hold none.
+    tied: tuple["Mark", ...] = ()  # Of other files of draws with the same time as this one.
     notes: tuple[str, ...] = ()  # What the reader assumed.
 
     @property
     def mistake(self) -> Mistake | None:
         return self.check.mistake if self.check else None
 
+    @property
+    def tie(self) -> str:
+        """For the instructor: which files could as well have been marked, with their results."""
+        others = ", ".join(f"{mark.file} ({mark.result})" for mark in self.tied)
+        return others and f"The same time as {others}. The last by name was marked."
+
 
 @dataclass
 class SortedFiles:
     by_student: dict[str, list[Submitted]] = field(default_factory=dict)
-    # Both give the ids that each path fits.
-    unmatched: dict[str, set[str]] = field(default_factory=dict)
-    passed_over: dict[str, set[str]] = field(default_factory=dict)
+    unmatched: dict[str, set[str]] = field(default_factory=dict)  # The ids that each path fits.
+    passed_over: list[str] = field(default_factory=list)  # No one student's, and not draws.
 
 
 def sort_files(homework: Homework, submitted: Sequence[Submitted]) -> SortedFiles:
     """Give each file to its one student, or list it as unmatched or passed over."""
     matcher, found = Matcher(homework.games), SortedFiles()
-    for file in submitted:
-        students = matcher.students(file.path)
-        if not may_hold_draws(file.path):
-            found.passed_over[file.path] = students
-        elif len(students) == 1:
+    fits = [(file, matcher.students(file.path)) for file in submitted]
+    uploaders: dict[str, set[str]] = {}
+    for file, students in fits:
+        if len(students) == 1 and may_hold_draws(file.path) and (number := uploader(file.path)):
+            uploaders.setdefault(min(students), set()).add(number)
+    labels = {game.id: game.student.labels() for game in homework.games}
+
+    def is_in_doubt(path: str, student: str) -> bool:
+        """Whether several uploaders fit the student, and the roster lacks this one's number."""
+        return len(uploaders.get(student, ())) > 1 and uploader(path) not in labels[student]
+
+    for file, students in fits:
+        if len(students) == 1 and not is_in_doubt(file.path, min(students)):
             found.by_student.setdefault(min(students), []).append(file)
-        else:
+        elif may_hold_draws(file.path):
             found.unmatched[file.path] = students
+        else:
+            found.passed_over.append(file.path)
     return found
 
 
@@ -83,19 +101,37 @@ class Marker:
         return {owner: fit(text, self._homework.prior) for owner, text in outcomes.items()}
 
     def mark(self, game: SetGame, submitted: Sequence[Submitted]) -> Mark:
-        """Mark the newest file that holds draws. If none does, say what is wrong with one."""
-        newest_first = sorted(submitted, key=_age, reverse=True)
-        tried = []
-        for file in newest_first[:MOST_FILES_TRIED]:
-            if mark := self._mark_file(game, file):
-                tried.append(mark)
-                if _holds_own_draws(mark):
-                    break
-        if not tried:
-            return Mark(game, "missing", "No file of draws was found.")
-        best = max(tried, key=lambda mark: (_holds_own_draws(mark), mark.check is not None))
-        others = tuple(file.path for file in newest_first if file.path != best.file)
-        return replace(best, fits=best.fits or None, not_marked=others)
+        """Mark the newest file that holds draws. If none does, say what is wrong with one.
+
+        Of files with the same time the last by name is marked, and the others' results are kept.
+        """
+        passed_over = [file.path for file in submitted if not may_hold_draws(file.path)]
+        newest_first = sorted(
+            (file for file in submitted if may_hold_draws(file.path)),
+            key=lambda file: (_time(file), natural_order(file.path.rpartition(".")[0])),
+            reverse=True,
+        )
+        tried: list[Mark] = []
+        for _, same_time in groupby(newest_first[:MOST_FILES_TRIED], _time):
+            for file in same_time:
+                if mark := self._mark_file(game, file):
+                    tried.append(mark)
+                else:
+                    passed_over.append(file.path)
+            if any(map(_holds_own_draws, tried)):
+                break
+        nothing = Mark(game, "missing", "No file of draws was found.")
+        best = max(
+            tried, key=lambda mark: (_holds_own_draws(mark), bool(mark.check)), default=nothing
+        )
+        accounted = {best.file, *passed_over}
+        return replace(
+            best,
+            fits=best.fits or None,
+            not_marked=tuple(file.path for file in newest_first if file.path not in accounted),
+            passed_over=tuple(passed_over),
+            tied=tuple(mark for mark in tried if mark is not best and _holds_own_draws(mark)),
+        )
 
     def _mark_file(self, game: SetGame, file: Submitted) -> Mark | None:
         """The mark for one file, or None if it is the game under another name."""
@@ -124,9 +160,9 @@ class Marker:
         return None
 
 
-def _age(file: Submitted) -> tuple[object, ...]:
+def _time(file: Submitted) -> tuple[int, ...]:
     """A sorting key that puts older files first."""
-    return upload_number(file.path), file.modified, natural_order(file.path.rpartition(".")[0])
+    return upload_number(file.path), *file.modified
 
 
 def _holds_own_draws(mark: Mark) -> bool:

@@ -17,12 +17,18 @@ _DATA_SUFFIXES = {
     *(".rds", ".rda", ".rdata", ".npy", ".npz", ".json", ".pkl", ".nc", ".numbers", ".rtf"),
     *(".zip", ".gz", ".7z", ".rar"),
 }
+# Words in a file's name that cannot tell of a person.
+_PLAIN_WORDS = {
+    *("draws", "game", "games", "practice", "starter", "assignment"),
+    *("r", "rmd", "py", "ipynb", "html", "pdf", "docx"),
+    *(suffix[1:] for suffix in _DATA_SUFFIXES),
+}
 _COPY_MARK = re.compile(r" ?\(\d+\)$")
 _LONGEST_LABEL = 12  # In words.
 _SHORT_NUMBER = 3  # In digits: one as short as that may as well number the homework.
 
 
-def owners_by_label(games: Sequence[SetGame]) -> dict[str, set[str]]:
+def _owners_by_label(games: Sequence[SetGame]) -> dict[str, set[str]]:
     """The ids of the students who answer to each label, by its `match_key`."""
     owners: dict[str, set[str]] = {}
     for game in games:
@@ -35,11 +41,22 @@ def owners_by_label(games: Sequence[SetGame]) -> dict[str, set[str]]:
 
 def may_hold_draws(path: str) -> bool:
     """False for scripts, documents, the returned game and practice draws."""
-    uploaded = _MOODLE.search(path) or _CANVAS.search(path)
-    own = PurePosixPath(path[uploaded.end() :] if uploaded else path)
+    own = _own_path(path)
     is_game = re.fullmatch(r"games?(-\d+)?", _COPY_MARK.sub("", own.stem.lower()))
     is_practice = "practice" in own.stem.lower()
     return own.suffix.lower() in _DATA_SUFFIXES and not is_game and not is_practice
+
+
+def _own_path(path: str) -> PurePosixPath:
+    """A path without what Moodle or Canvas put before it."""
+    uploaded = _MOODLE.search(path) or _CANVAS.search(path)
+    return PurePosixPath(path[uploaded.end() :] if uploaded else path)
+
+
+def uploader(path: str) -> str | None:
+    """Moodle's or Canvas's number for whoever uploaded a file."""
+    uploaded = _MOODLE.search(path) or _CANVAS.match(path)
+    return uploaded["number"] if uploaded else None
 
 
 def upload_number(path: str) -> int:
@@ -52,10 +69,12 @@ class Matcher:
     """Matches paths with the students of one homework."""
 
     def __init__(self, games: Sequence[SetGame]) -> None:
-        self._owners = owners_by_label(games)
+        self._owners = _owners_by_label(games)
+        self._unnamed = {game.id for game in games if not game.student.name}
         self._participants = {
             game.student.participant: game.id for game in games if game.student.participant
         }
+        self._unnamed -= set(self._participants.values())
 
     def students(self, path: str) -> set[str]:
         """The ids that a path fits. Only a path that fits exactly one may be marked.
@@ -69,23 +88,47 @@ class Matcher:
             # A namesake of one of the worksheet's participants is somebody else.
             if named & set(self._participants.values()):
                 return set()
-            return self._narrowed(named, path[moodle.end() :])
+            return self._narrowed(named, moodle)
         if canvas := _CANVAS.search(path):
             named = self._owners.get(match_key(canvas["name"]), set())
             numbered = self._owners.get(canvas["number"], set())
-            rest = f"{path[: canvas.start()]}/{path[canvas.end() :]}"
-            return self._narrowed(named & numbered or named | numbered, rest)
+            return self._narrowed(named & numbered or named | numbered, canvas)
         return self.mentioned(path)
+
+    def name_to_show(self, path: str, game: SetGame) -> str:
+        """A file's name for its student's page, or only its kind if it might name somebody else."""
+        own = _own_path(path)
+        allowed = _PLAIN_WORDS.union(*map(words, (game.id, *game.student.labels())))
+        used = words(_COPY_MARK.sub("", own.stem) + own.suffix)
+        if used and allowed.issuperset(used) and self.mentioned(own.name) <= {game.id}:
+            return own.name
+        known_kind = own.suffix and own.suffix[1:].lower() in _PLAIN_WORDS
+        return f"a {own.suffix} file" if known_kind else "a file"
+
+    def without_others(self, text: str, game: SetGame) -> str:
+        """A message about a file, without those quotations from it that name another student."""
+        return re.sub(
+            r"(?<!\w)'.*?'(?!\w)",
+            lambda quoted: quoted[0] if self.mentioned(quoted[0]) <= {game.id} else "'...'",
+            text,
+        )
 
     def mentioned(self, path: str) -> set[str]:
         """The students whom all the labels in a path fit, or else those whom any fits."""
         found = [owners for part in path.split("/") for owners in self._labels_in(part)]
         return (set.intersection(*found) or set.union(*found)) if found else set()
 
-    def _narrowed(self, uploaders: set[str], own_path: str) -> set[str]:
-        """Let the student's own file name decide where the uploader's name does not."""
-        mentioned = self.mentioned(own_path)
-        return uploaders & mentioned or uploaders or mentioned
+    def _narrowed(self, uploaders: set[str], upload: re.Match[str]) -> set[str]:
+        """The owners of an upload, given the students whom its uploader fits.
+
+        The file's own name only decides between namesakes, or finds a student whom the roster
+        gives no name to hold against the uploader's. A folder around it is the instructor's word.
+        """
+        folders, own = upload.string[: upload.start()], upload.string[upload.end() :]
+        mentioned = self.mentioned(f"{folders}/{own}")
+        if uploaders:
+            return uploaders & mentioned or uploaders
+        return mentioned if mentioned <= self._unnamed else self.mentioned(folders)
 
     def _labels_in(self, part: str) -> list[set[str]]:
         """The owners of each label in one name of a path, unless it lies within a longer one."""

@@ -1,7 +1,7 @@
 """Writes what marking found: marks.csv, the feedback pages, and Moodle's zip of them."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from rps_tui.homework import output
 from rps_tui.homework.marking import Mark
@@ -23,12 +23,14 @@ def write_results(
         page = feedback_page(
             student=game.student.name or game.id,
             result=mark.result,
-            finding=mark.finding,
+            finding=matcher.without_others(mark.finding, game),
             model=models[game.id],
             check=mark.check,
-            file=_own_file_name(mark, matcher),
+            file=matcher.name_to_show(mark.file or "", game),
             other_files=len(mark.not_marked),
-            notes=mark.notes,
+            tied=bool(mark.tied),
+            passed_over=[matcher.name_to_show(path, game) for path in mark.passed_over],
+            notes=[matcher.without_others(note, game) for note in mark.notes],
         )
         output.write(folder / FEEDBACK / f"{game.id}.html", page)
         if number := game.student.participant:
@@ -43,23 +45,20 @@ def write_results(
     return written
 
 
-def _own_file_name(mark: Mark, matcher: Matcher) -> str | None:
-    """The marked file's name for the student's page, unless it names somebody else."""
-    name = PurePosixPath(mark.file or "").name
-    return name if name and matcher.mentioned(name) <= {mark.game.id} else None
-
-
 def _row(homework: Homework, mark: Mark) -> dict[str, object]:
     figures = mark.check.diagnostics if mark.check else None
+    fits = next((game.student.roster_id for game in homework.games if game.id == mark.fits), "")
     return {
         **output.identity(homework, mark.game),
         "result": mark.result,
         "mistake": mark.mistake.name if mark.mistake else "",
-        "fits the game of": mark.fits,
+        "fits the game of": fits,
         "draws": figures.draws if figures else "",
         "ess": round(figures.ess) if figures and figures.ess is not None else "",
         "file": mark.file,
         "not marked": "; ".join(mark.not_marked),
+        "tie": mark.tie,
+        "passed over": "; ".join(mark.passed_over),
         "feedback": f"{FEEDBACK}/{mark.game.id}.html",
         "finding": mark.finding,
     }

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import count
@@ -13,12 +12,12 @@ from rps_tui.analysis.fitting import fit
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.homework import games, output
-from rps_tui.homework.matching import owners_by_label
+from rps_tui.homework.roster_changes import earlier_games
 from rps_tui.inference.prior import Prior
 from rps_tui.report import homework as pages
 from rps_tui.storage import files, homework_file
 from rps_tui.storage.homework_file import Homework, SetGame, is_safe_id
-from rps_tui.storage.roster import STUDENTS, Roster, Student, match_key
+from rps_tui.storage.roster import STUDENTS, Roster, Student, match_key, without_accents
 
 KMAX = limits.Limit(10_000, "for kmax in homework, where a sampler weighs every k")
 CLASS_ZIP = "for-the-class.zip"
@@ -54,27 +53,26 @@ def with_students(
     progress: Callable[[Sequence[Student]], Iterable[Student]] = iter,
 ) -> Homework:
     """Add the roster's new students. Those already there keep their ids and games."""
-    old, new = homework.id_heading, roster.id_heading
-    if old and new and match_key(old) != match_key(new):
-        raise UserError(
-            f'this homework has its ids from the column "{old}", and this roster from "{new}". '
-            "Use the same kind of roster, or choose a new folder."
-        )
-    by_key = {match_key(game.student.roster_id): game for game in homework.games}
-    STUDENTS.check(len(by_key.keys() | {match_key(each.roster_id) for each in roster.students}))
-    taken = {match_key(game.id) for game in homework.games}
+    earlier = earlier_games(homework, roster)
+    STUDENTS.check(len(homework.games) + len(roster.students) - len(earlier))
+    by_id = {match_key(game.id): game for game in homework.games}
     for student in progress(roster.students):
-        key = match_key(student.roster_id)
-        if key in by_key:
-            if new or not old:  # A bare list knows less of a student than the table did.
-                by_key[key] = replace(by_key[key], student=student)
+        if game := earlier.get(student):
+            # A bare list knows less of a student than a table did.
+            if roster.id_heading or not homework.id_heading:
+                by_id[match_key(game.id)] = replace(game, student=_updated(game.student, student))
             continue
-        file_id = next(text for text in _file_ids(student) if match_key(text) not in taken)
-        taken.add(match_key(file_id))
-        by_key[key] = _set_game(
-            file_id, student, games.choose_game(homework.seed, key, homework.prior)
-        )
-    return replace(homework, id_heading=old or new, games=tuple(by_key.values()))
+        file_id = next(text for text in _file_ids(student) if match_key(text) not in by_id)
+        chosen = games.choose_game(homework.seed, match_key(student.roster_id), homework.prior)
+        by_id[match_key(file_id)] = _set_game(file_id, student, chosen)
+    heading = homework.id_heading or roster.id_heading
+    return replace(homework, id_heading=heading, games=tuple(by_id.values()))
+
+
+def _updated(before: Student, now: Student) -> Student:
+    """The student as the roster now has them, still answering to the ids that they had."""
+    aliases = dict.fromkeys([*now.aliases, before.roster_id, *before.aliases])
+    return replace(now, aliases=tuple(text for text in aliases if text != now.roster_id))
 
 
 def write_folder(folder: Path, homework: Homework) -> None:
@@ -112,14 +110,9 @@ def _set_game(file_id: str, student: Student, game: Session) -> SetGame:
     return SetGame(file_id, student, game.outcomes, game.truth.change, game.truth.cards)
 
 
-def _without_accents(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text)
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-
-
 def _file_ids(student: Student) -> Iterator[str]:
     """Names for a student's folder, best first, that are safe on any system."""
-    text = _without_accents(student.participant or student.roster_id).replace("'", "")
+    text = without_accents(student.participant or student.roster_id).replace("'", "")
     stem = re.sub(r"[^\w.@]+|\.{2,}", "-", text).strip("-._@")[:50].strip("-._@")
     if not is_safe_id(stem):
         stem = f"id-{stem}".strip("-")
@@ -133,15 +126,19 @@ def _game_csv(game: SetGame) -> bytes:
 
 
 def _games_csv(homework: Homework) -> bytes:
-    """Every game, under the key of each label that belongs to its student alone."""
-    owners = owners_by_label(homework.games)
-    by_key: dict[int, set[str]] = {}
+    """Every game, under the key of each of its student's labels. A label of two has "shared"."""
+    by_label: dict[int, set[str]] = {}
+    by_id: dict[int, set[str]] = {}  # An id is its student's alone, even if it is another's name.
     for game in homework.games:
-        for label in {game.id, *game.student.labels()}:
-            if owners[match_key(label)] == {game.id}:
-                for spelling in (label, label.lower(), _without_accents(label)):
+        labels = {game.id, *game.student.labels()}
+        for by_key, texts in ((by_label, labels), (by_id, {game.student.roster_id})):
+            for text in texts:
+                for spelling in (text, text.lower(), text.upper(), without_accents(text)):
                     by_key.setdefault(lookup_key(spelling), set()).add(game.outcomes)
-    rows = (f"{key},{min(found)}\n" for key, found in sorted(by_key.items()) if len(found) == 1)
+    rows = (
+        f"{key},{min(found) if len(found) == 1 else 'shared'}\n"
+        for key, found in sorted((by_label | by_id).items())
+    )
     return f"key,outcomes\n{''.join(rows)}".encode()
 
 

@@ -1,7 +1,7 @@
 """The homework's pages and scripts: the assignment, starters, solutions and feedback."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from rps_tui.report.pages import render
 DRAWS, BURN_IN = 20_000, 500
 # The self-test's allowances: for k in total variation, and for the mean of each theta.
 K_ALLOWANCE, THETA_ALLOWANCE = 0.065, 0.02
+STEP_DRAWS = 5_000  # For the test of steps 1 and 2 alone.
 _LANGUAGES = ("R", "py")
 
 
@@ -39,8 +40,10 @@ def feedback_page(
     finding: str,
     model: Posterior,
     check: Check | None,
-    file: str | None,
+    file: str,
     other_files: int,
+    tied: bool,
+    passed_over: Sequence[str],
     notes: Sequence[str],
 ) -> bytes:
     """One student's page: the result, any mistake with its cure, and the draws over the answer."""
@@ -53,6 +56,8 @@ def feedback_page(
         "plot": _plot(model, check) if check else None,
         "file": file,
         "other_files": other_files,
+        "tied": tied,
+        "passed_over": passed_over,
         "notes": notes,
     }
     return _render("feedback.html", values)
@@ -76,6 +81,16 @@ def _plot(model: Posterior, check: Check) -> _Plot:
 
 def _render(template: str, values: dict[str, object]) -> bytes:
     return render(f"homework/{template}", **values).encode()
+
+
+def _step_tests(practice: Posterior) -> Iterator[str]:
+    """Yield "step, k, allowance, three exact means" for the k at which one round counts most."""
+    n = practice.n
+    for step, k in ((1, 1), (1, n), (2, n - 1), (2, n)):
+        alpha = practice.alpha[k - 1, step - 1]
+        means = alpha / alpha.sum()
+        error = np.sqrt((means * (1 - means)).max() / (alpha.sum() + 1) / STEP_DRAWS)
+        yield f"{step}, {k}, " + ", ".join(f"{x:.4f}" for x in (5 * error + 0.001, *means))
 
 
 def _values(
@@ -102,6 +117,8 @@ def _values(
         "practice": "".join(OUTCOMES[code] for code in practice.codes),
         "exact_k": [", ".join(exact_k[i : i + 10]) for i in range(0, len(exact_k), 10)],
         "exact_theta": ", ".join(f"{mean:.4f}" for mean in theta_means),
+        "step_draws": STEP_DRAWS,
+        "step_tests": list(_step_tests(practice)),
         "k_allowance": K_ALLOWANCE,
         "theta_allowance": THETA_ALLOWANCE,
     }

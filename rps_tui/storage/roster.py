@@ -34,6 +34,11 @@ _PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)
 _CANVAS_TESTERS = ("Student, Test", "Test Student")
 _TOTALS = ("total", "totals", "totale", "summe", "gesamt")
 _TITLE_ROWS = 10
+# The letters that Unicode does not split into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øØłŁđĐðÐħĦŧŦı", "oOlLdDdDhHtTi", strict=True))
+    | {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
+)
 
 
 @dataclass(frozen=True)
@@ -58,9 +63,15 @@ class Roster:
     students: tuple[Student, ...]
 
 
+def without_accents(text: str) -> str:
+    """A text with plain letters for those such as é, ø and ß."""
+    letters = unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
+
+
 def words(text: str) -> list[str]:
     """The runs of letters and digits in a text, in lower case and without accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
+    letters = unicodedata.normalize("NFKD", without_accents(text).casefold())
     bare = "".join(char for char in letters if not unicodedata.category(char).startswith("M"))
     runs = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare))
     # A long number is a word even where it touches letters, as in draws12345.

@@ -17,7 +17,15 @@ MODEL = fit(GAME, PRIOR)
 
 
 def student(
-    model=MODEL, share=1 / 3, printed=False, with_h=True, cut=0, noise=1, chains=10, draws=2_000
+    model=MODEL,
+    share=1 / 3,
+    printed=False,
+    with_h=True,
+    cut=0,
+    noise=1,
+    chains=10,
+    draws=2_000,
+    past_end=(),
 ):
     """The three plain steps, with k running to kmax. It shares no code with the real sampler."""
     rng, prior = np.random.default_rng(0), model.prior
@@ -26,11 +34,14 @@ def student(
     log_h = np.cumsum(np.log((ks - 1 + size) / ks * (1 - p))) * with_h
     seen = np.eye(3)[model.codes]
     counts = np.array([[seen[: k + cut].sum(0), seen[k + cut :].sum(0)] for k in ks])
+    twice = counts.copy()
+    twice[model.n - 1 :, 1] = seen[-1]
+    counts, in_step_3 = (twice if step in past_end else counts for step in (2, 3))
     k, all_k, all_theta = rng.integers(1, model.n, chains), [], []
     for _ in range(50 + draws):
         theta = rng.gamma(d * share + counts[k - 1] * (d if printed else 1))
         theta /= theta.sum(axis=2, keepdims=True)
-        logs = log_h + np.einsum("csj,ksj->ck", np.log(theta), counts)
+        logs = log_h + np.einsum("csj,ksj->ck", np.log(theta), in_step_3)
         k = ks[(logs + noise * rng.gumbel(size=logs.shape)).argmax(axis=1)]
         all_k.append(k)
         all_theta.append(theta)
@@ -213,8 +224,24 @@ def test_k_may_be_saved_before_the_thetas_that_follow_it(right):
     assert check(MODEL, k[:, :-1], following).result == "agrees"
 
 
+def test_gammas_that_were_not_divided_by_their_sum_are_named(right):
+    k, theta = right
+    for scale, given in ((40, theta), (0.5, theta), (40, [(1, 0)])):
+        found = check(MODEL, k, {at: theta[at] * (scale if at[0] else 1) for at in given})
+        assert (found.result, found.mistake) == ("disagrees", mistakes.UNNORMALISED)
+        assert "theta2" in found.finding
+        assert "theta1" not in found.finding
+
+
+@pytest.mark.parametrize("steps", [[2], [2, 3]])
+def test_rs_backward_range_past_the_end_is_named(steps):
+    model = fit("AXB" * 10 + "ABAAXAABAA", replace(PRIOR, d2=3, m=30, v=300))
+    found = check(model, *student(model, past_end=steps))
+    assert (found.result, found.mistake) == ("disagrees", mistakes.PAST_END)
+
+
 def test_the_docs_list_every_mistake():
     named = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
     page = (ROOT / "docs" / "checking.md").read_text("utf-8")
-    assert len(named) == 11
+    assert len(named) == 13
     assert [name for name in named if f"| `{name}` |" not in page] == []

@@ -49,6 +49,10 @@ def results(marked):
     return [each["result"] for each in marked.json["students"]]
 
 
+def table(folder):
+    return list(csv.DictReader(io.StringIO((folder / "marks/marks.csv").read_text("utf-8-sig"))))
+
+
 def page(folder, student):
     return (folder / f"marks/feedback/{student}.html").read_text("utf-8")
 
@@ -68,7 +72,7 @@ def test_moodles_zip_is_marked_and_answered(mark, draws, folder):
     assert "1  k-too-high" in out
     assert "stray.csv fits nobody" in out
     assert "[red]" in out
-    rows = list(csv.DictReader(io.StringIO((folder / "marks/marks.csv").read_text("utf-8-sig"))))
+    rows = table(folder)
     assert [rows[1][key] for key in ("Identifier", "result", "mistake")] == [
         *("Participant 4402", "disagrees", "k-too-high")
     ]
@@ -85,8 +89,47 @@ def test_only_the_instructor_hears_whose_game_the_draws_fit(mark, draws, folder)
     name = "Wei Li_4402_assignsubmission_file/draws-zoe-4401.csv"
     student = mark({name: draws(ZOE)}, "--json").json["students"][1]
     assert (student["result"], student["fits"]) == ("disagrees", ZOE)
+    assert table(folder)[1]["fits the game of"] == "Participant 4401"
     assert "a different game" in page(folder, WEI)
     assert not any(text in page(folder, WEI).lower() for text in ("zoe", "zoë", ZOE))
+
+
+@pytest.mark.parametrize("name", ["from-angstrom.csv", "nina_new.csv", "draws.nina", "nina.R"])
+def test_a_page_shows_no_file_name_or_cell_that_may_be_anothers(mark, folder, name):
+    mark({f"Wei Li_4402_assignsubmission_file/{name}": "k\n1\n2\nZoë Ångström\n".encode()})
+    assert not any(text in page(folder, WEI).lower() for text in ("ngstr", "nina"))
+    assert name in str(table(folder)[1])
+
+
+def test_two_uploaders_are_never_taken_for_one_student(mark, draws):
+    files = {"angstromzoe_71_8801_a.csv": draws(ZOE), "angstromzoe_72_8802_a.csv": draws(WEI)}
+    assert mark(files, "--json").json["unmatched"] == list(files)
+    assert "another uploader" in " ".join(mark(files, "--force").out.split())
+
+
+def test_every_file_is_accounted_for(mark, draws, folder):
+    game = b"round,outcome\n1,A\n"
+    files = {"4401/starter.R": b"", "draws-4401.csv": game, "x.pdf": b""}
+    files |= {"4402/a.csv": draws(WEI), "4402/b.csv": game}
+    assert mark(files, "--json").json["passed_over"] == sorted(set(files) - {"4402/a.csv"})
+    assert table(folder)[0]["passed over"] == "4401/starter.R; draws-4401.csv"
+    assert "passed over: starter.R, draws-4401.csv" in page(folder, ZOE)
+    assert "Passed over starter.R, draws-4401.csv" in mark(files, "--force").out
+
+
+def test_files_with_the_same_time_are_all_checked_and_the_tie_is_told(mark, draws, folder):
+    out = mark({"4401/v9.csv": draws(ZOE), "4401/v10.csv": draws(ZOE, shift=1)}).out
+    assert "The same time as 4401/v9.csv (agrees)" in out
+    assert table(folder)[0]["file"] == "4401/v10.csv"
+    assert "v9.csv (agrees)" in table(folder)[0]["tie"]
+    assert "same time" in page(folder, ZOE)
+
+
+def test_check_suggests_the_prior_flags_when_no_mistake_fits(rps, draws, homework, folder):
+    (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
+    (folder / "draws.csv").write_bytes(draws(ZOE))
+    assert "--kmax" not in rps("check", "game.txt", "draws.csv").out
+    assert "--kmax" in rps("check", "game.txt", "draws.csv", "--m", 10, "--v", 20).out
 
 
 def test_the_newest_draws_of_the_students_own_game_are_marked(rps, draws, folder):

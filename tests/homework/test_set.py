@@ -71,6 +71,63 @@ def test_a_late_student_changes_nobody_elses_game(set_for, folder):
         assert (refused.code, flag in refused.err) == (2, True)
 
 
+def test_another_kind_of_roster_keeps_each_students_game(set_for, folder):
+    set_for("Ångström, Zoë\nWei Li\nAl Gone")
+    before = homework_file.load(folder / "hw").games
+    out = set_for(MOODLE.rpartition('"Participant 4403')[0]).out
+    assert "0 new games" in out
+    assert "no longer on the roster: Al Gone\n" in out
+    assert "1 new game: 4403" in set_for(MOODLE).out
+    assert "0 new games" in set_for("zoe@uni.example").out
+    after = homework_file.load(folder / "hw").games
+    assert [(each.id, each.outcomes) for each in after[:3]] == [(g.id, g.outcomes) for g in before]
+    assert [each.student.participant for each in after] == ["4401", "4402", "", "4403"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cause"),
+    [
+        ("Wei Li", MOODLE, "Wei Li (Participant 4402) or Wei Li (Participant 4403)"),
+        ("s1", MOODLE, "another kind of roster"),
+        ("s1", "Bo Kim", "another kind of roster"),
+        ("id,name\n1,Bo Kim", "id,name\n2,Bo Kim", "Bo Kim (2) on this roster is Bo Kim (1)"),
+    ],
+    ids=range(4),
+)
+def test_a_roster_that_may_repeat_a_student_is_refused(set_for, folder, first, second, cause):
+    set_for(first)
+    before = contents(folder / "hw")
+    refused = set_for(second)
+    assert (refused.code, cause in refused.err) == (2, True)
+    assert contents(folder / "hw") == before
+
+
+@pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
+def test_the_self_test_finds_one_round_miscounted(set_for, rps, folder, suffix, program):
+    set_for("Søren Weiß", "--seed", 2)
+    assert "saves yours as game.csv" in rps("check", "hw/instructor/games.csv", "d.csv").err
+    solution = folder / f"hw/instructor/solution.{suffix}"
+    text = solution.read_text("utf-8").replace("20000", "20")
+    assert 'student_id = "Soren-Weiss"' in text.replace("<-", "=")
+    text = text.replace("y[k:]", "y[k + 1:]").replace("seq_along(y) > k", "(k + 1):length(y)")
+    out = run_script(program, solution, text).stdout
+    assert f"Step 2 is wrong at k = {100 if suffix == 'R' else 99}:" in out
+    assert "Step 1" not in out
+    saved, given = folder / "hw/instructor/game.csv", folder / "hw/students/Soren-Weiss/game.csv"
+    assert saved.read_text("utf-8") == given.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("encoding", "shown"), [("utf-8", "李伟"), ("cp1252", "??")])
+def test_the_python_script_prints_the_files_name(set_for, folder, monkeypatch, encoding, shown):
+    set_for("李伟")
+    monkeypatch.setenv("PYTHONIOENCODING", encoding)
+    text = (folder / "hw/instructor/solution.py").read_text("utf-8").replace("20000", "20")
+    script = folder / "hw/instructor/short.py"
+    script.write_text(text.partition("# ---- Self-test")[0], "utf-8")
+    out = subprocess.run([sys.executable, script], capture_output=True, encoding=encoding).stdout
+    assert f"Saved draws-{shown}.csv:" in out
+
+
 def test_a_seed_repeats_the_folder_and_no_seed_does_not(set_for, folder):
     for out, flags in (("a", ["--seed", 0]), ("b", ["--seed", 0]), ("c", []), ("d", [])):
         set_for("Bo", *flags, out=out)
@@ -86,7 +143,7 @@ def test_nothing_handed_out_holds_a_secret_or_a_classmate(set_for, folder):
     own = contents(folder / "hw/students/4402")
     assert set(own) ^ set(for_all) == {"game.csv", "games.csv"}
     assert re.fullmatch(rb"round,outcome\n(\d+,[AXB]\n){100}", own["game.csv"])
-    assert re.fullmatch(rb"key,outcomes\n(\d+,[AXB]{100}\n)+", for_all["games.csv"])
+    assert re.fullmatch(rb"key,outcomes\n(\d+,([AXB]{100}|shared)\n)+", for_all["games.csv"])
     for data in [*own.values(), *for_all.values()]:
         for secret in (seed, "I1,", "I2,", "zoe", "Wei", "rgamma", "rng.dirichlet", "log_weights"):
             assert secret.encode() not in data
@@ -144,7 +201,8 @@ def test_the_class_zip_picks_the_game_by_id_and_the_self_test_can_fail(
     def as_student(typed):
         return run_script(program, starter, text.replace('""  # Your', f'"{typed}"  # Your'))
 
-    assert "No game is filed under" in as_student("Wei Li").stderr  # There are two.
+    assert "No game is filed under" in as_student("Nobody").stderr
+    assert "More than one student" in as_student("Wei Li").stderr
     out = as_student("WL2@uni.example").stdout
     assert homework_file.load(folder / "hw").games[2].outcomes in out
     assert "Self-test FAILED" in out
