@@ -130,7 +130,7 @@ def submissions(
 
 
 def passes_self_test(model: Posterior, k: np.ndarray, theta: np.ndarray | None) -> bool:
-    """Whether the starters' test of the whole sampler would pass, if this were the practice game."""
+    """Whether the starters' test of the whole sampler would pass on this game."""
     drawn = np.bincount(k.clip(0, ROUNDS).ravel(), minlength=ROUNDS + 1)[1:] / k.size
     means = np.tensordot(model.k_pmf, model.alpha / model.alpha.sum(2, keepdims=True), 1)
     near = theta is None or np.abs(theta.mean(axis=(0, 1)) - means).max() < THETA_ALLOWANCE
