@@ -37,6 +37,8 @@ def display_path(path: Path) -> str:
 
 def describe_error(error: OSError) -> str:
     """The system's reason, without its number or the file's name."""
+    if isinstance(error, FileNotFoundError):
+        return "no such file or folder"  # Windows has several wordings, in the user's language.
     reason = error.strerror or str(error)
     return reason[:1].lower() + reason[1:]
 
