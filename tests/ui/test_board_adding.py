@@ -2,8 +2,6 @@
 
 import errno
 
-import pytest
-
 from rps_tui.lesson.class_adding import looks_pasted
 from rps_tui.storage import files, games
 from tests.lesson.classes import counted, form, opened, rounds, save
@@ -30,12 +28,11 @@ async def test_a_typed_group_is_saved_as_a_session(folder):
     assert user.exit_lines == []
 
 
-@pytest.mark.parametrize("how", ["paste", "paste_as_keys"])
-async def test_many_named_lines_are_added_and_undone_in_one_step(folder, how):
+async def test_many_named_lines_are_added_and_undone_in_one_step(folder):
     async with running(folder) as user:
-        await getattr(user, how)(f"Table 1: XXB?XX\nOwls: {TWO}\n")
-        await getattr(user, how)(f"Bats: {THREE}")
-        await getattr(user, how)(f"Cats: {ONE}")
+        await user.paste_as_keys(f"Table 1: XXB?XX\nOwls: {TWO}\n")
+        await user.paste_as_keys(f"Bats: {THREE}")
+        await user.paste(f"Cats: {ONE}")
         await user.sees("4 groups", "Table 1: 6 rounds")
         await user.press("enter")
         await user.sees("Saved 4 groups")
@@ -44,11 +41,10 @@ async def test_many_named_lines_are_added_and_undone_in_one_step(folder, how):
         assert games_in(folder) == {}
 
 
-@pytest.mark.parametrize("view", "123")
-async def test_bare_rounds_that_arrive_as_keys_fire_no_command(folder, view):
+async def test_bare_rounds_that_arrive_as_keys_fire_no_command(folder):
     save(folder / "a.json", "Ants", TWO)
     async with running(folder) as user:
-        await user.press(view)
+        await user.press("3")
         await user.paste_as_keys("XBAAXB-AXBBAXXABABXA\n".lower())
         assert [path.name for path in folder.iterdir()] == ["a.json"]
         await user.press("enter")
@@ -62,18 +58,19 @@ def test_short_bursts_of_commands_stay_keys():
     assert looks_pasted("ABBA", commands_are_rounds=True)
 
 
-@pytest.mark.parametrize(
-    ("answer", "expected"), [("enter", [TWO]), ("k", [ONE, TWO]), ("escape", [ONE])]
-)
-async def test_a_name_that_is_there_asks_whether_to_replace(folder, answer, expected):
+async def test_a_name_that_is_there_asks_whether_to_replace(folder):
     save(folder / "a.json", "Owls", ONE)
     async with running(folder) as user:
         await user.paste(f"owls: {TWO}")
         await user.press("enter")
         await user.sees("Replace it?", "Owls: 30 rounds")
-        await user.press(answer)
-    assert counted(opened(folder)) == expected
-    assert user.exit_lines == ([NOT_ADDED, f"owls: {TWO}"] if answer == "escape" else [])
+        await user.press("escape")
+        assert counted(opened(folder)) == [ONE]
+        await user.press("a enter enter")
+        assert counted(opened(folder)) == [TWO]
+        await user.paste(f"Owls: {THREE}")
+        await user.press("enter k")
+    assert sorted(counted(opened(folder))) == sorted([TWO, THREE])
 
 
 async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):

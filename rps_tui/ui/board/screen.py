@@ -1,6 +1,5 @@
 """The Class screen: the board's keys, and what each of them does."""
 
-from collections.abc import Iterable
 from functools import partial
 
 from textual.app import ComposeResult
@@ -9,18 +8,16 @@ from textual.reactive import var
 from textual.widgets import DataTable
 
 from rps_tui import wording
-from rps_tui.analysis.classroom import analyse_class
-from rps_tui.analysis.fitting import seeded
 from rps_tui.analysis.groups import Group
 from rps_tui.charts.layout import fit_width
 from rps_tui.errors import UserError
 from rps_tui.lesson import class_adding
 from rps_tui.lesson.class_entries import Unread
-from rps_tui.lesson.class_table import board_csv
 from rps_tui.lesson.classroom import Classroom
-from rps_tui.report.command import command
-from rps_tui.storage.games import BOARD_STEM, ReadOptions
+from rps_tui.storage.games import ReadOptions
+from rps_tui.ui.board import writing
 from rps_tui.ui.board.adding import Adding
+from rps_tui.ui.board.phones import phone_control
 from rps_tui.ui.board.replay import Replay
 from rps_tui.ui.board.views import FREE_CARD, GROUPS, ORDERS, POOLED, BoardViews
 from rps_tui.ui.board.watcher import ClassWatcher
@@ -29,7 +26,6 @@ from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.phones.control import PhoneControl
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.fields import TextField
-from rps_tui.ui.workers import checkpoint
 
 _SCAN_SECONDS = 1.0
 _HELP = {
@@ -167,6 +163,7 @@ class BoardScreen(LessonScreen):
         self.refresh_footer()
 
     def on_class_watcher_changed(self) -> None:
+        self._watcher.pooling_is_awaited = self.is_current and self.view != GROUPS
         together = self._watcher.pooled
         if not self._replay.under_way and together and self._replay.groups:
             games = [[each.own for each in of] for of in (together.counted, self._replay.groups)]
@@ -179,7 +176,8 @@ class BoardScreen(LessonScreen):
     def on_replay_advanced(self) -> None:
         self._draw()
 
-    on_screen_resume = on_replay_advanced
+    def on_screen_resume(self) -> None:
+        self.watch_view(self.view)
 
     def watch_view(self, view: int) -> None:
         self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
@@ -352,56 +350,15 @@ class BoardScreen(LessonScreen):
         await self._adding().paste(text)
 
     async def action_phones(self, ask: bool = True) -> None:
-        room, (host, port) = self._room, self.phones_address
-
-        def by_phone() -> dict[str, Group]:
-            groups = sorted(room.state.groups, key=lambda group: group.copy_of is None)
-            return {group.session.phone: group for group in groups if group.session.phone}
-
-        def rename(phone: str, name: str) -> None:
-            room.scan()
-            if phone not in by_phone():
-                raise UserError("that group is no longer in the class's folder")
-            room.rename(by_phone()[phone].id, name)
-
-        if room.folder not in room.paths:
-            raise UserError("phones need a folder for their games. Open one with ctrl+o")
-        self._phones = self._phones or PhoneControl(
-            self.app,
-            room.folder,
-            host=host,
-            port=port,
-            on_change=self._watcher.scan,
-            shown_names=lambda: {phone: group.name for phone, group in by_phone().items()},
-            rename=rename,
+        self._phones = self._phones or phone_control(
+            self.app, self._room, *self.phones_address, on_change=self._watcher.scan
         )
         await self._phones.show(ask)
 
     # Writing
 
     def action_write_report(self) -> None:
-        room, settings = self._with_groups(), seeded(self.lesson.settings)
-        state, prior = room.snapshot()
-        again = command(room.paths, None, prior, settings, room.run_flags())
-
-        def contents() -> list[bytes]:
-            from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
-
-            result = analyse_class(state, prior, checkpoint)
-            return [class_report(result, settings, again, checkpoint).encode()]
-
-        name = self.lesson.folder / "rps-class-report.html"
-        self.app.write_file("the class's report", name, contents)
+        writing.write_report(self.app, self._room)
 
     def action_write_csv(self) -> None:
-        state, prior = self._with_groups().snapshot()
-
-        def contents() -> Iterable[bytes]:
-            return board_csv(analyse_class(state, prior, checkpoint))
-
-        self.app.write_file("the table", self.lesson.folder / f"{BOARD_STEM}.csv", contents)
-
-    def _with_groups(self) -> Classroom:
-        if not any(group.counted for group in self._room.state.groups):
-            raise UserError("no group is counted yet")
-        return self._room
+        writing.write_csv(self.app, self._room)

@@ -62,11 +62,10 @@ class GroupTable(DataTable[_Line], can_focus=False):
         self.items, self._draw_row, self._layout_columns = items, draw_row, columns
         segments = self.app.chart_style.segments(Text.assemble(" ", heading(columns)))
         self.ordered_columns[0].label = Text.assemble(*((s.text, s.style or "") for s in segments))
-        for index in range(len(items)):
-            if index < self.row_count:
-                self.update_cell_at(Coordinate(index, 0), _Line(self, index))
-            else:
-                self.add_row(_Line(self, index))
+        for index in range(self.row_count, len(items)):
+            self.add_row(_Line(self, index))
+        if items:  # Updating any cell has them all drawn again.
+            self.update_cell_at(Coordinate(0, 0), _Line(self, 0))
         self.move_to(current.id if current else None, otherwise=at)
 
     def move_to(self, row_id: GroupId | None, otherwise: int = 0) -> None:

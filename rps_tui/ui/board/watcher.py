@@ -16,6 +16,7 @@ from rps_tui.lesson.classroom import Classroom
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.workers import checkpoint
 
+_REST_SECONDS = 0.15  # Between scans, or 100 phones would leave no time for keys.
 _QUIET_SECONDS = 1.5  # Work that nobody is waiting for begins once files have been still so long.
 
 
@@ -41,7 +42,7 @@ class ClassWatcher(Widget):
         self.error: UserError | None = None  # Why the class cannot be read or fitted.
         self.pooling_is_awaited = False
         self._running_workers: dict[str, Worker[Any]] = {}
-        self._scan_again = self._awaiting_fit = False
+        self._scan_again = self._resting = self._awaiting_fit = False
         self._changed_at = 0.0
 
     def follow(self, room: Classroom) -> None:
@@ -57,8 +58,8 @@ class ClassWatcher(Widget):
         self.pooled, self._awaiting_fit = None, True
 
     def scan(self) -> None:
-        """Look at the files now or, if that is under way, again straight afterwards."""
-        self._scan_again = "scan" in self._running_workers
+        """Look at the files now or, if that is under way or has only just ended, soon."""
+        self._scan_again = self._resting or "scan" in self._running_workers
         if self.room and not self._scan_again:
             self._running_workers["scan"] = self._scan(self.room, self.fitted)
 
@@ -109,7 +110,13 @@ class ClassWatcher(Widget):
             self.catch_up()
         if (self.fitted, self.pooled, self.has_caveat, str(self.error)) != before:
             self.post_message(self.Changed())
-        if worker.name == "scan" and self._scan_again:
+        if worker.name == "scan":
+            self._resting = True
+            self.set_timer(_REST_SECONDS, self._end_rest)
+
+    def _end_rest(self) -> None:
+        self._resting = False
+        if self._scan_again:
             self.scan()
 
     def _take(self, name: str, result: Any) -> None:

@@ -1,0 +1,50 @@
+"""Writes the class's report and CSV, as the class is at the moment of asking."""
+
+from collections.abc import Iterable
+
+from rps_tui.analysis.classroom import analyse_class
+from rps_tui.analysis.fitting import seeded
+from rps_tui.analysis.groups import ClassState
+from rps_tui.errors import UserError
+from rps_tui.inference.prior import Prior
+from rps_tui.lesson.class_table import board_csv
+from rps_tui.lesson.classroom import Classroom
+from rps_tui.report.command import command
+from rps_tui.storage.games import BOARD_STEM
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.workers import checkpoint
+
+
+def write_report(app: LessonApp, room: Classroom) -> None:
+    (state, prior), settings = _snapshot(room), seeded(app.lesson.settings)
+    again = command(room.paths, None, prior, settings, room.run_flags())
+
+    def contents() -> list[bytes]:
+        from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
+        from rps_tui.report.game import game_report
+
+        if len(state.groups) == 1:  # As `rps-tui report` does, or its command would not match.
+            (group,) = state.groups
+            page = game_report(group.session, prior, settings, again, checkpoint, group.notes)
+        else:
+            result = analyse_class(state, prior, checkpoint)
+            page = class_report(result, settings, again, checkpoint)
+        return [page.encode()]
+
+    app.write_file("the class's report", app.lesson.folder / "rps-class-report.html", contents)
+
+
+def write_csv(app: LessonApp, room: Classroom) -> None:
+    state, prior = _snapshot(room)
+
+    def contents() -> Iterable[bytes]:
+        return board_csv(analyse_class(state, prior, checkpoint))
+
+    app.write_file("the table", app.lesson.folder / f"{BOARD_STEM}.csv", contents)
+
+
+def _snapshot(room: Classroom) -> tuple[ClassState, Prior]:
+    state, prior = room.snapshot()
+    if not any(group.counted for group in state.groups):
+        raise UserError("no group is counted yet")
+    return state, prior
