@@ -74,7 +74,7 @@ def _similar_openings(games: Sequence[Session]) -> Iterator[tuple[int, int]]:
     """Pairs (shorter, longer) worth comparing. Unrelated games differ in over 40% of rounds."""
     begun = [i for i, game in enumerate(games) if game.n >= JUST_BEGUN]
     begun.sort(key=lambda i: -games[i].n)
-    by_name = defaultdict(list)
+    by_name: dict[str, list[int]] = defaultdict(list)
     for length, places in groupby(range(len(begun)), lambda at: min(games[begun[at]].n, _OPENING)):
         openings = [games[i].outcomes[:length] for i in begun]
         for at in places:

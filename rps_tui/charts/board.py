@@ -12,7 +12,7 @@ from rps_tui.analysis import pooled as words
 from rps_tui.analysis.classroom import GameResult
 from rps_tui.analysis.groups import Group
 from rps_tui.charts.gauges import bar, strip
-from rps_tui.charts.layout import fit_width, left_and_right
+from rps_tui.charts.layout import fit_width
 from rps_tui.game.outcomes import OUTCOMES, tallies
 from rps_tui.inference.pooled import PooledGroup
 
@@ -52,12 +52,14 @@ def groups_heading(columns: Columns) -> Text:
     start = Text.assemble(columns.name("Group"), "Rounds", style="strong")
     if columns.width < _NARROW:
         return start.append("  Evidence")
-    scale = left_and_right("Change: round 1", f"{columns.longest_game:,}", columns.strip)
+    when = f"When it changed (1 to {columns.longest_game:,})"
+    if len(when) >= columns.strip:
+        when = when.replace(" it changed", "")
     return Text.assemble(
         start,
         *((letter.rjust(columns.tally), letter) for letter in OUTCOMES),
         "  ",
-        scale if columns.strip > 19 else fit_width("Change", columns.strip),
+        fit_width(when if len(when) < columns.strip else "When", columns.strip),
         " Evidence Bayes factor",
         style="strong",
     )

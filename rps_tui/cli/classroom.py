@@ -32,14 +32,15 @@ def run(args: argparse.Namespace) -> int:
 def _open_board(args: argparse.Namespace) -> int:
     if inputs.STDIN in args.paths:
         raise UserError("the board watches files, not stdin. Add --json, or give a file.")
-    app.require_terminal("rps-tui class PATH --json")
     first = args.paths[0]
-    with files.naming_errors(first):
-        if args.phones and not first.exists() and not first.name.lower().endswith(games.SUFFIXES):
-            first.mkdir(parents=True)
-    for path in args.paths:
+    may_be_new = args.phones and not first.name.lower().endswith(games.SUFFIXES)
+    for path in args.paths[1:] if may_be_new else args.paths:
         with files.naming_errors(path):
             path.stat()
+    app.require_terminal("rps-tui class PATH --json")
+    with files.naming_errors(first):
+        if may_be_new and not first.exists():
+            first.mkdir(parents=True)
     room = class_inputs.open_class(args)
     phone_options.check(args, next((path for path in args.paths if path.is_dir()), first))
     lesson = app.new_lesson(args, arguments.chosen_prior(args))

@@ -12,7 +12,7 @@ import pytest
 
 from rps_tui.game.session import Truth
 from rps_tui.storage import files, games
-from rps_tui.ui.board import watcher
+from rps_tui.ui.board import replay, watcher
 from tests.conftest import SAMPLES
 from tests.lesson.classes import counted, form, named, opened, rounds, save, slip
 from tests.ui.driver import running
@@ -169,7 +169,8 @@ async def test_the_last_pooled_answer_stays_until_the_next_is_ready(room, monkey
         await user.sees("of 5 changed")
 
 
-async def test_a_replay_outlasts_new_rounds_and_then_gives_way(room):
+async def test_a_replay_outlasts_new_rounds_and_then_gives_way(room, monkeypatch):
+    monkeypatch.setattr(replay, "_SECONDS_A_STAGE", 0.2)
     async with running(room) as user:
         await user.press("2")
         await user.sees("of 4 changed")

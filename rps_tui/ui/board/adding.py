@@ -113,6 +113,9 @@ class AddDialog(FormDialog[GameFile]):
     def on_mount(self) -> None:
         self.watch(self._rounds, "value", self._keep_draft)
 
+    def result_if_interrupted(self) -> None:
+        self._keep_draft()
+
     def _keep_draft(self) -> None:
         unsaved = "" if self.draft == self._in_a_file else self.draft
         self.app.lesson.unsaved_text[self.draft_key] = unsaved

@@ -164,6 +164,12 @@ class BoardScreen(LessonScreen):
 
     def on_class_watcher_changed(self) -> None:
         self._watcher.pooling_is_awaited = self.is_current and self.view != GROUPS
+        self._show_progress()
+
+    def on_replay_advanced(self) -> None:
+        self._show_progress()
+
+    def _show_progress(self) -> None:
         together = self._watcher.pooled
         if not self._replay.under_way and together and self._replay.groups:
             games = [[each.own for each in of] for of in (together.counted, self._replay.groups)]
@@ -172,9 +178,6 @@ class BoardScreen(LessonScreen):
         if self.is_current:  # The joining screen covers it, and needs the time.
             self._draw()
             self.app.update_notices()
-
-    def on_replay_advanced(self) -> None:
-        self._draw()
 
     def on_screen_resume(self) -> None:
         self.watch_view(self.view)

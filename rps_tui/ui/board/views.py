@@ -39,6 +39,7 @@ ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
 }
 
 _NOTE_ROWS = 3
+_POOLED_FIGURES = "These figures are pooled: they use the whole class, so they differ from view 1."
 
 
 class BoardViews(Vertical):
@@ -91,11 +92,11 @@ class BoardViews(Vertical):
 
     def draw_notes(self) -> None:
         room, row, together = self._watcher.room, self.table.current, self._watcher.pooled
-        lines = []
+        lines, free = [], Text(words.WHO_IS_FREE, "faint")
         if room is None or self._waiting_for(room):
             pass
         elif self.view == POOLED and together:
-            lines = notes.about_pooled(together, self._watcher.has_caveat)
+            lines = [free, *notes.about_pooled(together, self._watcher.has_caveat)]
         elif isinstance(row, Unread):
             lines = notes.about_unread(row)
         elif row and self.view == GROUPS:
@@ -103,9 +104,9 @@ class BoardViews(Vertical):
                 lines = notes.about_group(room, row, *self._own(row))
         elif row and together and (found := together.by_id.get(row.id)) and found.pooled:
             story = words.group_story(found.pooled, self.app.lesson.secret_shown)
-            lines = [Text(f"{row.name}: {story}")]
+            lines = [Text(f"{row.name}: {story}"), free]
             if not self.app.lesson.secret_shown:
-                lines.append(Text("n names the moves.", "faint"))
+                free.append(" n names the moves.")
         # Under a table the height is fixed, or its rows would jump as the cursor moves.
         self._notes.show(partial(_rows, lines, _NOTE_ROWS if self.table.display else 0))
 
@@ -184,7 +185,7 @@ class BoardViews(Vertical):
         self.table.show(groups, board.holders_heading, draw_row)
         score = words.score((found[g.id].p_a_free, holder(g)) for g in groups if g.id in found)
         ask = "Who held the free card? Ask each group, and press a or b."
-        return Text.assemble((score or ask, "strong"), "\n", words.WHO_IS_FREE)
+        return Text.assemble((score or ask, "strong"), "\n", _POOLED_FIGURES)
 
 
 def _all_together(result: ClassResult) -> str:
