@@ -224,7 +224,7 @@ STEPS = (
         "Press > to guess how many changed.",
         lambda now: "count" in now.answers,
         lambda now: (
-            f'You guess {now.answers["count"]}. One game is little data: '
+            f"You guess {now.answers['count']}. One game is little data: "
             'even "no sign" can hide a change.'
         ),
         Question("How many of the twelve groups really changed?", "Groups"),
