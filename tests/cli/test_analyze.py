@@ -123,7 +123,7 @@ def test_one_bad_file_is_named_and_the_others_load(rps, folder):
         (("hmc", 1, 2, -3), "0 or more"),
         (("kit", "--groups", 0, "--out", "kit.html"), "1"),
         (("nothing.txt",), "no such file"),
-        (("class", "nowhere"), "no such file"),
+        (("class", "nowhere", "--json"), "no such file"),
         ((), "analyze"),
     ],
 )
