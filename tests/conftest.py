@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,18 @@ def pytest_runtest_setup(item):
 def private_state(tmp_path_factory, monkeypatch):
     """Keeps phones' codes and the tour's progress out of the user's own state folder."""
     monkeypatch.setenv("RPS_TUI_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Keeps the phones' server off the network, even when a test's random keys start it."""
+    create_server = socket.create_server
+
+    def on_loopback(address, **options):
+        host, port = address
+        return create_server(("127.0.0.1" if host == "0.0.0.0" else host, port), **options)
+
+    monkeypatch.setattr(socket, "create_server", on_loopback)
 
 
 @pytest.fixture

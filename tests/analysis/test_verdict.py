@@ -127,16 +127,16 @@ def test_the_explanation_has_what_the_verdicts_line_leaves_out():
 @pytest.mark.parametrize(
     ("pmf", "words", "odds"),
     [
-        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "1.4:1 after"),
-        ([0, 0.2, 0.4, 0.4], "Moderate evidence of more", "4.0:1 after"),
-        ([0, 0, 1, 0], "Strong evidence of more", "overwhelming after"),
-        ([0.7, 0.2, 0.1, 0], "No sign of more", "1:9.0 after"),
+        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "now 1.4 to 1 for"),
+        ([0, 0.2, 0.4, 0.4], "Moderate evidence of more", "now 4.0 to 1 for"),
+        ([0, 0, 1, 0], "Strong evidence of more", "now overwhelming"),
+        ([0.7, 0.2, 0.1, 0], "No sign of more", "now 9.0 to 1 against"),
     ],
 )
 def test_several_changes_are_worded_from_the_odds(pmf, words, odds):
     found = SeveralChanges(np.array(pmf), np.zeros(99), np.full(4, 0.25))
     assert words in several.headline(found)
-    assert "1:1 before" in several.odds_sentence(found) and odds in several.odds_sentence(found)
+    assert "even at first" in several.odds_sentence(found) and odds in several.odds_sentence(found)
 
 
 def test_several_changes_are_computed_once_a_model():

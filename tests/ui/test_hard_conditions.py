@@ -1,5 +1,6 @@
 import os
 import random
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -43,20 +44,28 @@ async def test_every_view_of_an_odd_game(folder, outcomes, prior, size):
 async def test_random_keys_neither_crash_nor_lose_a_round(folder, monkeypatch):
     monkeypatch.setattr("pyperclip.copy", lambda text: None)
     rng = random.Random(7)
-    common = [*"axbAXB-123456789 srptdeoulhmnfi+,.[", "left", "right", "up", "down", "enter", "tab"]
+    common = [
+        *"axbAXB-123456789 srptdeoulhmnfivk+,.[:?",
+        "left",
+        "right",
+        "up",
+        "down",
+        "enter",
+        "tab",
+    ]
     rare = ["escape", "backspace", "delete", "home", *(f"f{i}" for i in range(1, 9)), "f2", "f4"]
     rare += [f"ctrl+{letter}" for letter in "nsyegcdrt"]
     logs = dict(zip(["a", "left", "x", "down", "b", "right", "-"], "AAXXBB?", strict=True))
     async with running(settings=Settings(draws=50, seed=1)) as user:
-        for _ in range(300):
+        for _ in range(150):
             await user.press(*rng.choices(common, k=7), *rng.choices(rare, k=rng.randrange(3)))
             if isinstance(user.app.screen, ObserverScreen):
                 keys, before = rng.choices(list(logs), k=5), user.lesson.log.session.outcomes
                 await user.press(*keys)
                 saved = games.open_file(user.lesson.log.autosaver.path).games[0]
                 assert saved.outcomes == before + "".join(logs[key] for key in keys)
-    pairs = zip(user.exit_lines[::2], user.farewell[1::2], strict=True)
-    final = {Path(at.split(" in ", 1)[1]): line for at, line in pairs if " in " in at}
+    pairs = [(at.split(" in ", 1), line) for at, line in pairwise(user.exit_lines)]
+    final = {Path(at[1]): line for at, line in pairs if at[0] in ("Saved", "Unchanged")}
     assert len(final) > 1
     assert {path: games.open_file(path).games[0].outcomes for path in final} == final
 

@@ -154,7 +154,7 @@ class AnalysisScreen(LessonScreen):
         self.snapshot, self.paused = self._run.first, paused
         self._set(steps=0 if paused else 3)
         work = partial(self._run.work, self)
-        self.run_worker(work, "sampler", "sampler", thread=True, exit_on_error=False)
+        self.run_worker(work, "sampler", "sampler", "sampler", thread=True, exit_on_error=False)
 
     def rewind(self, paused: bool = True) -> None:
         """Start the run again from its first sweep."""

@@ -34,7 +34,7 @@ class SamplerStatus(TextPanel):
             self._diagnosing = self._diagnose(snapshot)
         self.show(self._paint)
 
-    @work(thread=True, name="diagnose", exit_on_error=False)
+    @work(thread=True, name="diagnose", description="diagnose", exit_on_error=False)
     def _diagnose(self, snapshot: SamplerSnapshot) -> Diagnostics:
         return diagnose(snapshot.draws.k, snapshot.model.k_cdf)
 

@@ -42,7 +42,7 @@ class VerdictPanel(TextPanel):
 
     watch_caveats = watch_truth = watch_prior_note = watch_hidden = _repaint
 
-    @work(thread=True, exclusive=True, name="caveats", exit_on_error=False)
+    @work(thread=True, exclusive=True, name="caveats", description="caveats", exit_on_error=False)
     def _check(self, model: Posterior) -> tuple[str, ...]:
         return verdict.caveats(model, checkpoint)
 

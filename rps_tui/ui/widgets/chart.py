@@ -63,7 +63,8 @@ class Chart(TextPanel):
     def on_resize(self) -> None:
         self.show(self._painter)
 
-    @work(thread=True, name="paint", exit_on_error=False)
+    # With no description, Textual would make one by printing every array among the arguments.
+    @work(thread=True, name="paint", description="paint", exit_on_error=False)
     def _paint(self, painter: Painter, size: Size, style: ChartStyle) -> list[Strip]:
         return to_strips(painter(*size), style)
 
