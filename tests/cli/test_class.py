@@ -73,9 +73,7 @@ def test_the_reports_own_command_reproduces_it(rps, room, folder):
     assert (folder / "report.html").read_text("utf-8") == page
 
 
-@pytest.mark.parametrize(
-    "command", [("class", "--json"), ("report", "--out", "r.html")]
-)
+@pytest.mark.parametrize("command", [("class", "--json"), ("report", "--out", "r.html")])
 def test_a_damaged_class_file_stops_the_command(rps, room, command):
     (room.folder / "rps-class.json").write_text("{")
     result = rps(*command, "c")
