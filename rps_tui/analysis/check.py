@@ -30,12 +30,12 @@ LEAST_ESS = 100
 _K_RISK, _THETA_RISK, _PAIRING_RISK = 0.004, 0.002, 0.0005
 # A smaller difference may be a burn-in that was kept, or a rare mode not yet visited.
 _LEAST_DIFFERENCE = 0.01
-_ROUNDING = 5e-4  # A theta may have been written with three decimals.
 _SUM_ROUNDING = 0.02
 _K_LEVELS = np.array([0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98])
 _THETA_LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 _MOST_K_PAIRED = 500
 _SHUFFLED_GAP = 0.05
+_LARGE_GAP = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,9 @@ def check(model: Posterior, k: Ints, theta: Thetas) -> Check:
     if nearly_agree and (names := ", ".join(evidence.unpaired_thetas(right))):
         finding = f"The draws of {names} do not vary with the k in their row as they should."
         return Check("disagrees", found, k_pmf, finding, mistakes.UNPAIRED)
+    if columns_agree and _partly_stuck(found):
+        finding = "Some of the draws look stuck, so they cannot be judged: plot k for each chain."
+        return Check("too few", found, k_pmf, finding)
     if columns_agree:
         return Check("agrees", found, k_pmf, _agreement(evidence))
 
@@ -153,8 +156,9 @@ class _Evidence:
     def _unpaired(self, target: Target, side: int, category: int) -> bool:
         """Test the event that theta falls in a range which the k of its row makes likelier."""
         values = self.theta[side, category]
-        # Halfway between values of three decimals, so that rounding moves no draw across a cut.
-        cuts = np.quantile(values, _THETA_LEVELS).round(3) + _ROUNDING
+        decimals = _decimals(values)
+        # Halfway between rounded values, so that rounding moves no draw across a cut.
+        cuts = np.quantile(values, _THETA_LEVELS).round(decimals) + 0.5 / 10**decimals
         ks = np.argsort(-self.pmf[1:])[:_MOST_K_PAIRED] + 1
         given_k = marginal(self.pmf[ks], target.alpha[ks - 1, side], category)
         cdf = betainc(given_k.a[:, None], given_k.b[:, None], cuts.clip(0, 1))
@@ -172,7 +176,8 @@ class _Evidence:
         exact = marginal(target.weights, target.alpha[:, side], category)
         cuts = np.quantile(values, _THETA_LEVELS)
         risk = _THETA_RISK / (len(self.theta) * len(cuts))
-        lows, highs = exact.cdf(cuts - _ROUNDING), exact.cdf(cuts + _ROUNDING)
+        rounding = 0.5 / 10 ** _decimals(values)
+        lows, highs = exact.cdf(cuts - rounding), exact.cdf(cuts + rounding)
         for cut, low, high in zip(cuts, lows, highs, strict=True):
             yield self._beyond_error(values <= cut, low - target.error, high + target.error, risk)
 
@@ -189,6 +194,11 @@ class _Evidence:
         return _p_value(share, p, size or self.k_ess) <= risk
 
 
+def _decimals(values: Floats) -> int:
+    """How many decimals a column may have been rounded to, from 1 to 3."""
+    return next((d for d in (1, 2) if np.allclose(values, values.round(d), 0, 1e-7)), 3)
+
+
 def _heading(side: int, category: int) -> str:
     return f"theta{side + 1}_{OUTCOMES[category]}"
 
@@ -202,6 +212,13 @@ def _p_value(share: float, p: float, size: float) -> float:
 
 def _chains_differ(found: Diagnostics) -> bool:
     return found.rhat is not None and found.rhat > 1.1
+
+
+def _partly_stuck(found: Diagnostics) -> bool:
+    """Whether part of the draws is stuck, which leaves each event too small an ESS to fail."""
+    if _chains_differ(found):
+        return found.gap > _LEAST_DIFFERENCE
+    return found.beyond_error and found.gap > _LARGE_GAP
 
 
 def _too_few(found: Diagnostics) -> str:

@@ -1,6 +1,6 @@
 """Hold the draws of your own sampler against the exact posterior.
 
-Exit code 0: they agree. 1: they disagree. 3: too few to tell (ESS under 100).
+Exit code 0: they agree. 1: they disagree. 3: too few to tell (ESS under 100, or partly stuck).
 """
 
 import argparse

@@ -240,6 +240,24 @@ def test_rs_backward_range_past_the_end_is_named(steps):
     assert (found.result, found.mistake) == ("disagrees", mistakes.PAST_END)
 
 
+@pytest.mark.parametrize("chains", [1, 4])
+@pytest.mark.parametrize("level", [0.3, 0.5, 0.7])
+def test_draws_that_are_partly_frozen_never_agree(chains, level):
+    k = independent(MODEL)
+    k[0, 15_000:] = np.quantile(k, level)
+    found = check(MODEL, k.reshape(chains, -1), {})
+    assert found.result != "agrees"
+    assert "stuck" in found.finding
+
+
+@pytest.mark.parametrize("decimals", [1, 2])
+def test_coarse_rounding_is_allowed_for(right, decimals):
+    k, theta = right
+    rounded = {at: values.round(decimals) for at, values in theta.items()}
+    assert check(MODEL, k, rounded).result == "agrees"
+    assert check(MODEL, k[::-1], rounded).mistake == mistakes.UNPAIRED
+
+
 def test_the_docs_list_every_mistake():
     named = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
     page = (ROOT / "docs" / "checking.md").read_text("utf-8")
