@@ -38,6 +38,7 @@ class Record:
     acknowledged: list[float] = field(default_factory=list)  # Seconds after each tap.
     keys: list[tuple[float, str]] = field(default_factory=list)  # With the group it should reach.
     output: list[tuple[float, bytes]] = field(default_factory=list)
+    cpu_share: float = 0  # Of one core, during play.
 
 
 class Connection:
@@ -100,10 +101,17 @@ async def play(terminal: Terminal, phones: list[Phone], seconds: int, noisy: boo
             if data := terminal.receive():
                 record.output.append((time.perf_counter(), data))
 
+    async def time_the_app() -> None:
+        app = psutil.Process(terminal.process.pid)
+        before = sum(app.cpu_times()[:2])
+        await asyncio.sleep(seconds)
+        record.cpu_share = (sum(app.cpu_times()[:2]) - before) / seconds
+
     terminal.send("p")
     await asyncio.to_thread(listen, time.perf_counter() + 5)
     await asyncio.gather(
         asyncio.to_thread(listen, time.perf_counter() + seconds + 5),
+        time_the_app(),
         press_keys(terminal, seconds, record),
         *(observe(phone, seconds, record) for phone in phones),
         *(repeat_request(phones[-1], seconds) for _ in range(NOISY_CONNECTIONS if noisy else 0)),
@@ -144,10 +152,7 @@ def measure(seconds: int, noisy: bool) -> str:
             for phone in phones:
                 phone.send("".join(rng.choices("AXB", k=FIRST_ROUNDS)))
                 terminal.receive(0)
-            app = psutil.Process(terminal.process.pid)
-            before = sum(app.cpu_times()[:2])
             record = asyncio.run(play(terminal, phones, seconds, noisy))
-            busy = (sum(app.cpu_times()[:2]) - before) / seconds
             if noisy:
                 time.sleep(1)
                 phones[-1].send()  # Its last tap may have been refused with the rest.
@@ -157,7 +162,7 @@ def measure(seconds: int, noisy: bool) -> str:
     cells = [
         f"{1e3 * np.median(each):.0f} / {1e3 * np.quantile(each, 0.95):.0f}" for each in delays
     ]
-    return f"{len(record.taps):,} | {wrong} | {' | '.join(cells)} | {busy:.0%}"
+    return f"{len(record.taps):,} | {wrong} | {' | '.join(cells)} | {record.cpu_share:.0%}"
 
 
 def main() -> None:
