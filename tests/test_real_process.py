@@ -85,7 +85,7 @@ def test_quitting_waits_for_a_report(tmp_path):
         terminal.wait_for("Wrote rps-class-report.html")
         while terminal.process.poll() is None:
             terminal.read()
-    assert "Left out: bad.json" in (tmp_path / "rps-class-report.html").read_text("utf-8")
+    assert "Could not be read: bad.json" in (tmp_path / "rps-class-report.html").read_text("utf-8")
 
 
 def test_resizing_while_dialogs_close_does_not_hang(tmp_path):
