@@ -26,6 +26,7 @@ ROWS_AT_ONCE = 250  # Few enough to be freed before the garbage collector has to
 LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
 R_LINE = 5  # How many numbers R's write() puts on a line.
 
+_SCRIPT = re.compile(r"(?m)^(?:[\w.]+ *<- |(?:import|from|def) \w|library\(|\w+ = [\w.]+\()")
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{]|\[\s*[\d.]+\s*,)")
 
 
@@ -47,6 +48,8 @@ def read_draws(data: bytes) -> StudentDraws:
         raise NotCsv("JSON", SAVE_A_CSV)
     if sheets[1:]:
         notes.append(f"only the first tab, {shown(sheet.tab)}, was read")
+    if _SCRIPT.search(sheet.text[:5000]):
+        raise NotCsv("a script, not the draws that it makes", SAVE_A_CSV)
     header, top, rest = _split_header(sheet, notes)
     columns = find_columns(header, [row.cells for row in top], notes)
     if (sheet.text.count("\n") + 1) * len(
@@ -82,6 +85,8 @@ def _split_header(sheet: Sheet, notes: list[str]) -> tuple[list[str], list[Row],
     above = [row.cells for row in top[:start]]
     body = [row for row in top[start:] if not _is_comment(row.cells)]
     rest = (row for row in rows if row.cells[0][:1] != "#" or not _is_comment(row.cells))
+    if any({"parameter", "value"} <= {*map(str.lower, row.cells)} for row in top[:5]):
+        raise UserError(f"it has a row for each parameter, not a column; {HOW_TO_SAVE}")
     if not body:
         raise UserError(f"it holds no draws; {HOW_TO_SAVE}")
     first, width = body[0].cells, len(body[0].cells)
@@ -172,6 +177,9 @@ def _read_rows(
     chains: dict[str, int] = {}  # Name -> number, in the order met.
     owners: list[int] = []
     values: list[Floats] = []
+    first = next(rows)
+    whole = len(first.cells) == len(header) and not math.isnan(_number(first.cells[-1]))
+    rows = chain([first], rows)
     while batch := list(islice(rows, ROWS_AT_ONCE)):
         limits.DRAWS.check((len(owners) + len(batch)) * len(columns.k))
         cells = _by_column(batch)
@@ -180,8 +188,8 @@ def _read_rows(
             raise UserError(f"line {line} has more cells than the first line; {HOW_TO_SAVE}")
         cells += [("",) * len(batch)] * (len(header) - len(cells))
         last = batch[-1]
-        short = batch[1:] and len(last.cells) < len(batch[-2].cells)
-        if short and last.line == unended_line:
+        short = len(last.cells) < len(header) or math.isnan(_number(last.cells[-1]))
+        if last.line == unended_line and short and whole:
             raise UserError(
                 f"line {last.line}, the last, looks truncated; save or upload the file again"
             )

@@ -159,16 +159,8 @@ def _delimiter(lines: list[str]) -> str:
     """What parts the cells of these lines, or "" if they are one column."""
     sample = [_ENCLOSED.sub("_", line) for line in lines if not line.startswith(("# ", "##"))]
     parted = {mark: sum(mark in line for line in sample) for mark in DELIMITERS}
-    # The sniffer gives up on titles and ragged rows, so it only chooses among the commonest marks.
-    marks = [mark for mark in DELIMITERS if parted[mark] == max(parted.values())]
-    if parted[marks[0]] < (1 if len(sample) < 3 else 2):
-        return ""
-    sniffer = csv.Sniffer()
-    sniffer.preferred = marks  # Where both fit, commas are decimal ones beside tabs or semicolons.
-    try:
-        return sniffer.sniff("\n".join(sample), "".join(marks)).delimiter
-    except csv.Error:
-        return marks[0]
+    mark = max(parted, key=parted.__getitem__)  # In a tie with ; or a tab, commas are decimal ones.
+    return mark if parted[mark] >= (1 if len(sample) < 3 else 2) else ""
 
 
 def _delimited(text: str, delimiter: str) -> Iterator[Row]:
@@ -183,10 +175,11 @@ def _delimited(text: str, delimiter: str) -> Iterator[Row]:
             if cells:
                 yield Row(line, cells)
             line = reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error) and '"' not in text:
+            limits.ROUNDS.check(csv.field_size_limit())
         raise UserError(
-            f'line {line} has a quote (") that is not closed at the end of its cell, or a cell '
-            f"past the limit of {limits.ROUNDS.most:,} {limits.ROUNDS.what}; correct that line"
+            f'line {line} has a quote (") that is not closed at the end of its cell; correct it'
         ) from None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import pairwise
 
 from rps_tui import limits
@@ -13,9 +13,8 @@ from rps_tui.storage.sheets import words
 from rps_tui.storage.sheets.cells import Sheet
 from rps_tui.storage.sheets.results import ReadOptions
 from rps_tui.storage.sheets.rounds import (
-    Doubt,
+    Candidate,
     Entry,
-    Notes,
     Part,
     many_rounds,
     one_round,
@@ -29,13 +28,28 @@ MOST_TITLES = 20
 LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 
 _NAMED = re.compile(r"(.{0,400}):([^:]*)")
-_NAMED_BY_A_SPACE = re.compile(
-    r"([^\W\d][^,;\t|]{0,199}?|\d+\.?(?= +\S{20})) +([AXB?]{5,}|[axb?]{5,})"
-)
-_LETTER_THEN_RUN = re.compile(r"[AXB] +[AXB?]{5}", re.I)
-_CALL = re.compile(r"^(?!>).*\b(?:c|rep|structure|array)\(")
+_SPACED = re.compile(r"([^\W\d][^,;\t|]{0,199}?|\d+\.?(?= +\S{20})) +([AXB?]{5,}|[axb?]{5,})")
 _SEPARATOR = re.compile(r"[,;\t|]")
 _CELLS_MATTER = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]|^[^,;\t]{1,4}[,;\t][ "]*[\w?]{5}')
+
+
+def line_candidates(sheet: Sheet, choice: str | None) -> list[Candidate]:
+    """The ways to read lines of letters, or none if the sheet is a table. `choice` is --lines."""
+    games, titles, notes = _scan(sheet) or ([], [], [])
+    if games and titles:
+        _check_title(titles[-1], games[0].parts[0].cell)
+    if not games or _in_columns(games, titles):
+        return []
+    notes += [f"title in line {title.line} passed over" for title in titles]
+    for game in games:
+        _check_lines(game)
+    if choice != "groups" and _names_number_rounds(games):
+        return []
+    if games[1:] or games[0].name or not games[0].parts[1:]:
+        found = _named_lines(games, choice)
+    else:
+        found = bare_lines(_a_game_a_line(games[0]), _lengths(games[0]), choice)
+    return [candidate._replace(notes=[*notes, *candidate.notes]) for candidate in found]
 
 
 def reads_as_groups(lengths: Sequence[int]) -> bool:
@@ -52,21 +66,13 @@ def reads_as_one_game(lengths: Sequence[int]) -> bool:
     return in_rows and width in (5, 10, 20) and unlike_groups
 
 
-def lines_are_groups(
-    lengths: Sequence[int], options: ReadOptions, notes: Notes, always_ask: bool = False
-) -> bool:
-    """Whether each of several unnamed lines is a group. Raises Doubt if nothing tells."""
-    if options.lines:
-        return options.lines == "groups"
-    groups = reads_as_groups(lengths)
-    if (groups or reads_as_one_game(lengths)) and not always_ask:
-        notes.add(f"{len(lengths)} lines read as {'a group each' if groups else 'one game'}")
-        return groups
-    choices = {
-        ReadOptions(lines="groups"): f"{len(lengths):,} groups, one a line",
-        ReadOptions(lines="rounds"): f"one game of {sum(lengths):,} rounds",
-    }
-    raise Doubt(f"its {len(lengths):,} lines of letters could be groups or one game", choices)
+def bare_lines(
+    rows: list[Entry], lengths: list[int], choice: str | None, numbered: bool = False
+) -> list[Candidate]:
+    """Unnamed lines as a group each and as one game, or only the one that their lengths show."""
+    game = replace(rows[0], parts=[part._replace(label=None) for r in rows for part in r.parts])
+    usual = "rounds" if reads_as_one_game(lengths) and not numbered else None
+    return _either(rows, [game], choice or ("groups" if reads_as_groups(lengths) else usual))
 
 
 def split_name(text: str) -> tuple[str, str] | None:
@@ -81,135 +87,80 @@ def split_name(text: str) -> tuple[str, str] | None:
     return None
 
 
-@dataclass
-class _Block:
-    """The lines under one name."""
-
-    name: str = ""
-    comment: bool = False  # The name is a comment's, which counts only among other blocks.
-    parts: list[Part] = field(default_factory=list)
-
-
-def read_lines(sheet: Sheet, options: ReadOptions, notes: Notes) -> list[Entry]:
-    """The entries on a sheet of letters, or none if its columns mean something."""
-    found = _scan(sheet)
-    if found is None:
-        return []
-    blocks, titles, totals = found
-    filled = [block for block in blocks if block.parts]
-    if not filled or _names_number_rounds(filled) or _in_columns(filled, titles):
-        return []
-    for number, text in titles:
-        if not words.role(text):
-            notes.add(f"title in line {number} passed over", "title")
-    for number in totals:
-        notes.add(f"totals in line {number} passed over", "totals")
-    if titles:
-        _check_title(*titles[-1], filled[0].parts[0].cell)
-    if not (titles and words.role(titles[-1][1])) and _starts_with_r_heading(filled[0].parts):
-        notes.add("the x in the first line read as R's heading, not as a draw")
-        del filled[0].parts[0]
-    if not filled[0].name and filled[1:] and all(block.comment for block in filled[1:]):
-        notes.add("comments between the rounds passed over")
-        filled = [_Block(parts=[part for block in filled for part in block.parts])]
-    if len(filled) == 1 and filled[0].comment:
-        filled[0].name = ""
-    return [e for block in filled for e in _entries(block, len(filled) > 1, options, notes)]
+def _named_lines(games: list[Entry], choice: str | None) -> list[Candidate]:
+    """A game for each name, unless one name has several whole games, or is a sheet's field."""
+    split = [e for g in games for e in (_a_game_a_line(g) if reads_as_groups(_lengths(g)) else [g])]
+    if games[1:] and _is_field(games[0]) and words.role(games[-1].name) == "outcome":
+        games = [replace(games[-1], name="")]
+    return _either(split, games, choice) if len(split) > len(games) else [Candidate(games)]
 
 
-def _scan(sheet: Sheet) -> tuple[list[_Block], list[tuple[int, str]], list[int]] | None:
-    """The blocks, the titles above them and the lines of totals; None if anything else is there."""
-    blocks, titles, totals = [_Block()], list[tuple[int, str]](), []
+def _either(groups: list[Entry], games: list[Entry], choice: str | None) -> list[Candidate]:
+    """The candidates of `--lines groups` and `--lines rounds`, or only the chosen one."""
+    doubt = f"its {len(groups):,} lines of letters could be groups or rounds of a game"
+    ways = {
+        "groups": (groups, f"{len(groups):,} groups, one a line"),
+        "rounds": (games, "a game for each name" if games[1:] else "one game"),
+    }
+    return [
+        Candidate(found, [f"{len(groups):,} lines read as {what}"], ReadOptions(way), what, doubt)
+        for way, (found, what) in ways.items()
+        if choice in (None, way)
+    ]
 
-    def begin(block: _Block) -> None:
-        if not blocks[-1].parts:
-            block.name = block.name or blocks[-1].name
-            blocks.pop()
-        blocks.append(block)
-        limits.GROUPS.check(len(blocks))
 
+def _scan(sheet: Sheet) -> tuple[list[Entry], list[Part], list[str]] | None:
+    """The lines under each name, the titles above them, and notes; None if this is a table."""
+    games, titles, notes = [Entry("", [], many_rounds)], list[Part](), []
+    commented = False  # Whether the last name was a comment's, which counts only among others.
     for number, line in sheet.lines():
-        text = words.unremarked(line).strip()
-        begun = bool(blocks[0].parts or blocks[1:])
-        if text == '""' and titles and not (begun or words.role(titles[-1][1])):
-            continue  # The empty row under a title, as a CSV of one column writes it.
-        if _is_letters(text) and text:
+        text, name, letters = words.unremarked(line).strip(), None, ""
+        begun = bool(games[0].parts or games[1:])
+        if re.fullmatch(r"[AXB] +[AXB?]{5,}", text, re.I):  # The first letter may be a name.
+            raise title_or_rounds(text, number)
+        if text and _is_letters(text):
             if _CELLS_MATTER.search(line.rstrip(",;\t ")):
                 return None
-            if _LETTER_THEN_RUN.match(text):
-                raise title_or_rounds(text, number)
-            if _is_field(blocks[-1]):
-                blocks[-1] = _Block()
-            blocks[-1].parts.append(Part(number, None, text))
-            LINES.check(len(blocks[-1].parts) - 1)
-        elif (named := split_name(line.strip())) and (text or not re.match(r" *#+ \D", line)):
-            name, letters = named
-            if words.role(name) == "outcome" and _is_field(blocks[-1]):
-                blocks[-1], name = _Block(), ""
-            begin(_Block(name, parts=[Part(number, None, letters)] if letters.strip() else []))
-        elif not text:
-            begin(_Block(line.strip("# \t,;"), comment=True))
-        elif (spaced := _NAMED_BY_A_SPACE.fullmatch(text)) and not words.has_run(spaced[1]):
-            begin(_Block(spaced[1], parts=[Part(number, None, spaced[2])]))
-        elif _CALL.match(text[:1000]):
-            raise UserError(
-                f"line {number}, {shown(text)}, is code that is not a plain list of A, X and B; "
-                "print the outcomes and copy what is printed"
+            games[-1], letters = (
+                Entry("", [], many_rounds) if _is_field(games[-1]) else games[-1],
+                text,
             )
+        elif (named := split_name(line.strip())) and (text or not re.match(r" *#+ \D", line)):
+            (name, letters), commented = named, False
+        elif (spaced := _SPACED.fullmatch(text)) and not words.has_run(spaced[1]):
+            name, letters = spaced.groups()
+        elif not text and games[-1].parts and not games[-1].name:
+            notes.append(f"comment in line {number} passed over")
+        elif not text:
+            name, commented = line.strip("# \t,;"), True
         elif not begun:
             if len(titles) > MOST_TITLES or _holds_rounds(text):
                 return None
-            titles.append((number, text))
+            titles.append(Part(number, None, text))
         elif words.is_totals(_SEPARATOR.split(text, 1)[0].strip('"')):
-            totals.append(number)
-        elif blocks[-1].name and not blocks[-1].comment and (slip := _NAMED.fullmatch(text)):
-            begin(_Block(slip[1].strip(), parts=[Part(number, None, slip[2])]))
-        elif all(re.fullmatch(r"(?: *[^ ,;\t|]){5,}", part.cell) for part in blocks[0].parts):
+            notes.append(f"totals in line {number} passed over")
+        elif games[-1].name and not commented and (slip := _NAMED.fullmatch(text)):
+            name, letters = slip.groups()
+        elif all(re.fullmatch(r"(?: *[^ ,;\t|]){5,}", part.cell) for part in games[0].parts):
             raise UserError(
                 f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
                 "remark or the name of the next group"
             )
         else:
             return None
-    return blocks, titles, totals
-
-
-def _entries(block: _Block, one_of_many: bool, options: ReadOptions, notes: Notes) -> list[Entry]:
-    """One game from a block's lines, or a game from each."""
-    if block.parts[1:] and not one_of_many:
-        refuse_loser(block.name)
-    parts = [part._replace(cell=part.cell.strip(' \t,;"').rstrip(".")) for part in block.parts]
-    lengths = [len(words.strip_separators(part.cell)) for part in parts]
-    if len(parts) > 1 and 2 * sum(length <= 1 for length in lengths) > len(parts):
-        note_empty_lines([part.line for part in parts], notes)
-        return [Entry(block.name, parts, one_round)]
-    # A phone capitalises rounds too, but then they are as long as the other lines.
-    worded = [part for part in parts if part.cell.istitle() and part.cell[1:].isalpha()]
-    for part in worded[:20] if len(worded) < len(parts) else []:
-        if lengths.count(len(part.cell)) == 1:
-            raise title_or_rounds(part.cell, part.line)
-    if parts[1:] and all(part.cell.startswith("-") for part in parts):
-        raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
-    named = bool(block.name) or one_of_many
-    if len(parts) == 1 or (named and not reads_as_groups(lengths)):
-        return [Entry(block.name, parts, many_rounds)]
-    if lines_are_groups(lengths, options, notes, always_ask=named):
-        return [Entry(block.name, [part], many_rounds) for part in parts]
-    return [Entry(block.name, parts, many_rounds)]
-
-
-def _starts_with_r_heading(parts: list[Part]) -> bool:
-    """Whether a column starts with write.csv's heading x: quoted, or alone in lower case."""
-    first, *rest = [part.cell.rstrip(",;\t") for part in parts]
-    capitals = len(rest) > 2 and all(len(cell) < 3 and not cell.islower() for cell in rest)
-    return (first == "x" and capitals) or (first == '"x"' and bool(rest))
-
-
-def note_empty_lines(lines: Sequence[int], notes: Notes) -> None:
-    """Say so where a line was skipped between rounds that have no numbers."""
-    for above, below in pairwise(lines):
-        if below > above + 1:
-            notes.add(f"empty line {below - 1} passed over; a missed round is ?", "empty line")
+        if name is not None:
+            games.append(
+                Entry(name or ("" if games[-1].parts else games[-1].name), [], many_rounds)
+            )
+            games[-2:-1] = games[-2:-1] if games[-2].parts else []
+        if letters.strip():
+            games[-1].parts.append(Part(number, None, letters.strip(' \t,;"').rstrip(".")))
+        limits.GROUPS.check(len(games))
+        LINES.check(len(games[-1].parts) - 1)
+    games = [game for game in games if game.parts]
+    if commented and len(games) == 1:
+        games[0].name = ""
+    return games, titles, notes
 
 
 def _is_letters(text: str) -> bool:
@@ -219,20 +170,15 @@ def _is_letters(text: str) -> bool:
     pieces = re.findall(r"#?[\w/]+", text[:200])
     odd = [p for p in pieces if words.strip_separators(p).strip(LETTERS) and not words.is_run(p)]
     slips = all(p[0] == "#" or (len(p) == 1 and not words.outcome(p)) for p in odd)
-    if (spaced := _NAMED_BY_A_SPACE.fullmatch(text)) and len(spaced[1]) == 1:
-        return False
-    return (
-        bool(pieces) and slips and not (":" in text or pieces[0].isdecimal()) and words.is_run(text)
-    )
+    labelled = ":" in text or re.match(r"\W*\d+\b|\w +\S{5}", text)
+    return slips and not labelled and words.is_run(text)
 
 
-def _is_field(block: _Block) -> bool:
-    """Whether a block is only a line such as "Group: A", which is no game of one round."""
-    if len(block.parts) != 1 or block.comment:
-        return False
-    asks = words.role(block.name) in ("group", "name") or words.mentions(block.name, "player")
-    answer = block.parts[0].cell.strip()
-    return asks and (len(answer) == 1 or (len(answer) < 5 and answer.istitle()))
+def _is_field(game: Entry) -> bool:
+    """Whether a named line is a sheet's field, such as "Group: A", and no game of one round."""
+    asks = words.role(game.name) in ("group", "name") or words.mentions(game.name, "player")
+    answer = game.parts[0].cell if asks and len(game.parts) == 1 else ""
+    return len(answer) == 1 or (len(answer) < 5 and answer.istitle())
 
 
 def _holds_rounds(text: str) -> bool:
@@ -241,44 +187,70 @@ def _holds_rounds(text: str) -> bool:
     pieces = text[:1000].split()
     values = [piece for piece in pieces if words.is_value(piece)]
     return not words.names_the_game(text) and (
-        any(len(cell) == 1 or words.is_value(cell) for cell in cells)
+        len(cells[0]) == 1
+        or any(map(words.is_value, cells))
         or bool(values and text[0].isdigit())
         or 2 * len(values) > len(pieces) > 2
         or any(len(value) >= 5 and words.is_run(value) for value in values)
     )
 
 
-def _check_title(line: int, title: str, below: str) -> None:
-    """Refuse a title that names the loser, or starts like a round, as "A close one" over B."""
-    start = re.split(r"(?<![\w?])(?![AXBaxb?]+\b)(?=\w)", title[:1000], maxsplit=1)[0]
+def _check_title(title: Part, below: str) -> None:
+    """Refuse a title that names the loser, or starts like rounds, as "AXB at first" does."""
+    start = re.split(r"(?<![\w?])(?![AXBaxb?]+\b)(?=\w)", title.cell[:1000], maxsplit=1)[0]
     if len(words.strip_separators(start)) >= min(len(words.strip_separators(below)), 3) > 0:
-        raise title_or_rounds(title, line)
-    refuse_loser(title)
+        raise title_or_rounds(title.cell, title.line)
+    refuse_loser(title.cell)
 
 
-def _names_number_rounds(blocks: list[_Block]) -> bool:
+def _check_lines(game: Entry) -> None:
+    """Refuse lines that may be a list's dashes or a word, such as "Abba", rather than rounds."""
+    if not game.parts[1:]:
+        return
+    refuse_loser(game.name)
+    lengths = _lengths(game)
+    if 2 * sum(length <= 1 for length in lengths) > len(lengths):
+        game.decode = one_round
+    elif all(part.cell.startswith("-") for part in game.parts):
+        raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
+    # A phone capitalises rounds too, but then they are as long as the other lines.
+    worded = [part for part in game.parts if part.cell.istitle() and part.cell[1:].isalpha()]
+    for part in worded[:20] if len(worded) < len(lengths) else []:
+        if lengths.count(len(part.cell)) == 1:
+            raise title_or_rounds(part.cell, part.line)
+
+
+def _names_number_rounds(games: list[Entry]) -> bool:
     """Whether the names are labels such as 11-20, or numbers that keep step with the letters."""
-    firsts = [(words.span(b.name) or [words.number(b.name)])[0] for b in blocks if not b.comment]
+    firsts = [(words.span(game.name) or [words.number(game.name)])[0] for game in games]
     numbers = [number for number in firsts if number is not None]
-    if len(numbers) < max(2, len(blocks)):
+    lengths = [sum(_lengths(game)) for game in games] if numbers else []
+    if len(numbers) < max(2, len(games)) or (len(games) == 2 and games[0].name.isdecimal()):
         return False
-    lengths = [len(words.strip_separators(block.parts[0].cell)) for block in blocks]
     steps = [b - a for a, b in pairwise(numbers)]
     in_step = sum(step == length for step, length in zip(steps, lengths, strict=False))
-    rows = set(steps) == {1} and len(blocks) > 2 and reads_as_one_game(lengths)
-    worded = all(words.role(block.name.split()[0]) == "round" for block in blocks)
+    rows = set(steps) == {1} and reads_as_one_game(lengths)
+    worded = all(words.role(game.name.split()[0]) == "round" for game in games)
     return worded or max(lengths) == 1 or (numbers[0] <= 1 and (3 * in_step >= len(steps) or rows))
 
 
-def _in_columns(blocks: list[_Block], titles: list[tuple[int, str]]) -> bool:
-    """Whether the letters stand in columns, under headings or in ones that could be groups."""
-    headings = len(_SEPARATOR.findall(titles[-1][1].rstrip(",;\t"))) if titles else 0
-    if blocks[1:] or (blocks[0].name and not blocks[0].comment):
-        return headings > 0 and all(_SEPARATOR.search(block.name) for block in blocks)
-    lines = [part.cell for part in blocks[0].parts]
-    separators = {len(_SEPARATOR.findall(line)) for line in lines}
-    width, *lengths = [len(words.strip_separators(line)) for line in lines]
+def _in_columns(games: list[Entry], titles: list[Part]) -> bool:
+    """Whether the letters stand in one column, under headings, or in a few that may be groups."""
+    headings = len(_SEPARATOR.findall(titles[-1].cell.rstrip(",;\t"))) if titles else 0
+    if games[1:] or games[0].name:
+        return headings > 0 and all(_SEPARATOR.search(game.name) for game in games)
+    separators = {len(_SEPARATOR.findall(part.cell)) for part in games[0].parts}
+    width, *_ = lengths = _lengths(games[0])
     even = set(lengths[:-1]) <= {width}
-    narrow = even and width not in (1, 5, len(lines[0])) and width < min(10, len(lines))
-    headed = headings >= max(separators) > 0
-    return narrow or headed or (len(separators) == 1 and 0 not in separators and not even)
+    parted = width not in (5, len(games[0].parts[0].cell))
+    narrow = even and parted and width < min(10, len(lengths))
+    one_column = 2 * sum(length <= 1 for length in lengths) > len(lengths) > 1
+    return one_column or narrow or headings >= max(separators) > 0
+
+
+def _a_game_a_line(game: Entry) -> list[Entry]:
+    return [replace(game, parts=[part]) for part in game.parts]
+
+
+def _lengths(game: Entry) -> list[int]:
+    return [len(words.strip_separators(part.cell)) for part in game.parts]

@@ -7,7 +7,7 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.storage.sheets import words
 from rps_tui.storage.sheets.cells import Sheet, split_spaces
-from rps_tui.storage.sheets.rounds import Entry, Notes, Part, many_rounds, shown
+from rps_tui.storage.sheets.rounds import Entry, Part, many_rounds, shown
 
 # One dash between separators is a missed round, so a rule needs three in a row.
 _RULE = re.compile(r"^(?=.*?[-=_~*\u2013\u2014─═]{3})[-=_~*\u2013\u2014─═+:|,; \t]+$", re.M)
@@ -25,11 +25,13 @@ _VECTOR = re.compile(
     r'(?P<dput>,\s+class = "factor")?\)? *(?:#.*)?$',
     re.M,
 )
+_NUMPY_STRING = re.compile(r"np\.str_\(('.')\)")
+_CALL = re.compile(r"^[\w. =<(-]{0,99}\b(?:c|rep|structure|array)\((?!.*: [AXBaxb?]+$)", re.M)
 _INDEXED = re.compile(r"(?:## )? {0,9}\[(\d{1,9})\] ([^:]*)")
 _NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 
 
-def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
+def strip_decoration(sheet: Sheet, notes: list[str]) -> Sheet:
     """The sheet without ruled lines and printed types. Lines keep their numbers."""
     text = sheet.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
     if (".." in text or "more row" in text) and (cut := _CUT_SHORT.search(text)):
@@ -37,8 +39,11 @@ def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
             f"line {_line(cut)} says that rows were left out; print all of them, or save as CSV"
         )
     if any(mark * 3 in text for mark in "-=_~*\u2013\u2014─═") and (rule := _RULE.search(text)):
-        text, count = _RULE.subn("", text)
-        notes.add(f"ruled line {_line(rule)} passed over; a missed round is ?", "rule", count)
+        notes.append(f"ruled line {_line(rule)} passed over; a missed round is ?")
+        text = _RULE.sub("", text)
+    if text.startswith('"x"\n'):
+        notes.append("the x in the first line read as R's heading, not as a draw")
+        text = text.replace("x", "outcome", 1)
     rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
     if "<" in text or "dtype" in text or "Categories" in text:
         text = _TYPES.sub("", text)
@@ -57,10 +62,16 @@ def unwrap_code(sheet: Sheet) -> Sheet:
 
     if "(" not in sheet.text and "[" not in sheet.text:
         return sheet
-    return replace(sheet, text=_VECTOR.sub(letters, sheet.text))
+    text = _VECTOR.sub(letters, _NUMPY_STRING.sub(r"\1", sheet.text))
+    if call := _CALL.search(text):
+        raise UserError(
+            f"line {_line(call)} is code that is not a plain list of A, X and B; print the "
+            "outcomes and copy what is printed"
+        )
+    return replace(sheet, text=text)
 
 
-def read_console(sheet: Sheet, notes: Notes) -> list[Entry]:
+def read_console(sheet: Sheet, notes: list[str]) -> list[Entry]:
     """An entry for each vector that R printed as [1] "A" "X", or none if this is not R's output."""
     if sheet.tab_rows is None and "] " not in sheet.text:
         return []
@@ -91,7 +102,7 @@ def read_console(sheet: Sheet, notes: Notes) -> list[Entry]:
         elif not _NOT_OUTPUT.match(text):
             if entries or words.is_run(text):
                 raise UserError(f"line {number}, {shown(text)}, is not R's output; delete it")
-            notes.add(f"title in line {number} passed over", "title")
+            notes.append(f"title in line {number} passed over")
     return entries
 
 

@@ -2,9 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
 
@@ -13,8 +10,8 @@ from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED, Session, one_line
 from rps_tui.storage.sheets import printed, words
 from rps_tui.storage.sheets.cells import Sheet, read_sheets, text_sheet
-from rps_tui.storage.sheets.layouts import read_layout
-from rps_tui.storage.sheets.lines import read_lines
+from rps_tui.storage.sheets.layouts import table_candidates
+from rps_tui.storage.sheets.lines import line_candidates
 from rps_tui.storage.sheets.results import (
     NO_OPTIONS,
     AmbiguousSheet,
@@ -23,11 +20,19 @@ from rps_tui.storage.sheets.results import (
     Reading,
     ReadOptions,
 )
-from rps_tui.storage.sheets.rounds import Doubt, Entry, NoRounds, Notes, shown
+from rps_tui.storage.sheets.rounds import Candidate, Entry, NoRounds, shown
 from rps_tui.storage.sheets.table import read_table
 
 LONGEST_NAME = 200
 TRIAL_ROWS = 110_000  # Enough to show that a game, or a class of usual games, is past its limit.
+
+
+Game = tuple[Entry, str | BadRow]  # An entry, with its letters or its fault.
+
+
+class _SeveralCandidates(Exception):
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self.candidates = candidates
 
 
 def read_sheet(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
@@ -49,95 +54,97 @@ def read_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> Readin
 
 
 def _settle(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
-    """Read the sheets. In doubt, read them in each way, and ask unless all give the same games."""
+    """Read the sheets. Where there are several ways, try each, and ask unless they all agree."""
     try:
         return _read(sheets, name, options)
-    except Doubt as raised:
-        doubt = raised
+    except _SeveralCandidates as several:
+        candidates = several.candidates
+    doubt = " and ".join(dict.fromkeys(c.doubt for c in candidates if c.doubt))
     readings, failures = [], []
-    for choice, description in doubt.choices.items():
-        chosen = ReadOptions(choice.lines or options.lines, choice.columns or options.columns)
+    for candidate in candidates:
+        flags = candidate.options
+        chosen = ReadOptions(flags.lines or options.lines, flags.columns or options.columns)
         try:
-            readings.append(replace(_read(sheets, name, chosen), description=description))
-        except Doubt as another:
-            failures.append(UserError(f"{doubt}, and {another}; choose with --columns and --lines"))
+            readings.append(replace(_read(sheets, name, chosen), description=candidate.meaning))
+        except _SeveralCandidates:
+            failures.append(UserError(f"{doubt}; choose with both --columns and --lines"))
         except UserError as error:
             failures.append(error)
     if failures and all(reading.bad_rows for reading in readings):
         raise failures[-1]
-    results = {(*(game.outcomes for game in r.games), r.bad_rows) for r in readings}
-    if len(results) > 1 or failures:
-        raise AmbiguousSheet(str(doubt), readings)
-    return replace(readings[0], options=options)
+    if failures or len({(*(g.outcomes for g in r.games), r.bad_rows) for r in readings}) > 1:
+        raise AmbiguousSheet(doubt, readings)
+    return replace(readings[-1], options=options)
 
 
 def _read(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
+    """The games of all the sheets. A tab without rounds is passed over, and a bad one reported."""
     if not sheets:
         raise UserError("it holds no rounds; write A, X or B for each round")
-    notes = Notes()
+    notes: list[str] = []
     found: list[tuple[tuple[int, int], str, str | BadRow]] = []  # When sent, name, letters.
     for at, sheet in enumerate(sheets):
-        where = f"tab {shown(sheet.tab)}: " if sheets[1:] else ""
-        before = deepcopy(notes)
+        where, assumed = f"tab {shown(sheet.tab)}: " if sheets[1:] else "", list(sheet.notes)
         try:
-            games = _games(_entries(sheet, options, notes), notes, where)
+            candidates = _candidates(sheet, options, assumed)
+            if candidates[1:]:
+                raise _SeveralCandidates(candidates)
+            games = _games(candidates[0], assumed, where)
         except UserError as error:
             if not where:
                 raise
             if isinstance(error, NoRounds):
-                notes = before
-                notes.add(f"tab {shown(sheet.tab)} holds no rounds and was passed over", "tab")
+                notes.append(f"tab {shown(sheet.tab)} holds no rounds and was passed over")
                 continue
             games = [(Entry(""), BadRow("", 1, "", f"{where}{error}", 0))]
         default = words.meaning("tab", re.sub(r"\d+$", "", sheet.tab)) or not sheet.tab
         base = name if default else sheet.tab
         for place, (entry, game) in enumerate(games, 1):
-            given = one_line(entry.name[:LONGEST_NAME]) or (
-                f"{base} {place}" if games[1:] else base
-            )
-            found.append(((at, entry.sent), given, game))
+            unnamed = f"{base} {place}" if games[1:] else base
+            found.append(((at, entry.sent), one_line(entry.name[:LONGEST_NAME]) or unnamed, game))
         limits.GROUPS.check(len(found))
-        for note in sheet.notes:
-            notes.add(note)
+        notes += assumed
     return _reading(found, options, notes)
 
 
-def _entries(sheet: Sheet, options: ReadOptions, notes: Notes) -> Iterable[Entry]:
-    """The entries of R's output, of lines of letters, or else of a table."""
+def _candidates(sheet: Sheet, options: ReadOptions, notes: list[str]) -> list[Candidate]:
+    """The ways to read R's output, lines of letters, or else a table."""
     sheet = printed.strip_decoration(sheet, notes)
-    entries = printed.read_console(sheet, notes)
-    if entries := entries or read_lines(printed.unwrap_code(sheet), options, notes):
-        return entries
+    if entries := printed.read_console(sheet, notes):
+        return [Candidate(entries)]
+    if found := line_candidates(printed.unwrap_code(sheet), options.lines):
+        return found
     if sheet.text.count("\n") > 2 * TRIAL_ROWS:
-        with suppress(Doubt):
-            trial = read_layout(read_table(sheet, Notes(), TRIAL_ROWS), options, Notes())
-            games = _games(trial, Notes(), "")
-            if isinstance(games[0][1], BadRow) and not games[1:]:
-                raise UserError(games[0][1].message)
-    return read_layout(read_table(sheet, notes), options, notes)
+        trial = table_candidates(read_table(sheet, [], TRIAL_ROWS), options)
+        (_, game), *others = _games(trial[0], [], "")
+        if isinstance(game, BadRow) and not others:
+            raise UserError(game.message)
+    return table_candidates(read_table(sheet, notes), options)
 
 
-def _games(entries: Iterable[Entry], notes: Notes, where: str) -> list[tuple[Entry, str | BadRow]]:
-    """Each entry that has rounds, with its letters or its fault."""
-    games: list[tuple[Entry, str | BadRow]] = []
-    for entry in islice(entries, limits.GROUPS.most + 1):
+def _games(candidate: Candidate, notes: list[str], where: str) -> list[Game]:
+    """Each of a candidate's entries that has rounds."""
+    games: list[Game] = []
+    notes += candidate.notes
+    for entry in islice(candidate.entries, limits.GROUPS.most + 1):
         try:
-            if letters := entry.letters(notes, entry.name):
+            if letters := entry.letters(notes):
                 games.append((replace(entry, parts=[]), letters))
             elif entry.name:
-                notes.add(f"{shown(entry.name)} has no rounds and was passed over", "no rounds")
+                notes.append(f"{shown(entry.name)} has no rounds and was passed over")
         except UserError as error:
             line = re.search(r"line (\d+)", str(error))
             first = int(line[1]) if line else entry.parts[0].line
             games.append((entry, BadRow("", first, entry.text(), f"{where}{error}", 0)))
     limits.GROUPS.check(len(games))
-    if not games:
+    # Among several tabs, one that has each outcome once is the list behind a drop-down menu.
+    if not games or (where and [game for _, game in games] in (["AXB"], ["ABX"])):
         raise NoRounds
     return games
 
 
 def _reading(
-    found: list[tuple[tuple[int, int], str, str | BadRow]], options: ReadOptions, notes: Notes
+    found: list[tuple[tuple[int, int], str, str | BadRow]], options: ReadOptions, notes: list[str]
 ) -> Reading:
     """Name the games apart. Every entry of a repeated name is kept."""
     by_time = sorted(range(len(found)), key=lambda at: found[at][0])
@@ -153,9 +160,17 @@ def _reading(
         if seen[name] > 1:
             while (free := f"{name} ({seen[name]})") in taken:
                 seen[name] += 1
-            notes.add(f"another game named {shown(name)} kept as {shown(free)}", "same name")
+            notes.append(f"another game named {shown(name)} kept as {shown(free)}")
             name = free
         games.append(Session(name, game, planned=max(PLANNED, len(game))))
     if not games:
         raise UserError(bad_rows[0].message) if bad_rows else NoRounds()
-    return Reading("", options, tuple(games), tuple(origins), tuple(bad_rows), notes.all())
+    return Reading("", options, tuple(games), tuple(origins), tuple(bad_rows), _in_brief(notes))
+
+
+def _in_brief(notes: list[str]) -> tuple[str, ...]:
+    """The first of the notes that differ only in a number or a name, and their count."""
+    kinds: dict[str, list[str]] = {}
+    for note in dict.fromkeys(notes):
+        kinds.setdefault(re.sub(r"(?: of)? (?:'.*'|\d+)|^'.*'", "", note), []).append(note)
+    return tuple(f"{a} (and {len(more):,} like it)" if more else a for a, *more in kinds.values())

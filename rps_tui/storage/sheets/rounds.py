@@ -1,8 +1,7 @@
 """One group's cells to its letters. Each cell is understood or reported."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import LETTERS, MISSED
 from rps_tui.storage.sheets import words
-from rps_tui.storage.sheets.results import ReadOptions
+from rps_tui.storage.sheets.results import NO_OPTIONS, ReadOptions
 
 HOW_TO_WRITE = "write A (A wins), X (a draw), B (B wins) or ? (missed)"
 BLANK = " "  # A round whose cell is empty.
@@ -29,38 +28,12 @@ class NoRounds(UserError):
         )
 
 
-class Doubt(Exception):
-    """A layout cannot choose. The reader tries each choice, and asks if their games differ."""
-
-    def __init__(self, text: str, choices: dict[ReadOptions, str]) -> None:
-        super().__init__(text)
-        self.choices = choices  # The options, and what they mean in words.
-
-
 class BadCell(Exception):
     """A cell that gives no letters. Its message has {where} for the round and the line."""
 
     def __init__(self, message: str, offset: int = 0) -> None:
         super().__init__(message)
         self.offset = offset  # How many good rounds stand before the fault.
-
-
-class Notes:
-    """What was assumed. Only the first note of a kind is worded, so that the list stays short."""
-
-    def __init__(self) -> None:
-        self._first: dict[str, str] = {}
-        self._count: Counter[str] = Counter()
-
-    def add(self, text: str, kind: str = "", times: int = 1) -> None:
-        self._first.setdefault(kind or text, text)
-        self._count[kind] += times
-
-    def all(self) -> tuple[str, ...]:
-        return tuple(
-            f"{text} (and {self._count[kind] - 1:,} more)" if self._count[kind] > 1 else text
-            for kind, text in self._first.items()
-        )
 
 
 class Part(NamedTuple):
@@ -143,9 +116,9 @@ class Entry:
                 pieces.append(f"({part.cell})")
         return "".join(pieces)
 
-    def letters(self, notes: Notes, group: str = "") -> str:
-        """The game, or a UserError. `group` is the name to use in messages."""
-        of = f" of {shown(group)}" if group else ""
+    def letters(self, notes: list[str]) -> str:
+        """The game, or a UserError."""
+        of = f" of {shown(self.name)}" if self.name else ""
         rounds = bytearray(1)  # Indexed by round, with a place for those who count from 0.
         placed: list[tuple[int, int, int]] = []  # Each part's first round, end and line.
         known: dict[str, bytes] = {}
@@ -156,7 +129,7 @@ class Entry:
             if first is None:
                 if not cell.strip():
                     continue
-                what = f"{shown(label)} for its round" if label else "no round number"
+                what = f"{shown(label)} for its round" if label else f"{shown(cell)} but no round"
                 raise UserError(f"line {line} has {what}; number the rounds{of} 1, 2, 3")
             if cell not in known:
                 try:
@@ -165,6 +138,11 @@ class Entry:
                     where = f"round {first + bad.offset}{of} (line {line})"
                     raise UserError(str(bad).replace("{where}", where)) from None
                 self._note(cell, f"round {first}{of} (line {line})", ways, notes)
+            if placed and 0 < first - end < end - placed[-1][0]:
+                raise UserError(
+                    f"line {placed[-1][2]} has only {end - placed[-1][0]} rounds, so one is left "
+                    "out somewhere in it; write ? in its place"
+                )
             end = first + len(known[cell])
             if end > limits.ROUNDS.most:
                 limits.ROUNDS.check(end - 1)
@@ -183,10 +161,10 @@ class Entry:
             _refuse_stray_number(rounds.decode(), placed, of)
         return _fill_gaps(rounds.decode(), of, notes)
 
-    def _note(self, cell: str, where: str, ways: dict[str, str], notes: Notes) -> None:
+    def _note(self, cell: str, where: str, ways: dict[str, str], notes: list[str]) -> None:
         """Note a word that was read as a letter. Among As and Bs, a lone W or 2 is a slip."""
         if self.decode is many_rounds and "-" in cell and MISSED in many_rounds(cell):
-            notes.add("- read as missed")
+            notes.append("- read as missed")
         if self.decode is not one_round or not (found := words.outcome(cell)):
             return
         if found[1]:
@@ -196,21 +174,34 @@ class Entry:
             raise UserError(f"{both} name the winner in different ways; {HOW_TO_WRITE}")
         if (word := words.unremarked(cell)).upper() != found[0]:
             word = shown(word.capitalize() if word.islower() else word)[1:-1]
-            notes.add(f"{word} read as {'missed' if found[0] == MISSED else found[0]}")
+            notes.append(f"{word} read as {'missed' if found[0] == MISSED else found[0]}")
 
 
-def _fill_gaps(text: str, of: str, notes: Notes) -> str:
+class Candidate(NamedTuple):
+    """One way to read a sheet. The last three fields matter only beside another candidate."""
+
+    entries: Iterable[Entry]
+    notes: Sequence[str] = ()
+    options: ReadOptions = NO_OPTIONS  # What chooses this candidate.
+    meaning: str = ""
+    doubt: str = ""  # Why it is offered.
+
+
+def _fill_gaps(text: str, of: str, notes: list[str]) -> str:
     if not text.startswith(ABSENT):
-        notes.add("rounds numbered from 0 read as numbered from 1")
+        notes.append("rounds numbered from 0 read as numbered from 1")
     listed = text.removeprefix(ABSENT)
     # Sheets are numbered before the game, so empty rounds at the end were never played.
     text = listed.rstrip(BLANK + ABSENT)
     if 0 < len(text) < len(listed):
-        notes.add(f"empty rounds after {len(text)}{of} passed over", "end")
+        notes.append(f"empty rounds after {len(text)}{of} passed over")
     for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
         if count := text.count(mark):
-            notes.add(f"round {text.index(mark) + 1}{of} {what}: read as missed", what, count)
+            more = f" (and {count - 1:,} more)" if count > 1 else ""
+            notes.append(f"round {text.index(mark) + 1}{of} {what}: read as missed{more}")
             text = text.replace(mark, MISSED)
+    if "X" not in text and text.count(MISSED) >= LONG_GAP:
+        notes.append(f"no round{of} is a draw; if the missed ones are, write X for them")
     return text
 
 
@@ -225,7 +216,7 @@ def _refuse_stray_number(text: str, placed: Sequence[tuple[int, int, int]], of: 
     ]
     first, end, line = max(placed)
     before = text[:first].rstrip(ABSENT)
-    if before and end > first and first - len(before) >= LONG_GAP * (end - first):
+    if (before or of) and end > first and first - len(before) >= LONG_GAP * (end - first):
         strays.append((first, line))
     if strays:
         raise UserError(

@@ -1,7 +1,8 @@
 """A sheet's rows to a table: titles, a header if there is one, and columns of cells."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, pairwise, zip_longest
@@ -10,7 +11,7 @@ from rps_tui import limits
 from rps_tui.game.outcomes import MISSED, OUTCOMES
 from rps_tui.storage.sheets import words
 from rps_tui.storage.sheets.cells import Row, Sheet, split_spaces
-from rps_tui.storage.sheets.rounds import NoRounds, Notes, shown, title_or_rounds
+from rps_tui.storage.sheets.rounds import NoRounds, shown, title_or_rounds
 
 DEEPEST = 50  # Rows in which to look for the header.
 CELLS = limits.Limit(50_000_000, "cells in a table, empty ones included")
@@ -25,7 +26,10 @@ class Column:
 
     @cached_property
     def role(self) -> str | None:
-        return words.role(self.heading)
+        """What the heading says. Under "Game", numbers that never repeat are not names."""
+        role = words.role(self.heading)
+        counts = role == "name" and self.holds == "numbers" and not self.repeats
+        return None if counts else role
 
     @cached_property
     def values(self) -> list[str]:
@@ -36,24 +40,29 @@ class Column:
     def label(self) -> str:
         return f"column {shown(self.heading) if self.heading else self.at + 1}"
 
-    def mostly(self, test: Callable[[str], object]) -> bool:
-        """Whether at least half of the values pass, missed rounds aside."""
-        told = [cell for cell in self.values if words.outcome(cell) != (MISSED, "")]
-        return bool(told) and 2 * sum(bool(test(cell)) for cell in told) >= len(told)
-
     @cached_property
     def holds(self) -> str:
-        """One of "moves", "runs", "outcomes", "numbers" and "text", or "" if it is empty."""
-        if self.mostly(lambda cell: words.meaning("move", cell)):
-            return "moves"
-        if self.mostly(words.is_game):
-            return "runs"
-        pools = {cell.upper() for cell in self.values} - {"1", "2", MISSED} == {"X"}
-        if pools or self.mostly(words.is_value):
-            return "outcomes"
-        if self.mostly(lambda cell: words.number(cell) is not None):
-            return "numbers"
-        return "text" if self.values else ""
+        """The commonest `words.kind` of cell, missed rounds aside, or "" if there is none."""
+        if {cell.upper() for cell in self.values} - {"1", "2", MISSED} == {"X"}:
+            return "outcomes"  # As in football pools.
+        return _commonest(self.values, (*words.KINDS, "text"))
+
+    @cached_property
+    def is_clock(self) -> bool:
+        """Whether the column could put rounds in order without numbering them."""
+        large = all((words.number(cell) or 0) > 1000 for cell in self.values)
+        return self.holds == "times" or self.role == "time" or (large and self.role != "round")
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether some value stands twice."""
+        return len({*self.cells} - {""}) < len(self.cells) - self.cells.count("")
+
+    @cached_property
+    def filled_down(self) -> list[str]:
+        """The cells, with each empty one repeating the one above."""
+        above = ""
+        return [above := cell or above for cell in self.cells]
 
 
 @dataclass
@@ -67,21 +76,28 @@ class Table:
         return [column for column in self.columns if column.role == role]
 
 
-def read_table(sheet: Sheet, notes: Notes, most_rows: int | None = None) -> Table:
+def read_table(sheet: Sheet, notes: list[str], most_rows: int | None = None) -> Table:
     """The table on a sheet, without its totals, comments and repeats of the header."""
     rows = _split_by_spaces(islice(sheet.rows(), most_rows))
     top = list(islice(rows, DEEPEST))
-    at, start = _find_header(top)
+    if not top:
+        raise NoRounds
+    at, start = _find_header([row.cells[:200] for row in top])
     header = [] if at is None else top[at].cells
-    for index, row in enumerate(top[:start]):
-        text, numbered = " ".join(row.cells), re.fullmatch(r"\d{1,6}[.):]?", row.cells[0])
-        if words.has_run(text) or (numbered and any(map(words.is_value, row.cells[1:2]))):
-            raise title_or_rounds(text, row.line)
-        if index != at:
-            notes.add(f"title in line {row.line} passed over", "title")
-    titles = [" ".join(row.cells) for row in top[: start if at is None else at]]
+    titles = [row for row in top[:start] if row.cells is not header]
+    for line, row in top[:start]:
+        text = " ".join(row)
+        labelled = row[0].isdecimal() and any(map(words.is_value, row))
+        rounds = row is not header and any(words.kind(cell) == "runs" for cell in row[1:])
+        if words.has_run(text) or labelled or rounds:
+            raise title_or_rounds(text, line)
+    notes += [f"title in line {title.line} passed over" for title in titles]
+    if header == ["x"]:
+        notes.append("the x in the first line read as R's heading, not as a draw")
+    if header and not words.role(header[0]) and top[start:] and top[start].cells == [""]:
+        start += 1  # The empty row under a title, as a CSV of one column writes it.
     body = _data_rows(chain(top[start:], rows), header, notes)
-    if _lacks_corner(header, list(_data_rows(top[start:], header, Notes()))):
+    if _lacks_corner(header, list(_data_rows(top[start:], header, []))):
         header = ["", *header]
 
     lines: list[int] = []
@@ -100,13 +116,14 @@ def read_table(sheet: Sheet, notes: Notes, most_rows: int | None = None) -> Tabl
         raise NoRounds
     headings = chain(header, [""] * len(cells))
     columns = [Column(at, next(headings), column) for at, column in enumerate(cells)]
-    return Table(titles, header, lines, columns)
+    return Table([" ".join(title.cells) for title in titles], header, lines, columns)
 
 
 def numbered(cells: list[str]) -> dict[int, int]:
     """Column -> round, if these cells count upwards like the top of a grid."""
     found = {at: n for at, cell in enumerate(cells) if (n := words.number(cell)) is not None}
-    steps = [b - a for a, b in pairwise(found.values())]
+    numbers = sorted(found.values()) if len(found) >= 10 else found.values()  # As in 1, 10, 2.
+    steps = [b - a for a, b in pairwise(numbers)]
     counts = len(found) >= 3 and abs(sum(steps)) >= len(steps)
     counts = counts and steps.count(1) + steps.count(-1) > 0.7 * len(steps)
     short = [*found.values()] in ([1], [1, 2]) and words.role(cells[0]) == "group"
@@ -123,7 +140,7 @@ def _split_by_spaces(rows: Iterator[Row]) -> Iterator[Row]:
     """The rows, with a single column split as people type and as R and pandas print tables."""
     top = list(islice(rows, DEEPEST))
     lines = [row.cells[0] for row in top if len(row.cells) == 1]
-    whole = sum(" " not in line or bool(words.outcome(line)) for line in lines)
+    whole = sum(" " not in line or _is_phrase(line) for line in lines)
     if 2 * (len(lines) - whole) < max(len(top), 1):
         return chain(top, rows)
     printed = [line for line in lines if not line.startswith(">")]  # Not R's prompt.
@@ -133,6 +150,12 @@ def _split_by_spaces(rows: Iterator[Row]) -> Iterator[Row]:
         for line, cells in chain(top, rows)
         if not cells[0].startswith(">")
     )
+
+
+def _is_phrase(line: str) -> bool:
+    """Whether a line is one cell though it has spaces: "A wins", or a sentence."""
+    text = [word for word in line[:200].split() if words.kind(word) == "text"]
+    return bool(words.outcome(line)) or (len(text) > 3 and line[0].isalpha())
 
 
 def _spread_column(lines: list[str]) -> tuple[int, int]:
@@ -160,104 +183,82 @@ def _words(line: str, spread: tuple[int, int]) -> list[str]:
     return cells or [""]
 
 
-def _find_header(rows: list[Row]) -> tuple[int | None, int]:
+def _commonest(cells: Iterable[str], kinds: tuple[str, ...]) -> str:
+    counts = Counter(map(words.kind, cells))
+    return max(("", *kinds), key=lambda kind: counts[kind] if kind else 0)
+
+
+def _find_header(rows: list[list[str]]) -> tuple[int | None, int]:
     """Which row is the header, if any, and which is the first below the header and titles."""
-    start = next((at for at, row in enumerate(rows) if _count_values(row)), len(rows))
-    header = _known_header(rows, start)
-    if start == len(rows):
-        if header is None:
-            raise NoRounds(rows[-1].cells, rows[-1].line) if rows else NoRounds()
-        return header, header + 1
-    while start and _same_shape(rows[start - 1].cells, rows[start].cells):
-        start -= 1  # A first round that is missed or mistyped is still a round.
-    above = rows[start - 1].cells if start else []
-    heads = bool(above) and _could_head(above, rows[start].cells)
-    # "Results" alone, above headings that we do not know, is a title.
-    if header is None or (heads and header < start and len(rows[header].cells) == 1 < len(above)):
-        return start - 1 if heads else None, start
-    return header, header + 1
-
-
-def _known_header(rows: list[Row], start: int) -> int | None:
-    """The row with the most headings that we know. `start` is the first that holds a value."""
-    best, most = None, 0
-    data = rows[start].cells if rows[start:] else [""]
-    one_column = len(data) <= 1 + (data[0].isdecimal() or words.is_value(data[0]))
-    for at, row in enumerate(rows):
-        roles = set(map(words.role, row.cells[:200])) & {"round", "outcome", "loser", "group"}
-        if at < start:
-            narrow = len(row.cells) == 1 and not one_column
-            score = 3 if numbered(row.cells) else len(roles) - (roles == {"group"} or narrow)
-        elif at == start:
-            headed = best is not None and len(rows[best].cells) >= max(len(row.cells), 2)
-            score = 2 * (len(roles) > 1 or (not headed and _heads_values(rows[at:])))
-        elif most < 2 and _count_values(rows[at - 1]) <= 3:  # Values above may be a key.
-            score = 2 * ({"round", "outcome"} <= roles or len(numbered(row.cells)) >= 10)
-        else:
+    start = _first_round(rows)
+    data = rows[start]
+    known = [{*map(words.role, row)} & {"round", "outcome", "loser", "group"} for row in rows]
+    wide = [len(row) >= max(len(data) - data[0].isdecimal(), len(data[:2])) for row in rows]
+    sure = [at for at, row in enumerate(rows[: start + 1]) if len(known[at]) > 1 or numbered(row)]
+    named = [at for at in range(start) if known[at] - {"group"} and (wide[at] or rows[at][1:])]
+    if found := sure[:1] or named[-1:] or ([start] if _heads_values(rows[start:]) else []):
+        return found[0], found[0] + 1
+    for at in range(start + 1, len(rows)):  # A few values above a header are a key to the letters.
+        if sum(map(words.is_value, rows[at - 1])) > 3:
             break
-        if score >= max(most, 1):
-            best, most = at, score
-    return best
+        if {"round", "outcome"} <= known[at] or len(numbered(rows[at])) >= 10:
+            return at, at + 1
+    title = not start or rows[start - 1][0].endswith(":") or _is_field(rows[start - 1])
+    return None if title or not wide[start - 1] else start - 1, start
 
 
-def _count_values(row: Row) -> int:
-    """How many of a row's cells hold rounds. "Group, A" and "Player A, Ann" hold none."""
-    first, second = [*row.cells, ""][:2]
-    if words.names_the_game(" ".join(row.cells[:20])) and not first.isdecimal():
-        return 0
-    if words.role(first) in ("group", "name") and len(row.cells) == 2 and len(second) == 1:
-        return 0
-    if words.mentions(first, "player") and second.isalpha() and not words.is_value(second):
-        return 0
-    return sum(map(words.is_value, row.cells[:200]))
+def _first_round(rows: list[list[str]]) -> int:
+    """The first row with the kind of value that its column has further down.
+
+    Rows just above it that are like it in another way hold missed or mistyped rounds.
+    """
+    columns = list(zip_longest(*rows[len(rows) // 3 :], fillvalue=""))
+
+    def alike(row: list[str], kinds: list[str]) -> bool:
+        title = _is_field(row) or (words.names_the_game(" ".join(row)) and not row[0].isdecimal())
+        pairs = zip(map(words.kind, row), kinds, strict=False)
+        return not title and any(kind in (below, "missed") for kind, below in pairs if below)
+
+    values = [_commonest(column, words.VALUES) for column in columns]
+    found = (
+        at for at, row in enumerate(rows) if any(map(words.is_value, row)) and alike(row, values)
+    )
+    start = next(found, len(rows) - 1)
+    kinds = [_commonest(column, words.KINDS) for column in columns]
+    for row in reversed(rows[:start]):
+        slip = len(row) == len(kinds) == 1 and re.fullmatch(r".{0,2}|#\S+", row[0])
+        fits = len(row) <= len(kinds) or words.kind(row[0]) == "missed"
+        if not (slip or (fits and alike(row, kinds))):
+            break
+        start -= 1
+    return start
 
 
-def _heads_values(rows: list[Row]) -> bool:
-    """Whether a row that looks like a round is a header: round,A,B; R's x; two players; ticks."""
-    cells, below = rows[0].cells, [row.cells for row in rows[1:]]
+def _is_field(row: list[str]) -> bool:
+    """Whether a row is a title in cells, such as "Group, A", "Table, 1" or "Player A, Ann"."""
+    first, second = [*row, ""][:2]
+    if words.role(first) in ("group", "name") and not words.role(second):
+        labelled = first.endswith(":") or second.isdecimal() or (len(second) == 1 and not row[2:])
+        return labelled and sum(map(words.is_value, row)) <= 2
+    a_name = words.kind(second) == "text" and not (words.role(second) or words.sides(second))
+    return a_name and words.mentions(first, "player") and bool(words.sides(first))
+
+
+def _heads_values(rows: list[list[str]]) -> bool:
+    """Whether a row that looks like a round is a header: round,A,B; R's x; or ticks' A,X,B."""
+    cells, *below = rows
     for heading, cell in zip(cells, below[0] if below else [], strict=False):
         if words.role(heading) == "round" and words.number(cell) is not None:
             return True
         if words.role(heading) == "outcome" and not any(map(words.is_game, cells)):
-            return sum(map(words.is_value, cells[:200])) <= 2
+            return sum(map(words.is_value, cells)) <= 2
     if [cell.lower() for cell in cells[:2] if cell] == ["x"] and below:
-        numbers = [any(words.number(cell) is not None for cell in row[:2]) for row in below[:5]]
-        indexed = len(below[0]) > 1 and 2 * sum(numbers) > len(numbers)
-        return indexed or (cells == ["x"] and all(len(row[0]) > 1 for row in below))
-    moves = [sum(bool(words.meaning("move", cell)) for cell in row[:50]) for row in [cells, *below]]
-    if not moves[0] and max(moves[:10]) >= 2:
-        return True
+        indexed = any(row[1:] and words.number(row[0]) is not None for row in below[:5])
+        lower_case = any(row[0] in ("a", "x", "b") for row in below)
+        return indexed or (cells == ["x"] and not lower_case)
     marks = [[row[at] for at in tick_columns(cells) if row[at:] and row[at]] for row in below]
-    ticked = all(len(row) <= 1 for row in marks) and any(marks)
-    return ticked or bool(marks and marks[0] and all(map(str.isdecimal, marks[0])))
-
-
-def _same_shape(row: list[str], data: list[str]) -> bool:
-    """Whether a row that shows no value of its own looks like the row of data below it."""
-    if len(row) == len(data) == 1:
-        return (
-            len(row[0]) <= 2
-            or row[0][0] == "#" != row[0][1].strip() != ""
-            or bool(words.outcome(row[0]))
-        )
-    for above, below in zip(row, data, strict=False):
-        first, second = words.number(above), words.number(below)
-        counts = (
-            first is not None and second is not None and (above[0].isdigit() or second == first + 1)
-        )
-        if (
-            counts
-            or (words.span(above) and words.span(below))
-            or words.outcome(above) == (MISSED, "")
-        ):
-            return len(row) <= len(data) or not counts
-    return False
-
-
-def _could_head(row: list[str], data: list[str]) -> bool:
-    if row[0].endswith(":") or (words.role(row[0]) == "group" and row[-1].isdecimal()):
-        return False  # "Group: Owls" and "Table 1" are titles, though split into two cells.
-    return len(row) >= len(data) - data[0].isdecimal() and (len(row) > 1 or len(data) == 1)
+    totals = marks and marks[0] and all(map(str.isdecimal, marks[0]))
+    return bool(totals) or (all(len(row) <= 1 for row in marks) and any(marks))
 
 
 def _lacks_corner(header: list[str], body: list[Row]) -> bool:
@@ -271,26 +272,27 @@ def _lacks_corner(header: list[str], body: list[Row]) -> bool:
     return all(len(row.cells) == len(first) and row.cells[0].isdecimal() for row in body)
 
 
-def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator[Row]:
+def _data_rows(rows: Iterable[Row], header: list[str], notes: list[str]) -> Iterator[Row]:
     """The rows that are not totals, comments or repeats of the header."""
     roles = [words.role(cell) for cell in header[:200]]
-    named, counts_may_follow = "group" in roles or "name" in roles, roles[:1] == ["round"]
+    named, counts_may_follow = (
+        "group" in roles,
+        roles[:1] == ["round"] or len(roles) == 1,
+    )
     for row in rows:
         cells = row.cells
         first = cells[0] or next(filter(None, cells), "")
         if first.isdecimal() or not first:
             yield row
-        elif words.is_totals(first) and not _holds_a_game(cells, named):
-            notes.add(f"totals in line {row.line} passed over", "totals")
-            counts_may_follow = True
-        elif (
+        elif (words.is_totals(first) and not _holds_a_game(cells, named)) or (
             counts_may_follow and len(cells) == 2 and cells[1].isdecimal() and words.is_value(first)
         ):
-            notes.add(f"totals in line {row.line} passed over", "totals")
+            notes.append(f"totals in line {row.line} passed over")
+            counts_may_follow = True
         elif cells == header and any(roles):
-            notes.add(f"the header repeated in line {row.line} passed over", "header")
+            notes.append(f"the header repeated in line {row.line} passed over")
         elif len(cells) == 1 and first.startswith("# "):
-            notes.add(f"comment in line {row.line} passed over", "comment")
+            notes.append(f"comment in line {row.line} passed over")
         else:
             yield row
 

@@ -16,7 +16,7 @@ WORDS = {
         "lose": "lose loses loss lost l | perde perso persa sconfitta | pierde perdio derrota | "
         "perd perdu defaite | perdeu | verliert verloren niederlage",
         "X": "x draw draws drawn drew tie ties tied d t | pareggio pari patta | empate | nul "
-        "match_nul egalite | empate | unentschieden remis",
+        "match_nul egalite | empate | unentschieden remis u",
         MISSED: "na n/a #n/a <na> nan null missed miss missing | #n/d mancante saltato | falta | "
         "manque manquant | faltou | #nv fehlt verpasst",
     },
@@ -25,10 +25,14 @@ WORDS = {
         "P": "p paper | carta | papel | papier feuille | papel | papier",
         "S": "s scissors scissor | forbici forbice | tijera tijeras | ciseaux | tesoura | schere",
     },
-    "tick": {"yes": "x 1 ✓ ✔ y yes true * / | si | oui | sim | ja", "no": "0 n no false - | nein"},
+    "tick": {
+        "yes": "x 1 ✓ ✔ y yes true * / | si vero | verdadero | oui vrai | sim verdadeiro "
+        "| ja wahr",
+        "no": "0 n no false - | falso | non faux | nao | nein falsch",
+    },
     "heading": {
-        "round": "round rounds rnd trial turn throw # no nr number | turno turni mano giro | ronda "
-        "rondas | tour manche | rodada | runde runden",
+        "round": "round rounds rnd trial turn throw # n no nr number | turno turni mano giro | "
+        "ronda rondas | tour manche | rodada | runde runden",
         "outcome": "outcome outcomes result results winner winners who_won a/x/b sequence | esito "
         "esiti risultato risultati vincitore chi_vince chi_ha_vinto | resultado resultados ganador "
         "| resultat resultats gagnant vainqueur | vencedor ganhador | ergebnis ergebnisse sieger "
@@ -46,8 +50,8 @@ WORDS = {
         "escolha | zug wahl",
         "count": "count counts freq frequency tally | frequenza conteggio | frecuencia | frequence "
         "effectif | frequencia | anzahl haufigkeit",
-        "total": "total totals subtotal grand_total sum mean average | totale totali somma | suma "
-        "| somme | soma | summe gesamt",
+        "total": "total totals subtotal grand_total sum mean average overall | totale totali "
+        "somma | suma | somme | soma | summe gesamt",
         "notes": "note notes comment comments remark remarks | nota commento commenti | notas "
         "comentario comentarios | remarque remarques commentaire | observacoes | notiz notizen "
         "bemerkung kommentar",
@@ -66,6 +70,9 @@ WORDS = {
     },
     "tab": {"default": "sheet | foglio | hoja | feuil feuille | folha planilha | tabelle blatt"},
 }  # fmt: skip
+
+VALUES = ("moves", "runs", "outcomes")  # The kinds of cell that hold rounds.
+KINDS = (*VALUES, "numbers", "spans", "times")
 
 # Dashes, and the Cyrillic and Greek twins of A, X and B.
 _TWINS = str.maketrans(
@@ -97,6 +104,14 @@ _MEANINGS = {
         "".join(tokens(w)): what for what, text in table.items() for w in text.split() if w != "|"
     }
     for kind, table in WORDS.items()
+}
+_KNOWN = _MEANINGS["heading"] | _MEANINGS["result"]
+_JOINED = {
+    joined: [word, side]
+    for word, what in _KNOWN.items()
+    for side in "ab"
+    for joined in (word + side, side + word)
+    if what in ("player", "move", "win") and len(word) > 2 and joined not in _KNOWN
 }
 
 
@@ -169,7 +184,10 @@ def is_run(cell: str) -> bool:
     run = strip_separators(cell[:200])
     if len(run) < 2 or not run.strip(MISSED) or outcome(cell[:200]):
         return False
-    return 3 * sum(map(run.count, LETTERS)) >= 2 * len(run) or bool(_OTHER_LETTERS.fullmatch(run))
+    others = re.findall(r"[C-WYZ]\w|\w[C-WYZ]", _NOT_AVAILABLE.sub("", cell[:200].upper()))
+    worded = " " in cell and len(others) > max(1, len(run) // 5)  # As "a bad box" is.
+    letters = 3 * sum(map(run.count, LETTERS)) >= 2 * len(run) and not worded
+    return letters or bool(_OTHER_LETTERS.fullmatch(run))
 
 
 def has_run(text: str) -> bool:
@@ -178,11 +196,24 @@ def has_run(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def kind(cell: str) -> str:
+    """One of KINDS, or "missed", "text" or "" (empty). A lone 1 or 2 is a number."""
+    if (found := outcome(cell)) and found[1] != "pools":
+        return "missed" if found[0] == MISSED else "outcomes"
+    if meaning("move", cell):
+        return "moves"
+    if is_game(cell):
+        return "runs"
+    if number(cell) is not None:
+        return "numbers"
+    if re.search(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d", cell) or _month(cell):
+        return "times"
+    return "spans" if span(cell) else "text" if cell else ""
+
+
 def is_value(cell: str) -> bool:
     """Whether a cell shows that its row holds a round. Digits and dashes could be anything."""
-    if found := outcome(cell):
-        return found[0] != MISSED and found[1] != "pools"
-    return bool(meaning("move", cell)) or is_game(cell)
+    return kind(cell) in VALUES
 
 
 def names_the_game(text: str) -> bool:
@@ -200,16 +231,18 @@ def is_game(cell: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_totals(cell: str) -> bool:
     """Whether a cell labels a row of totals, as "Total A: 3" does and "Total Chaos" does not."""
+    if re.fullmatch(r"(?:[AXB] ?[:=] ?\d+\W*){3}", cell, re.I):
+        return True
     first, *rest = tokens(cell.partition(":")[0].lower().removeprefix("grand ")) or [""]
     counted = all(w.isdecimal() or w in ("of", "=") or outcome(w) or role(w) for w in rest)
     return role(first) in ("total", "count") and counted
 
 
 def number(cell: str) -> int | None:
-    """The whole number in 7, 7.0, 7), Round 7, or R's V7 and [7,]."""
+    """The whole number in 7, 7.0, 7), Round 7, R's V7 and [7,], or a form's "Who won? [7]"."""
     if cell.isdecimal() and len(cell) < 19:
         return int(cell)
-    label = _LABEL.fullmatch(cell[:40])
+    label = _LABEL.fullmatch(cell.rpartition(" [")[2][:40])
     if not (label and _NUMBER.fullmatch(label[2])):
         return None
     known = label[1] in ("", "+") or meaning("prefix", label[1]) or role(label[1]) == "round"
@@ -223,7 +256,20 @@ def span(cell: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match and int(match[1]) < int(match[2]) else None
 
 
-def month(cell: str) -> int | None:
+def moment(cell: str) -> tuple[list[int], list[int]]:
+    """A time's numbers from the year down, read with the day first and with the month first."""
+    if clock := re.search(r"(\d\d?)(:\d\d[:.\d]*)\s*([ap])\.?m", cell, re.I):
+        cell = f"{cell[: clock.start()]}{int(clock[1]) % 12 + 12 * (clock[3] in 'pP')}{clock[2]}"
+    numbers = [int(digits) for digits in re.findall(r"\d{1,18}", cell[:100])]
+    if (month := _month(cell)) and numbers[1:]:
+        numbers = [max(numbers[:2]), month, min(numbers[:2]), *numbers[2:]]
+    elif re.match(r"\d\d?[-/.]\d\d?[-/.]\d{2}", cell):
+        first, second, year, *rest = numbers
+        return [year, second, first, *rest], [year, first, second, *rest]
+    return numbers, numbers
+
+
+def _month(cell: str) -> int | None:
     """The month that a date such as "2 March 2026" names."""
     found = [meaning("month", w[:4]) or meaning("month", w[:3]) for w in tokens(cell)]
     months = [int(number) for number in found if number]
@@ -232,18 +278,4 @@ def month(cell: str) -> int | None:
 
 def _pieces(cell: str) -> list[str]:
     """A cell's tokens, with a side parted from the word that it is joined to, as in moveB."""
-    pieces = []
-    for word in tokens(cell):
-        for side, rest in (word[0], word[1:]), (word[-1], word[:-1]):
-            joins = role(rest) in ("player", "move") or meaning("result", rest) == "win"
-            if (
-                side in "ab"
-                and len(rest) > 2
-                and joins
-                and not (role(word) or meaning("result", word))
-            ):
-                pieces += [rest, side]
-                break
-        else:
-            pieces.append(word)
-    return pieces
+    return [piece for word in tokens(cell) for piece in _JOINED.get(word, [word])]

@@ -162,7 +162,9 @@ def test_named_lines_always_read_back():
         rng = random.Random(seed)
         names = rng.sample(PHONE_NAMES, rng.choice([1, 2, 3, 12]))
         games = {n: "".join(rng.choices("AXB?", k=rng.choice([1, 2, 4, 10, 100]))) for n in names}
-        if any(len(games.get(field, "AX")) == 1 for field in ("Group", "Player A")):
-            continue  # "Group: A" above "Results: AXB" is a filled-in field.
         text = "\n".join(f"{name}: {letters}" for name, letters in games.items())
-        assert {game.name: game.outcomes for game in open_text(text, "s").games} == games, text
+        try:
+            found = open_text(text, "s").games
+        except AmbiguousSheet as question:  # "Group: A" above "Results: AXB" may be a field.
+            found = question.readings[0].games
+        assert {game.name: game.outcomes for game in found} == games, text

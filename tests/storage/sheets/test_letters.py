@@ -27,7 +27,9 @@ from tests.storage.sheets.helpers import FULL, ONE, TWO, choices, cut, game, nam
         ("# Tuesday\naxb ba\n\nXA\n", "AXBBAXA"),
         ("AXBAA\n# half time\nBBXAA", "AXBAABBXAA"),
         ("Score sheet\nAXBAA\nTotal A: 3", "AXBAA"),
-        ("Group: A\nResults: AXBAA", "AXBAA"),
+        ("Group: A\nAXBAA", "AXBAA"),
+        ("[np.str_('A'), np.str_('X')]", "AX"),
+        ("AXBAA\nA: 3 X: 1 B: 1", "AXBAA"),
         ("```\nAXB\n```", "AXB"),
         ('y <- c("A", "X",\n+ "B", NA)', "AXB?"),
         ("['A', 'X', 'B']", "AXB"),
@@ -87,6 +89,17 @@ def test_named_groups(text):
     assert named(text) == {"Max": ONE, "B": TWO}
 
 
+def test_numbers_as_names():
+    assert named("1: A\n2: X") == {"1": "A", "2": "X"}
+    assert outcomes("1: A\n2: X\n3: B") == ["AXB"]
+    assert outcomes("1: A\n2: X\n3: B", lines="groups") == ["A", "X", "B"]
+
+
+def test_a_field_above_the_results_is_asked_about():
+    expected = {"--lines groups": ["A", ONE], "--lines rounds": [ONE]}
+    assert choices(f"Group: A\nResults: {ONE}") == expected
+
+
 def test_an_r_vector_of_whole_games():
     assert outcomes(f'[1] "{ONE}" "{TWO}"\n[3] "{ONE}"') == [ONE, TWO, ONE]
 
@@ -113,6 +126,9 @@ def test_guesses_are_noted(text, note):
     [
         (" \n\n", "holds no rounds"),
         ("Dear all,\nhere is our game.", "no sequence of outcomes"),
+        ("hello, a bad box", "no sequence of outcomes"),
+        ("Type A, X or B for each round", "no sequence of outcomes"),
+        ("1-5: AXBAA\n6-10: AXBA\n11-15: BBXAA", "line 2 has only 4 rounds"),
         ("A;X;#REF!;B", r"'#REF!' in round 3 \(line 1\)"),
         ("A\n#¿NOMBRE?\nX\nB", r"'#¿NOMBRE\?' in round 2 \(line 2\)"),
         (f"A {FULL}\nB {FULL}", "line 1, .* : after a group's name"),

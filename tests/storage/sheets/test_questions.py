@@ -5,7 +5,19 @@ import pytest
 from rps_tui.errors import UserError
 from rps_tui.storage.games import AmbiguousSheet, FolderScanner, Origin, ReadOptions
 from rps_tui.storage.sheets.reader import read_sheet
-from tests.storage.sheets.helpers import ONE, TWO, choices, long, named, outcomes, read, table
+from tests.storage.sheets.helpers import (
+    FULL,
+    ONE,
+    TWO,
+    choices,
+    cut,
+    game,
+    long,
+    named,
+    outcomes,
+    read,
+    table,
+)
 
 
 def beside(heading, values, letters=ONE):
@@ -53,6 +65,20 @@ def test_what_runs_backwards_is_asked_about(values):
         "--columns outcome=outcome,round=quando": [ONE[::-1]],
         "--columns outcome=outcome": [ONE],
     }
+
+
+@pytest.mark.parametrize("heading", ["Email Address", "Banco"])
+def test_values_that_each_fill_a_game_could_be_groups(heading):
+    values = [{"A": 4, "X": 7, "B": 7}[letter] for letter in game(200, seed=1)]
+    assert sorted(map(len, choices(beside(heading, values, FULL * 2)).values())) == [1, 2]
+
+
+def test_rs_matrix_may_be_filled_either_way():
+    rows = list(zip(*cut(FULL, 10), strict=True))
+    text = table(
+        ["", *(f"V{n + 1}" for n in range(10))], *((n + 1, *r) for n, r in enumerate(rows))
+    )
+    assert [*choices(text).values()] == [[FULL], ["".join(map("".join, rows))]]
 
 
 def test_the_message_names_each_reading_and_a_flag_that_a_shell_takes():
@@ -122,7 +148,7 @@ def test_other_languages(text):
 
 
 def test_an_unknown_word_is_quoted_with_its_line():
-    with pytest.raises(UserError, match="'schaar' in line 3"):
+    with pytest.raises(UserError, match="'steen' in line 2"):
         read("beurt;een;twee\n1;steen;steen\n2;steen;schaar")
 
 

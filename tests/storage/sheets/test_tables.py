@@ -92,6 +92,11 @@ def test_what_was_interpreted_is_said(text, expected, note):
         "round,1,2,3\noutcome,A,X,B\n",
         "round,move_a,move_b,outcome\n1,R,S,A\n2,P,P,X\n3,S,R,B\n",
         "observer,round,outcome\nAnna,1,A\nAnna,2,X\nBen,3,B\n",
+        "Game,Winner\n1,A\n2,X\n3,B\nOverall winner,A\n",
+        "Winner\nA\nX\nB\n\nA,1\nX,1\nB,1\n",
+        "Group 4 - Anna & Marco\n1) A\n2) X\n3) B\n",
+        "Runde;A;X;B\n1;WAHR;FALSCH;FALSCH\n2;FALSCH;WAHR;FALSCH\n3;FALSCH;FALSCH;WAHR\n",
+        "Group,Who won? [Round 1],Who won? [Round 2],Who won? [Round 3],Free card?\nOwls,A,X,B,A\n",
         "A,X,B\n1,0,0\n0,1,0\n0,0,1\n",
     ],
 )
@@ -109,6 +114,30 @@ def test_the_printed_grid(label, corner, separator):
     ]
     header = [] if corner is None else [(corner, *range(1, 11))]
     assert outcomes(table(*header, *rows, separator=separator)) == [FULL]
+
+
+def test_rounds_follow_their_headings_when_these_are_sorted_as_text():
+    rounds = sorted(range(1, 13), key=str)
+    rows = ["group", *(f"round_{n}" for n in rounds)], ["Owls", *(ONE[n - 1] for n in rounds)]
+    assert outcomes(table(*rows)) == [ONE]
+
+
+@pytest.mark.parametrize("form", GROUPS)
+@pytest.mark.parametrize("title", ["02/03/2026", "Lab 2", "2026", "Date: 2026-03-02,"])
+def test_a_title_of_numbers_is_no_row(form, title):
+    assert outcomes(f"{title}\n{table(*GROUPS[form])}") == [ONE, TWO]
+
+
+def test_columns_headed_with_ranges_are_one_game():
+    headings = [f"{at + 1}-{at + 10}" for at in range(0, 100, 10)]
+    assert outcomes(table(headings, *zip(*cut(FULL, 10), strict=True))) == [FULL]
+
+
+def test_a_mistyped_group_does_not_shift_the_rounds():
+    rows = [("Owsl" if at == 41 else "Owls", at, cell) for at, cell in enumerate(FULL, 1)]
+    reading = read(table(("group", "round", "outcome"), *rows))
+    assert [game.outcomes for game in reading.games] == [f"{FULL[:40]}?{FULL[41:]}"]
+    assert [(row.name, row.line) for row in reading.bad_rows] == [("Owsl", 42)]
 
 
 def test_the_printed_grid_half_filled_with_titles_dates_and_totals():
@@ -178,6 +207,12 @@ def test_a_bad_cell_costs_its_own_group(form, slip, at):
         (long("AXB") + "2,A\n", "round 2 stands twice, the second time in line 5"),
         ("Round 1: Q\nRound 2: A\nRound 3: B\n", "'Q' in round 1"),
         (long(["AB", "X"]), "'AB' in round 1"),
+        ("round,outcome,comment\n1,A,\n2,,X\n3,B,\n", r"'2,,X' in round 2 \(line 3\)"),
+        ("round,outcome\n1,A\n2.X\n3,B\n", "line 3 has '2.X'"),
+        (",B,A\nRound,Marco,Anna\n1,R,S\n2,P,S\n", "names B first"),
+        ("Round,Predicted winner,Actual\n1,A,B\n2,X,X\n", "more than one column"),
+        ("round,outcome,secs\n1,A,4\n2,X,5\n2,B,4\n4,B,5\n", "round 2 stands twice"),
+        ("round,A,X,B\n1,1,0,0\n2,1,0,0\n3,0,0,1\n,2,0,1\n", "line 5"),
         (long("0120"), "which of them is a draw is unknown"),
         (long("1221"), "which of them is a draw is unknown"),
         (long(["A", "B", "Win"]), "name the winner in different ways"),
@@ -190,9 +225,9 @@ def test_a_bad_cell_costs_its_own_group(form, slip, at):
         ("round,A,X,B\n1,x,,\n2,x,x,\n", "mark one of its three columns"),
         ("round,Anna,Draw,Ben\n1,x,,\n2,,x,\n3,,,x\n", "only ticks"),
         ("round,winner,result\n1,A,Lose\n2,X,Tie\n", "more than one column"),
-        ("group,1,2,3\nT1,A,X,B,A\n", "line 2 has 'A' to the right of the last"),
-        ("group,1,2,3\nT1,A,X,B,A\nT2,A,X,B,ok\n", "line 2 has 'A' to the right of the last"),
-        (table(*zip(ONE, TWO, strict=True)), "across or down"),
+        ("group,1,2,3\nT1,A,X,B,A\n", "line 2 has 'A' but no round"),
+        ("group,1,2,3\nT1,A,X,B,A\nT2,A,X,B,ok\n", "line 2 has 'A' but no round"),
+        (table(*zip(ONE, TWO, strict=True)), "2 groups, one a column, or --lines groups"),
         ('round,outcome,note\n1,A,ok\n2,X,"oops\n3,B,ok\n', "line 3 has a quote"),
         ("round,outcome\n1,A\0\n", "neither text nor a workbook"),
     ],

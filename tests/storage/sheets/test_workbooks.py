@@ -80,6 +80,16 @@ def test_a_hidden_tab_is_no_group():
     assert [game.name for game in read_sheet(xlsx(tabs, hidden="old"), "book").games] == ["One"]
 
 
+def test_instructions_and_a_drop_down_list_are_not_groups():
+    tabs = {
+        "Help": [["Type A, X or B for each round"]],
+        "One": rounds(ONE),
+        "List": [*map(list, "AXB")],
+    }
+    reading = read_sheet(xlsx(tabs), "book")
+    assert ([game.name for game in reading.games], reading.bad_rows) == (["One"], ())
+
+
 def test_an_error_value_keeps_its_round():
     reading = read_sheet(xlsx({"One": [["outcome"], ["A"], ["#N/A"], ["B"]]}), "book")
     assert reading.games[0].outcomes == "A?B"
