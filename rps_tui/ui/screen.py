@@ -13,8 +13,7 @@ from rps_tui import wording
 from rps_tui.charts.layout import Picture, fit_width, wrapped
 from rps_tui.lesson.state import Lesson
 from rps_tui.ui.base_app import LessonApp
-from rps_tui.ui.widgets.footer import FittedFooter
-from rps_tui.ui.widgets.key_tabs import KeyLinks, KeyTabs
+from rps_tui.ui.widgets.key_tabs import KeyFooter, KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 SCREEN_KEYS = {"observe": "f2", "prior": "f3", "analyse": "f4", "class": "f5", "play": "f6"}
@@ -28,7 +27,6 @@ class LessonScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
 
     app = getters.app(LessonApp)
-    _footer_keys: list[str] | None = None
 
     @property
     def lesson(self) -> Lesson:
@@ -42,9 +40,7 @@ class LessonScreen(Screen[None], inherit_bindings=False):
         with Vertical(id="body"):
             yield from self.compose_body()
         yield TextPanel(id="notices", classes="fit")
-        with HorizontalGroup(id="bottom"):
-            yield FittedFooter()
-            yield KeyLinks(("Esc", "Menu", "menu"), ("F1", "Help", "f1"), ("F10", "Quit", "f10"))
+        yield KeyFooter([("menu", "Esc", "Menu"), ("f1", "F1", "Help"), ("f10", "F10", "Quit")])
 
     def compose_body(self) -> ComposeResult:
         yield from ()
@@ -79,11 +75,7 @@ class LessonScreen(Screen[None], inherit_bindings=False):
         self.query_one("#notices", TextPanel).show(partial(_first_rows, notices, most))
 
     def refresh_footer(self) -> None:
-        """Have the footer rebuilt, which is slow, only if the keys that it shows have changed."""
-        shown = [key for key, active in self.active_bindings.items() if active.binding.show]
-        if shown != self._footer_keys:
-            self._footer_keys = shown
-            self.refresh_bindings()
+        self.refresh_bindings()
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         """Report what a worker raised. Start workers with `exit_on_error=False`."""

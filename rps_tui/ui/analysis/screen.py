@@ -219,7 +219,7 @@ class AnalysisScreen(LessonScreen):
         return partial(views.paint, self.view, snapshot, self.options, self._truth(), chosen)
 
     def _draw(self) -> None:
-        self.refresh_footer()
+        self.refresh_bindings()
         if self.snapshot is None:
             return
         lesson, verdict = self.lesson, self._verdict

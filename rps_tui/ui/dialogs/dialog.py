@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 
 from rps_tui.charts.layout import wrapped
 from rps_tui.ui.base_app import LessonApp
-from rps_tui.ui.widgets.footer import FittedFooter
+from rps_tui.ui.widgets.key_tabs import KeyFooter
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Dialog(ModalScreen[T | None], inherit_bindings=False):
             frame.border_title = Content(self._heading)
             with VerticalScroll(id="content", can_focus=False):
                 yield from self.compose_body()
-            yield FittedFooter()
+            yield KeyFooter()
 
     def compose_body(self) -> ComposeResult:
         yield from ()

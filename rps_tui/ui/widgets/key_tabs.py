@@ -1,25 +1,46 @@
-"""Labels that press their key when clicked, so that a click takes its turn among the keys."""
+"""Rows of keys that can be clicked: tabs, and the footer.
 
-from collections.abc import Mapping
+Textual's Tabs and Footer mount or restyle a widget for each key, and lay the screen out again at
+every change. That doubled the time to answer a key; docs/performance.md has the figures.
+"""
+
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
-from textual.markup import escape
-from textual.widgets import Static
 
 from rps_tui.charts.layout import Picture
 from rps_tui.ui.widgets.text_panel import TextPanel
 
+Item = tuple[str | None, Text]  # The key that a click presses, and what is shown.
 
-class KeyTabs(TextPanel):
-    """One row of tabs, given as {key: label}. Short of room, only the active one has its label.
 
-    Textual's Tabs restyles and lays out the screen at each change, which took 10 ms of a key's 40.
-    """
+class KeyRow(TextPanel):
+    """A click presses the key, so that it takes its turn among the others."""
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(self._paint, id)
+
+    def items(self, width: int) -> list[Item]:
+        raise NotImplementedError
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.x
+        for key, text in self.items(self.size.width):
+            if key and 0 <= x < text.cell_len:
+                self.app.simulate_key(key)
+            x -= text.cell_len
+
+    def _paint(self, width: int, height: int) -> Picture:
+        return [Text.assemble(*(text for _, text in self.items(width)))]
+
+
+class KeyTabs(KeyRow):
+    """Tabs, given as {key: label}. Short of room, only the active one has its label."""
 
     def __init__(self, labels: Mapping[str, str], active: str, id: str | None = None) -> None:
-        super().__init__(self._paint, id)
+        super().__init__(id)
         self._labels, self._active = labels, active
 
     def activate(self, key: str) -> None:
@@ -27,34 +48,51 @@ class KeyTabs(TextPanel):
             self._active = key
             self.show(self._paint)
 
-    def get_content_width(self, container: Size, viewport: Size) -> int:
-        return self._paint(container.width, 1)[0].cell_len
+    def get_content_width(self, container: Size, viewport: Size, /) -> int:
+        return _width(self.items(container.width))
 
-    def on_click(self, event: events.Click) -> None:
-        row = self._paint(self.size.width, 1)[0]
-        for key, span in zip(self._labels, row.spans, strict=True):
-            if span.start <= event.x < span.end:
-                self.app.simulate_key(key)
-
-    def _paint(self, width: int, height: int) -> Picture:
-        for gap, labelled in (("  ", True), (" ", True), (" ", False)):
-            row = Text()
+    def items(self, width: int) -> list[Item]:
+        for gap, labelled in ((2, True), (1, True), (1, False)):
+            tabs: list[Item] = []
             for key, label in self._labels.items():
                 active = key == self._active
                 tab = f"{key.upper()} {label}" if labelled or active else key.upper()
-                row.append(gap if row else "").append(tab, "chosen" if active else "none")
-            if row.cell_len <= width:
+                tabs.append((key, Text(tab, "chosen" if active else "")))
+            if _width(spaced := _spaced(tabs, gap)) <= width:
                 break
-        return [row]
+        return spaced
 
 
-class KeyLinks(Static):
-    """A row of keys, each given as (its name, its label, the key that a click presses)."""
+class KeyFooter(KeyRow):
+    """The screen's shown bindings that fit, then `always`, given as (key, its name, its label)."""
 
-    def __init__(self, *links: tuple[str, str, str]) -> None:
-        parts = (
-            f"[@click=app.simulate_key('{key}')][b]{escape(name)}[/b] {escape(label)}[/]"
-            for name, label, key in links
-        )
-        super().__init__("  ".join(parts))
-        self.auto_links = False
+    def __init__(self, always: Sequence[tuple[str, str, str]] = ()) -> None:
+        super().__init__("footer")
+        self._always = _spaced([(key, _labelled(*shown)) for key, *shown in always], 2)
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.show(self._paint))
+
+    def items(self, width: int) -> list[Item]:
+        by_action: dict[str, Item] = {}
+        for key, (_, binding, *_) in self.screen.active_bindings.items():
+            if binding.show:
+                shown = _labelled(self.app.get_key_display(binding), binding.description)
+                by_action.setdefault(binding.action, (key, shown))
+        keys, room = list(by_action.values()), width - _width(self._always)
+        while keys and _width(_spaced(keys, 2)) > room - (2 if self._always else 0):
+            keys.pop()
+        left = _spaced(keys, 2)
+        return [*left, (None, Text(" " * (room - _width(left)))), *self._always]
+
+
+def _labelled(name: str, label: str) -> Text:
+    return Text.assemble((name, "strong"), f" {label}")
+
+
+def _spaced(items: Sequence[Item], gap: int) -> list[Item]:
+    return [each for item in items for each in (item, (None, Text(" " * gap)))][:-1]
+
+
+def _width(items: Sequence[Item]) -> int:
+    return sum(text.cell_len for _, text in items)
