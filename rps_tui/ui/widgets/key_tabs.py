@@ -1,7 +1,7 @@
 """Rows of keys that can be clicked: tabs, and the footer.
 
 Textual's Tabs and Footer mount or restyle a widget for each key, and lay the screen out again at
-every change. That doubled the time to answer a key; docs/performance.md has the figures.
+every change. With them a change of view took about 40 ms of CPU time, and with these 12.
 """
 
 from collections.abc import Mapping, Sequence
