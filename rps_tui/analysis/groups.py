@@ -12,11 +12,11 @@ from rps_tui.inference.prior import Prior
 
 @dataclass(frozen=True)
 class GroupId:
-    """Identifies a group while rounds and rows arrive, and after its folder has moved."""
+    """A place in a class's files. A group's id is the place where its game was first met."""
 
     file: str  # From the class's folder, with forward slashes.
     row: str = ""  # The name that a sheet gives it. Empty for a session, or for a whole file.
-    entry: int = 1  # Which of the sheet's rows of that name, from the oldest.
+    entry: int = 1  # Tells apart the games of one file and name.
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Group:
     told_holder: str | None = None  # "A" or "B", if the instructor entered who held the free card.
     left_out: bool = False
     copy_of: "Group | None" = None  # The group that stands for the same game.
+    file: str = ""  # Where it is now, from the class's folder.
 
     @property
     def name(self) -> str:
@@ -57,6 +58,7 @@ class ClassState:
     unread: tuple[str, ...] = ()  # A message for each file or row that could not be read.
     title: str = ""
     date: str = ""
+    unread_left_out: tuple[str, ...] = ()  # The same, for those that the instructor left out.
 
 
 def prior_with_room(prior: Prior, n: int) -> Prior:

@@ -98,7 +98,7 @@ def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: C
 def _as_a_copy(copy: Group, original: Group, width: int) -> str:
     """Name both sources of a game, in fewer words where the row is short."""
     one, other = copy.source, original.source
-    if copy.id.file == original.id.file:
+    if copy.file == original.file:
         other = other.rpartition(", ")[2]
     for words_first in (f"not counted: a copy of {original.name}", "not counted: a copy", "a copy"):
         room = width - cell_len(words_first) - len(" ( = )")

@@ -39,6 +39,10 @@ def describe(room: Classroom) -> int:
     """
     for path in room.passed_over:
         note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
+    for warning in room.warnings:
+        note(warning)
+    for message in room.state.unread_left_out:
+        note(f"Left out, unread: {message}")
     errors = list(room.state.unread)
     if not room.state.groups:
         last = errors.pop() if errors else "no sessions or score sheets in that folder"

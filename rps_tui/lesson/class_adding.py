@@ -8,7 +8,7 @@ from itertools import count
 from rps_tui import wording
 from rps_tui.analysis.groups import Group
 from rps_tui.game.session import Session
-from rps_tui.lesson.class_entries import Unread
+from rps_tui.lesson.class_entries import Unread, without_naming_notes
 from rps_tui.lesson.classroom import Classroom, NewGroup
 from rps_tui.storage import files, games, phone_games
 from rps_tui.storage.games import GameFile, ReadOptions
@@ -27,7 +27,7 @@ class Added:
 
 def read_typed(room: Classroom, text: str, options: ReadOptions) -> GameFile:
     """The games in some text. Those without a name get the next free "Group 1", "Group 2"..."""
-    found = games.open_text(text, _UNNAMED, options)
+    found = without_naming_notes(games.open_text(text, _UNNAMED, options))
     given = [o.name or game.name for game, o in zip(found.games, found.origins, strict=True)]
     taken = {name.casefold() for name in (*given, *(group.name for group in room.state.groups))}
     free = (f"Group {number}" for number in count(1) if f"group {number}" not in taken)
@@ -78,7 +78,7 @@ def add_games(
             to_save.append(NewGroup(game, old.id, correcting))
     saved = room.add(*to_save) if to_save else []
     if correcting and not saved:
-        room.dismiss(correcting)
+        room.dismiss(correcting, "corrected")
     room.scan()
 
     parts = []

@@ -3,7 +3,7 @@
 import glob
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,11 @@ from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
 from rps_tui.inference.prior import Prior
 from rps_tui.lesson import class_groups
-from rps_tui.lesson.class_entries import Entry, Unread, entries_of, file_id
+from rps_tui.lesson.class_entries import Entry, Unread, entries_of, file_id, without_naming_notes
+from rps_tui.lesson.class_identity import identify
 from rps_tui.lesson.class_prior import ClassPrior
-from rps_tui.storage.class_file import ClassFile, Key
+from rps_tui.storage import files
+from rps_tui.storage.class_file import NAME, ClassFile, Key
 from rps_tui.storage.games import NO_OPTIONS, FolderScanner, GameFile, ReadOptions, some_names
 
 
@@ -39,14 +41,17 @@ class ClassContents:
         self.folder = next((path for path in self.paths if path.is_dir()), first)
         self.state = ClassState()
         self.files: tuple[GameFile, ...] = ()
-        self.unread: tuple[Unread, ...] = ()  # Those that are neither corrected nor left out.
+        self.unread: tuple[Unread, ...] = ()  # Those that have not been corrected.
+        self.warnings: tuple[str, ...] = ()  # One for each class file that is not used.
         self.scanned = False
         self._flags, self._stdin = dict(flags), stdin
         self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[GroupId]()
         self._scanner, self._file = FolderScanner(self.paths), ClassFile(self.folder)
+        self._found: list[Entry | Unread] = []
+        self._found_pairs: list[class_groups.Pair] = []  # By place.
         self._entries: dict[GroupId, Entry] = {}
-        self._unread: list[Unread] = []
-        self._pairs: list[class_groups.Pair] = []
+        self._pairs: list[class_groups.Pair] = []  # By id.
+        self._seen: dict[GroupId, str] = {}  # Each game's opening, even if it has since gone.
         self._applied: Mapping[Key, Any] | None = None
         self._scanning, self._deciding = threading.RLock(), threading.RLock()
 
@@ -58,13 +63,16 @@ class ClassContents:
             if self.paths:
                 with self._deciding:
                     self._file.refresh()
+            self.warnings = self._unused_class_files()
             found = self._read_files()
             if self._stdin is not None:
                 found += (self._stdin,)
+            found = tuple(map(without_naming_notes, found))
             if found != self.files:
                 self._take(found)
             with self._deciding:
                 if self._file.values != self._applied:
+                    self._identify()
                     self._update()
                 if not self.scanned:
                     self._leave_out = frozenset(map(self._named, self._names_to_leave_out))
@@ -75,6 +83,13 @@ class ClassContents:
     def problem(self) -> str | None:
         """Why the class file is NOT SAVED."""
         return self._file.problem
+
+    def unsaved_lines(self) -> list[str]:
+        """Try once more to save. Returns any decisions that are still in no file, to be printed."""
+        with self._deciding:
+            if self.problem:
+                self._file.refresh()
+            return self._file.unsaved_lines()
 
     @property
     def passed_over(self) -> tuple[Path, ...]:
@@ -172,6 +187,11 @@ class ClassContents:
 
         return tuple(file for file in found if file.path not in beside or goes_on(file))
 
+    def _unused_class_files(self) -> tuple[str, ...]:
+        others = [p for p in self.paths if any(p.glob(NAME)) and not p.samefile(self.folder)]
+        why = "is not used: only the first folder's decisions count"
+        return tuple(f"{files.display_path(folder / NAME)} {why}" for folder in others)
+
     def _take(self, found: tuple[GameFile, ...]) -> None:
         """Take in files that have changed. The slow part holds up no decision."""
         items = [item for file in found for item in entries_of(file, self.folder)]
@@ -179,21 +199,36 @@ class ClassContents:
         limits.GROUPS.check(len(entries))
         pairs = class_groups.find_pairs(entries)
         with self._deciding:
-            self.files, self._pairs = found, pairs
-            self._entries = {entry.id: entry for entry in entries}
-            self._unread = [item for item in items if isinstance(item, Unread)]
+            self.files, self._found, self._found_pairs = found, items, pairs
+            self._identify()
             self._update()
+
+    def _identify(self) -> None:
+        """Give the games their ids, after the files or another app's decisions have changed."""
+        entries, values = [e for e in self._found if isinstance(e, Entry)], self._file.values
+        saved = {g: value for (setting, g), value in values.items() if g and setting == "opening"}
+        passed_over = {group for group in saved if Key("copy_of", group) in values}
+        ids = identify(entries, saved, self._seen, passed_over)
+        self._entries = dict(zip(ids, entries, strict=True))
+        self._seen |= {group: entry.opening for group, entry in self._entries.items()}
+        at = {entry.place: group for group, entry in self._entries.items()}
+        self._pairs = [(at[one], at[other]) for one, other in self._found_pairs if other in at]
 
     def _update(self) -> None:
         """Apply the decisions to the files."""
         values = self._applied = self._file.values
-        self.unread = tuple(u for u in self._unread if values.get(Key("dismissed", u.id)) != u.text)
-        entries = list(self._entries.values())
+        self.unread = tuple(
+            replace(item, left_out=bool(why))
+            for item in self._found
+            if isinstance(item, Unread)
+            if (why := values.get(Key("dismissed", item.id))) != "corrected"
+        )
         self.state = ClassState(
-            class_groups.make_groups(entries, self._pairs, values, self._leave_out),
-            tuple(unread.message for unread in self.unread),
+            class_groups.make_groups(self._entries, self._pairs, values, self._leave_out),
+            tuple(unread.message for unread in self.unread if not unread.left_out),
             one_line(values.get(Key("title"), "")),
             one_line(values.get(Key("date"), "")),
+            tuple(unread.message for unread in self.unread if unread.left_out),
         )
 
     def options_for(self, path: Path) -> ReadOptions:

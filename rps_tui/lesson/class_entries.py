@@ -1,9 +1,9 @@
-"""Gives each game, bad row and bad file of a class its identity."""
+"""Lists the games, bad rows and bad files of a class, each with its place."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rps_tui.analysis.groups import GroupId
@@ -11,17 +11,24 @@ from rps_tui.game.session import Session, one_line
 from rps_tui.storage import files
 from rps_tui.storage.games import BadRow, GameFile
 
+_OPENING = 100  # Rounds.
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One game as its file has it, before any decision."""
 
-    id: GroupId
+    place: GroupId
     game: Session
     file: GameFile
     source: str  # For people: its file, and its row if the file holds several.
     given_name: str  # Without the " (2)" that a repeated name gets.
     order: int  # Its place in its file, from the oldest.
+
+    @property
+    def opening(self) -> str:
+        """The rounds by which the game is recognised."""
+        return self.game.outcomes[:_OPENING]
 
 
 @dataclass(frozen=True)
@@ -31,15 +38,11 @@ class Unread:
     id: GroupId
     file: GameFile
     row: BadRow | None = None
+    left_out: bool = False
 
     @property
     def name(self) -> str:
         return one_line(self.row.name if self.row else Path(self.id.file).name)
-
-    @property
-    def text(self) -> str:
-        """A bad row's rounds as typed, by which it is known until someone edits it."""
-        return self.row.text[:1000] if self.row else ""
 
     @property
     def message(self) -> str:
@@ -66,26 +69,26 @@ def entries_of(file: GameFile, folder: Path) -> Iterator[Entry | Unread]:
         yield Unread(whole, file)
         return
     shown = one_line(whole.file) if file.path else "stdin"
-    ids = _row_ids(file, whole)
-    for row in file.bad_rows:
-        yield Unread(ids[row.order], file, row)
-    for game, origin in zip(file.games, file.origins, strict=True):
-        source = f"{shown}, entry {origin.order + 1}" if len(ids) > 1 else shown
-        yield Entry(ids[origin.order], game, file, source, origin.name or game.name, origin.order)
+    stem, seen = Path(whole.file).stem, Counter[str]()
 
-
-def _row_ids(file: GameFile, whole: GroupId) -> dict[int, GroupId]:
-    """Each row's identity, by its order. Bad rows count, so that mending one moves no other."""
-    if file.session_bytes is not None:
-        return {0: whole}  # A session may be renamed, and is still the same group.
-    rows = [(origin.order, origin.name) for origin in file.origins]
-    rows += [(row.order, row.name) for row in file.bad_rows]
-    # An unnamed game is called after its file, and gains a number when a second one arrives.
-    stem = Path(whole.file).stem
-    seen: Counter[str] = Counter()
-    ids = {}
-    for order, given in sorted(rows):
-        name = "" if given in (stem, f"{stem} 1") else given
+    def place(name: str) -> GroupId:
         seen[name] += 1
-        ids[order] = GroupId(whole.file, name, seen[name])
-    return ids
+        return GroupId(whole.file, name, seen[name])
+
+    for row in file.bad_rows:  # Each is known by its text, until someone edits that.
+        yield Unread(place(f"{row.name}: {row.text[:1000]}"), file, row)
+    # A session may be renamed, and an unnamed game gains a number when a second one arrives.
+    places = {
+        o.order: place("" if file.session_bytes or o.name in (stem, f"{stem} 1") else o.name)
+        for o in sorted(file.origins, key=lambda origin: origin.order)
+    }
+    several = len(file.games) + len(file.bad_rows) > 1
+    for game, o in zip(file.games, file.origins, strict=True):
+        source = f"{shown}, entry {o.order + 1}" if several else shown
+        yield Entry(places[o.order], game, file, source, o.name or game.name, o.order)
+
+
+def without_naming_notes(file: GameFile) -> GameFile:
+    """Drop the reader's notes on repeated names, since a class names such games itself."""
+    notes = tuple(note for note in file.notes if not note.startswith("another game named"))
+    return file if notes == file.notes else replace(file, notes=notes)

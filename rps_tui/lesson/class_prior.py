@@ -41,12 +41,14 @@ class ClassPrior:
         """The prior, or a UserError if the chosen values do not go together."""
         return Prior.for_game(self.longest_length, self.with_defaults(self.chosen))
 
-    def origin(self, with_values: bool = True) -> str:
-        """Where the values came from, as in "d1 = 30 from flags"."""
+    def origin(self, brief: bool = False) -> str:
+        """Where the values came from, as in "d1 = 30 from flags" or, briefly, "d1=30 (flags)"."""
         chosen, parts = self.chosen, []
-        for source, is_flag in (("flags", True), ("the class file", False)):
+        for source, word, is_flag in (("flags", "flags", True), ("the class file", "saved", False)):
             names = [n for n in FIELDS if n in chosen and (n in self.flags) == is_flag]
-            if names:
-                values = ", ".join(f"{name} = {format_number(chosen[name])}" for name in names)
-                parts.append(f"{values} from {source}" if with_values else f"from {source}")
+            values = [f"{name} = {format_number(chosen[name])}" for name in names]
+            if values and brief:
+                parts.append(f"{' '.join(values).replace(' = ', '=')} ({word})")
+            elif values:
+                parts.append(f"{', '.join(values)} from {source}")
         return "; ".join(parts) or f"defaults for {max(self.median_length, 100):,} rounds"

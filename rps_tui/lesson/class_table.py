@@ -35,7 +35,7 @@ def _row(result: GroupResult) -> dict[str, object]:
         "p_a_free": pooled and pooled.p_a_free,
         "copy_of": group.copy_of and group.copy_of.name,
         "left_out": group.left_out,
-        "file": group.id.file,
+        "file": group.file,
         "strategy": pooled and words.likeliest_strategy(pooled),
         "true_free_player": truth and truth.free_player,
         "true_change": truth and truth.change,

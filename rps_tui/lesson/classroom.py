@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from rps_tui import limits, wording
 from rps_tui.analysis.groups import Group, GroupId
@@ -124,9 +124,10 @@ class Classroom(ClassContents):
         changes = {Key(setting, g): None for g in alike for setting in ("not_a_copy", "copy_of")}
         return "counts it and its copy once", partial(self._decide, "counting once", changes)
 
-    def dismiss(self, unread: Unread) -> None:
-        """Leave out a file or row that cannot be read, for as long as that is so."""
-        self._decide(f"leaving out {unread.name}", {Key("dismissed", unread.id): unread.text})
+    def dismiss(self, unread: Unread, why: Literal["left out", "corrected"] | None) -> None:
+        """Set aside a file or row for as long as it cannot be read. None puts it back."""
+        description = f"{'leaving out' if why else 'putting back'} {unread.name}"
+        self._decide(description, {Key("dismissed", unread.id): why})
 
     def choose_reading(self, unread: Unread, options: ReadOptions) -> None:
         """Settle how an ambiguous sheet is read. Its games come with the next scan."""
@@ -138,23 +139,26 @@ class Classroom(ClassContents):
         with self._scanning, self._deciding:
             limits.GROUPS.check(len(self.state.groups) + len(new))
             paths = _save_sessions(self.folder, [each.game for each in new])
-            ids = [file_id(path, self.folder) for path in paths]
             before, counted = self._file.values, {g.id for g in self.state.groups if not g.copy_of}
-            # A file of the same name may have come and gone, and left decisions behind.
-            changes: dict[Key, Any] = {key: None for key in before if key.group in ids}
+            places = [file_id(path, self.folder) for path in paths]
+            if self.folder not in self.paths:
+                self._save({Key("added_to", place): self._path_ids() for place in places})
+            self.scan()
+            at = {entry.place: group for group, entry in self._entries.items()}
+            ids = [at.get(place, place) for place in places]
+            # The same game may have come and gone, and left decisions behind.
+            old_keys = (key for key in before if key.group in ids and key.setting != "added_to")
+            changes: dict[Key, Any] = dict.fromkeys(old_keys)
             changes |= {key: None for key, value in before.items() if value in ids}
             last = max((n for key, n in before.items() if key.setting == "added"), default=0)
             displaced: dict[Key, Any] = {}
             for order, (group, each) in enumerate(zip(ids, new, strict=True), last + 1):
                 changes[Key("added", group)] = order
-                if self.folder not in self.paths:
-                    changes[Key("added_to", group)] = self._path_ids()
                 for old in self.copies(each.replacing) if each.replacing else ():
                     displaced[Key("copy_of", old.id)] = group
                 if each.correcting:
-                    displaced[Key("dismissed", each.correcting.id)] = each.correcting.text
+                    displaced[Key("dismissed", each.correcting.id)] = "corrected"
             self._save(changes | displaced)
-            self.scan()
 
             undo = {key: before.get(key) for key in displaced}
             for group in ids:
@@ -193,8 +197,13 @@ class Classroom(ClassContents):
                 self._save(changed)
 
     def _save(self, changes: Mapping[Key, Any]) -> None:
+        """Save decisions, with the opening rounds of each game that they mention."""
         if changes:
-            self._file.decide(changes)
+            mentioned = [*(key.group for key in changes), *changes.values()]
+            games = [g for g in mentioned if isinstance(g, GroupId) and g in self._entries]
+            openings = {Key("opening", group): self._entries[group].opening for group in games}
+            self._file.decide({**changes, **openings})
+            self._identify()  # Saving also takes in another app's decisions.
         self._update()
 
     def _for_copies(self, setting: str, group: Group, value: Any) -> dict[Key, Any]:

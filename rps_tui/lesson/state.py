@@ -128,6 +128,8 @@ class Lesson:
         return self.use_class(Classroom(paths, self._flags, leave_out, options))
 
     def use_class(self, classroom: "Classroom") -> "Classroom":
+        if self._classroom:
+            self.exit_lines += self._classroom.unsaved_lines()
         self._classroom = classroom
         return classroom
 
@@ -156,15 +158,19 @@ class Lesson:
         """A line for the game, and one for the class, while its file cannot be written."""
         warnings = []
         if problem := self.log.autosaver.problem:
-            warnings.append(f"NOT SAVED: {problem}. Logging goes on; ctrl+s chooses another place.")
+            then = "Logging goes on; ctrl+s chooses another place."
+            warnings.append(f"NOT SAVED: {problem.removesuffix('.')}. {then}")
         if self._classroom and (problem := self._classroom.problem):
-            warnings.append(f"NOT SAVED: {problem}. Decisions about the class last until you quit.")
+            then = "Decisions about the class are printed when you quit."
+            warnings.append(f"NOT SAVED: {problem.removesuffix('.')}. {then}")
         return warnings
 
     def close(self) -> list[str]:
         """Release the session, and return the lines to print: each game, and where it is."""
         self.log.synchronise()
         self._close_log()
+        if self._classroom:
+            self.exit_lines += self._classroom.unsaved_lines()
         for heading, text in self.unsaved_text.items():
             if text:
                 self.exit_lines += [heading, text]

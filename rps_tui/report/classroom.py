@@ -40,9 +40,15 @@ class Entry:
 
 
 def class_report(
-    result: ClassResult, settings: Settings, command: str, checkpoint: Checkpoint = never_cancel
+    result: ClassResult,
+    settings: Settings,
+    command: str | None,
+    checkpoint: Checkpoint = never_cancel,
 ) -> str:
-    """One self-contained HTML page. `command` is quoted in it as the way to make it again."""
+    """One self-contained HTML page. It quotes `command`, the way to make it again.
+
+    There is no such command while the class's decisions are not saved.
+    """
     checkpoint()
     lengths = sorted(group.own.model.n for group in result.counted)
     full = len(lengths) <= FULL_GROUPS and sum(lengths) <= FULL_ROUNDS
@@ -75,7 +81,7 @@ def class_report(
         entries=entries,
         labels=evidence.LABELS,
         score=words.score((e.result.pooled.p_a_free, e.holder) for e in entries if e.result.pooled),
-        notes={group.id.file: group.notes for group in result.state.groups if group.notes},
+        notes={group.file: group.notes for group in result.state.groups if group.notes},
         full=full,
         full_up_to=f"{wording.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
         prior=result.prior,

@@ -16,13 +16,13 @@ def game_report(
     session: Session,
     prior: Prior,
     settings: Settings,
-    command: str,
+    command: str | None,
     checkpoint: Checkpoint = never_cancel,
     notes: Sequence[str] = (),
 ) -> str:
     """One self-contained HTML page.
 
-    It quotes `command`, the way to make it again, and `notes`, what the sheet reader assumed.
+    It quotes `command`, if one would make it again, and `notes`, what the sheet reader assumed.
     """
     checkpoint()
     model = fit(session.outcomes, prior)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,6 +93,17 @@ class ClassFile:
         self._made_here |= {key: _Decision(at, value) for key, value in changes.items()}
         self._update_values()
         self._save()
+
+    def unsaved_lines(self) -> list[str]:
+        """The decisions that are in no file, as a class file that would be merged with this one."""
+        decisions = _merged(self._on_disk, self._made_here)
+        unsaved = {key: d for key, d in decisions.items() if d != self._on_disk.get(key)}
+        if not (self.problem and unsaved):
+            return []
+        names = (f"{CLASS_STEM} {number}.json" for number in count(2))
+        name = next(name for name in names if not any(self.path.parent.glob(name)))
+        how = f'To keep these decisions, save them as "{name}" in the class\'s folder:'
+        return [f"NOT SAVED ({self.problem}). {how}", *_dumps(unsaved).decode().splitlines()]
 
     def _save(self) -> None:
         lock = FileLock(self.path.with_name(f".{NAME}.lock"), timeout=_LOCK_SECONDS)
@@ -241,6 +253,7 @@ _GROUP_SETTINGS: dict[str, Callable[[Any], bool]] = {
     "not_a_copy": lambda value: type(value) is bool,
     "added": _is_count,
     "added_to": lambda value: isinstance(value, list) and all(map(_is_text, value)),
-    "dismissed": _is_text,
+    "opening": lambda value: _is_text(value) and re.fullmatch(r"[AXB?]*", value) is not None,
+    "dismissed": lambda value: value in ("left out", "corrected"),
     "reading": _is_reading,
 }

@@ -32,14 +32,14 @@ def test_json_honours_the_class_file(rps, room):
     groups, pooled = result.json["groups"], result.json["pooled"]
     assert [(g["name"], g["copy_of"], g["left_out"]) for g in groups] == [
         ("=Table 1", None, False),
-        ("Bats", "Bats (2)", False),
+        ("Bats", "Bats", False),
         ("Cats", None, True),
         ("Dogs", None, False),
-        ("Bats (2)", None, False),
+        ("Bats", None, False),
     ]
     assert groups[1]["file"].endswith("form.csv")
     assert (result.code, groups[0]["prior"]["d1"], len(pooled["changed_pmf"])) == (0, 30, 4)
-    assert [g["name"] for g in pooled["groups"]] == ["=Table 1", "Dogs", "Bats (2)"]
+    assert [g["name"] for g in pooled["groups"]] == ["=Table 1", "Dogs", "Bats"]
     assert pooled["groups"][0]["strategy"].keys() == pooled["strategy_shares"].keys()
     assert "d1 = 30 from the class file" in result.err
     assert rps("analyze", "c", "--json", "--draws", 0).json["groups"][0]["prior"]["d1"] == 100
@@ -55,12 +55,14 @@ def test_leave_out_is_for_one_run(rps, room):
 
 def test_the_csv_agrees_with_the_json(rps, room):
     text = b"".join(board_csv(analyse_class(*room.snapshot()))).decode("utf-8-sig")
-    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
+    listed = list(csv.DictReader(io.StringIO(text)))
+    rows = {row["name"]: row for row in listed}
     dogs = rps("class", "c", "--json").json["pooled"]["groups"][1]
     assert float(rows["Dogs"]["pooled_p_change"]) == dogs["p_change"]
     assert (rows["Dogs"]["true_free_player"], rows["Dogs"]["true_change"]) == ("B", "12")
     assert (rows["Cats"]["left_out"], rows["Cats"]["p_a_free"]) == ("True", "")
-    assert (rows["Bats"]["copy_of"], rows["'=Table 1"]["n"]) == ("Bats (2)", "30")
+    assert rows["'=Table 1"]["n"] == "30"
+    assert [row["copy_of"] for row in listed if row["name"] == "Bats"] == ["Bats", ""]
 
 
 def test_the_reports_own_command_reproduces_it(rps, room, folder):
@@ -93,3 +95,20 @@ def test_a_report_never_replaces_a_game_or_the_class_file(rps, room):
         before = (room.folder / name).read_bytes()
         assert rps("report", "c", "--out", room.folder / name, "--force").code == 2
         assert (room.folder / name).read_bytes() == before
+
+
+def test_a_class_file_that_is_not_used_is_named(rps, room, folder):
+    save(folder / "d" / "e.json", "Eels", rounds(5, 30))
+    assert "rps-class.json is not used" in rps("class", "d", "c", "--json").err
+    assert "is not used" not in rps("class", "c", "d", "c", "--json").err
+
+
+def test_a_bad_file_that_was_left_out_is_still_named(rps, room, folder):
+    (folder / "c" / "bad.json").write_text("{")
+    room.scan()
+    room.dismiss(room.unread[0], "left out")
+    result = rps("report", "c", "--out", "r.html", "--draws", 0)
+    assert result.code == 0
+    for text in (result.err, (folder / "r.html").read_text("utf-8")):
+        assert re.search(r"Left out, unread: c.bad\.json", text)
+        assert "kept as" not in text

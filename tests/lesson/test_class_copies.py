@@ -177,7 +177,7 @@ def test_the_other_copy_or_both_can_be_counted(folder):
     form(folder / "form.csv", ("Owls", ONE), ("Owls", other))
     room = opened(folder)
     first, second = room.state.groups
-    assert first.why_not_counted == "a copy of Owls (2) in form.csv, entry 2"
+    assert first.why_not_counted == "a copy of Owls in form.csv, entry 2"
     room.count_only(first.id)
     assert counted(opened(folder)) == [ONE]
     room.count_separately(second.id)
@@ -203,9 +203,9 @@ def test_a_copy_does_not_take_the_place_of_a_game_that_is_left_out(folder):
     form(folder / "form.csv", ("Owls", ONE), ("Bats", TWO), ("Owls", slip(ONE, 1)))
     room.scan()
     assert counted(room) == [TWO]
-    room.set_left_out(named(room, "Owls (2)").id, False)
+    room.set_left_out(room.state.groups[2].id, False)
     assert counted(room) == [TWO, slip(ONE, 1)]
-    room.set_left_out(named(room, "Owls").id, True)
+    room.set_left_out(room.state.groups[0].id, True)
     assert counted(room) == [TWO, slip(ONE, 1)]
 
 

@@ -40,7 +40,11 @@ def test_version_1_opens_and_is_written_back_whole(folder):
         ("lines", 200, None),
     ]
     assert room.state.groups[0].session.truth == Truth("I2,I1", 40)
-    assert (room.state.title, room.prior().d1, room.unread) == ("Statistica bayesiana", 30, ())
+    assert (room.state.title, room.prior().d1, room.state.unread) == (
+        "Statistica bayesiana",
+        30,
+        (),
+    )
     read(folder).decide({})
     assert (folder / "rps-class.json").read_text("utf-8") == VERSION_1.read_text("utf-8")
 
@@ -65,6 +69,7 @@ def decision(**fields):
         (decision(colour="red"), "decision 1"),
         (decision(set="prior", to={"d1": -1}), "decision 1"),
         (decision(set="prior", to={"d1": 10**400}), "decision 1"),
+        (decision(file="a", set="opening", to="Q"), "decision 1"),
         (decision(file="a", set="cards", to="AB"), "decision 1"),
         (decision(file="a", set="copy_of", to={"file": 1}), "decision 1"),
     ],

@@ -70,7 +70,9 @@ async def test_files_that_arrive_grow_or_go_are_followed_and_the_cursor_stays(ro
         (room / "a.json").unlink()
         await user.sees("Late 5 3 1 1", "5 groups, one by one", "▶Cats")
         await user.press("home x")
-        assert "! bad.json" not in user.text
+        await user.sees("! bad.json: not counted: left out", "x puts it back")
+        await user.press("x")
+        await user.sees("x leaves it out")
 
 
 async def test_decisions_are_there_after_quitting(room):
@@ -103,7 +105,7 @@ async def test_one_key_counts_the_other_copy_then_both_then_as_at_first(folder):
     first, second = rounds(1), slip(rounds(1), 3)
     form(folder / "form.csv", ("Owls", first), ("Owls", second))
     async with running(folder) as user:
-        await user.sees("a copy of Owls (2) (form.csv, entry 1 = entry 2)", "k counts this one")
+        await user.sees("a copy of Owls (form.csv, entry 1 = entry 2)", "k counts this one")
         for expected in ([first], [first, second], [second], [first]):
             await user.press("k")
             assert counted(opened(folder)) == expected
@@ -197,6 +199,38 @@ async def test_a_folder_that_cannot_be_written_says_not_saved(room, monkeypatch)
             await user.sees("left out", "NOT SAVED", "read-only file system")
         await user.until(lambda: "NOT SAVED" not in user.text)
     assert named(opened(room), "Ants").left_out
+
+
+async def test_decisions_that_were_not_saved_are_printed_and_the_report_says_so(room, folder):
+    async with running(room) as user:
+        await user.sees("Cats")
+        (room / "rps-class.json").write_text("{")
+        await user.press("x w")
+        await user.sees("move it away. Decisions")
+        await user.until((folder / "rps-class-report.html").exists)
+    page = (folder / "rps-class-report.html").read_text("utf-8")
+    assert "NOT SAVED" in page
+    assert "rps-tui report" not in page
+    _wrote, how, *text = user.exit_lines
+    assert '"rps-class 2.json"' in how
+    (room / "rps-class.json").unlink()
+    (room / "rps-class 2.json").write_text("\n".join(text), encoding="utf-8")
+    assert named(opened(room), "Ants").left_out
+
+
+async def test_opening_another_class_keeps_unsaved_decisions_for_printing(room, folder):
+    async with running(room) as user:
+        await user.sees("Cats")
+        (room / "rps-class.json").write_text("{")
+        await user.press("x")
+        user.lesson.open_class([folder])
+    assert any("left_out" in line for line in user.exit_lines)
+
+
+async def test_the_header_gives_the_priors_values_from_both_sources(room):
+    opened(room).set_prior({"d1": 30})
+    async with running(room, prior={"m": 40}) as user:
+        await user.sees("Prior: m=40 (flags); d1=30 (saved)")
 
 
 async def test_a_damaged_class_file_is_named_until_it_is_mended(room):

@@ -107,6 +107,22 @@ async def test_a_forms_bad_row_is_corrected_on_the_board(folder):
     assert ((folder / "form.csv").read_bytes(), user.exit_lines) == (before, [])
 
 
+async def test_a_bad_letter_is_shown_among_its_neighbours_and_its_error_once(folder):
+    long = rounds(4, 200)
+    form(folder / "form.csv", ("Ants", ONE), ("Bats", f"{long[:120]}Q{long[120:]}"))
+    async with running(folder) as user:
+        await user.sees("! Bats")
+        await user.press("enter")
+        await user.sees(f"{long[105:120]}Q{long[120:135]}")
+        await user.press("home enter")
+        await user.sees("▲", f"{long[105:120]}Q{long[120:135]}")
+        assert not user.app.screen._preview.strips()
+        await user.press("escape")
+        await user.paste(f"Cats: {TWO}\nDogs: {long[:90]}Z{long[90:]}")
+        await user.press("enter")
+        await user.sees("correct them", f"{long[75:90]}Z{long[90:105]}")
+
+
 async def test_the_dialog_shows_what_was_assumed_and_asks_what_is_in_doubt(folder):
     async with running(folder) as user:
         await user.paste("A,B\nrock,paper\nrock,rock\n")

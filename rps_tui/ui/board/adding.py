@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -121,10 +122,16 @@ class AddDialog(FormDialog[GameFile]):
         self.app.lesson.unsaved_text[self.draft_key] = unsaved
 
     def go_to_mistake(self) -> None:
-        """Put the cursor after the first thing that is neither a name nor a round."""
+        """Put the cursor after the first thing that is neither a name nor a round, mid-field."""
         text = self._rounds.value
         stray = _STRAY.search(text, text.partition("¶")[0].find(":") + 1)
         self._rounds.cursor_position = stray.end() if stray else len(text)
+        self.call_after_refresh(self._centre_cursor)  # The field has no width until it is drawn.
+
+    def _centre_cursor(self) -> None:
+        field = self._rounds
+        left = cell_len(field.value[: field.cursor_position]) - field.size.width // 2
+        field.scroll_to(x=max(left, 0), animate=False, force=True)
 
     def looks_pasted(self, text: str) -> bool:
         return any(mark in text.removesuffix("\n") for mark in ":\n\t")
@@ -153,8 +160,9 @@ class AddDialog(FormDialog[GameFile]):
 
             await self.app.ask(ReadingDialog(question), self._read_as)
             return
-        except UserError:
-            pass  # Submitting shows it.
+        except UserError:  # Submitting shows it.
+            self._preview.show_text("")
+            self.go_to_mistake()
         self._keep_draft()
         super().action_submit()
 

@@ -14,6 +14,8 @@ from rps_tui.lesson.classroom import Classroom
 
 
 def unread_row(unread: Unread) -> Text:
+    if unread.left_out:
+        return Text.assemble(f"! {unread.name}: ", ("not counted: left out", "bad"))
     question = unread.file.question
     why = unread.row.message if unread.row else question.doubt if question else unread.message
     return Text(f"! {unread.name}: {why if unread.row else why.partition(': ')[2]}", "bad")
@@ -25,7 +27,8 @@ def about_unread(unread: Unread) -> list[Text]:
         why, cure = unread.file.question.doubt, "Enter shows the choice; "
     elif unread.row:
         cure = "Enter corrects it; "
-    return [Text(why, "bad"), Text(f"{cure}x leaves it out.")]
+    cure += "x puts it back." if unread.left_out else "x leaves it out."
+    return [Text(why, "bad"), Text(cure)]
 
 
 def about_group(

@@ -1,11 +1,13 @@
 """The Class screen: the board's keys, and what each of them does."""
 
+from collections.abc import Callable
 from functools import partial
 
+from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.reactive import var
-from textual.widgets import DataTable
 
 from rps_tui import wording
 from rps_tui.analysis.groups import Group
@@ -106,6 +108,9 @@ class BoardScreen(LessonScreen):
         about = fit_width(about, self.size.width - 57 - len(groups)).plain.rstrip()
         return f"{about} · {groups}" if about else groups
 
+    def own_notices(self) -> list[Text]:
+        return [Text(f"{warning}.", "bad") for warning in self.lesson.classroom.warnings]
+
     # Following the class
 
     @property
@@ -156,27 +161,19 @@ class BoardScreen(LessonScreen):
             self._watcher.drop_pooled()
             self._replay.stop()
         self._watcher.scan()
-        self._draw()
-
-    def _draw(self) -> None:
         self._views.draw()
-        self.refresh_footer()
 
-    def on_class_watcher_changed(self) -> None:
-        self._watcher.pooling_is_awaited = self.is_current and self.view != GROUPS
-        self._show_progress()
-
-    def on_replay_advanced(self) -> None:
-        self._show_progress()
-
+    @on(ClassWatcher.Changed)
+    @on(Replay.Advanced)
     def _show_progress(self) -> None:
+        self._watcher.pooling_is_awaited = self.is_current and self.view != GROUPS
         together = self._watcher.pooled
         if not self._replay.under_way and together and self._replay.groups:
             games = [[each.own for each in of] for of in (together.counted, self._replay.groups)]
             if games[0] != games[1]:
                 self._replay.stop()  # It has ended, and the class has moved on.
         if self.is_current:  # The joining screen covers it, and needs the time.
-            self._draw()
+            self._views.draw()
             self.app.update_notices()
 
     def on_screen_resume(self) -> None:
@@ -185,7 +182,8 @@ class BoardScreen(LessonScreen):
     def watch_view(self, view: int) -> None:
         self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
         self._watcher.catch_up()
-        self._draw()
+        self._views.draw()
+        self.refresh_footer()
 
     # Looking
 
@@ -202,22 +200,22 @@ class BoardScreen(LessonScreen):
 
     def action_move(self, by: int) -> None:
         self._wait_for_rows()
-        self._table.move_cursor(row=max(self._table.cursor_row + by, 0))
+        self._table.cursor += by
 
     def action_order(self) -> None:
         orders = list(ORDERS)
         self._views.order = orders[(orders.index(self._views.order) + 1) % len(orders)]
-        self._draw()
+        self._views.draw()
         self.app.say(f"Ordered by {self._views.order}")
 
     def action_hide_verdicts(self) -> None:
         self.lesson.verdict_hidden = not self.lesson.verdict_hidden
-        self._draw()
+        self._views.draw()
 
     async def action_name_moves(self) -> None:
         def show(_: bool) -> None:
             self.lesson.secret_shown = True
-            self._draw()
+            self.watch_view(self.view)
 
         about = "This gives away the secret of the cards. Press Enter once all have played."
         await self.app.ask(ConfirmDialog("Name the moves?", about), show)
@@ -227,10 +225,7 @@ class BoardScreen(LessonScreen):
         if not any(truth and truth.free_player for truth in truths):
             raise UserError("no file says who held the free card. Press a or b for each group")
         self._views.files_truth_shown = not self._views.files_truth_shown
-        self._draw()
-
-    def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
-        self.app.simulate_key("enter")
+        self._views.draw()
 
     async def action_open(self) -> None:
         row = self._row()
@@ -271,7 +266,7 @@ class BoardScreen(LessonScreen):
 
     def action_pause(self) -> None:
         self._replay.paused = not self._replay.paused
-        self._draw()
+        self._views.draw()
 
     def action_step(self) -> None:
         if self._replay.under_way:
@@ -284,8 +279,7 @@ class BoardScreen(LessonScreen):
 
     def action_leave_out(self) -> None:
         if isinstance(row := self._row(), Unread):
-            self._room.dismiss(row)
-            self.app.say(f"Left out {row.name}. u undoes it.")
+            self._room.dismiss(row, None if row.left_out else "left out")
         else:
             self._room.set_left_out(row.id, not self._group().left_out)
         self._after_decision()
@@ -308,26 +302,25 @@ class BoardScreen(LessonScreen):
 
     async def action_rename(self) -> None:
         group = self._group()
-
-        def rename(values: dict[str, str]) -> bool:
-            self._room.rename(group.id, values["name"])
-            return True
-
         about = f"{group.source} is not changed. An empty name brings back the one in it."
-        dialog = FormDialog("Rename", about, [TextField("name", "Name", group.name)], rename)
-        await self.app.ask(dialog, lambda _: self._after_decision())
+        await self._ask("Rename", about, partial(self._room.rename, group.id), name=group.name)
 
     async def action_heading(self) -> None:
-        room = self._room
+        room, about = self._room, "These head its report."
+        title, date = room.state.title, room.state.date
+        await self._ask("The class", about, room.set_heading, title=title, date=date)
 
-        def keep(values: dict[str, str]) -> bool:
-            room.set_heading(values["title"], values["date"])
+    async def _ask(self, heading: str, about: str, decide: Callable[..., None], **now: str) -> None:
+        """Ask for new values of these texts, which are `decide`'s keyword arguments."""
+
+        def read(values: dict[str, str]) -> bool:
+            decide(**values)
             return True
 
-        title, date = room.state.title, room.state.date
-        fields = [TextField("title", "Title", title), TextField("date", "Date", date)]
-        dialog = FormDialog("The class", "These head its report.", fields, keep)
-        await self.app.ask(dialog, lambda _: self._after_decision())
+        fields = [TextField(name, name.capitalize(), text) for name, text in now.items()]
+        await self.app.ask(
+            FormDialog(heading, about, fields, read), lambda _: self._after_decision()
+        )
 
     def _read_as(self, sheet: Unread, options: ReadOptions) -> None:
         self._room.choose_reading(sheet, options)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.measure import Measurement
 from rich.text import Text
-from textual import getters
-from textual.coordinate import Coordinate
-from textual.widgets import DataTable
+from textual import events, getters
+from textual.geometry import Region, Size
+from textual.reactive import var
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
 
 from rps_tui.analysis.groups import Group, GroupId
 from rps_tui.charts.board import Columns
@@ -18,33 +18,24 @@ from rps_tui.ui.base_app import LessonApp
 Row = Group | Unread
 
 
-class _Line:
-    """A cell that is drawn only when it is on the screen, since a class may have 1,000 rows."""
+class GroupTable(ScrollView, can_focus=False):
+    """A heading, and rows that are drawn only when in view. A DataTable takes thrice as long."""
 
-    def __init__(self, table: "GroupTable", index: int) -> None:
-        self._table, self._index = table, index
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from self._table.app.chart_style.segments(self._table.line(self._index))
-
-    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(1, 1)
-
-
-class GroupTable(DataTable[_Line], can_focus=False):
-    """A row is one cell, so that the reason why a group is not counted can span its columns."""
+    COMPONENT_CLASSES = {"table--cursor"}
 
     app = getters.app(LessonApp)
+    cursor = var(0, init=False)
 
     def __init__(self) -> None:
-        super().__init__(cursor_type="row", cell_padding=0, cursor_foreground_priority="renderable")
+        super().__init__()
         self.items: Sequence[Row] = ()
+        self._heading: Callable[[Columns], Text] = lambda columns: Text()
         self._draw_row: Callable[[Row, Columns], Text] = lambda row, columns: Text()
-        self._layout_columns = Columns(0, 0, 0)
+        self._columns = Columns(0, 0, 0)
 
     @property
     def current(self) -> Row | None:
-        return self.items[self.cursor_row] if self.items else None
+        return self.items[self.cursor] if self.cursor < len(self.items) else None
 
     def show(
         self,
@@ -52,31 +43,58 @@ class GroupTable(DataTable[_Line], can_focus=False):
         heading: Callable[[Columns], Text],
         draw_row: Callable[[Row, Columns], Text],
     ) -> None:
-        """Replace the rows. Only a change of width or fewer rows resets the scrolling."""
-        current, at = self.current, self.cursor_row
-        scrolls = len(items) >= self.size.height
-        width = max((self.size.width or self.screen.size.width) - scrolls, 2)
-        columns = Columns.of([item for item in items if isinstance(item, Group)], width - 1)
-        if columns.width != self._layout_columns.width or len(items) < self.row_count:
-            self.clear(columns=True).add_column("", width=width)
-        self.items, self._draw_row, self._layout_columns = items, draw_row, columns
-        segments = self.app.chart_style.segments(Text.assemble(" ", heading(columns)))
-        self.ordered_columns[0].label = Text.assemble(*((s.text, s.style or "") for s in segments))
-        for index in range(self.row_count, len(items)):
-            self.add_row(_Line(self, index))
-        if items:  # Updating any cell has them all drawn again.
-            self.update_cell_at(Coordinate(0, 0), _Line(self, 0))
-        self.move_to(current.id if current else None, otherwise=at)
+        current = self.current
+        self.items, self._heading, self._draw_row = items, heading, draw_row
+        self.virtual_size = Size(0, len(items) + 1)
+        self._fit_columns()
+        self.move_to(current.id if current else None, otherwise=self.cursor)
 
     def move_to(self, row_id: GroupId | None, otherwise: int = 0) -> None:
-        row = next((i for i, item in enumerate(self.items) if item.id == row_id), otherwise)
-        if row != self.cursor_row:
-            self.move_cursor(row=row)
+        self.cursor = next((i for i, row in enumerate(self.items) if row.id == row_id), otherwise)
 
-    def line(self, index: int) -> Text:
-        columns, is_current = self._layout_columns, index == self.cursor_row
-        row = self._draw_row(self.items[index], columns)
-        text = fit_width(Text.assemble("▶" if is_current else " ", row), columns.width + 1)
-        if is_current:
-            text.stylize("chosen", 0, len(row.plain[: columns.names - 1].rstrip()) + 1)
-        return text
+    def validate_cursor(self, cursor: int) -> int:
+        return max(min(cursor, len(self.items) - 1), 0)
+
+    def watch_cursor(self, old: int, new: int) -> None:
+        self._scroll_to_cursor()
+        self.refresh_line(old + 1)
+        self.refresh_line(new + 1)
+
+    def on_resize(self) -> None:
+        self._fit_columns()
+        self._scroll_to_cursor()
+
+    def on_click(self, event: events.Click) -> None:
+        index = event.y - 1 + self.scroll_offset.y
+        if event.y > 0 and index == self.cursor:
+            self.app.simulate_key("enter")
+        elif event.y > 0 and index < len(self.items):
+            self.cursor = index
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._background = self.rich_style  # Too slow to work out again for every row.
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        columns, index, style = self._columns, y - 1 + self.scroll_offset.y, self._background
+        text = Text()
+        if y == 0:
+            text = Text.assemble(" ", self._heading(columns), style="bold")
+        elif index < len(self.items):
+            row = self._draw_row(self.items[index], columns)
+            text = Text.assemble("▶" if index == self.cursor else " ", row)
+            if index == self.cursor:
+                text.stylize("chosen", 0, len(row.plain[: columns.names - 1].rstrip()) + 1)
+                style = self.get_component_rich_style("table--cursor")
+        segments = self.app.chart_style.segments(fit_width(text, columns.width + 1))
+        return Strip(segments).apply_style(style)
+
+    def _fit_columns(self) -> None:
+        scrollbar = len(self.items) >= self.size.height
+        width = max((self.size.width or self.screen.size.width) - scrollbar, 2)
+        self._columns = Columns.of([row for row in self.items if isinstance(row, Group)], width - 1)
+        self.refresh()
+
+    def _scroll_to_cursor(self) -> None:
+        if self.size.height > 1:  # The line above the row is kept in view, under the heading.
+            self.scroll_to_region(Region(0, self.cursor, 1, 2), animate=False, immediate=True)

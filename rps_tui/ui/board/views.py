@@ -66,10 +66,7 @@ class BoardViews(Vertical):
 
     def on_mount(self) -> None:
         self.watch(self.app, "chart_style", self.draw, init=False)
-        self.watch(self.table, "cursor_coordinate", self.draw_notes, init=False)
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.draw)
+        self.watch(self.table, "cursor", self.draw_notes, init=False)
 
     def draw(self) -> None:
         room = self._watcher.room
@@ -80,8 +77,10 @@ class BoardViews(Vertical):
         waiting = self._waiting_for(room)
         self.table.display = not waiting and self.view != POOLED
         self._chart.display = not self.table.display
-        draw_table = self._draw_free_card if self.view == FREE_CARD else self._draw_groups
-        headline = draw_table(room)
+        if self.view != POOLED:
+            headline = (self._draw_free_card if self.view == FREE_CARD else self._draw_groups)(room)
+        elif not self.table.items:  # It is hidden, but F3 and F4 take the group under its cursor.
+            self._draw_groups(room)
         if waiting:
             self._charted, headline = None, Text()
             self._chart.show_words(waiting)
@@ -197,7 +196,7 @@ def _all_together(result: ClassResult) -> str:
 def _origin(room: Classroom, width: int, height: int) -> Picture:
     text = f"Prior: {room.class_prior.origin()}"
     if len(text) >= width:
-        text = f"Prior: {room.class_prior.origin(with_values=False)}"
+        text = fit_width(f"Prior: {room.class_prior.origin(brief=True)}", width - 1).plain.rstrip()
     return [left_and_right("", Text(text, "strong" if room.chosen_prior else "faint"), width)]
 
 

@@ -17,6 +17,7 @@ from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.workers import checkpoint
 
 _REST_SECONDS = 0.15  # Between scans, or 100 phones would leave no time for keys.
+_POOLING_REST = 2  # While files change, pooling rests for so many times as long as it took.
 _QUIET_SECONDS = 1.5  # Work that nobody is waiting for begins once files have been still so long.
 
 
@@ -43,7 +44,7 @@ class ClassWatcher(Widget):
         self.pooling_is_awaited = False
         self._running_workers: dict[str, Worker[Any]] = {}
         self._scan_again = self._resting = self._awaiting_fit = False
-        self._changed_at = 0.0
+        self._changed_at = self._pooling_since = self._pool_again_at = 0.0
 
     def follow(self, room: Classroom) -> None:
         """Start afresh on another class."""
@@ -55,7 +56,7 @@ class ClassWatcher(Widget):
         for worker in self._running_workers.values():
             worker.cancel()
         self._running_workers.clear()
-        self.pooled, self._awaiting_fit = None, True
+        self.pooled, self._awaiting_fit, self._pool_again_at = None, True, 0.0
 
     def scan(self) -> None:
         """Look at the files now or, if that is under way or has only just ended, soon."""
@@ -65,11 +66,13 @@ class ClassWatcher(Widget):
 
     def catch_up(self) -> None:
         """Start any pooling or checking that is due."""
-        fitted, quiet = self.fitted, time.monotonic() - self._changed_at > _QUIET_SECONDS
+        fitted, now = self.fitted, time.monotonic()
+        quiet = now - self._changed_at > _QUIET_SECONDS
         if fitted is None or self._awaiting_fit or "pool" in self._running_workers:
             return
         if not (self.pooled and _same(self.pooled, fitted)):
-            if self.pooling_is_awaited or quiet:
+            if quiet or (self.pooling_is_awaited and now > self._pool_again_at):
+                self._pooling_since = now
                 self._running_workers["pool"] = self._pool(fitted, self.pooled)
         elif quiet and "caveats" not in self._running_workers:
             games = {result.own for result in fitted.counted}
@@ -121,7 +124,8 @@ class ClassWatcher(Widget):
 
     def _take(self, name: str, result: Any) -> None:
         if name == "pool":
-            self.pooled = result
+            self.pooled, now = result, time.monotonic()
+            self._pool_again_at = now + _POOLING_REST * (now - self._pooling_since)
         elif name == "caveats":
             self.has_caveat = result
         else:

@@ -17,7 +17,7 @@ from rps_tui.ui.workers import checkpoint
 
 def write_report(app: LessonApp, room: Classroom) -> None:
     (state, prior), settings = _snapshot(room), seeded(app.lesson.settings)
-    again = command(room.paths, None, prior, settings, room.run_flags())
+    again = None if room.problem else command(room.paths, None, prior, settings, room.run_flags())
 
     def contents() -> list[bytes]:
         from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
