@@ -23,7 +23,7 @@ PRIOR = Prior.for_game(100)
 
 
 def group(session, file="form.csv", **more):
-    return Group(GroupId(file, session.name), session, None, file, **more)
+    return Group(GroupId(file, session.name), session, None, file, file=file, **more)
 
 
 def report(*groups, settings=QUICK):

@@ -160,8 +160,8 @@ class BoardScreen(LessonScreen):
             self._assumed = assumed
             self._watcher.drop_pooled()
             self._replay.stop()
-        self._watcher.scan()
         self._views.draw()
+        self.call_after_refresh(self._watcher.scan)  # Or its thread would hold up the drawing.
 
     @on(ClassWatcher.Changed)
     @on(Replay.Advanced)
@@ -181,7 +181,7 @@ class BoardScreen(LessonScreen):
 
     def watch_view(self, view: int) -> None:
         self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
-        self._watcher.catch_up()
+        self.call_after_refresh(self._watcher.catch_up)
         self._views.draw()
         self.refresh_footer()
 

@@ -19,7 +19,7 @@ Row = Group | Unread
 
 
 class GroupTable(ScrollView, can_focus=False):
-    """A heading, and rows that are drawn only when in view. A DataTable takes thrice as long."""
+    """A heading, and rows that are drawn only when in view. A DataTable is twice as slow."""
 
     COMPONENT_CLASSES = {"table--cursor"}
 
