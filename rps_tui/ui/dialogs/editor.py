@@ -20,13 +20,13 @@ class Editor(Dialog[bool]):
     """Changes a Draft, and dismisses with whether to keep it. Only Escape says no."""
 
     BINDINGS = [
+        Binding("enter", "dismiss(True)", "Keep"),
         *(Binding(key, f"move({by})", show=False) for key, by in _MOVES.items()),
         *(Binding(letter.lower(), f"overwrite('{letter}')", letter) for letter in OUTCOMES),
         Binding("minus,question_mark", f"overwrite('{MISSED}')", "Missed"),
         Binding("i,insert", "insert", "Insert"),
         Binding("delete,backspace", "delete", "Delete"),
         Binding("u", "put_back", show=False),
-        Binding("enter", "dismiss(True)", "Keep"),
     ]
 
     def __init__(self, draft: Draft) -> None:
