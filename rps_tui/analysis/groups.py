@@ -60,6 +60,17 @@ class ClassState:
     date: str = ""
     unread_left_out: tuple[str, ...] = ()  # The same, for those that the instructor left out.
 
+    @property
+    def is_one_game(self) -> bool:
+        """Whether a report on its only game would say all that there is to say."""
+        return len(self.groups) == 1 and not self.unread_notes
+
+    @property
+    def unread_notes(self) -> list[str]:
+        """What a report says about the files and rows that gave no game."""
+        notes = [f"Could not be read: {message}" for message in self.unread]
+        return notes + [f"Left out, unread: {message}" for message in self.unread_left_out]
+
 
 def prior_with_room(prior: Prior, n: int) -> Prior:
     """The class's prior, with a larger kmax if a game of n rounds needs one.

@@ -62,7 +62,7 @@ def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple
     state = room.state
     if not any(group.counted for group in state.groups):
         raise UserError("every group is left out, so there is nothing to report on")
-    if len(state.groups) == 1:
+    if state.is_one_game:
         (group,) = state.groups
         prior = prior_for(room.entry(group.id).game, room.chosen_prior)
         return _game_page(args, group.session, prior, settings, group.notes), exit_code

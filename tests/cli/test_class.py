@@ -112,3 +112,10 @@ def test_a_bad_file_that_was_left_out_is_still_named(rps, room, folder):
     for text in (result.err, (folder / "r.html").read_text("utf-8")):
         assert re.search(r"Left out, unread: c.bad\.json", text)
         assert "kept as" not in text
+
+
+def test_the_report_on_a_class_of_one_game_names_what_could_not_be_read(rps, folder):
+    save(folder / "d" / "e.json", "Eels", rounds(5, 30))
+    (folder / "d" / "bad.json").write_text("{")
+    assert rps("report", "d", "--out", "r.html", "--draws", 0).code == 2
+    assert re.search(r"Could not be read: d.bad", (folder / "r.html").read_text("utf-8"))

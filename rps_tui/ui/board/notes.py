@@ -14,21 +14,19 @@ from rps_tui.lesson.classroom import Classroom
 
 
 def unread_row(unread: Unread) -> Text:
-    if unread.left_out:
-        return Text.assemble(f"! {unread.name}: ", ("not counted: left out", "bad"))
-    question = unread.file.question
-    why = unread.row.message if unread.row else question.doubt if question else unread.message
-    return Text(f"! {unread.name}: {why if unread.row else why.partition(': ')[2]}", "bad")
+    why = unread.row.message if unread.row else _why(unread).partition(": ")[2]
+    return Text(f"! {unread.name}: {'not counted: left out' if unread.left_out else why}", "bad")
 
 
 def about_unread(unread: Unread) -> list[Text]:
-    why, cure = unread.message, ""
-    if unread.file.question:
-        why, cure = unread.file.question.doubt, "Enter shows the choice; "
-    elif unread.row:
-        cure = "Enter corrects it; "
-    cure += "x puts it back." if unread.left_out else "x leaves it out."
-    return [Text(why, "bad"), Text(cure)]
+    cure = "x puts it back." if unread.left_out else "x leaves it out."
+    if unread.row or unread.file.question:
+        cure = f"Enter {'corrects it' if unread.row else 'shows the choice'}; {cure}"
+    return [Text(_why(unread), "bad"), Text(cure)]
+
+
+def _why(unread: Unread) -> str:
+    return unread.file.question.doubt if unread.file.question else unread.message
 
 
 def about_group(

@@ -183,7 +183,7 @@ class BoardScreen(LessonScreen):
         self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
         self.call_after_refresh(self._watcher.catch_up)
         self._views.draw()
-        self.refresh_footer()
+        self.refresh_bindings()
 
     # Looking
 

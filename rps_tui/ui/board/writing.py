@@ -23,7 +23,7 @@ def write_report(app: LessonApp, room: Classroom) -> None:
         from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
         from rps_tui.report.game import game_report
 
-        if len(state.groups) == 1:  # As `rps-tui report` does, or its command would not match.
+        if state.is_one_game:
             (group,) = state.groups
             page = game_report(group.session, prior, settings, again, checkpoint, group.notes)
         else:
