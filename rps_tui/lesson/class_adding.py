@@ -67,15 +67,13 @@ def add_games(
     known: list[Group] = []
     for game in new:
         old = _namesake(room, game)
-        if old is None or not (replace_them or _goes_on_from(old, game)):
-            to_save.append(NewGroup(game, None, correcting))
+        if old is None or not _goes_on_from(old, game):
+            to_save.append(NewGroup(game, old.id if old and replace_them else None, correcting))
         elif old.session.phone and old.path:
             longer = phone_games.complete(old.path, game.outcomes).outcomes != old.session.outcomes
             (completed if longer else known).append(old)
-        elif _goes_on_from(old, game):
-            known.append(old)
         else:
-            to_save.append(NewGroup(game, old.id, correcting))
+            known.append(old)
     saved = room.add(*to_save) if to_save else []
     if correcting and not saved:
         room.dismiss(correcting, "corrected")

@@ -84,6 +84,15 @@ async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
     assert sorted(path.name for path in folder.glob("*.json")) == ["b.json", "phone-01.json"]
 
 
+async def test_a_name_with_joiners_finds_its_phones_game_which_a_line_can_replace(folder):
+    name = "\U0001f469\u200d\U0001f467"
+    save(folder / "phone-01.json", name, ONE, phone="p", taps=30)
+    async with running(folder) as user:
+        await user.paste(f"{name}: {TWO}")
+        await user.press("enter enter")
+    assert games_in(folder) == {name: TWO}
+
+
 async def test_one_bad_line_costs_one_group_and_can_be_corrected(folder):
     async with running(folder) as user:
         await user.paste(f"Ants: {ONE}\nBats: {TWO}Q\nCats: {THREE}")

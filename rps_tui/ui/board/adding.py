@@ -19,6 +19,7 @@ from rps_tui.game.session import one_line
 from rps_tui.lesson.class_adding import add_games, read_typed, to_replace
 from rps_tui.lesson.class_entries import Unread
 from rps_tui.lesson.classroom import NAME_LENGTH, Classroom
+from rps_tui.storage.files import strip_controls
 from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, GameFile, ReadOptions
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import Dialog
@@ -219,7 +220,7 @@ class ReplaceDialog(Dialog[bool]):
 
 
 def _one_row(text: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in text.translate(_TO_ONE_ROW))
+    return strip_controls(text.translate(_TO_ONE_ROW))
 
 
 def _preview(found: GameFile, width: int, height: int) -> Picture:
