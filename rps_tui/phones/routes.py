@@ -76,13 +76,21 @@ class Routes:
         except Refusal as refusal:
             await asyncio.sleep(REFUSAL_SECONDS)
             return JSONResponse({"error": str(refusal)}, refusal.status)
-        fields = ("name", "planned", "taps", "outcomes")
-        return JSONResponse({name: getattr(session, name) for name in fields})
+        return JSONResponse(
+            {
+                "name": self._store.shown_names.get(game, session.name),
+                "planned": session.planned,
+                "taps": session.taps,
+                "outcomes": session.outcomes,
+                "setAside": self._store.set_aside(game, session),
+            }
+        )
 
     async def _join(self, message: protocol.Message, peer: str) -> str:
         if self._store.code_kind(message.code) is None:
             await asyncio.sleep(WRONG_CODE_SECONDS)
             raise Refusal(403, _WRONG_CODE)
+        self._store.check_joining_is_open(message.code)  # Waiting uses up no allowance.
         if not ip_address(peer).is_loopback and not self._joins.allows(peer):
             raise Refusal(429, _TOO_FAST)
         async with self._joining_turn:

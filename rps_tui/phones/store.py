@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from rps_tui.errors import UserError
-from rps_tui.game.session import Session, one_line
+from rps_tui.game.session import Session, Undone, one_line
 from rps_tui.limits import Limit
 from rps_tui.phones import access, protocol
 from rps_tui.phones.protocol import Message
@@ -45,6 +45,7 @@ class PhoneGroup:
     planned: int
     silent_seconds: float | None  # None if its phone has not called since the server started.
     problem: str | None  # Why its taps are not being saved.
+    rounds_set_aside: int  # Overtaken by a correction, and not put back.
 
     @property
     def in_touch(self) -> bool:
@@ -60,12 +61,14 @@ class PhoneStore:
     def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
         self.folder = folder.absolute()
         self.joining_problem: str | None = None  # Why the last phone's joining was not saved.
+        self.shown_names: Mapping[str, str] = {}  # By game id, where the class has renamed one.
         self._on_change = on_change
         self._access_path = access.access_path(folder)
         self._changing_access = threading.RLock()
         self._sessions: dict[str, Session] = {}  # As last read, by game id.
         self._heard: dict[str, float] = {}
         self._problems: dict[str, str] = {}
+        self._overtaken: dict[str, list[Undone]] = {}
         self._next_search = 0.0
         self._ownership = FileLock(self._access_path.with_suffix(".lock"), thread_local=False)
         with files.naming_errors(self._access_path.parent):
@@ -106,6 +109,10 @@ class PhoneStore:
         session = self._sessions.get(self.access.handovers.get(code.lower(), ""))
         return session.name if session else None
 
+    def check_joining_is_open(self, code: str) -> None:
+        if self.code_kind(code) == "class" and not self.access.joining_open:
+            raise Refusal(423, "Joining is closed. You will join when the instructor opens it.")
+
     def join(self, message: Message) -> str:
         """Give a new phone a game, its own or one handed over, and return the game's id."""
         with self._changing_access:
@@ -114,8 +121,7 @@ class PhoneStore:
             kind = self.code_kind(message.code)
             if kind not in ("class", "handover"):
                 raise Refusal(403, "This code is no longer in use. Scan the one on the screen.")
-            if kind == "class" and not self.access.joining_open:
-                raise Refusal(403, "Joining is closed. Ask the instructor to open it.")
+            self.check_joining_is_open(message.code)
             try:
                 game = self._start_game(message) if kind == "class" else self._take_over(message)
             except OSError as error:
@@ -132,15 +138,18 @@ class PhoneStore:
             if session is None:
                 raise Refusal(410, "This group has been removed from the class.")
             if log.total > session.taps:
-                session = self._sessions[game] = phone_games.update(
-                    self._path(game), lambda now: protocol.apply_log(now, log)
-                )
-                self._on_change()
+                session = self._write_taps(game, log)
         except (OSError, UserError) as error:
             self._note_problem(game, error)
             raise Refusal(503, "The laptop cannot save just now.") from None
         self._problems.pop(game, None)
         return session
+
+    def set_aside(self, game: str, session: Session) -> str:
+        """Return the rounds that corrections have overtaken, and that nobody has put back."""
+        runs = self._overtaken.get(game, ())
+        now = session.outcomes
+        return "".join(run.outcomes for run in runs if not now.startswith(run.outcomes, run.after))
 
     # What the instructor asks for. A failure to save is a UserError.
 
@@ -154,10 +163,9 @@ class PhoneStore:
         for game in self.access.game_files:
             if session := self._sessions.get(game):
                 silent = now - self._heard[game] if game in self._heard else None
-                problem = self._problems.get(game)
-                found.append(
-                    PhoneGroup(game, session.name, session.n, session.planned, silent, problem)
-                )
+                problem, aside = self._problems.get(game), len(self.set_aside(game, session))
+                progress = session.n, session.planned
+                found.append(PhoneGroup(game, session.name, *progress, silent, problem, aside))
         return found
 
     def refresh(self) -> None:
@@ -199,11 +207,14 @@ class PhoneStore:
         """Set the planned length of every phone's game, and of those still to join."""
         self.remember(planned=protocol.check_planned(planned))
         for game in list(self._sessions):
-            with files.naming_errors(path := self._path(game)):
-                self._sessions[game] = phone_games.update(
-                    path, lambda session: replace(session, planned=planned)
-                )
-        self._on_change()
+            self._change_session(game, planned=planned)
+
+    def rename(self, game: str, name: str) -> None:
+        """Change the name in a game's file, so that a rude one is kept nowhere."""
+        if not (name := one_line(name)):
+            raise UserError("type a name", "name")
+        protocol.NAME.check(len(name), "name")
+        self._change_session(game, name=self._unique(name, game))
 
     def remove(self, game: str) -> Path:
         """Move a game out of the class, which shuts its phone out, and return where it went."""
@@ -216,6 +227,25 @@ class PhoneStore:
         self._sessions.pop(game, None)
         self._on_change()
         return target
+
+    def _write_taps(self, game: str, log: protocol.Log) -> Session:
+        overtaken: list[Undone] = []
+
+        def add_taps(before: Session) -> Session:
+            after = protocol.apply_log(before, log)
+            only_undone_grew = after.outcomes == before.outcomes and after.undone != before.undone
+            overtaken[:] = after.undone[-1:] if only_undone_grew else ()
+            return after
+
+        session = self._sessions[game] = phone_games.update(self._path(game), add_taps)
+        self._overtaken.setdefault(game, []).extend(overtaken)
+        self._on_change()
+        return session
+
+    def _change_session(self, game: str, **changes: Any) -> None:
+        with files.naming_errors(path := self._path(game)):
+            self._sessions[game] = phone_games.update(path, lambda now: replace(now, **changes))
+        self._on_change()
 
     def _start_game(self, message: Message) -> str:
         phone = access.digest(message.secret)
@@ -234,7 +264,7 @@ class PhoneStore:
         unused = files.unused_paths(self.folder, f"phone-{number:02}", ".json")
         path = self._unrecorded_files().get(game) or next(unused)
         if not path.exists():
-            session = Session(self._unique(name), planned=self.access.planned, phone=game)
+            session = Session(self._unique(name, game), planned=self.access.planned, phone=game)
             files.write_whole(path, [sessions.dumps(session)])
         self._save_access(
             game_files={**self.access.game_files, game: path.name},
@@ -257,8 +287,10 @@ class PhoneStore:
         )
         return game
 
-    def _unique(self, name: str) -> str:
-        taken = {session.name.casefold() for session in list(self._sessions.values())}
+    def _unique(self, name: str, game: str) -> str:
+        """Return `name`, with a number after it if another game has it."""
+        names = [(other, session.name) for other, session in list(self._sessions.items())]
+        taken = {n.casefold() for other, n in (*names, *self.shown_names.items()) if other != game}
         candidates = (f"{name} ({number})" if number > 1 else name for number in count(1))
         return next(each for each in candidates if each.casefold() not in taken)
 

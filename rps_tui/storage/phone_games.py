@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from rps_tui.errors import UserError
 from rps_tui.game.session import Session, Undone
 from rps_tui.storage import files, sessions
 
@@ -82,7 +83,7 @@ def merge(corrected: Session, common: str, tapped: str) -> Session:
     now = corrected.outcomes
     if _ends_at_the_same_round(common, now) and now.endswith(taken_back):
         return with_outcomes(corrected, now.removesuffix(taken_back) + added)
-    return _add_undone(corrected, kept, added)
+    return _add_undone(corrected, min(kept, corrected.n), added)
 
 
 def merge_edit(on_disk: Session, before: Session, after: Session) -> Session:
@@ -107,12 +108,12 @@ def continues(session: Session, outcomes: str) -> bool:
 
 
 def complete(path: Path, outcomes: str) -> Session:
-    """Put a pasted line's outcomes in a phone's session, unless that has them all already."""
+    """Add to a phone's session the rounds that a pasted line has beyond it. None is replaced."""
 
     def change(session: Session) -> Session:
-        return (
-            session if session.outcomes.startswith(outcomes) else with_outcomes(session, outcomes)
-        )
+        if not continues(session, outcomes):
+            raise UserError("this game has just changed, and differs from the line. Paste it again")
+        return replace(session, outcomes=max(session.outcomes, outcomes, key=len))
 
     with files.naming_errors(path):
         return update(path, change)

@@ -8,7 +8,7 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from rps_tui.phones import addresses, routes
+from rps_tui.phones import addresses, routes, store
 from rps_tui.phones.addresses import Address
 from rps_tui.ui.phones import screen
 from rps_tui.ui.phones.control import PhoneControl
@@ -35,12 +35,9 @@ def network(monkeypatch):
 
 @asynccontextmanager
 async def joining(folder, size=(80, 24)):
-    names = {}
     async with running(size=size) as user:
-        hooks = {"on_change": lambda: None, "shown_names": lambda: names}
-        control = PhoneControl(
-            user.app, folder, host=HOST, port=0, rename=names.__setitem__, **hooks
-        )
+        hooks = {"on_change": lambda: None, "shown_names": dict}
+        control = PhoneControl(user.app, folder, host=HOST, port=0, rename=lambda *_: None, **hooks)
         user.app.call_later(control.show, ask=False)
         await user.sees("Scan the code")
         yield user
@@ -94,13 +91,15 @@ async def test_the_code_scans_in_every_look(folder, network, monkeypatch, no_col
         await user.sees("Enlarge", url)
 
 
-async def test_it_shows_progress_but_no_outcome_and_stops_on_quitting(folder):
+async def test_it_shows_progress_but_no_outcome_and_stops_on_quitting(folder, monkeypatch):
     async with joining(folder) as user:
         await user.sees("Only this laptop")
         phone = await join(user, "[red]Owls[/", "AXB")
         await join(user, "Done", "AB" * 50)
         await user.sees("[red]Owls[/ 3/100 in touch", "Done 100/100 finished", "2 in touch")
         assert not re.search("AXB|ABAB|%|evidence", user.text)
+        monkeypatch.setattr(store, "IN_TOUCH_SECONDS", 0)
+        await user.sees("3/100 silent", "Done 100/100 silent")
         await user.press("p")
         assert (await asyncio.to_thread(phone.send, "A"))["outcomes"] == "AXBA"
     with socket.create_server((HOST, phone.port)):

@@ -10,7 +10,7 @@ from rps_tui.game.session import Undone
 from rps_tui.phones.page import observer_page
 from rps_tui.storage import games, phone_games
 from tests.phones.browser import BUTTONS, NAME, Tab, open_chromium, open_phone
-from tests.phones.clients import disk_full, edit_by_hand
+from tests.phones.clients import disk_full, edit_by_hand, wait_until
 
 browser = pytest.mark.browser
 
@@ -132,8 +132,10 @@ def test_a_correction_reaches_a_phone_that_reconnects(laptop, phones):
     tab.tap("BB")
     edit_by_hand(laptop.folder / "phone-01.json", outcomes="XXA")
     tab.page.context.set_offline(False)
-    tab.shows("Corrected on the laptop", "3 / 100")
-    tab.tap("A").shows("Every round is on the laptop")
+    tab.shows("Corrected on the laptop", "3 / 100", "set aside 2 rounds of yours", ": BB")
+    expect(tab.page.get_by_role("status")).to_contain_text("Now 3 rounds")
+    tab.tap("A")
+    wait_until(lambda: laptop.games[0].n == 4)
     assert (laptop.games[0].outcomes, laptop.games[0].undone) == ("XXAA", (Undone(2, "BB"),))
     assert tab.line() == "Owls: XXAA"
 
@@ -160,13 +162,13 @@ def test_a_group_is_handed_to_another_phone(laptop, phones):
     expect(new.page.get_by_label("Group name")).to_have_value('"Owls" $5 </script>')
     new.page.get_by_role("button", name="Join").tap()
     new.shows("3 / 100").tap("A").page.reload()
-    old.tap("X").shows("Another phone has taken over")
+    old.tap("X").shows("Another phone has taken over this group. 1 tap not sent")
     new.shows("4 / 100", "Every round is on the laptop")
     assert [game.outcomes for game in laptop.games] == ["AXBA"]
 
 
 @browser
-def test_closed_joining_is_told_on_the_form(laptop, phones):
+def test_a_phone_waits_while_joining_is_closed(laptop, phones):
     laptop.store.remember(joining_open=False)
     tab = phones(laptop)
     tab.page.get_by_label("Group name").fill("Late")
@@ -174,7 +176,18 @@ def test_closed_joining_is_told_on_the_form(laptop, phones):
     tab.shows("Joining is closed")
     expect(tab.button("A")).to_be_hidden()
     laptop.store.remember(joining_open=True)
-    tab.join("Late").tap("A").shows("Every round is on the laptop")
+    tab.shows("0 / 100").tap("A").shows("Every round is on the laptop")
+
+
+@browser
+def test_a_game_that_was_ended_offline_is_still_sent(laptop, phones):
+    tab = phones(laptop).join("Owls")
+    tab.page.context.set_offline(True)
+    tab.tap("AX").page.on("dialog", lambda dialog: dialog.accept())
+    for name in ("Show as text", "Start a new game"):
+        tab.page.get_by_role("button", name=name).tap()
+    tab.page.context.set_offline(False)
+    wait_until(lambda: laptop.games[0].outcomes == "AX")
 
 
 @browser

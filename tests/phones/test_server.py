@@ -17,7 +17,7 @@ from tests.phones.clients import HOST, disk_full, edit_by_hand, request, wait_un
 
 def test_taps_are_on_disk_when_they_are_acknowledged(laptop):
     reply = laptop.phone().send("AXB<?")
-    assert reply == {"name": "Owls", "planned": 100, "taps": 5, "outcomes": "AX?", "status": 200}
+    assert (reply["status"], reply["taps"], reply["outcomes"]) == (200, 5, "AX?")
     assert [(game.name, game.outcomes) for game in laptop.games] == [("Owls", "AX?")]
 
 

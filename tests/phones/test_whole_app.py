@@ -55,6 +55,7 @@ async def test_a_live_game_is_renamed_corrected_and_completed_in_one_file(folder
         await user.sees("Rude 8/100")
         await user.press("n O w l s enter")
         await user.sees("Owls 8/100")
+        assert saved_games(folder)[0].name == "Owls"
         await user.press("p")
         await user.sees("Owls 8 2 3 3")
 
@@ -66,10 +67,43 @@ async def test_a_live_game_is_renamed_corrected_and_completed_in_one_file(folder
 
         await user.press("f5")
         await user.sees("Owls 11")
-        await user.paste("Rude: BXBBAXXBAAXBB\nPaper: AXB")
+        await user.press("n B a t s enter")
+        await user.until(lambda: phone.send().get("name") == "Bats")
+        await user.paste("Bats: BXBBAXXBAAXBB\nPaper: AXB")
         await user.press("enter")
-        await user.sees("Owls 13", "Paper 3")
+        await user.sees("Bats 13", "Paper 3")
     assert [game.outcomes for game in saved_games(folder)] == ["BXBBAXXBAAXBB"]
+
+
+async def test_rounds_that_a_correction_set_aside_are_marked_and_put_back(folder, loopback):
+    async with running(folder) as user:
+        await start_phones(user)
+        phone = await join(user, "Owls", "AXBB")
+        await user.press("p")
+        await user.sees("Owls 4")
+        await user.press("l backspace")
+        assert (await asyncio.to_thread(phone.send, "XA"))["setAside"] == "XA"
+        phone.message |= {"start": 6, "base": "AXB", "taps": ""}
+        await asyncio.to_thread(phone.send, "B")
+        await user.press("f5 p")
+        await user.sees("!Owls 4/100", "set aside 2 rounds")
+        await user.press("p l")
+        await user.sees("4 / 100")
+        await user.press("ctrl+e u enter")
+        reply = await asyncio.to_thread(phone.send)
+        assert (reply["outcomes"], reply["setAside"]) == ("AXBXAB", "")
+
+
+async def test_a_line_finds_its_game_under_a_name_with_joiners(folder, loopback):
+    family = "\N{MAN}\u200d\N{WOMAN}\u200d\N{GIRL}"
+    async with running(folder) as user:
+        await start_phones(user)
+        await join(user, family, "AX")
+        await user.press("p")
+        await user.sees("phone-01.json: 2 rounds")
+        await user.paste(f"{family}: AXBB")
+        await user.press("enter")
+        assert [game.outcomes for game in saved_games(folder)] == ["AXBB"]
 
 
 @pytest.mark.posix

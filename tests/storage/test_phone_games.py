@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from rps_tui.errors import UserError
 from rps_tui.game.session import Session, Truth, Undone
 from rps_tui.storage import games, phone_games, sessions
 from rps_tui.storage.autosave import Autosaver
@@ -37,7 +38,7 @@ def tap(path, letters):
         ("BXBBAXXB", "AXBBAXXA", "BXBBAXXA", [(7, "B")]),
         (START + "BX", START + "AA", START + "BX", [(8, "AA")]),
         (START + "AAX", START + "AA", START + "AAX", []),
-        ("AXBB", START + "AA", "AXBB", [(8, "AA")]),
+        ("AXBB", START + "AA", "AXBB", [(4, "AA")]),
         ("AXBBAXXX", "AXBBAXXA", "AXBBAXXX", [(7, "A")]),
     ],
 )
@@ -91,4 +92,6 @@ def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
     assert not phone_games.continues(Session("Owls", START), START + "AB")
     phone_games.complete(path, START + "AB")
     phone_games.complete(path, START + "A")
+    with pytest.raises(UserError, match="differs"):
+        phone_games.complete(path, "B" + START)
     assert read(path) == Session("Owls", START + "AB", phone="a1", taps=8)

@@ -6,6 +6,7 @@ const hasLaptop = settings.classId !== null;
 const pageCode = location.pathname.replaceAll("/", "").toLowerCase();
 const GAME_KEY = "rps-tui:" + (settings.classId || location.pathname);
 const EARLIER_KEY = GAME_KEY + ":earlier";
+const UNSENT_KEY = GAME_KEY + ":unsent"; // Earlier games that the laptop may not have whole.
 const UNDO = "<";
 const CALL_EVERY_MS = 2000;
 const BETWEEN_CALLS_MS = 80;
@@ -35,6 +36,7 @@ function write(key, value) {
 
 const currentGame = () => read(GAME_KEY);
 const earlierLines = () => read(EARLIER_KEY) || [];
+const unsentGames = () => read(UNSENT_KEY) || [];
 const totalTaps = (game) => game.start + game.taps.length;
 const lineOf = (game) => game.name + ": " + outcomesOf(game);
 
@@ -54,10 +56,11 @@ function startGame(name) {
   write(GAME_KEY, { ...game, takingOver: settings.takeOver !== null, start: 0, base: "", taps: "" });
 }
 
-// Forget the game, except for its line.
+// End the game on this phone. Its line is kept, and its last taps are still sent.
 function putGameAway() {
   const game = currentGame();
   if (game && outcomesOf(game)) write(EARLIER_KEY, [lineOf(game), ...earlierLines()].slice(0, 10));
+  if (game && game.taps && hasLaptop) write(UNSENT_KEY, [...unsentGames(), game]);
   write(GAME_KEY, null);
 }
 
@@ -99,6 +102,16 @@ class Laptop {
     this.onAnswer(corrected);
   }
 
+  // Send the games that were ended on this phone, until the laptop has each or never will.
+  async sendEarlierGames() {
+    for (const game of unsentGames()) {
+      const answer = await this.post(game);
+      if (answer.error && (!answer.refused || answer.closed)) continue;
+      write(UNSENT_KEY, unsentGames().filter((other) => other.secret !== game.secret));
+    }
+    setTimeout(() => this.sendEarlierGames(), CALL_EVERY_MS);
+  }
+
   // Return how many taps the laptop is not known to have, or null if it has not answered yet.
   unsaved(game) {
     if (!this.saved || this.saved.secret !== game.secret) return null;
@@ -118,8 +131,9 @@ class Laptop {
       });
       const body = await response.json();
       if (response.ok && typeof body.outcomes === "string") return body;
-      const refused = [400, 403, 409, 410, 413].includes(response.status);
-      return { error: body.error || "The laptop did not understand.", refused };
+      const refused = [400, 403, 409, 410, 413, 423].includes(response.status);
+      const closed = response.status === 423;
+      return { error: body.error || "The laptop did not understand.", refused, closed };
     } catch {
       return { error: "Cannot reach the laptop.", refused: false };
     } finally {

@@ -74,10 +74,16 @@ function progressNotice(left) {
 function statusOf(game) {
   const answer = laptop.answer && laptop.answer.secret === game.secret ? laptop.answer : {};
   const unsaved = laptop.unsaved(game);
+  if (answer.setAside) {
+    const rounds = `${count(answer.setAside.length, "round")} of yours`;
+    return [`A correction set aside ${rounds}. Tell the instructor: ${answer.setAside}`, true];
+  }
   if (unsaved === 0 && !answer.refused) {
     return [`✓ Every round is on the laptop.${answer.error ? " " + answer.error : ""}`, false];
   }
-  if (answer.refused) return [`${answer.error} Your rounds are only on this phone.`, true];
+  if (answer.refused) {
+    return [answer.error + (unsaved ? ` ${count(unsaved, "tap")} not sent.` : ""), true];
+  }
   if (unstored.has(GAME_KEY) && (!hasLaptop || answer.error)) {
     return ["This browser cannot store your rounds. Do not close or reload the page.", true];
   }
@@ -92,12 +98,13 @@ function showAnswer(corrected) {
   const game = currentGame();
   if (corrected) {
     notice = "Corrected on the laptop.";
+    setText("spoken", `Now ${count(outcomesOf(game).length, "round")}. ${statusOf(game)[0]}`);
     vibrate([80, 60, 80]);
   }
   if (game && laptop.answer.secret === game.secret && (waitingToJoin || !gameInPlay())) {
     setText("refusal", laptop.answer.error || "");
-    if (laptop.answer.refused && !game.joined) putGameAway();
-    waitingToJoin = false;
+    waitingToJoin = Boolean(laptop.answer.closed); // It then goes on asking.
+    if (laptop.answer.refused && !waitingToJoin && !game.joined) putGameAway();
   }
   show();
 }
@@ -164,7 +171,9 @@ element("joining").addEventListener("submit", (event) => {
   if (!name) return setText("refusal", "Type a name for your group.");
   const game = currentGame();
   const tryingAgain = game && game.code === pageCode && (waitingToJoin || game.takingOver);
-  if (!tryingAgain) {
+  if (tryingAgain) {
+    write(GAME_KEY, { ...game, name });
+  } else {
     putGameAway();
     startGame(name);
   }
@@ -190,7 +199,7 @@ element("copy").addEventListener("click", () => {
 });
 element("new-game").addEventListener("click", () => {
   const unsent = hasLaptop && laptop.unsaved(currentGame()) !== 0;
-  const warning = unsent ? " Not every round has reached the laptop." : "";
+  const warning = unsent ? " Keep the page open: its last taps have still to be sent." : "";
   if (!confirm(`End this game on this phone?${warning} Its line can still be copied.`)) return;
   putGameAway();
   show();
@@ -212,3 +221,4 @@ if (settings.takeOver !== null) {
   setText("instructions", "You are taking over this group's game. Ask who is player A and who is B.");
 }
 wake();
+if (hasLaptop) laptop.sendEarlierGames();

@@ -75,6 +75,7 @@ class PhoneControl:
         """Run for as long as the server does. Quitting cancels this, which stops the server."""
         try:
             while self._server is server:
+                server.store.shown_names = self._shown_names()
                 if changed.is_set():
                     changed.clear()
                     with self._app.reporting_errors():

@@ -18,6 +18,7 @@ from rps_tui.charts.layout import Picture, wrapped
 from rps_tui.phones import protocol
 from rps_tui.phones.qr import qr_code
 from rps_tui.phones.server import PhoneServer
+from rps_tui.phones.store import PhoneGroup
 from rps_tui.storage import files
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
@@ -66,7 +67,7 @@ class JoiningScreen(LessonScreen):
         #code { width: 1fr; }
         #groups { width: 1fr; }
         #advice { margin-left: 1; }
-        PhoneTable { height: auto; max-height: 1fr; background: $background; }
+        PhoneTable { height: 1fr; background: $background; }
         PhoneTable { scrollbar-size: 0 1; }
         PhoneTable:focus { background-tint: transparent; }
         PhoneTable > .datatable--header { background: $background; text-style: bold underline; }
@@ -152,7 +153,7 @@ class JoiningScreen(LessonScreen):
             lead = f"Only the new phone of {name}:" if name else "Scan the code, or type:"
             self._paint("address", _heading, lead, url)
             self._paint("code", _code_picture, url, self.app.chart_style.light)
-        self._paint("advice", _paragraphs, self._advice(bool(groups)))
+        self._paint("advice", _paragraphs, self._advice(groups))
         if self._is_new("frame", (self.caption(), self.app.notices, self.own_notices())):
             self.draw_frame()
 
@@ -165,11 +166,14 @@ class JoiningScreen(LessonScreen):
         self._drawn[part] = values
         return is_new
 
-    def _advice(self, has_groups: bool) -> tuple[str, ...]:
+    def _advice(self, groups: list[PhoneGroup]) -> tuple[str, ...]:
         """Return the paragraphs that go under the list of groups."""
         access = self._store.access
         if access.handovers:
             return ("This code works once. h cancels it.",)
+        if aside := sum(group.rounds_set_aside for group in groups):
+            rounds = wording.count(aside, "round")
+            return (f"! A correction set aside {rounds}. To put back: l on the board, ctrl+e, u.",)
         if not (self._addresses and access.joining_open):
             return ()
         other: tuple[str, ...] = ()
@@ -180,7 +184,7 @@ class JoiningScreen(LessonScreen):
         waited = time.monotonic() - self._server.started >= ADVISE_AFTER_SECONDS
         if waited and not self._store.any_phone_has_called:
             return (_NOBODY[0], *other, *_NOBODY[1:])
-        return () if has_groups else (*_STEPS, *other)
+        return () if groups else (*_STEPS, *other)
 
     def caption(self) -> str:
         groups = self._store.groups()
@@ -217,11 +221,13 @@ class JoiningScreen(LessonScreen):
             return
 
         def rename(values: dict[str, str]) -> bool:
-            self._rename(group.id, values["name"])
+            self._store.rename(group.id, values["name"])
+            self._rename(group.id, "")  # Drop any name that was given on the board.
             return True
 
-        about = "The name on this screen, on the board and in reports."
-        await self.app.ask(FormDialog("Rename", about, [TextField("name", "Name")], rename))
+        about = f"A new name for {group.name}: here, on its phone, in its file and in reports."
+        field = TextField("name", "Name", group.name)
+        await self.app.ask(FormDialog("Rename", about, [field], rename))
 
     async def action_remove(self) -> None:
         if not (group := self.table.chosen):

@@ -61,7 +61,7 @@ class PhoneTable(DataTable[Text]):
         words, style = _phone_status(group)
         segments = self.app.chart_style.segments(Text(f" {words}", style))
         return [
-            fit_width(f" {group.name}", name_width),
+            fit_width(("!" if group.rounds_set_aside else " ") + group.name, name_width),
             Text(f"{group.rounds}/{group.planned}".rjust(_ROUNDS_WIDTH)),
             Text.assemble(*((part.text, part.style or "") for part in segments)),
         ]
@@ -71,6 +71,7 @@ def _phone_status(group: PhoneGroup) -> tuple[str, str]:
     """Return a word or two on a group's phone, and their style."""
     if group.problem:
         return "NOT SAVED", "bad"
-    if group.rounds >= group.planned:
-        return "finished", "strong"
-    return ("in touch", "") if group.in_touch else ("silent", "bad")
+    finished = group.rounds >= group.planned
+    if not group.in_touch:
+        return "silent", "faint" if finished else "bad"
+    return ("finished", "strong") if finished else ("in touch", "")
