@@ -72,7 +72,7 @@ def a_game_a_column(roles: Roles) -> Iterator[Entry]:
     """Each column holds a game, and its heading names the group."""
     for column in roles.outcome:
         for entry in row_after_row(replace(roles, outcome=[column], given=True)):
-            yield replace(entry, name="" if column.role else column.heading)
+            yield replace(entry, name=entry.name or ("" if column.role else column.heading))
 
 
 def group_rows(roles: Roles) -> dict[str, list[int]]:

@@ -102,10 +102,9 @@ def a_column_a_group(roles: Roles) -> Iterator[Candidate]:
         raise UserError("its columns hold only ticks; head three columns A, X and B")
     limits.GROUPS.check(len(roles.outcome))
     for way, meaning, doubt in ways_to_read(roles):
-        if not way.group:
-            meaning = meaning if doubt else f"{len(roles.outcome)} groups, one a column"
-            notes = ["each column read as a group"]
-            yield _candidate(way, a_game_a_column(way), notes, meaning, doubt)
+        way = replace(way, outcome=way.outcome[:1]) if way.group else way
+        meaning = meaning if doubt else f"{len(roles.outcome)} groups, one a column"
+        yield _candidate(way, a_game_a_column(way), ["each column read as a group"], meaning, doubt)
 
 
 def a_game_in_columns(roles: Roles) -> Iterator[Candidate]:
@@ -169,7 +168,9 @@ def _are_rivals(roles: Roles) -> bool:
         return len(headings) > 1 and not roles.given
     named = [heading for heading in headings if words.mentions(heading, "outcome")]
     rivals = 0 < len(named) < len(headings) or [*map(words.role, named)].count("outcome") > 1
-    return (rivals and not roles.given) or bool(roles.group and _rows_are_rounds(roles))
+    long = roles.group and 2 * len(set(roles.group[0].values)) <= len(roles.table.lines)
+    long = long and len(headings) > 1 and not numbered(roles.table.header)
+    return bool(((rivals or long) and not roles.given) or (roles.group and _rows_are_rounds(roles)))
 
 
 def _row_names(roles: Roles) -> list[Column]:

@@ -42,6 +42,7 @@ def line_candidates(sheet: Sheet, choice: str | None) -> list[Candidate]:
         return []
     notes += [f"title in line {title.line} passed over" for title in titles]
     for game in games:
+        game.parts = [p._replace(cell=p.cell.strip(' \t,;"').rstrip(".")) for p in game.parts]
         _check_lines(game)
     if choice != "groups" and _names_number_rounds(games):
         return []
@@ -141,7 +142,7 @@ def _scan(sheet: Sheet) -> tuple[list[Entry], list[Part], list[str]] | None:
             notes.append(f"totals in line {number} passed over")
         elif games[-1].name and not commented and (slip := _NAMED.fullmatch(text)):
             name, letters = slip.groups()
-        elif all(re.fullmatch(r"(?: *[^ ,;\t|]){5,}", part.cell) for part in games[0].parts):
+        elif all(re.fullmatch(r'(?: *[^ ",;\t|]){5,}', part.cell) for part in games[0].parts):
             raise UserError(
                 f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
                 "remark or the name of the next group"
@@ -154,7 +155,7 @@ def _scan(sheet: Sheet) -> tuple[list[Entry], list[Part], list[str]] | None:
             )
             games[-2:-1] = games[-2:-1] if games[-2].parts else []
         if letters.strip():
-            games[-1].parts.append(Part(number, None, letters.strip(' \t,;"').rstrip(".")))
+            games[-1].parts.append(Part(number, None, letters))
         limits.GROUPS.check(len(games))
         LINES.check(len(games[-1].parts) - 1)
     games = [game for game in games if game.parts]
@@ -225,7 +226,7 @@ def _names_number_rounds(games: list[Entry]) -> bool:
     firsts = [(words.span(game.name) or [words.number(game.name)])[0] for game in games]
     numbers = [number for number in firsts if number is not None]
     lengths = [sum(_lengths(game)) for game in games] if numbers else []
-    if len(numbers) < max(2, len(games)) or (len(games) == 2 and games[0].name.isdecimal()):
+    if len(numbers) < max(2, len(games)) or [game.name for game in games] == ["1", "2"]:
         return False
     steps = [b - a for a, b in pairwise(numbers)]
     in_step = sum(step == length for step, length in zip(steps, lengths, strict=False))
@@ -245,7 +246,8 @@ def _in_columns(games: list[Entry], titles: list[Part]) -> bool:
     parted = width not in (5, len(games[0].parts[0].cell))
     narrow = even and parted and width < min(10, len(lengths))
     one_column = 2 * sum(length <= 1 for length in lengths) > len(lengths) > 1
-    return one_column or narrow or headings >= max(separators) > 0
+    empty_at_the_end = len(separators) == 1 and 0 not in separators and not even
+    return one_column or narrow or empty_at_the_end or headings >= max(separators) > 0
 
 
 def _a_game_a_line(game: Entry) -> list[Entry]:

@@ -18,8 +18,8 @@ MOST_TRIED = 30  # Columns.
 def ways_to_read(roles: Roles) -> Iterator[tuple[Roles, str, str]]:
     """Each choice of group and round columns that fits, what it means, and the doubt behind it."""
     plain = _with_rounds(replace(roles, group=_named_groups(roles)))
-    spare = [c for c in roles.spare if c.role not in ("notes", "round") and c not in plain.group]
-    spare = spare[:MOST_TRIED]
+    spare = [c for c in roles.spare if c.role not in ("notes", "round", "loser")]
+    spare = [column for column in spare if column not in plain.group][:MOST_TRIED]
     groups = group_rows(plain).values()
     # Where round numbers repeat, the groups are whatever tells those rows apart.
     untold = bool(plain.round and plain.round[0].repeats and not plain.group)

@@ -88,7 +88,7 @@ def read_table(sheet: Sheet, notes: list[str], most_rows: int | None = None) -> 
     for line, row in top[:start]:
         text = " ".join(row)
         labelled = row[0].isdecimal() and any(map(words.is_value, row))
-        rounds = row is not header and any(words.kind(cell) == "runs" for cell in row[1:])
+        rounds = "runs" in map(words.kind, [] if row is header and row[1:] else row)
         if words.has_run(text) or labelled or rounds:
             raise title_or_rounds(text, line)
     notes += [f"title in line {title.line} passed over" for title in titles]
@@ -253,9 +253,10 @@ def _heads_values(rows: list[list[str]]) -> bool:
         if words.role(heading) == "outcome" and not any(map(words.is_game, cells)):
             return sum(map(words.is_value, cells)) <= 2
     if [cell.lower() for cell in cells[:2] if cell] == ["x"] and below:
-        indexed = any(row[1:] and words.number(row[0]) is not None for row in below[:5])
-        lower_case = any(row[0] in ("a", "x", "b") for row in below)
-        return indexed or (cells == ["x"] and not lower_case)
+        indexed = any(row[1:] and "numbers" in map(words.kind, row[:2]) for row in below[:5])
+        letters = [row[0] for row in below if len(row[0]) == 1]
+        capitals = below[2:] and not any(map(str.islower, letters))
+        return indexed or (cells == ["x"] and bool(capitals or not letters))
     marks = [[row[at] for at in tick_columns(cells) if row[at:] and row[at]] for row in below]
     totals = marks and marks[0] and all(map(str.isdecimal, marks[0]))
     return bool(totals) or (all(len(row) <= 1 for row in marks) and any(marks))
@@ -275,12 +276,12 @@ def _lacks_corner(header: list[str], body: list[Row]) -> bool:
 def _data_rows(rows: Iterable[Row], header: list[str], notes: list[str]) -> Iterator[Row]:
     """The rows that are not totals, comments or repeats of the header."""
     roles = [words.role(cell) for cell in header[:200]]
-    named, counts_may_follow = (
-        "group" in roles,
-        roles[:1] == ["round"] or len(roles) == 1,
-    )
+    named = "group" in roles or {"name", "round"} <= {*roles}
+    counts_may_follow, above = roles[:1] == ["round"], Row(0, [])
     for row in rows:
-        cells = row.cells
+        if row.line > above.line + 1 and len(above.cells) == 1:
+            counts_may_follow = True  # As in "A,40" after an empty line under a single column.
+        cells, above = row.cells, row
         first = cells[0] or next(filter(None, cells), "")
         if first.isdecimal() or not first:
             yield row

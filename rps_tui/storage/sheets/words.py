@@ -239,9 +239,12 @@ def is_totals(cell: str) -> bool:
 
 
 def number(cell: str) -> int | None:
-    """The whole number in 7, 7.0, 7), Round 7, R's V7 and [7,], or a form's "Who won? [7]"."""
+    """The whole number in 7, 7.0, 7), R's V7 and [7,], "Who won round 7?" or "Winner [7]"."""
     if cell.isdecimal() and len(cell) < 19:
         return int(cell)
+    asked = re.fullmatch(r"\D*?([^\W\d]{4,})(?<!umber) (\d{1,6})\D*", cell[:100])
+    if asked and role(asked[1]) == "round":
+        return int(asked[2])
     label = _LABEL.fullmatch(cell.rpartition(" [")[2][:40])
     if not (label and _NUMBER.fullmatch(label[2])):
         return None

@@ -21,6 +21,8 @@ from tests.storage.sheets.helpers import FULL, ONE, TWO, choices, cut, game, nam
         ("AXBAA-XXBAB-AA", "AXBAAXXBABAA"),
         ("A, X, B, NA, A.", "AXB?A"),
         ("A;X;B", "AXB"),
+        ("1: AXBAB\n6: AXB", "AXBABAXB"),
+        ("x\nA\nB", "XAB"),
         ("A X\u00a0B\tA", "AXBA"),
         ("A\rX\rB\r", "AXB"),
         ("x\na\nb\nx\n", "XABX"),

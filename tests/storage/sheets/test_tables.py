@@ -97,6 +97,13 @@ def test_what_was_interpreted_is_said(text, expected, note):
         "Group 4 - Anna & Marco\n1) A\n2) X\n3) B\n",
         "Runde;A;X;B\n1;WAHR;FALSCH;FALSCH\n2;FALSCH;WAHR;FALSCH\n3;FALSCH;FALSCH;WAHR\n",
         "Group,Who won? [Round 1],Who won? [Round 2],Who won? [Round 3],Free card?\nOwls,A,X,B,A\n",
+        "A,Anna wins\nX,a draw\nB,Ben wins\nround,outcome\n1,A\n2,X\n3,B\n",
+        "round,outcome\n1,A\n# break\n2,X\nround,outcome\n3,B\n",
+        "round,Player A,Player B,Loser\n1,R,S,B\n2,P,P,X\n3,S,R,A\n",
+        "Group,Who won round 1?,Who won round 2?,Who won round 3?,Free card?\nOwls,A,X,B,A\n",
+        "name,round,outcome\nTotal,1,A\nTotal,2,X\nTotal,3,B\n",
+        "outcome\nA\nX,4\nB\n",
+        "x,\nA,1\nX,2\nB,3\n",
         "A,X,B\n1,0,0\n0,1,0\n0,0,1\n",
     ],
 )
@@ -126,6 +133,12 @@ def test_rounds_follow_their_headings_when_these_are_sorted_as_text():
 @pytest.mark.parametrize("title", ["02/03/2026", "Lab 2", "2026", "Date: 2026-03-02,"])
 def test_a_title_of_numbers_is_no_row(form, title):
     assert outcomes(f"{title}\n{table(*GROUPS[form])}") == [ONE, TWO]
+
+
+def test_an_empty_cell_at_the_end_of_a_row_of_ten_is_a_missed_round():
+    rows = [list(row) for row in cut(FULL, 10)]
+    rows[3][9] = ""
+    assert outcomes(table(*rows)) == [f"{FULL[:39]}?{FULL[40:]}"]
 
 
 def test_columns_headed_with_ranges_are_one_game():
@@ -213,6 +226,10 @@ def test_a_bad_cell_costs_its_own_group(form, slip, at):
         ("Round,Predicted winner,Actual\n1,A,B\n2,X,X\n", "more than one column"),
         ("round,outcome,secs\n1,A,4\n2,X,5\n2,B,4\n4,B,5\n", "round 2 stands twice"),
         ("round,A,X,B\n1,1,0,0\n2,1,0,0\n3,0,0,1\n,2,0,1\n", "line 5"),
+        ("outcome\nmaybe\nA\nX\n", "'maybe' in round 1"),
+        ("Abba\nA\nX\nB\nA\n", "could be a title or rounds"),
+        ("group,one,two\nOwls,A,B\nOwls,X,B\nBats,B,A\nBats,X,X\n", "more than one column"),
+        ("class,Owls,Bats\n" + "7a,A,B\n7a,X,X\n" * 3 + "7b,B,A\n7b,X,X\n" * 3, "name groups"),
         (long("0120"), "which of them is a draw is unknown"),
         (long("1221"), "which of them is a draw is unknown"),
         (long(["A", "B", "Win"]), "name the winner in different ways"),
