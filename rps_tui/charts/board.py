@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -88,11 +89,16 @@ def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: C
     return Text.assemble(
         row,
         "  ",
-        fit_width(strip(own.model.k_pmf[:-1], length)[0], columns.strip),
+        fit_width(_when(own, length).copy(), columns.strip),
         (f" {evidence.LABELS[own.level]:<11}", style),
         (f"{marks:>2}", "bad"),
         (f"{factor:>8}", style),
     )
+
+
+@lru_cache(maxsize=64)  # A screen of rows, which every decision draws again.
+def _when(own: GameResult, length: int) -> Text:
+    return strip(own.model.k_pmf[:-1], length)[0]
 
 
 def _as_a_copy(copy: Group, original: Group, width: int) -> str:

@@ -239,7 +239,7 @@ async def test_a_damaged_class_file_is_named_until_it_is_mended(room):
         await user.sees("rps-class.json: this class file is damaged")
         await user.press("x d f3 f5")
         assert (room / "rps-class.json").read_text() == "{"
-        (room / "rps-class.json").unlink()
+        files.write_whole(room / "rps-class.json", [b'{"version": 1}'])
         await user.sees("4 groups, one by one")
 
 
