@@ -132,7 +132,7 @@ def test_a_correction_reaches_a_phone_that_reconnects(laptop, phones):
     tab.tap("BB")
     edit_by_hand(laptop.folder / "phone-01.json", outcomes="XXA")
     tab.page.context.set_offline(False)
-    tab.shows("Corrected on the laptop", "3 / 100", "set aside 2 rounds of yours", ": BB")
+    tab.shows("Corrected: was 4, now 3", "3 / 100", "set aside 2 rounds of yours", ": BB")
     expect(tab.page.get_by_role("status")).to_contain_text("Now 3 rounds")
     tab.tap("A")
     wait_until(lambda: laptop.games[0].n == 4)

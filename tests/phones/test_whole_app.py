@@ -84,14 +84,14 @@ async def test_rounds_that_a_correction_set_aside_are_marked_and_put_back(folder
         await user.press("l backspace")
         assert (await asyncio.to_thread(phone.send, "XA"))["setAside"] == "XA"
         phone.message |= {"start": 6, "base": "AXB", "taps": ""}
-        await asyncio.to_thread(phone.send, "B")
+        await asyncio.to_thread(phone.send, "BB")
         await user.press("f5 p")
-        await user.sees("!Owls 4/100", "set aside 2 rounds")
+        await user.sees("!Owls 5/100", "set aside 2 rounds")
         await user.press("p l")
-        await user.sees("4 / 100")
+        await user.sees("5 / 100")
         await user.press("ctrl+e u enter")
         reply = await asyncio.to_thread(phone.send)
-        assert (reply["outcomes"], reply["setAside"]) == ("AXBXAB", "")
+        assert (reply["outcomes"], reply["setAside"]) == ("AXBXABB", "")
 
 
 async def test_a_line_finds_its_game_under_a_name_with_joiners(folder, loopback):

@@ -92,14 +92,14 @@ class Laptop {
     if (!sent) return;
     this.calling = true;
     const answer = { ...(await this.post(sent)), secret: sent.secret };
-    const corrected = !answer.error && this.accept(sent, answer);
+    const replaced = answer.error ? null : this.accept(sent, answer);
     this.answer = answer;
     if (!answer.error) this.saved = answer;
     this.calling = false;
     const game = currentGame();
     const behind = game && (game.secret !== sent.secret || (!answer.error && this.unsaved(game)));
     this.timer = setTimeout(() => this.call(), behind ? BETWEEN_CALLS_MS : CALL_EVERY_MS);
-    this.onAnswer(corrected);
+    this.onAnswer(replaced);
   }
 
   // Send the games that were ended on this phone, until the laptop has each or never will.
@@ -141,17 +141,18 @@ class Laptop {
     }
   }
 
-  // Take over what the laptop has and this phone lacks. Return true if the rounds were corrected.
+  // Take over what the laptop has and this phone lacks. Return the outcomes that a
+  // correction replaced, or null.
   accept(sent, answer) {
     const game = currentGame();
     // Another tab may have had a newer answer while this one was on its way.
-    if (!game || ["secret", "start", "base"].some((key) => game[key] !== sent[key])) return false;
+    if (!game || ["secret", "start", "base"].some((key) => game[key] !== sent[key])) return null;
     const next = { ...game, name: answer.name, planned: answer.planned, joined: true };
     const differs = answer.outcomes !== outcomesOf(game);
     const adopt = answer.taps > totalTaps(game) || (answer.taps === totalTaps(game) && differs);
     if (adopt) Object.assign(next, { start: answer.taps, base: answer.outcomes, taps: "" });
     // Writing only on a change keeps this tab from overwriting a tap made in another.
     if (JSON.stringify(next) !== JSON.stringify(game)) write(GAME_KEY, next);
-    return adopt && differs && game.joined;
+    return adopt && differs && game.joined ? outcomesOf(game) : null;
   }
 }

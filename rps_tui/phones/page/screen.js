@@ -94,11 +94,12 @@ function statusOf(game) {
   return [`${answer.error} ${waiting} safe. ${finished ? "Use “Show as text”." : "Play on."}`, true];
 }
 
-function showAnswer(corrected) {
+function showAnswer(replaced) {
   const game = currentGame();
-  if (corrected) {
-    notice = "Corrected on the laptop.";
-    setText("spoken", `Now ${count(outcomesOf(game).length, "round")}. ${statusOf(game)[0]}`);
+  if (replaced !== null) {
+    const [was, now] = [replaced.length, outcomesOf(game).length];
+    notice = was === now ? "Corrected on the laptop." : `Corrected: was ${was}, now ${now}.`;
+    setText("spoken", `Now ${count(now, "round")}. ${statusOf(game)[0]}`);
     vibrate([80, 60, 80]);
   }
   if (game && laptop.answer.secret === game.secret && (waitingToJoin || !gameInPlay())) {
