@@ -83,7 +83,7 @@ def group_rows(roles: Roles) -> dict[str, list[int]]:
     first, names = dict[str, str](), {}
     for cell in dict.fromkeys(roles.group[0].cells):
         name = _group_name(cell)
-        names[cell] = first.setdefault(unicodedata.normalize("NFC", name).casefold(), name)
+        names[cell] = first.setdefault(unicodedata.normalize("NFKC", name).casefold(), name)
     for at, cell in enumerate(roles.group[0].filled_down):
         rows[names[cell]].append(at)
     return rows

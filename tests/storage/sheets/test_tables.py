@@ -102,7 +102,7 @@ def test_what_was_interpreted_is_said(text, expected, note):
         "round,Player A,Player B,Loser\n1,R,S,B\n2,P,P,X\n3,S,R,A\n",
         "Group,Who won round 1?,Who won round 2?,Who won round 3?,Free card?\nOwls,A,X,B,A\n",
         "name,round,outcome\nTotal,1,A\nTotal,2,X\nTotal,3,B\n",
-        "outcome\nA\nX,4\nB\n",
+        "outcome,\nA,\nX,4\nB,\n",
         "x,\nA,1\nX,2\nB,3\n",
         "A,X,B\n1,0,0\n0,1,0\n0,0,1\n",
     ],
