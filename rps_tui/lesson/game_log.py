@@ -18,6 +18,7 @@ class GameLog:
         self.notes: tuple[str, ...] = ()  # ...and what the reader assumed.
         self.changed = False
         self._history = History(session)
+        self._reload()  # A phone may have gone on since this session was read.
 
     @property
     def session(self) -> Session:
