@@ -207,7 +207,7 @@ async def test_decisions_that_were_not_saved_are_printed_and_the_report_says_so(
         (room / "rps-class.json").write_text("{")
         await user.press("x w")
         await user.sees("move it away. Decisions")
-        await user.until((folder / "rps-class-report.html").exists)
+        await user.sees("Wrote rps-class-report.html")
     page = (folder / "rps-class-report.html").read_text("utf-8")
     assert "NOT SAVED" in page
     assert "rps-tui report" not in page
