@@ -98,10 +98,14 @@ def _named_lines(games: list[Entry], choice: str | None) -> list[Candidate]:
 
 def _either(groups: list[Entry], games: list[Entry], choice: str | None) -> list[Candidate]:
     """The candidates of `--lines groups` and `--lines rounds`, or only the chosen one."""
-    doubt = f"its {len(groups):,} lines of letters could be groups or rounds of a game"
+    doubt = f"its {len(groups):,} lines of letters could be groups or one game"
+    rounds = len(words.strip_separators(games[0].text()))
     ways = {
         "groups": (groups, f"{len(groups):,} groups, one a line"),
-        "rounds": (games, "a game for each name" if games[1:] else "one game"),
+        "rounds": (
+            games,
+            "a game for each name" if games[1:] else f"one game of {rounds:,} rounds",
+        ),
     }
     return [
         Candidate(found, [f"{len(groups):,} lines read as {what}"], ReadOptions(way), what, doubt)

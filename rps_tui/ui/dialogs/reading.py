@@ -45,7 +45,7 @@ class ReadingDialog(Dialog[ReadOptions]):
 
     def on_click(self, event: events.Click) -> None:
         for at, panel in enumerate(self._panels):
-            if event.screen_offset in panel.region:
+            if panel.region.contains_point(event.screen_offset):
                 self.action_choose(at)
 
     def action_move(self, step: int) -> None:
