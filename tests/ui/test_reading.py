@@ -1,26 +1,32 @@
 """The question about a sheet that can be read in two ways."""
 
+from pathlib import Path
+
 from rps_tui.ui.dialogs.reading import ReadingDialog
 from tests.ui.driver import running
 
 TWO_LINES = "AXBAAXBAABAX\nBBXAXABAAXXA"
 
 
+async def opening_two_lines(app):
+    Path("two.txt").write_text(TWO_LINES, encoding="utf-8")
+    await app.open_path(Path("two.txt"))
+
+
 async def test_each_reading_is_previewed_and_the_chosen_one_is_used(folder):
-    async with running() as user:
-        await user.paste(TWO_LINES)
+    async with running(on_start=opening_two_lines) as user:
         await user.sees(
             "▶ 1) 2 groups, one a line",
-            "pasted 2 12 rounds BBXAXABAAXXA",
-            "pasted 24 rounds AXBAAXBAABAXBBXAXABAAXXA",
+            "two 2 12 rounds BBXAXABAAXXA",
+            "two 24 rounds AXBAAXBAABAXBBXAXABAAXXA",
         )
         await user.press("down enter")
-        await user.sees("24 / 100")
+        assert not isinstance(user.app.screen, ReadingDialog)
+        await user.sees("24 rounds")
 
 
 async def test_a_click_chooses_and_escape_reads_nothing(folder):
-    async with running() as user:
-        await user.paste(TWO_LINES)
+    async with running(on_start=opening_two_lines) as user:
         await user.click("One game of 24")
         await user.sees("▶ 2) One game")
         await user.press("9 1")
@@ -28,3 +34,11 @@ async def test_a_click_chooses_and_escape_reads_nothing(folder):
         await user.press("escape")
         assert not isinstance(user.app.screen, ReadingDialog)
         await user.sees("0 / 100")
+
+
+async def test_a_paste_while_observing_is_offered_as_one_game(folder):
+    async with running() as user:
+        await user.paste(TWO_LINES)
+        await user.sees("▶ 1) One game of 24 rounds")
+        await user.press("enter")
+        await user.sees("24 / 100")
