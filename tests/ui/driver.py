@@ -10,6 +10,7 @@ from textual.keys import _character_to_key
 from rps_tui.inference.settings import Settings
 from rps_tui.lesson.state import Lesson
 from rps_tui.ui.app import RpsApp
+from rps_tui.ui.widgets.chart import Chart
 
 PATIENCE = 3000  # Looks at the screen, over a minute or more: only a hang uses them up.
 QUICK = Settings(draws=200, seed=1)
@@ -67,6 +68,7 @@ class User:
     async def settles(self):
         """Until every chart and check is done."""
         for _ in range(2):
+            await self.until(lambda: not any(chart.outdated for chart in self.app.screen.query(Chart)))
             await self.until(lambda: all(w.name in ("sampler", "phones") for w in self.app.workers))
             await self.pilot.pause(0.01)
 

@@ -23,11 +23,11 @@ class Chart(TextPanel):
         self.least = least  # The columns and rows that its picture needs.
         self._words: Sequence[str] = ()
         self._painting: Worker[list[Strip]] | None = None
-        self._outdated = False
+        self.outdated = False  # Whether there is a newer painter than the one last started.
 
     def show(self, painter: Painter) -> None:
-        """Paint now, cancelling any painting. The old picture stays until the new one is ready."""
-        self._painter, self._outdated = painter, False
+        """Cancel any painting, and paint this. The old picture stays until the new one is ready."""
+        self._painter, self.outdated = painter, False
         if painter is not blank:
             self._words = ()
         if self._painting:
@@ -38,14 +38,21 @@ class Chart(TextPanel):
         elif self.size.width < self.least[0] or self.size.height < self.least[1]:
             self._show_message(TOO_SMALL)
         else:
-            self._painting = self._paint(painter, self.size, self.app.chart_style)
+            # Threads take turns in Python, so the frame that answers a key is drawn first.
+            self.outdated = True
+            self.call_after_refresh(self._paint_latest)
 
     def show_next(self, painter: Painter) -> None:
         """Paint after the present painting. Of pictures that come too fast, the latest wins."""
-        if self._painting:
-            self._painter, self._outdated = painter, True
+        if self._painting or self.outdated:
+            self._painter, self.outdated = painter, True
         else:
             self.show(painter)
+
+    def _paint_latest(self) -> None:
+        if self.outdated and not self._painting:
+            self.outdated = False
+            self._painting = self._paint(self._painter, self.size, self.app.chart_style)
 
     def show_words(self, lines: Sequence[str]) -> None:
         """Show a few lines in place of a picture, at any size."""
@@ -80,7 +87,7 @@ class Chart(TextPanel):
         else:
             self._strips = worker.result or []
             self.refresh()
-        if self._outdated:
+        if self.outdated:
             self.show(self._painter)
 
     def _explain_wait(self) -> None:
