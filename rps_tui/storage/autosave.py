@@ -4,13 +4,15 @@ import errno
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 from rps_tui.storage import files, phone_games, sessions
 from rps_tui.storage.games import GameFile
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class Autosaver:
@@ -138,8 +140,10 @@ def start_saving_at(place: Path, session: Session, stem: str | None = None) -> A
     return autosaver
 
 
-def _lock(path: Path) -> BaseFileLock | None:
+def _lock(path: Path) -> "BaseFileLock | None":
     """Take a session's lock, or return None if someone else has it."""
+    from filelock import FileLock, Timeout  # The first frame comes sooner without it.
+
     lock = FileLock(phone_games.lock_path(path), thread_local=False)
     try:
         lock.acquire(blocking=False)

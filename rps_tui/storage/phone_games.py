@@ -12,8 +12,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session, Undone
 from rps_tui.storage import files, sessions
@@ -38,6 +36,8 @@ def lock_path(path: Path) -> Path:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Hold a session's lock, after a short wait for it if need be."""
+    from filelock import FileLock, Timeout  # The first frame comes sooner without it.
+
     try:
         with FileLock(lock_path(path), timeout=_LOCK_SECONDS):
             yield

@@ -6,6 +6,7 @@ So here every key finishes, with any dialog that it closes, before the next begi
 """
 
 import asyncio
+import time
 from typing import Protocol, runtime_checkable
 
 from textual import events
@@ -36,6 +37,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
 
     def __init__(self, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
+        self.last_input_at = 0.0  # By time.monotonic.
         self._held: list[events.Key] = []  # Keys that may turn out to be a paste.
 
     async def on_event(self, event: events.Event) -> None:
@@ -77,6 +79,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
 
     async def handle_input(self, event: events.Key | events.Paste) -> None:
         """Carry out one key or paste, to its end."""
+        self.last_input_at = time.monotonic()
         if isinstance(event, events.Key):
             await self._press(event)
         elif isinstance(self.screen, TakesPastes):

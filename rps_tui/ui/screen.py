@@ -74,9 +74,6 @@ class LessonScreen(Screen[None], inherit_bindings=False):
         self.query_one("#caption", TextPanel).show(partial(_right_aligned, self.caption()))
         self.query_one("#notices", TextPanel).show(partial(_first_rows, notices, most))
 
-    def refresh_footer(self) -> None:
-        self.refresh_bindings()
-
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         """Report what a worker raised. Start workers with `exit_on_error=False`."""
         if event.worker.is_finished and event.worker.error:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual.message import Message
@@ -16,6 +17,7 @@ from rps_tui.inference.settings import Settings
 from rps_tui.lesson.pace import sweeps_a_second
 
 _BATCH_SECONDS = 0.08
+_ASIDE_SECONDS = 0.12  # Threads take turns in Python, so the sampler waits while a key is answered.
 _CELLS_BETWEEN_CHECKS = 20_000  # Chains times rounds times sweeps: some milliseconds' work.
 
 
@@ -61,7 +63,7 @@ class SamplerRun:
         self._steps_asked += steps
         self._steered.set()
 
-    def work(self, listener: MessagePump) -> None:
+    def work(self, listener: MessagePump, last_key_at: Callable[[], float]) -> None:
         worker, chains = get_current_worker(), self._chains
         owed, then = 0.0, time.monotonic()
         while not (chains.finished or worker.is_cancelled):
@@ -70,22 +72,21 @@ class SamplerRun:
             rate = 0 if speed is None else sweeps_a_second(speed, chains.done, total)
             owed = min(owed + rate * (now - then), 1 + rate / 4) if rate else 0
             steps = self._steps_asked - self._steps_done
-            done = self._advance(steps + int(owed), now + _BATCH_SECONDS)
+            key_at = last_key_at()
+            due = int(owed) if now - key_at > _ASIDE_SECONDS else 0
+            first = chains.done
+            while not chains.finished and (left := first + steps + due - chains.done):
+                chains.advance(min(left, self._at_once))
+                interrupted = self._steered.is_set() or last_key_at() != key_at
+                if interrupted or time.monotonic() > now + _BATCH_SECONDS:
+                    break
+            done = chains.done - first
             self._steps_done += min(steps, done)
             owed, then = owed - max(done - steps, 0), now
             if done:
                 listener.post_message(self.Batch(self, self._snapshot()))
             if done >= steps and not chains.finished:
                 self._steered.wait(now + _BATCH_SECONDS - time.monotonic() if rate else 0.5)
-
-    def _advance(self, sweeps: int, deadline: float) -> int:
-        """Make so many sweeps, or those that there is time for, and return their number."""
-        chains, first = self._chains, self._chains.done
-        while not chains.finished and (left := first + sweeps - chains.done):
-            chains.advance(min(left, self._at_once))
-            if self._steered.is_set() or time.monotonic() > deadline:
-                break
-        return chains.done - first
 
     def _snapshot(self) -> SamplerSnapshot:
         return SamplerSnapshot(self._model, self._settings, self._chains.trace, self._chains.last)

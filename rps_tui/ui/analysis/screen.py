@@ -153,7 +153,8 @@ class AnalysisScreen(LessonScreen):
         self._run = SamplerRun(model, self.lesson.settings)
         self.snapshot, self.paused = self._run.first, paused
         self._set(steps=0 if paused else 3)
-        work = partial(self._run.work, self)
+        app = self.app
+        work = partial(self._run.work, self, lambda: app.last_input_at)
         self.run_worker(work, "sampler", "sampler", "sampler", thread=True, exit_on_error=False)
 
     def rewind(self, paused: bool = True) -> None:
