@@ -55,7 +55,7 @@ def start_up(folder: Path) -> str:
         with Terminal(*command, cwd=folder) as terminal:
             return until(terminal, "Press a, x or b")[0] - started
 
-    pairs = [(once(*APP), once(sys.executable, "-c", EMPTY_APP)) for _ in range(15)]
+    pairs = [(once(*APP), once(sys.executable, "-c", EMPTY_APP)) for _ in range(31)]
     ours, empty = map(median, zip(*pairs, strict=True))
     return f"{ours / empty:.2f}x ({ours:.2f} s against {empty:.2f} s)"
 

@@ -20,7 +20,6 @@ from rps_tui.lesson.state import Lesson
 from rps_tui.storage import files
 from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, ReadOptions
 from rps_tui.ui.base_app import LessonApp
-from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.observer import ObserverScreen
 from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.themes import THEMES, theme_for
@@ -167,6 +166,8 @@ class RpsApp(LessonApp):
 
     async def close_dialogs(self, down_to: LessonScreen | None = None) -> None:
         while self.screen is not (down_to or self.main_screen):
+            from rps_tui.ui.dialogs.dialog import Dialog  # No dialog is needed for the first frame.
+
             dialog = self.screen
             dialog.dismiss(dialog.result_if_interrupted() if isinstance(dialog, Dialog) else None)
             await self.deliver_results()
