@@ -139,7 +139,7 @@ async def test_the_dialog_shows_what_was_assumed_and_asks_what_is_in_doubt(folde
         await user.sees(note[1:15])
         await user.press("escape")
         await user.paste("\n".join(rounds(i, 35 + i) for i in range(4)))
-        await user.sees("groups or rounds", "Enter shows")
+        await user.sees("groups or one game", "Enter shows")
         await user.press("enter enter enter")
     assert "".join(games_in(folder).values()) == "".join(rounds(i, 35 + i) for i in range(4))
 
