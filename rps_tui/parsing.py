@@ -4,8 +4,7 @@ import math
 import os
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlparse
 
@@ -57,12 +56,3 @@ def path(text: str, folder: Path) -> Path:
     # Unlike pathlib's, these two raise nothing for an unknown user or an impossible name.
     paths = [folder / os.path.expanduser(reading) for reading in readings]  # noqa: PTH111
     return next(filter(os.path.exists, paths), paths[1])
-
-
-@contextmanager
-def in_field(name: str) -> Iterator[None]:
-    """Mark a UserError raised inside as belonging to this field of a form."""
-    try:
-        yield
-    except UserError as error:
-        raise UserError(str(error), name) from None

@@ -31,7 +31,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON instead")
     parser.add_argument("--draws-csv", type=Path, metavar="FILE", help="write the draws there")
     arguments.add_force(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
     arguments.add_prior(parser)
     arguments.add_sampler(parser)
 

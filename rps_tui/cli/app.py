@@ -28,7 +28,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     arguments.add_group(parser)
     inputs.add_reading(parser)
     add_hide_verdict(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
     arguments.add_prior(parser)
     arguments.add_sampler(parser)
 

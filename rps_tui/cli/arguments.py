@@ -125,6 +125,6 @@ def add_force(parser: Parser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 
-def add_look(parser: Parser) -> None:
+def add_style(parser: Parser) -> None:
     parser.add_argument("--light", action="store_true", help="colours for a light screen")
     parser.add_argument("--plain", action="store_true", help="plain blocks, for older fonts")

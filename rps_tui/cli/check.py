@@ -34,7 +34,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     arguments.add_group(parser)
     inputs.add_reading(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
     arguments.add_prior(parser)
 
 

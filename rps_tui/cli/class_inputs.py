@@ -27,37 +27,37 @@ def open_class(args: argparse.Namespace) -> Classroom:
     options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
     paths = [path for path in args.paths if path != inputs.STDIN]
     stdin = games.open_stream(sys.stdin.buffer, options) if inputs.STDIN in args.paths else None
-    room = Classroom(paths, chosen, args.leave_out, options, stdin)
-    room.scan()
-    return room
+    classroom = Classroom(paths, chosen, args.leave_out, options, stdin)
+    classroom.scan()
+    return classroom
 
 
-def describe(room: Classroom) -> int:
+def describe(classroom: Classroom) -> int:
     """Say on stderr what was read and what is not counted, and return the exit code.
 
     Raises a UserError if there is no group at all.
     """
-    for path in room.passed_over:
+    for path in classroom.passed_over:
         note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
-    for warning in room.warnings:
+    for warning in classroom.warnings:
         note(warning)
-    for message in room.state.unread_left_out:
+    for message in classroom.state.unread_left_out:
         note(f"Left out, unread: {message}")
-    errors = list(room.state.unread)
-    if not room.state.groups:
+    errors = list(classroom.state.unread)
+    if not classroom.state.groups:
         last = errors.pop() if errors else "no sessions or score sheets in that folder"
         for error in errors:
             note(f"rps-tui: {error}")
         raise UserError(last)
     for error in errors:
         note(f"rps-tui: {error}")
-    for file in room.files:
+    for file in classroom.files:
         if not file.error:
             note(
                 f"Read {files.display_path(file.path) if file.path else 'stdin'}: {file.summary()}"
             )
-    for group in room.state.groups:
+    for group in classroom.state.groups:
         if not group.counted:
             note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")
-    note(f"Prior: {room.class_prior.origin()}")
+    note(f"Prior: {classroom.class_prior.origin()}")
     return 2 if errors else 0

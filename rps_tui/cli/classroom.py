@@ -20,7 +20,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     class_inputs.add_arguments(parser)
     phone_options.add_arguments(parser)
     app.add_hide_verdict(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
     arguments.add_prior(parser)
     arguments.add_sampler(parser)
 
@@ -41,10 +41,10 @@ def _open_board(args: argparse.Namespace) -> int:
     with files.naming_errors(first):
         if may_be_new and not first.exists():
             first.mkdir(parents=True)
-    room = class_inputs.open_class(args)
+    classroom = class_inputs.open_class(args)
     phone_options.check(args, next((path for path in args.paths if path.is_dir()), first))
     lesson = app.new_lesson(args, arguments.chosen_prior(args))
-    lesson.use_class(room)
+    lesson.use_class(classroom)
 
     async def start(running: "RpsApp") -> None:
         from rps_tui.ui.board.screen import BoardScreen
@@ -60,10 +60,10 @@ def _open_board(args: argparse.Namespace) -> int:
 
 
 def _print_json(args: argparse.Namespace) -> int:
-    room = class_inputs.open_class(args)
-    phone_options.check(args, room.folder)
-    exit_code = class_inputs.describe(room)
-    print(strict_json(_class_record(analyse_class(*room.snapshot()))))
+    classroom = class_inputs.open_class(args)
+    phone_options.check(args, classroom.folder)
+    exit_code = class_inputs.describe(classroom)
+    print(strict_json(_class_record(analyse_class(*classroom.snapshot()))))
     return exit_code
 
 

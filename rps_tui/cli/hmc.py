@@ -15,7 +15,7 @@ def add_arguments(parser: arguments.Parser) -> None:
         parser.add_argument(move, type=arguments.count, help=f"how often they played {name}")
     arguments.add_seed(parser)
     parser.add_argument("--json", action="store_true", help="print JSON instead")
-    arguments.add_look(parser)
+    arguments.add_style(parser)
 
 
 def run(args: argparse.Namespace) -> int:

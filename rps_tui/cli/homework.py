@@ -47,7 +47,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("--json", action="store_true", help="mark: print the marks as JSON")
     parser.add_argument("--force", action="store_true", help="mark: replace earlier marks")
     arguments.add_seed(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
     arguments.add_prior(parser)
 
 

@@ -9,7 +9,7 @@ from rps_tui.storage import user_state
 
 def add_arguments(parser: arguments.Parser) -> None:
     arguments.add_seed(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
 
 
 def run(args: argparse.Namespace) -> int:

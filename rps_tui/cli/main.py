@@ -34,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit code."""
     # Our matrices are small. More threads would only spin beside the one that draws the screen.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Textual shows a change at its next frame. At its usual 60 a second, a key waits up to 17 ms.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     if argv is None:
         # SciPy's import makes many objects that never become garbage. Searching them as they
         # come, and again at exit, would take a quarter of a command's time.

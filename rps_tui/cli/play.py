@@ -13,7 +13,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     first = opponents.NAMES[0]
     parser.add_argument("--bot", choices=opponents.NAMES, default=first, help=f"default {first}")
     arguments.add_seed(parser)
-    arguments.add_look(parser)
+    arguments.add_style(parser)
 
 
 def run(args: argparse.Namespace) -> int:

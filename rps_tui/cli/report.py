@@ -56,26 +56,26 @@ def _on_one_game(args: argparse.Namespace, settings: Settings) -> tuple[str, int
 
 def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
     """The report on a class, or on its only game."""
-    room = class_inputs.open_class(args)
-    _check_output(args, room)
-    exit_code = class_inputs.describe(room)
-    state = room.state
+    classroom = class_inputs.open_class(args)
+    _check_output(args, classroom)
+    exit_code = class_inputs.describe(classroom)
+    state = classroom.state
     if not any(group.counted for group in state.groups):
         raise UserError("every group is left out, so there is nothing to report on")
     if state.is_one_game:
         (group,) = state.groups
-        prior = prior_for(room.entry(group.id).game, room.chosen_prior)
+        prior = prior_for(classroom.entry(group.id).game, classroom.chosen_prior)
         return _game_page(args, group.session, prior, settings, group.notes), exit_code
     from rps_tui.report.classroom import class_report
 
-    result = analyse_class(*room.snapshot())
-    again = command(args.paths, None, result.prior, settings, room.run_flags())
+    result = analyse_class(*classroom.snapshot())
+    again = command(args.paths, None, result.prior, settings, classroom.run_flags())
     return class_report(result, settings, again), exit_code
 
 
-def _check_output(args: argparse.Namespace, room: Classroom) -> None:
-    read = tuple(file.path for file in room.files if file.path and not file.error)
-    inputs.Inputs((), (), (*read, *room.folder.glob("rps-class*.json")), ()).check_output(
+def _check_output(args: argparse.Namespace, classroom: Classroom) -> None:
+    read = tuple(file.path for file in classroom.files if file.path and not file.error)
+    inputs.Inputs((), (), (*read, *classroom.folder.glob("rps-class*.json")), ()).check_output(
         args.out, args.force
     )
 

@@ -25,11 +25,13 @@ class Added:
     first: Group
 
 
-def read_typed(room: Classroom, text: str, options: ReadOptions) -> GameFile:
+def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFile:
     """The games in some text. Those without a name get the next free "Group 1", "Group 2"..."""
     found = without_naming_notes(games.open_text(text, _UNNAMED, options))
     given = [o.name or game.name for game, o in zip(found.games, found.origins, strict=True)]
-    taken = {name.casefold() for name in (*given, *(group.name for group in room.state.groups))}
+    taken = {
+        name.casefold() for name in (*given, *(group.name for group in classroom.state.groups))
+    }
     free = (f"Group {number}" for number in count(1) if f"group {number}" not in taken)
     named = (
         replace(game, name=next(free) if name.startswith(_UNNAMED) else name)
@@ -52,21 +54,24 @@ def looks_pasted(text: str, commands_are_rounds: bool) -> bool:
     return (len(text) > _LONGEST_BURST or ":" in text[1:]) and not held_down
 
 
-def to_replace(room: Classroom, new: Sequence[Session]) -> list[Group]:
+def to_replace(classroom: Classroom, new: Sequence[Session]) -> list[Group]:
     """The groups that have a new game's name, and other rounds. The user must be asked."""
-    namesakes = ((_namesake(room, game), game) for game in new)
+    namesakes = ((_namesake(classroom, game), game) for game in new)
     return [old for old, game in namesakes if old and not _goes_on_from(old, game)]
 
 
 def add_games(
-    room: Classroom, new: Sequence[Session], replace_them: bool, correcting: Unread | None = None
+    classroom: Classroom,
+    new: Sequence[Session],
+    replace_them: bool,
+    correcting: Unread | None = None,
 ) -> Added:
     """Save each game as a session, or in the phone's session that it completes."""
     to_save: list[NewGroup] = []
     completed: list[Group] = []
     known: list[Group] = []
     for game in new:
-        old = _namesake(room, game)
+        old = _namesake(classroom, game)
         if old is None or not _goes_on_from(old, game):
             to_save.append(NewGroup(game, old.id if old and replace_them else None, correcting))
         elif old.session.phone and old.path:
@@ -74,15 +79,15 @@ def add_games(
             (completed if longer else known).append(old)
         else:
             known.append(old)
-    saved = room.add(*to_save) if to_save else []
+    saved = classroom.add(*to_save) if to_save else []
     if correcting and not saved:
-        room.dismiss(correcting, "corrected")
-    room.scan()
+        classroom.dismiss(correcting, "corrected")
+    classroom.scan()
 
     parts = []
     if saved:
         path = saved[0].path if len(saved) == 1 else None
-        where = files.display_path(path or room.folder.resolve())
+        where = files.display_path(path or classroom.folder.resolve())
         parts.append(f"Saved {_listed(saved)} in {'this folder' if where == '.' else where}.")
     if completed:
         parts.append(f"Completed the phone's game of {_listed(completed)}.")
@@ -93,9 +98,9 @@ def add_games(
     return Added(" ".join(parts), (saved + completed + known)[0])
 
 
-def _namesake(room: Classroom, game: Session) -> Group | None:
+def _namesake(classroom: Classroom, game: Session) -> Group | None:
     """The group of this game's name. Of several, one that it goes on from, or else the last."""
-    found = room.namesakes(game.name)
+    found = classroom.namesakes(game.name)
     return next((old for old in found if _goes_on_from(old, game)), found[-1] if found else None)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from rich.text import Text
 from textual import getters
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import HorizontalGroup, Vertical
 from textual.screen import Screen
 from textual.worker import Worker
@@ -17,6 +18,11 @@ from rps_tui.ui.widgets.key_tabs import KeyFooter, KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 SCREEN_KEYS = {"observe": "f2", "prior": "f3", "analyse": "f4", "class": "f5", "play": "f6"}
+
+
+def unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
+    """A binding that is left out of the footer. With a tooltip, it is in the help and the menu."""
+    return Binding(keys, action, tooltip=tooltip, show=False)
 
 
 class LessonScreen(Screen[None], inherit_bindings=False):

@@ -68,7 +68,9 @@ class User:
     async def settles(self):
         """Until every chart and check is done."""
         for _ in range(2):
-            await self.until(lambda: not any(chart.outdated for chart in self.app.screen.query(Chart)))
+            await self.until(
+                lambda: not any(chart.outdated for chart in self.app.screen.query(Chart))
+            )
             await self.until(lambda: all(w.name in ("sampler", "phones") for w in self.app.workers))
             await self.pilot.pause(0.01)
 

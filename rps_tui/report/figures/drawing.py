@@ -1,7 +1,7 @@
 """Draws figures as SVG: panels with two axes, and lines, areas and text on them.
 
-A class report has two figures a group. For twelve groups matplotlib needs about four seconds,
-which is as long as all the rest of the report.
+A class report has two figures a group. For twelve groups a plotting library needs about four
+seconds, which is as long as all the rest of the report.
 
 All lengths are in points, measured down and right from the figure's top left corner.
 """

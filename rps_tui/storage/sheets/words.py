@@ -74,8 +74,8 @@ WORDS = {
 VALUES = ("moves", "runs", "outcomes")  # The kinds of cell that hold rounds.
 KINDS = (*VALUES, "numbers", "spans", "times")
 
-# Dashes, and the Cyrillic and Greek twins of A, X and B.
-_TWINS = str.maketrans(
+# Dashes, and the Cyrillic and Greek lookalikes of A, X and B.
+_LOOKALIKES = str.maketrans(
     "\u2013\u2014\u00d7\u0410\u0425\u0412\u0391\u03a7\u0392\u0430\u0445\u0432", "--XAXBAXBaxb"
 )
 _BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
@@ -95,7 +95,7 @@ _SPAN = re.compile(r"\D{0,20}(\d{1,9})(?: ?-+ ?|\.\.+| [a-zà]{1,3} )(\d{1,9})\D
 @lru_cache(maxsize=4096)
 def tokens(cell: str) -> tuple[str, ...]:
     """A cell's words and numbers, in lower case and without accents."""
-    text = unicodedata.normalize("NFKD", cell[:200].translate(_TWINS))
+    text = unicodedata.normalize("NFKD", cell[:200].translate(_LOOKALIKES))
     return tuple(_TOKEN.findall("".join(c for c in text if not unicodedata.combining(c)).lower()))
 
 
@@ -149,7 +149,7 @@ def sides(text: str) -> set[str]:
 def outcome(cell: str) -> tuple[str, str] | None:
     """The letter that a cell stands for, and its way of naming the winner ("" if it names none)."""
     cell = unremarked(cell)
-    if cell.translate(_TWINS).strip("\"'") in ("?", "-"):
+    if cell.translate(_LOOKALIKES).strip("\"'") in ("?", "-"):
         return MISSED, ""
     if "?" in cell:
         return None
@@ -173,7 +173,7 @@ def strip_separators(text: str) -> str:
     """A run of letters without what stands between them. Strays stay in, to be reported."""
     if _ONLY_LETTERS.fullmatch(text):
         return text.strip()
-    text = _NOT_AVAILABLE.sub(MISSED, text.upper().translate(_TWINS))
+    text = _NOT_AVAILABLE.sub(MISSED, text.upper().translate(_LOOKALIKES))
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
         text = text.replace("-", "")
     return text.translate(_BETWEEN_LETTERS)
@@ -255,7 +255,7 @@ def number(cell: str) -> int | None:
 
 def span(cell: str) -> tuple[int, int] | None:
     """The first and last round of a label such as 11-20 or "Rondas 11 a 20"."""
-    match = _SPAN.fullmatch(cell[:60].translate(_TWINS))
+    match = _SPAN.fullmatch(cell[:60].translate(_LOOKALIKES))
     return (int(match[1]), int(match[2])) if match and int(match[1]) < int(match[2]) else None
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.reactive import var
 
 from rps_tui import wording
@@ -22,7 +21,7 @@ from rps_tui.inference.prior import format_number
 from rps_tui.inference.settings import SAMPLERS
 from rps_tui.lesson.pace import NORMAL, SPEEDS
 from rps_tui.report.command import command
-from rps_tui.ui.analysis import views
+from rps_tui.ui.analysis import bindings, views
 from rps_tui.ui.analysis.sampler import SamplerRun, SamplerSnapshot
 from rps_tui.ui.analysis.status import SamplerStatus
 from rps_tui.ui.analysis.truth import truth_dialog
@@ -47,50 +46,11 @@ _SAMPLER_NOTES = {
     "paper": "the three steps alone, as the published article has them",
     "collapsed": "a fresh k before every sweep",
 }
-_ACTIONS_OF_VIEWS = {  # Those that belong to some views only.
-    "outcome": {View.THETA},
-    "next_sampler": {View.MIXING},
-    "pick": {View.PRIORS, View.WHAT_IF},
-    "turn": {View.PRIORS, View.WHAT_IF},
-    "keep_nudge": {View.PRIORS},
-    "drop_nudge": {View.PRIORS},
-    "show_secret": {View.WHAT_IF},
-}
-
-
-def _unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
-    return Binding(keys, action, tooltip=tooltip, show=False)
 
 
 class AnalysisScreen(LessonScreen):
     MODE = "analyse"
-    BINDINGS = [
-        *(_unlisted(str(view.value), f"view({view.value})") for view in View),
-        Binding("a", "outcome(0)", "Outcome", key_display="a/x/b", tooltip="the outcome shown"),
-        _unlisted("x", "outcome(1)"),
-        _unlisted("b", "outcome(2)"),
-        Binding("m", "next_sampler", "Sampler", tooltip="the next sampler"),
-        Binding("down", "pick(1)", "Pick", key_display="↑/↓", tooltip="pick another value"),
-        _unlisted("up", "pick(-1)"),
-        Binding("right", "turn(1)", "Change", key_display="←/→", tooltip="change it"),
-        _unlisted("left", "turn(-1)"),
-        Binding("enter", "keep_nudge", "Keep", tooltip="keep the changed prior"),
-        Binding("enter", "show_secret", "Show", tooltip="show the secret"),
-        Binding("escape", "drop_nudge", "Drop", tooltip="drop the changed prior"),
-        Binding("escape", "back", "Back", tooltip="go back"),
-        Binding("space", "pause", "Pause", tooltip="pause, or go on"),
-        Binding("s", "step", "Step", tooltip="one sweep; in view 4, one step"),
-        Binding("r", "restart", "Restart", tooltip="run again from the start"),
-        Binding("t", "reveal", "Truth", tooltip="reveal or hide the truth"),
-        _unlisted("plus,equals_sign", "faster(1)", "faster"),
-        _unlisted("minus,underscore", "faster(-1)", "slower"),
-        _unlisted("f", f"faster({len(SPEEDS)})", "flat out"),
-        _unlisted("i", "explain", "what the verdict means"),
-        _unlisted("v", "hide_verdict", "hide or show the verdict"),
-        _unlisted("e", "enter_truth", "enter the truth"),
-        _unlisted("w", "write_report", "write a report"),
-        _unlisted("d", "demonstrate", "a demonstration game"),
-    ]
+    BINDINGS = bindings.BINDINGS
 
     view = var(View.CHANGE, init=False)
     options = var(ViewOptions(), init=False)
@@ -254,7 +214,7 @@ class AnalysisScreen(LessonScreen):
             return self.lesson.viewed.back is not None
         if self._run is None:
             return action == "demonstrate"
-        if self.view not in _ACTIONS_OF_VIEWS.get(action, View):
+        if self.view not in bindings.VIEWS_OF_ACTIONS.get(action, View):
             return False
         if action in ("keep_nudge", "drop_nudge"):
             return self.options.nudged is not None

@@ -44,18 +44,18 @@ class Adding:
     """The steps of adding groups. Until its games are saved, text is in `lesson.unsaved_text`."""
 
     app: LessonApp
-    room: Classroom
+    classroom: Classroom
     show: Callable[[Group], None]  # Called once groups have been added, with the first.
 
     async def type(self) -> None:
         left = self.app.lesson.unsaved_text.get(_DRAFT, "")
-        await self._open(AddDialog(self.room, _DRAFT, left, _LEFT if left else _ABOUT))
+        await self._open(AddDialog(self.classroom, _DRAFT, left, _LEFT if left else _ABOUT))
 
     async def paste(self, text: str) -> None:
         lesson = self.app.lesson
         if left := lesson.unsaved_text.pop(_DRAFT, ""):
             lesson.exit_lines += [_DRAFT, left]
-        await self._open(dialog := AddDialog(self.room, _DRAFT, "", _ABOUT))
+        await self._open(dialog := AddDialog(self.classroom, _DRAFT, "", _ABOUT))
         await dialog.paste(text)
 
     async def correct(self, bad: Unread) -> None:
@@ -63,13 +63,13 @@ class Adding:
         key = f"A correction of {bad.name} that was not added to the board:"
         text = self.app.lesson.unsaved_text.get(key) or bad.row.text
         about = f"Correct the rounds of {bad.name}. They are saved in a new file."
-        await self._open(dialog := AddDialog(self.room, key, text, about, bad), bad)
+        await self._open(dialog := AddDialog(self.classroom, key, text, about, bad), bad)
         dialog.go_to_mistake()
 
     async def _open(self, dialog: "AddDialog", bad: Unread | None = None) -> None:
         async def add(found: GameFile) -> None:
             save = partial(self._save, dialog.draft_key, found, bad)
-            if namesakes := to_replace(self.room, found.games):
+            if namesakes := to_replace(self.classroom, found.games):
                 await self.app.ask(ReplaceDialog(namesakes), save)
             else:
                 await save(False)
@@ -77,14 +77,14 @@ class Adding:
         await self.app.ask(dialog, add)
 
     async def _save(self, key: str, found: GameFile, bad: Unread | None, replace: bool) -> None:
-        added = add_games(self.room, found.games, replace, bad)
+        added = add_games(self.classroom, found.games, replace, bad)
         left = "\n".join(f"{row.name}: {row.text}".removeprefix(": ") for row in found.bad_rows)
         self.app.lesson.unsaved_text[key] = left
         self.show(added.first)
         self.app.say(added.message)
         if left:
             about = f"{added.message} These could not be read: correct them."
-            await self._open(dialog := AddDialog(self.room, key, left, about))
+            await self._open(dialog := AddDialog(self.classroom, key, left, about))
             dialog.go_to_mistake()
 
 
@@ -92,7 +92,7 @@ class AddDialog(FormDialog[GameFile]):
     """Dismisses with the games that were typed. However it closes, it keeps their text."""
 
     def __init__(
-        self, room: Classroom, draft_key: str, text: str, about: str, bad: Unread | None = None
+        self, classroom: Classroom, draft_key: str, text: str, about: str, bad: Unread | None = None
     ) -> None:
         self._rounds = TextField("rounds", "Rounds", _one_row(text))
         self._name_field = TextField("name", "Name", bad.name if bad else "")
@@ -100,7 +100,7 @@ class AddDialog(FormDialog[GameFile]):
         super().__init__(
             "Correct a row" if bad else "Add a group", about, fields, lambda _: self._games()
         )
-        self._room, self._preview = room, TextPanel(classes="fit")
+        self._classroom, self._preview = classroom, TextPanel(classes="fit")
         self.draft_key, self._in_a_file = draft_key, bad.row.text.strip() if bad and bad.row else ""
         self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.
 
@@ -173,7 +173,9 @@ class AddDialog(FormDialog[GameFile]):
 
     def _games(self) -> GameFile:
         text, options = self._reading
-        found = read_typed(self._room, self.draft, options if text == self.draft else NO_OPTIONS)
+        found = read_typed(
+            self._classroom, self.draft, options if text == self.draft else NO_OPTIONS
+        )
         name = self._name_field.value.strip()
         NAME_LENGTH.check(len(name), "name")
         if name and len(found.games) == 1 and not found.bad_rows:

@@ -30,13 +30,13 @@ def _why(unread: Unread) -> str:
 
 
 def about_group(
-    room: Classroom, group: Group, own: GameResult | None, has_caveat: bool
+    classroom: Classroom, group: Group, own: GameResult | None, has_caveat: bool
 ) -> list[Text]:
     lines = [Text("; ".join([f"{group.source}: {group.session.summary()}", *group.notes]), "faint")]
     if group.left_out:
         lines.append(Text("Left out. x puts it back."))
-    elif counting := room.next_counting(group.id):
-        others = [copy for copy in room.copies(group.id) if copy.id != group.id]
+    elif counting := classroom.next_counting(group.id):
+        others = [copy for copy in classroom.copies(group.id) if copy.id != group.id]
         same = f"The same game as {others[0].name} in {others[0].source}. " if others else ""
         if group.copy_of:
             same = f"Not counted: {group.why_not_counted}. "
@@ -45,8 +45,8 @@ def about_group(
         lines.append(Text(f"{LONG_RUN} {own.long_run}. A held key? x leaves it out.", "bad"))
     if has_caveat:
         lines.append(Text(f"{CAVEAT} Its own analysis has a caveat. Enter shows it.", "bad"))
-    if room.passed_over:
-        names = ", ".join(path.name for path in room.passed_over[:8])
+    if classroom.passed_over:
+        names = ", ".join(path.name for path in classroom.passed_over[:8])
         lines.append(Text(f"Not read: {one_line(names)}", "faint"))
     return lines
 

@@ -11,28 +11,28 @@ from rps_tui.ui.phones.control import PhoneControl
 
 def phone_control(
     app: LessonApp,
-    room: Classroom,
+    classroom: Classroom,
     host: str | None,
     port: int | None,
     on_change: Callable[[], None],
 ) -> PhoneControl:
     """The control for this class's phones. Nothing listens until it is shown."""
-    if room.folder not in room.paths:
+    if classroom.folder not in classroom.paths:
         raise UserError("phones need a folder for their games. Open one with ctrl+o")
 
     def by_phone() -> dict[str, Group]:
-        groups = sorted(room.state.groups, key=lambda group: group.copy_of is None)
+        groups = sorted(classroom.state.groups, key=lambda group: group.copy_of is None)
         return {group.session.phone: group for group in groups if group.session.phone}
 
     def rename(phone: str, name: str) -> None:
-        room.scan()
+        classroom.scan()
         if phone not in by_phone():
             raise UserError("that group is no longer in the class's folder")
-        room.rename(by_phone()[phone].id, name)
+        classroom.rename(by_phone()[phone].id, name)
 
     return PhoneControl(
         app,
-        room.folder,
+        classroom.folder,
         host=host,
         port=port,
         on_change=on_change,

@@ -26,7 +26,7 @@ from rps_tui.ui.board.watcher import ClassWatcher
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.phones.control import PhoneControl
-from rps_tui.ui.screen import LessonScreen
+from rps_tui.ui.screen import LessonScreen, unlisted
 from rps_tui.ui.widgets.fields import TextField
 
 _SCAN_SECONDS = 1.0
@@ -49,21 +49,17 @@ _VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
 }
 
 
-def _unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
-    return Binding(keys, action, tooltip=tooltip, show=False)
-
-
 class BoardScreen(LessonScreen):
     MODE = "class"
     CSS_PATH = "board.tcss"
     BINDINGS = [
-        *(_unlisted(str(view), f"view({view})") for view in _HELP),
+        *(unlisted(str(view), f"view({view})") for view in _HELP),
         Binding("down", "move(1)", show=False, key_display="↑/↓", tooltip="pick a group"),
-        *(_unlisted(key, f"move({by})") for key, by in _MOVES.items()),
+        *(unlisted(key, f"move({by})") for key, by in _MOVES.items()),
         Binding("a", "add", "Add", tooltip="type or paste groups"),
         Binding("a", "tell('A')", "Who held it", key_display="a/b", tooltip="A held it"),
-        _unlisted("b", "tell('B')", "B held it"),
-        _unlisted("minus,backspace", "tell(None)", "nobody has told"),
+        unlisted("b", "tell('B')", "B held it"),
+        unlisted("minus,backspace", "tell(None)", "nobody has told"),
         Binding("t", "reveal", "Truth", tooltip="the holders that files know"),
         Binding("r", "replay", "Replay", tooltip="replay, a group at a time"),
         Binding("space", "pause", "Pause", tooltip="pause, or go on"),
@@ -78,9 +74,9 @@ class BoardScreen(LessonScreen):
         Binding("l", "log", "Log", tooltip="log more rounds for it"),
         Binding("o", "order", "Order", tooltip="the next order of rows"),
         Binding("c", "write_csv", "CSV", tooltip="write the table as CSV"),
-        _unlisted("k", "count", "count the other copy, or both"),
-        _unlisted("d", "heading", "the class's title and date"),
-        _unlisted("v", "hide_verdicts", "hide or show the verdicts"),
+        unlisted("k", "count", "count the other copy, or both"),
+        unlisted("d", "heading", "the class's title and date"),
+        unlisted("v", "hide_verdicts", "hide or show the verdicts"),
     ]
 
     view = var(GROUPS, init=False)
@@ -114,23 +110,23 @@ class BoardScreen(LessonScreen):
     # Following the class
 
     @property
-    def _room(self) -> Classroom:
+    def _classroom(self) -> Classroom:
         return self._wait_for_rows()
 
     def _wait_for_rows(self) -> Classroom:
         """Finish the first scan, for a key that has come before it ended."""
-        room = self.lesson.classroom
-        if not room.scanned:
-            room.scan()
+        classroom = self.lesson.classroom
+        if not classroom.scanned:
+            classroom.scan()
         if not self._table.items:
             self._views.draw()
-        return room
+        return classroom
 
     def on_mount(self) -> None:
         self._scanning = self.set_interval(_SCAN_SECONDS, self._tick, pause=True)
 
     def enter(self) -> None:
-        if self._watcher.room is not self.lesson.classroom:
+        if self._watcher.classroom is not self.lesson.classroom:
             if self._phones:
                 self._phones.stop()
             self._phones, self._views.files_truth_shown, self.view = None, False, GROUPS
@@ -154,8 +150,8 @@ class BoardScreen(LessonScreen):
             self.app.update_notices()  # A save that failed may since have worked.
 
     def _after_decision(self) -> None:
-        room = self.lesson.classroom
-        assumed = room.chosen_prior, room.countings
+        classroom = self.lesson.classroom
+        assumed = classroom.chosen_prior, classroom.countings
         if assumed != self._assumed:
             self._assumed = assumed
             self._watcher.drop_pooled()
@@ -221,7 +217,9 @@ class BoardScreen(LessonScreen):
         await self.app.ask(ConfirmDialog("Name the moves?", about), show)
 
     def action_reveal(self) -> None:
-        truths = (group.session.truth for group in self._room.state.groups if not group.told_holder)
+        truths = (
+            group.session.truth for group in self._classroom.state.groups if not group.told_holder
+        )
         if not any(truth and truth.free_player for truth in truths):
             raise UserError("no file says who held the free card. Press a or b for each group")
         self._views.files_truth_shown = not self._views.files_truth_shown
@@ -241,9 +239,9 @@ class BoardScreen(LessonScreen):
             raise UserError(row.message)
 
     async def action_log(self) -> None:
-        entry = self._room.entry(self._group().id)
+        entry = self._classroom.entry(self._group().id)
         assert entry.file.path
-        self.lesson.log_to(entry.file, entry.game, self._room.options_for(entry.file.path))
+        self.lesson.log_to(entry.file, entry.game, self._classroom.options_for(entry.file.path))
         await self.app.go("observe")
 
     def _row(self) -> Group | Unread:
@@ -255,7 +253,7 @@ class BoardScreen(LessonScreen):
     def _group(self) -> Group:
         if isinstance(row := self._row(), Unread):
             raise UserError("there is no game in this row")
-        return self._room.group(row.id)
+        return self._classroom.group(row.id)
 
     # The replay
 
@@ -279,36 +277,36 @@ class BoardScreen(LessonScreen):
 
     def action_leave_out(self) -> None:
         if isinstance(row := self._row(), Unread):
-            self._room.dismiss(row, None if row.left_out else "left out")
+            self._classroom.dismiss(row, None if row.left_out else "left out")
         else:
-            self._room.set_left_out(row.id, not self._group().left_out)
+            self._classroom.set_left_out(row.id, not self._group().left_out)
         self._after_decision()
 
     def action_count(self) -> None:
-        counting = self._room.next_counting(self._group().id)
+        counting = self._classroom.next_counting(self._group().id)
         if counting is None:
             raise UserError("this game has no copy")
         counting[1]()
         self._after_decision()
 
     def action_tell(self, holder: str | None) -> None:
-        self._room.set_holder(self._group().id, holder)
+        self._classroom.set_holder(self._group().id, holder)
         self._after_decision()
         self.action_move(1)
 
     def action_undo(self) -> None:
-        self.app.say(f"Undid {self._room.undo()}.")
+        self.app.say(f"Undid {self._classroom.undo()}.")
         self._after_decision()
 
     async def action_rename(self) -> None:
         group = self._group()
         about = f"{group.source} is not changed. An empty name brings back the one in it."
-        await self._ask("Rename", about, partial(self._room.rename, group.id), name=group.name)
+        await self._ask("Rename", about, partial(self._classroom.rename, group.id), name=group.name)
 
     async def action_heading(self) -> None:
-        room, about = self._room, "These head its report."
-        title, date = room.state.title, room.state.date
-        await self._ask("The class", about, room.set_heading, title=title, date=date)
+        classroom, about = self._classroom, "These head its report."
+        title, date = classroom.state.title, classroom.state.date
+        await self._ask("The class", about, classroom.set_heading, title=title, date=date)
 
     async def _ask(self, heading: str, about: str, decide: Callable[..., None], **now: str) -> None:
         """Ask for new values of these texts, which are `decide`'s keyword arguments."""
@@ -323,7 +321,7 @@ class BoardScreen(LessonScreen):
         )
 
     def _read_as(self, sheet: Unread, options: ReadOptions) -> None:
-        self._room.choose_reading(sheet, options)
+        self._classroom.choose_reading(sheet, options)
         self._after_decision()
 
     # Adding groups
@@ -334,7 +332,7 @@ class BoardScreen(LessonScreen):
             self._after_decision()
             self._table.move_to(group.id)
 
-        return Adding(self.app, self._room, show)
+        return Adding(self.app, self._classroom, show)
 
     async def action_add(self) -> None:
         await self._adding().type()
@@ -347,14 +345,14 @@ class BoardScreen(LessonScreen):
 
     async def action_phones(self, ask: bool = True) -> None:
         self._phones = self._phones or phone_control(
-            self.app, self._room, *self.phones_address, on_change=self._watcher.scan
+            self.app, self._classroom, *self.phones_address, on_change=self._watcher.scan
         )
         await self._phones.show(ask)
 
     # Writing
 
     def action_write_report(self) -> None:
-        writing.write_report(self.app, self._room)
+        writing.write_report(self.app, self._classroom)
 
     def action_write_csv(self) -> None:
-        writing.write_csv(self.app, self._room)
+        writing.write_csv(self.app, self._classroom)

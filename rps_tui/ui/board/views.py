@@ -69,18 +69,20 @@ class BoardViews(Vertical):
         self.watch(self.table, "cursor", self.draw_notes, init=False)
 
     def draw(self) -> None:
-        room = self._watcher.room
-        if room is None:
+        classroom = self._watcher.classroom
+        if classroom is None:
             return
         self._tabs.activate(str(self.view))
-        self._origin.show(partial(_origin, room))
-        waiting = self._waiting_for(room)
+        self._origin.show(partial(_origin, classroom))
+        waiting = self._waiting_for(classroom)
         self.table.display = not waiting and self.view != POOLED
         self._chart.display = not self.table.display
         if self.view != POOLED:
-            headline = (self._draw_free_card if self.view == FREE_CARD else self._draw_groups)(room)
+            headline = (self._draw_free_card if self.view == FREE_CARD else self._draw_groups)(
+                classroom
+            )
         elif not self.table.items:  # It is hidden, but F3 and F4 take the group under its cursor.
-            self._draw_groups(room)
+            self._draw_groups(classroom)
         if waiting:
             self._charted, headline = None, Text()
             self._chart.show_words(waiting)
@@ -90,9 +92,9 @@ class BoardViews(Vertical):
         self.draw_notes()
 
     def draw_notes(self) -> None:
-        room, row, together = self._watcher.room, self.table.current, self._watcher.pooled
+        classroom, row, together = self._watcher.classroom, self.table.current, self._watcher.pooled
         lines, free = [], Text(words.WHO_IS_FREE, "faint")
-        if room is None or self._waiting_for(room):
+        if classroom is None or self._waiting_for(classroom):
             pass
         elif self.view == POOLED and together:
             lines = [free, *notes.about_pooled(together, self._watcher.has_caveat)]
@@ -100,7 +102,7 @@ class BoardViews(Vertical):
             lines = notes.about_unread(row)
         elif row and self.view == GROUPS:
             with suppress(UserError):  # A scan has just found it gone, and will redraw.
-                lines = notes.about_group(room, row, *self._own(row))
+                lines = notes.about_group(classroom, row, *self._own(row))
         elif row and together and (found := together.by_id.get(row.id)) and found.pooled:
             story = words.group_story(found.pooled, self.app.lesson.secret_shown)
             lines = [Text(f"{row.name}: {story}"), free]
@@ -109,23 +111,23 @@ class BoardViews(Vertical):
         # Under a table the height is fixed, or its rows would jump as the cursor moves.
         self._notes.show(partial(_rows, lines, _NOTE_ROWS if self.table.display else 0))
 
-    def _waiting_for(self, room: Classroom) -> list[str]:
+    def _waiting_for(self, classroom: Classroom) -> list[str]:
         """The words to show in place of the view, if it cannot be shown."""
         error, together = self._watcher.error, self._watcher.pooled
         if error:
             cure = [f"Press F3 and mend {error.field}."] if error.field else []
             return [str(error), *cure]
-        if not room.scanned:
+        if not classroom.scanned:
             return ["Reading…"]
-        if not (room.state.groups or (room.unread and self.view == GROUPS)):
-            where = one_line(", ".join(str(path.absolute()) for path in room.paths))
+        if not (classroom.state.groups or (classroom.unread and self.view == GROUPS)):
+            where = one_line(", ".join(str(path.absolute()) for path in classroom.paths))
             how = "Put files there, or press a to type a group in, p for phones, or ctrl+o."
             return [f"No groups yet in {where}", how]
         if self.view == GROUPS:
             return []
         if self.app.lesson.verdict_hidden:
             return ["This view would give the verdict away.", "v shows it."]
-        if not any(group.counted for group in room.state.groups):
+        if not any(group.counted for group in classroom.state.groups):
             return ["Every group is left out.", "In view 1, x puts one back."]
         if together and together.why_not_pooled:
             return [wording.sentence(together.why_not_pooled)]
@@ -142,13 +144,13 @@ class BoardViews(Vertical):
     def _ordered(self, groups: Sequence[Group]) -> list[Group]:
         return sorted(groups, key=lambda group: ORDERS[self.order](group, self._own(group)[0]))
 
-    def _draw_groups(self, room: Classroom) -> Text:
+    def _draw_groups(self, classroom: Classroom) -> Text:
         def draw_row(row: Row, columns: board.Columns) -> Text:
             if isinstance(row, Unread):
                 return notes.unread_row(row)
             return board.group_row(row, *self._own(row), columns)
 
-        rows: list[Row] = [*room.unread, *self._ordered(room.state.groups)]
+        rows: list[Row] = [*classroom.unread, *self._ordered(classroom.state.groups)]
         self.table.show(rows, board.groups_heading, draw_row)
         if self.app.lesson.verdict_hidden:
             return Text("The verdicts are hidden. v shows them.", "strong")
@@ -168,7 +170,7 @@ class BoardViews(Vertical):
             return Text(f"{replay.shown} of {len(replay.groups)} groups, up to {last}{paused}")
         return Text(_all_together(together))
 
-    def _draw_free_card(self, room: Classroom) -> Text:
+    def _draw_free_card(self, classroom: Classroom) -> Text:
         together, named = self._watcher.pooled, self.app.lesson.secret_shown
         found = {g.group.id: g.pooled for g in together.groups if g.pooled} if together else {}
 
@@ -180,7 +182,7 @@ class BoardViews(Vertical):
             assert isinstance(row, Group)
             return board.holder_row(row.name, found.get(row.id), holder(row), named, columns)
 
-        groups = self._ordered([group for group in room.state.groups if group.counted])
+        groups = self._ordered([group for group in classroom.state.groups if group.counted])
         self.table.show(groups, board.holders_heading, draw_row)
         score = words.score((found[g.id].p_a_free, holder(g)) for g in groups if g.id in found)
         ask = "Who held the free card? Ask each group, and press a or b."
@@ -193,11 +195,13 @@ def _all_together(result: ClassResult) -> str:
     return f"{groups} together, with {left_out} left out" if left_out else f"All {groups} together"
 
 
-def _origin(room: Classroom, width: int, height: int) -> Picture:
-    text = f"Prior: {room.class_prior.origin()}"
+def _origin(classroom: Classroom, width: int, height: int) -> Picture:
+    text = f"Prior: {classroom.class_prior.origin()}"
     if len(text) >= width:
-        text = fit_width(f"Prior: {room.class_prior.origin(brief=True)}", width - 1).plain.rstrip()
-    return [left_and_right("", Text(text, "strong" if room.chosen_prior else "faint"), width)]
+        text = fit_width(
+            f"Prior: {classroom.class_prior.origin(brief=True)}", width - 1
+        ).plain.rstrip()
+    return [left_and_right("", Text(text, "strong" if classroom.chosen_prior else "faint"), width)]
 
 
 def _rows(lines: Sequence[Text], least: int, width: int, height: int) -> Picture:

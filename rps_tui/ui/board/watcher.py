@@ -36,7 +36,7 @@ class ClassWatcher(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.room: Classroom | None = None
+        self.classroom: Classroom | None = None
         self.fitted: ClassResult | None = None  # Each group by itself.
         self.pooled: ClassResult | None = None  # As `fitted` was a moment ago, and pooled.
         self.has_caveat: Mapping[GameResult, bool] = {}
@@ -46,10 +46,10 @@ class ClassWatcher(Widget):
         self._scan_again = self._resting = self._awaiting_fit = False
         self._changed_at = self._pooling_since = self._pool_again_at = 0.0
 
-    def follow(self, room: Classroom) -> None:
+    def follow(self, classroom: Classroom) -> None:
         """Start afresh on another class."""
         self.drop_pooled()
-        self.room, self.fitted, self.error = room, None, None
+        self.classroom, self.fitted, self.error = classroom, None, None
 
     def drop_pooled(self) -> None:
         """Forget a pooled answer that a decision has made wrong, and not merely old."""
@@ -61,8 +61,8 @@ class ClassWatcher(Widget):
     def scan(self) -> None:
         """Look at the files now or, if that is under way or has only just ended, soon."""
         self._scan_again = self._resting or "scan" in self._running_workers
-        if self.room and not self._scan_again:
-            self._running_workers["scan"] = self._scan(self.room, self.fitted)
+        if self.classroom and not self._scan_again:
+            self._running_workers["scan"] = self._scan(self.classroom, self.fitted)
 
     def catch_up(self) -> None:
         """Start any pooling or checking that is due."""
@@ -81,9 +81,9 @@ class ClassWatcher(Widget):
 
     # Without a description Textual makes one from the arguments' repr, which takes seconds.
     @work(thread=True, name="scan", description="scan", exit_on_error=False)
-    def _scan(self, room: Classroom, earlier: ClassResult | None) -> ClassResult:
-        room.scan()
-        state, prior = room.snapshot()
+    def _scan(self, classroom: Classroom, earlier: ClassResult | None) -> ClassResult:
+        classroom.scan()
+        state, prior = classroom.snapshot()
         if earlier and earlier.state is state and earlier.prior == prior:
             return earlier
         return fit_class(state, prior, checkpoint, earlier)

@@ -15,9 +15,13 @@ from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.workers import checkpoint
 
 
-def write_report(app: LessonApp, room: Classroom) -> None:
-    (state, prior), settings = _snapshot(room), seeded(app.lesson.settings)
-    again = None if room.problem else command(room.paths, None, prior, settings, room.run_flags())
+def write_report(app: LessonApp, classroom: Classroom) -> None:
+    (state, prior), settings = _snapshot(classroom), seeded(app.lesson.settings)
+    again = (
+        None
+        if classroom.problem
+        else command(classroom.paths, None, prior, settings, classroom.run_flags())
+    )
 
     def contents() -> list[bytes]:
         from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
@@ -34,8 +38,8 @@ def write_report(app: LessonApp, room: Classroom) -> None:
     app.write_file("the class's report", app.lesson.folder / "rps-class-report.html", contents)
 
 
-def write_csv(app: LessonApp, room: Classroom) -> None:
-    state, prior = _snapshot(room)
+def write_csv(app: LessonApp, classroom: Classroom) -> None:
+    state, prior = _snapshot(classroom)
 
     def contents() -> Iterable[bytes]:
         return board_csv(analyse_class(state, prior, checkpoint))
@@ -43,8 +47,8 @@ def write_csv(app: LessonApp, room: Classroom) -> None:
     app.write_file("the table", app.lesson.folder / f"{BOARD_STEM}.csv", contents)
 
 
-def _snapshot(room: Classroom) -> tuple[ClassState, Prior]:
-    state, prior = room.snapshot()
+def _snapshot(classroom: Classroom) -> tuple[ClassState, Prior]:
+    state, prior = classroom.snapshot()
     if not any(group.counted for group in state.groups):
         raise UserError("no group is counted yet")
     return state, prior
