@@ -37,6 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Textual shows a change at its next frame. At its usual 60 a second, a key waits up to 17 ms.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     if argv is None:
+        # Imports make many objects and little garbage. Searching them for it, as they are made and
+        # again on exit, took a fifth of the time of `analyze`.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
+    if argv is None:
         # SciPy's import makes many objects that never become garbage. Searching them as they
         # come, and again at exit, would take a quarter of a command's time.
         gc.set_threshold(20_000)
