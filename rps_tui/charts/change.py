@@ -44,7 +44,7 @@ def figure_one(
     """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in."""
     sampled = sweeps[burn_in:].k_pmf(model.n)
     if height < _TRACE_FROM or model.n < 2:
-        return against_exact(model, sampled, truth, width, height)
+        return against_exact(model, sampled, truth, width, height, BARS)
     rows = max(height // 3, 5)
     y = Axis(0, model.n, whole=True)
     title = Text.assemble(
@@ -52,18 +52,26 @@ def figure_one(
     )
     likely, real = _likely(model.k_pmf), true_round(truth)
     return [
-        *against_exact(model, sampled, truth, width, height - rows),
+        *against_exact(model, sampled, truth, width, height - rows, BARS),
         *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, rows),
     ]
 
 
 def against_exact(
-    model: Posterior, sampled: Floats | None, truth: Truth | None, width: int, height: int
+    model: Posterior,
+    sampled: Floats | None,
+    truth: Truth | None,
+    width: int,
+    height: int,
+    bars: str = SMOOTH_BARS,
 ) -> Picture:
-    """Draw the sampled pmf of k against the exact one and the prior; without it, just those."""
+    """Draw the sampled pmf of k against the exact one and the prior; without it, just those.
+
+    A live plot asks for plotext's BARS. A printed one is spared the time to import that.
+    """
     pmfs = [Pmf("exact", model.k_pmf, SMOOTH_BARS)]
     if sampled is not None:
-        pmfs = [Pmf("samples", sampled), Pmf("exact", model.k_pmf, DOTS, "strong")]
+        pmfs = [Pmf("samples", sampled, bars), Pmf("exact", model.k_pmf, DOTS, "strong")]
     pmfs.append(Pmf("prior", np.exp(model.log_h), DASHES, "faint"))
     codes = model.codes if height >= _OUTCOMES_FROM else None
     return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes)

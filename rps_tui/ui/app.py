@@ -88,7 +88,10 @@ class RpsApp(LessonApp):
         self.animation_level = "none"
         for theme in THEMES:
             self.register_theme(theme)
-        self.chart_style = style or ChartStyle()
+        # Assigning the usual theme would have the style sheets parsed again before the first frame.
+        self.set_reactive(RpsApp.theme, theme_for(ChartStyle(), no_color=False))
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.set_reactive(RpsApp.chart_style, style or ChartStyle())
         self.watch_chart_style()
 
     def run_in_terminal(self) -> None:

@@ -29,7 +29,7 @@ _KEY_NAMES |= {"pagedown": "PgDn"}
 
 
 class LessonApp(KeyboardApp):
-    chart_style = var(ChartStyle())
+    chart_style = var(ChartStyle(), init=False)
     notices: var[tuple[Text, ...]] = var((), always_update=True)  # For the foot of every screen.
 
     def __init__(self, lesson: Lesson) -> None:

@@ -28,6 +28,7 @@ MOVE_BINDINGS = [
 
 class PlayScreen(LessonScreen):
     MODE = "play"
+    CSS_PATH = "play.tcss"
     BINDINGS = [
         *MOVE_BINDINGS,
         Binding("o", "other_opponent", "Bot", tooltip="the other opponent"),

@@ -44,6 +44,7 @@ _IN_WORDS = ("about", "give_or_take", "chance")
 
 class PriorScreen(LessonScreen):
     MODE = "prior"
+    CSS_PATH = "prior.tcss"
     BINDINGS = [
         *FIELD_BINDINGS,
         Binding("enter", "next_field(1)", show=False, priority=True),

@@ -15,6 +15,7 @@ from rps_tui.storage import files
 
 
 class Browser(FileOpen):
+    CSS_PATH = "browser.tcss"
     BINDINGS = [Binding("enter", "open", priority=True)]
 
     def __init__(self, folder: Path) -> None:
