@@ -57,7 +57,8 @@ def start_up(folder: Path) -> str:
 
     pairs = [(once(*APP), once(sys.executable, "-c", EMPTY_APP)) for _ in range(31)]
     ours, empty = map(median, zip(*pairs, strict=True))
-    return f"{ours / empty:.2f}x ({ours:.2f} s against {empty:.2f} s)"
+    ratio = median(one / other for one, other in pairs)  # The machine's speed drifts between pairs.
+    return f"{ratio:.2f}x ({ours:.2f} s against {empty:.2f} s)"
 
 
 def keys_while_sampling(folder: Path, size: tuple[int, int]) -> tuple[float, float]:
