@@ -14,6 +14,7 @@ from rps_tui import wording
 from rps_tui.charts.layout import Picture, fit_width, wrapped
 from rps_tui.lesson.state import Lesson
 from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.resizing import IgnoresStaleSizes
 from rps_tui.ui.widgets.key_tabs import KeyFooter, KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
@@ -25,7 +26,7 @@ def unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
     return Binding(keys, action, tooltip=tooltip, show=False)
 
 
-class LessonScreen(Screen[None], inherit_bindings=False):
+class LessonScreen(IgnoresStaleSizes, Screen[None], inherit_bindings=False):
     """A main screen. Its bindings' descriptions feed the footer, and their tooltips the menu."""
 
     MODE = ""  # One of SCREEN_KEYS.

@@ -1,9 +1,12 @@
+import asyncio
 import os
 import random
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from textual import events
+from textual.geometry import Size
 
 from rps_tui.game.session import Session
 from rps_tui.inference.settings import Settings
@@ -93,3 +96,25 @@ async def test_snapshots(folder, name, path, keys):
     if "UPDATE_SNAPSHOTS" in os.environ:
         snapshot.write_text(text, "utf-8")
     assert text == snapshot.read_text("utf-8")
+
+
+@pytest.mark.parametrize("keys", ["f2", "f4", "ctrl+g", "ctrl+o"])
+async def test_two_resizes_inside_a_batch_do_not_chase_each_other(folder, keys):
+    async with running() as user:
+        await user.press(keys)
+        screen, layouts = user.app.screen, []
+        lay_out = screen._refresh_layout
+
+        def counted(*arguments, **options):
+            layouts.append(arguments)
+            assert len(layouts) < 10  # Raised here, a failure ends the app and is not a hang.
+            lay_out(*arguments, **options)
+
+        screen._refresh_layout = counted
+        with user.app.batch_update():  # As Textual has it while it switches modes.
+            for size in (Size(100, 30), Size(60, 20)):
+                screen.post_message(events.Resize(size, size))
+                screen.call_later(lambda: None)
+            await asyncio.sleep(0.05)
+        await user.pilot.resize_terminal(90, 28)
+        await user.until(lambda: screen.size == (90, 28))

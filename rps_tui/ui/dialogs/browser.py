@@ -12,9 +12,10 @@ from textual_fspicker.parts import DirectoryNavigation
 from rps_tui import parsing
 from rps_tui.errors import UserError
 from rps_tui.storage import files
+from rps_tui.ui.resizing import IgnoresStaleSizes
 
 
-class Browser(FileOpen):
+class Browser(IgnoresStaleSizes, FileOpen):
     CSS_PATH = "browser.tcss"
     BINDINGS = [Binding("enter", "open", priority=True)]
 

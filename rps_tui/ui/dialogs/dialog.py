@@ -12,13 +12,14 @@ from textual.screen import ModalScreen
 
 from rps_tui.charts.layout import wrapped
 from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.resizing import IgnoresStaleSizes
 from rps_tui.ui.widgets.key_tabs import KeyFooter
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None], inherit_bindings=False):
+class Dialog(IgnoresStaleSizes, ModalScreen[T | None], inherit_bindings=False):
     AUTO_FOCUS = ""
     BINDINGS = [Binding("escape", "cancel", "Cancel")]
 
