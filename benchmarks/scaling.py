@@ -68,7 +68,6 @@ def main() -> None:
         for name, n in (("100-rounds.txt", 100), ("100000-rounds.txt", 100_000)):
             (Path(folder) / name).write_text(simulate(rng, Scenario(n, n // 2)).outcomes)
         for words in (
-            "analyze 100-rounds.txt",
             "analyze 100000-rounds.txt --draws 0 --json",
             "hmc 400 350 250",
         ):
