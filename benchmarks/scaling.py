@@ -65,8 +65,8 @@ def main() -> None:
 
     print("\n| whole command, start-up included | time | peak memory |\n|---|--:|--:|")
     with TemporaryDirectory() as folder:
-        for name, n in (("100-rounds.txt", 100), ("100000-rounds.txt", 100_000)):
-            (Path(folder) / name).write_text(simulate(rng, Scenario(n, n // 2)).outcomes)
+        game = simulate(rng, Scenario(100_000, 50_000))
+        (Path(folder) / "100000-rounds.txt").write_text(game.outcomes)
         for words in (
             "analyze 100000-rounds.txt --draws 0 --json",
             "hmc 400 350 250",

@@ -57,7 +57,7 @@ class KeyList(Dialog[str]):
         table.auto_links = False
         return table
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.call_after_refresh(self.refresh_bindings)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
