@@ -132,8 +132,10 @@ class ViewedGroup(ViewedGame):
         self.classroom.set_prior(chosen)
 
     def keep_prior(self) -> Path | None:
+        from rps_tui.storage import class_file  # Loaded with the class, and not at start-up.
+
         self.classroom.set_prior(self.chosen_prior)
-        return self.classroom.folder / "rps-class.json" if self.chosen_prior else None
+        return self.classroom.folder / class_file.NAME if self.chosen_prior else None
 
     def set_truth(self, truth: Truth) -> None:
         assert self.group_id

@@ -12,11 +12,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-import platformdirs
-
 from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED
-from rps_tui.storage import files
+from rps_tui.storage import files, user_state
 
 VERSION = 1
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that looks like another on a projector.
@@ -51,9 +49,8 @@ class Access:
 
 def access_path(folder: Path) -> Path:
     """Return the file that holds the Access of the class in `folder`."""
-    state = os.environ.get("RPS_TUI_STATE") or platformdirs.user_state_dir("rps-tui", False)
     name = digest(os.path.normcase(folder.resolve()))[:32]
-    return Path(state, "phones", f"{name}.json")
+    return user_state.folder() / "phones" / f"{name}.json"
 
 
 def make_private_directory(path: Path) -> None:

@@ -54,9 +54,8 @@ class PriorScreen(LessonScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        parsers = dict.fromkeys(FIELDS + _IN_WORDS, parsing.number)
-        parsers |= {"kmax": parsing.whole, "chance": _parse_chance}
-        self._fields = {name: TextField(name, name, parse=parse) for name, parse in parsers.items()}
+        names = FIELDS + _IN_WORDS
+        self._fields = {name: TextField(name, name, parse=partial(_parse, name)) for name in names}
         self._chart, self._error = Chart((66, 7)), TextPanel(id="error", classes="fit")
         self._filling = False
         self._last_good: Mapping[str, float] = {}  # What a mistake falls back on.
@@ -120,8 +119,7 @@ class PriorScreen(LessonScreen):
         field = self._fields[name]
         if field.error:
             raise field.error
-        parse = {"kmax": parsing.whole, "chance": _parse_chance}.get(name, parsing.number)
-        return parse(field.value) if field.value.strip() else None
+        return _parse(name, field.value) if field.value.strip() else None
 
     def _typed(self, name: str) -> None:
         """Pass the form's values to the viewed game, or record what is wrong with them."""
@@ -191,6 +189,11 @@ class PriorScreen(LessonScreen):
         else:
             self._chart.show(partial(priors, prior, self._rounds(prior.kmax)))
         return error
+
+
+def _parse(name: str, text: str) -> float:
+    """The number in the text of the field that has this name."""
+    return {"kmax": parsing.whole, "chance": _parse_chance}.get(name, parsing.number)(text)
 
 
 def _parse_chance(text: str) -> float:
