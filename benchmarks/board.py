@@ -11,9 +11,9 @@ import numpy as np
 import psutil
 
 from benchmarks.app import answer, rest, until
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.files import disk, sessions
 from rps_tui.game.session import Session
-from rps_tui.lesson.classroom import Classroom
-from rps_tui.storage import files, sessions
 from tests.terminal import APP, Terminal
 
 GROUPS = 100
@@ -22,7 +22,7 @@ DOWN, UP = "\x1b[B", "\x1b[A"
 
 def save(folder: Path, group: int, n: int) -> None:
     game = Session(f"Team {group}", "".join(random.Random(group).choices("AXB", k=n)))
-    files.write_whole(folder / f"{group}.json", [sessions.dumps(game)])
+    disk.write_whole(folder / f"{group}.json", [sessions.dumps(game)])
 
 
 def play(folder: Path, stop: threading.Event) -> None:

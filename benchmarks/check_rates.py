@@ -14,12 +14,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from rps_tui.analysis.check import check
 from rps_tui.analysis.fitting import fit
+from rps_tui.homework.check import check
 from rps_tui.homework.games import ROUNDS, choose_game, distance
+from rps_tui.homework.pages import BURN_IN, DRAWS, K_ALLOWANCE, THETA_ALLOWANCE
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior
-from rps_tui.report.homework import BURN_IN, DRAWS, K_ALLOWANCE, THETA_ALLOWANCE
 
 PRIOR = Prior.for_game(ROUNDS)
 SIZE, PROB = PRIOR.m**2 / (PRIOR.v - PRIOR.m), PRIOR.m / PRIOR.v

@@ -23,7 +23,7 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.several import several_changes
-from rps_tui.storage.games import open_file
+from rps_tui.sheets.opening import open_file
 
 PAPER = Scenario(cards="random")
 SCISSORS = Scenario(cards="random", strategy="best")

@@ -21,7 +21,7 @@ import numpy as np
 
 from benchmarks.check_rates import WRONG, Sampler, run
 from rps_tui.analysis.fitting import fit
-from rps_tui.storage import homework_file
+from rps_tui.homework import homework_file
 
 HEADINGS = "k,theta1_A,theta1_X,theta1_B,theta2_A,theta2_X,theta2_B"
 

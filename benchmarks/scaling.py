@@ -13,12 +13,12 @@ import numpy as np
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.analysis.hmc_check import check_hmc
-from rps_tui.charts.change import against_exact
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference import k_prior
 from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
+from rps_tui.views.change import against_exact
 from tests.terminal import APP
 
 # A child's peak memory starts from its parent's, so the parent has to be a small one.

@@ -13,7 +13,8 @@ import numpy as np
 
 from benchmarks.samplers import USUAL, r_command
 from rps_tui.analysis.fitting import fit, prior_for
-from rps_tui.storage import games, samples
+from rps_tui.files import samples
+from rps_tui.sheets import opening
 
 RUNS = 15
 GAME = samples.FOLDER / "clear-change.json"
@@ -35,7 +36,7 @@ def main() -> None:
         print("Start to exit is not measured: `Rscript` is not installed.")
         return
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Users compile our modules only once.
-    (game,) = games.open_file(GAME).games
+    (game,) = opening.open_file(GAME).games
     with TemporaryDirectory() as name:
         folder = Path(name)
         commands = {

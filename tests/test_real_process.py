@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from rps_tui.storage import games
+from rps_tui.sheets import opening
 from tests.conftest import SAMPLES
 from tests.terminal import APP, KEYS, Terminal
 
@@ -30,7 +30,7 @@ def test_a_kill_at_any_moment_loses_no_round_that_was_shown(tmp_path, seed):
         while terminal.read():
             pass
         shown = int(re.search(r"(\d+) / 100", terminal.text)[1])
-    saved = games.open_file(tmp_path / "game.json").games[0].outcomes
+    saved = opening.open_file(tmp_path / "game.json").games[0].outcomes
     assert letters.startswith(saved)
     assert len(saved) >= shown
 
@@ -62,7 +62,7 @@ def test_a_closed_terminal_ends_the_process(tmp_path):
         time.sleep(2)  # Frames pile up with nowhere to go.
         terminal.process.send_signal(signal.SIGHUP)
         terminal.process.wait(30)
-    assert games.open_file(tmp_path / "game.json").games[0].outcomes == "AXB"
+    assert opening.open_file(tmp_path / "game.json").games[0].outcomes == "AXB"
 
 
 def test_quitting_in_the_middle_of_a_long_run(tmp_path):
@@ -110,4 +110,4 @@ def test_a_paste_without_brackets_is_read_as_a_paste(tmp_path):
         terminal.wait_for("Pasted 6 rounds")
         terminal.send("\x1bb")  # Alt+b, which reaches us as ctrl+left.
         terminal.wait_for("not logged")
-    assert games.open_file(tmp_path / "game.json").games[0].outcomes == "XXB?XX"
+    assert opening.open_file(tmp_path / "game.json").games[0].outcomes == "XXB?XX"

@@ -13,11 +13,11 @@ from rps_tui.analysis.several import several_for
 from rps_tui.cli import arguments, inputs, records
 from rps_tui.cli.output import Printer, note, strict_json, with_progress
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.session import Session
 from rps_tui.inference.diagnostics import diagnose
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
-from rps_tui.storage import files
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     ready, refused = [], []
     for game in given.games:
         try:
-            with files.naming_errors(game.name):
+            with disk.naming_errors(game.name):
                 ready.append(_prepare(game, chosen, settings, args))
         except UserError as error:
             refused.append(error)
@@ -97,10 +97,10 @@ def _analyse(
         chains.advance(settings.sweeps)
         found = diagnose(chains.draws.k, model.k_cdf)
         if args.draws_csv:
-            from rps_tui.storage import exports
+            from rps_tui.files import exports
 
             rows = exports.draws_csv(np.random.default_rng(settings.seed), chains.draws, model)
-            files.write_new(args.draws_csv, rows, args.force)
+            disk.write_new(args.draws_csv, rows, args.force)
     if printer:
         from rps_tui.cli.summary import print_summary  # JSON need not wait for the charts.
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rps_tui.charts.style import ChartStyle
 from rps_tui.cli import arguments, inputs
+from rps_tui.drawing.style import ChartStyle
 from rps_tui.errors import UserError
-from rps_tui.lesson.state import Lesson
-from rps_tui.storage.games import AmbiguousSheet
+from rps_tui.sheets.opening import AmbiguousSheet
+from rps_tui.ui.lesson.state import Lesson
 
 if TYPE_CHECKING:
     from rps_tui.ui.app import RpsApp

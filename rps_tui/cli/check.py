@@ -11,14 +11,14 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import mixing
-from rps_tui.analysis.check import Check, check
 from rps_tui.analysis.fitting import fit, prior_for
-from rps_tui.charts.change import against_exact
 from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
-from rps_tui.storage import files
-from rps_tui.storage.draws import read_draws
+from rps_tui.files import disk
+from rps_tui.homework.check import Check, check
+from rps_tui.homework.draws import read_draws
+from rps_tui.views.change import against_exact
 
 EXIT_CODES = {"agrees": 0, "disagrees": 1, "too few": 3}
 
@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
     given = inputs.load([args.game], args.group, inputs.read_options(args))
     game = inputs.only_game(given, "check")
     model = fit(game.outcomes, prior_for(game, chosen))
-    with files.naming_errors(args.draws):
-        draws = read_draws(files.read(args.draws))
+    with disk.naming_errors(args.draws):
+        draws = read_draws(disk.read(args.draws))
     found = check(model, draws.k, draws.theta)
     code = given.exit_code or EXIT_CODES[found.result]
     if args.json:
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     size += f", k and {wording.count(len(draws.theta), 'theta column')}"
     for line in given.read:
         out.say(line)
-    out.say("; ".join([f"Read {files.display_path(args.draws)}: {size}", *draws.notes]))
+    out.say("; ".join([f"Read {disk.display_path(args.draws)}: {size}", *draws.notes]))
     out.say(f"Prior: {model.prior}")
     out.say()
     out.show(against_exact(model, found.k_pmf, None, out.width, 12))
@@ -77,8 +77,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _refuse_class_games(path: Path) -> None:
     """Refuse the games.csv of a homework's zip, where no student could find their own game."""
-    with files.naming_errors(path):
-        if path.is_file() and b"key,outcomes" in files.read(path)[:20]:
+    with disk.naming_errors(path):
+        if path.is_file() and b"key,outcomes" in disk.read(path)[:20]:
             raise UserError(
                 "this holds the games of the whole class. Run your starter script, which saves "
                 "yours as game.csv, and give that file."

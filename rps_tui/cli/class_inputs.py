@@ -3,11 +3,12 @@
 import argparse
 import sys
 
+from rps_tui.classroom.classroom import Classroom
 from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError
-from rps_tui.lesson.classroom import Classroom
-from rps_tui.storage import files, games
+from rps_tui.files import disk
+from rps_tui.sheets import opening
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -26,7 +27,7 @@ def open_class(args: argparse.Namespace) -> Classroom:
     """The class as it stands now. Raises a UserError for a damaged class file or a wrong name."""
     options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
     paths = [path for path in args.paths if path != inputs.STDIN]
-    stdin = games.open_stream(sys.stdin.buffer, options) if inputs.STDIN in args.paths else None
+    stdin = opening.open_stream(sys.stdin.buffer, options) if inputs.STDIN in args.paths else None
     classroom = Classroom(paths, chosen, args.leave_out, options, stdin)
     classroom.scan()
     return classroom
@@ -38,7 +39,7 @@ def describe(classroom: Classroom) -> int:
     Raises a UserError if there is no group at all.
     """
     for path in classroom.passed_over:
-        note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
+        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
     for warning in classroom.warnings:
         note(warning)
     for message in classroom.state.unread_left_out:
@@ -53,9 +54,7 @@ def describe(classroom: Classroom) -> int:
         note(f"rps-tui: {error}")
     for file in classroom.files:
         if not file.error:
-            note(
-                f"Read {files.display_path(file.path) if file.path else 'stdin'}: {file.summary()}"
-            )
+            note(f"Read {disk.display_path(file.path) if file.path else 'stdin'}: {file.summary()}")
     for group in classroom.state.groups:
         if not group.counted:
             note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")

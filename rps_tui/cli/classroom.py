@@ -3,12 +3,13 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from rps_tui.analysis.classroom import ClassResult, GroupResult, analyse_class
+from rps_tui.classroom.results import ClassResult, GroupResult, analyse_class
 from rps_tui.cli import app, arguments, class_inputs, inputs, records
 from rps_tui.cli.output import strict_json
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.phones import options as phone_options
-from rps_tui.storage import files, games
+from rps_tui.sheets import opening
 
 if TYPE_CHECKING:
     from rps_tui.ui.app import RpsApp
@@ -33,12 +34,12 @@ def _open_board(args: argparse.Namespace) -> int:
     if inputs.STDIN in args.paths:
         raise UserError("the board watches files, not stdin. Add --json, or give a file.")
     first = args.paths[0]
-    may_be_new = args.phones and not first.name.lower().endswith(games.SUFFIXES)
+    may_be_new = args.phones and not first.name.lower().endswith(opening.SUFFIXES)
     for path in args.paths[1:] if may_be_new else args.paths:
-        with files.naming_errors(path):
+        with disk.naming_errors(path):
             path.stat()
     app.require_terminal("rps-tui class PATH --json")
-    with files.naming_errors(first):
+    with disk.naming_errors(first):
         if may_be_new and not first.exists():
             first.mkdir(parents=True)
     classroom = class_inputs.open_class(args)
@@ -99,7 +100,7 @@ def _class_record(result: ClassResult) -> records.Record:
 def _group_record(result: GroupResult) -> records.Record:
     group, truth = result.group, result.group.session.truth
     return records.group(group.session, result.own.model) | {
-        "file": files.display_path(group.path) if group.path else None,
+        "file": disk.display_path(group.path) if group.path else None,
         "copy_of": group.copy_of and group.copy_of.name,
         "left_out": group.left_out,
         "truth": truth and {"cards": truth.cards, "change": truth.change},

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
         draws = {name: getattr(found, name) for name in ("mean", "median", "ess", "accept_rate")}
         print(strict_json({"exact": exact, "draws": draws}))
     else:
-        from rps_tui.charts import moves  # JSON need not wait for the charts.
+        from rps_tui.views import moves
 
         out = Printer(args)
         exact_answer = ", ".join(str(count + 1) for count in counts)

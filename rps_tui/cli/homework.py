@@ -21,18 +21,18 @@ from rich.progress import track
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.charts.layout import wrapped
 from rps_tui.cli import arguments
 from rps_tui.cli.output import Printer, strict_json
+from rps_tui.drawing.layout import wrapped
 from rps_tui.errors import UserError
-from rps_tui.homework import marking, results, setting
+from rps_tui.files import disk
+from rps_tui.homework import homework_file, marking, results, setting
+from rps_tui.homework.homework_file import SetGame
 from rps_tui.homework.marking import Mark, SortedFiles
+from rps_tui.homework.roster import read_roster
 from rps_tui.homework.roster_changes import earlier_games
+from rps_tui.homework.submissions import list_submissions
 from rps_tui.inference.prior import FIELDS
-from rps_tui.storage import files, homework_file
-from rps_tui.storage.homework_file import SetGame
-from rps_tui.storage.roster import read_roster
-from rps_tui.storage.submissions import list_submissions
 
 T = TypeVar("T")
 
@@ -59,15 +59,15 @@ def run(args: argparse.Namespace) -> int:
         if getattr(args, flag) is not None and getattr(args, flag) is not False:
             raise UserError(f"{command} takes no --{flag}. See rps-tui homework --help.")
     if args.out.exists() and not args.out.is_dir():
-        raise UserError(f"{files.display_path(args.out)} is a file. Give --out a folder.")
+        raise UserError(f"{disk.display_path(args.out)} is a file. Give --out a folder.")
     (_set if args.action == "set" else _mark)(args, *args.paths)
     return 0
 
 
 def _set(args: argparse.Namespace, *paths: Path) -> None:
     (source,) = paths
-    with files.naming_errors(source):
-        roster = read_roster(files.read(source))
+    with disk.naming_errors(source):
+        roster = read_roster(disk.read(source))
     before = setting.open_or_start(args.out, args.seed, arguments.chosen_prior(args))
     homework = setting.with_students(before, roster, partial(_progress, "Choosing games"))
     setting.write_folder(args.out, homework)
@@ -75,7 +75,7 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
     out, new = Printer(args), homework.games[len(before.games) :]
     column = f', with ids from the column "{roster.id_heading}"' if roster.id_heading else ""
     students = wording.count(len(roster.students), "student")
-    out.say(f"Read {files.display_path(source)}: {students}{column}.")
+    out.say(f"Read {disk.display_path(source)}: {students}{column}.")
     ids = [game.id for game in new]
     listed = ", ".join(ids if len(ids) <= 6 else [*ids[:3], "...", *ids[-2:]])
     out.say(f"Set {wording.count(len(new), 'new game')}{f': {listed}' if new else '.'}")
@@ -91,14 +91,14 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
         ("or", "students", "a folder for each"),
         ("Keep", "instructor", "the seed, truths and solutions"),
     ):
-        out.say(f"{label:<9}{files.display_path(args.out / name)} ({about})")
+        out.say(f"{label:<9}{disk.display_path(args.out / name)} ({about})")
 
 
 def _mark(args: argparse.Namespace, *paths: Path) -> None:
     folder, source = paths
     homework = homework_file.load(folder)
     if args.out.is_dir():
-        files.check_new(args.out / results.MARKS_CSV, args.force)
+        disk.check_new(args.out / results.MARKS_CSV, args.force)
     found = marking.sort_files(homework, list_submissions(source, args.out))
     marker = marking.Marker(homework)
     marks = [
@@ -115,7 +115,7 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
     _show_table(out, marks)
     _show_doubts(out, marks, found)
     _show_totals(out, marks, len(passed_over))
-    out.say(f"Wrote {', '.join(map(files.display_path, written))}")
+    out.say(f"Wrote {', '.join(map(disk.display_path, written))}")
 
 
 def _progress(doing: str, items: Sequence[T]) -> Iterable[T]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from rps_tui import limits
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.session import Session
-from rps_tui.storage import files, games
-from rps_tui.storage.games import NO_OPTIONS, GameFile, ReadOptions
+from rps_tui.sheets import opening
+from rps_tui.sheets.opening import NO_OPTIONS, GameFile, ReadOptions
 
 STDIN = Path("-")
 
@@ -34,9 +35,9 @@ class Inputs:
         """Refuse to write over a game that was read, or over any file without `force`."""
         if path.exists() and any(path.samefile(read) for read in self.paths):
             raise UserError(
-                f"{files.display_path(path)} holds a game. Choose another name to write to."
+                f"{disk.display_path(path)} holds a game. Choose another name to write to."
             )
-        files.check_new(path, force)
+        disk.check_new(path, force)
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -64,12 +65,12 @@ def load(
     paths: Sequence[Path], group: str | None = None, options: ReadOptions = NO_OPTIONS
 ) -> Inputs:
     """Read files, folders and stdin. Bad files and rows are named, and the rest are returned."""
-    scanner = games.FolderScanner(path for path in paths if path != STDIN)
+    scanner = opening.FolderScanner(path for path in paths if path != STDIN)
     sources = list(scanner.read(lambda _: options))
     if STDIN in paths:
-        sources.append(games.open_stream(sys.stdin.buffer, options))
+        sources.append(opening.open_stream(sys.stdin.buffer, options))
     for path in scanner.passed_over:
-        note(f"{files.display_path(path)}: passed over, not a kind of file that holds games")
+        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
     errors = [source.error for source in sources if source.error]
     good = [source for source in sources if not source.error]
     if not sources:
@@ -83,7 +84,7 @@ def load(
     found = tuple(game for source in good for game in source.games)
     limits.GROUPS.check(len(found))
     return Inputs(
-        found if group is None else (games.only_group(found, group),),
+        found if group is None else (opening.only_group(found, group),),
         tuple(f"Read {_name(source)}: {source.summary()}" for source in good),
         tuple(source.path for source in good if source.path),
         tuple(errors),
@@ -92,7 +93,7 @@ def load(
 
 
 def _name(source: GameFile) -> str:
-    return files.display_path(source.path) if source.path else "stdin"
+    return disk.display_path(source.path) if source.path else "stdin"
 
 
 def only_game(inputs: Inputs, needed_by: str) -> Session:
@@ -100,6 +101,6 @@ def only_game(inputs: Inputs, needed_by: str) -> Session:
     if len(inputs.games) > 1:
         raise UserError(
             f"{needed_by} takes one group, and there are {len(inputs.games)}. "
-            f"Add --group with one of: {games.some_names(inputs.games)}"
+            f"Add --group with one of: {opening.some_names(inputs.games)}"
         )
     return inputs.games[0]

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from rps_tui.classroom.kit import kit
 from rps_tui.cli import arguments
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.session import PLANNED
 from rps_tui.phones.page import observer_page
-from rps_tui.report.kit import kit
-from rps_tui.storage import files
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
         advice = "Put it on your course's site, and paste the lines that it gives on the board."
         wanted.append((args.page, observer_page(args.rounds), advice))
     for path, _, _ in wanted:
-        files.check_new(path, args.force)
+        disk.check_new(path, args.force)
     for path, text, advice in wanted:
-        files.write_new(path, [text.encode()], args.force)
-        print(f"Wrote {files.display_path(path)}. {advice}")
+        disk.write_new(path, [text.encode()], args.force)
+        print(f"Wrote {disk.display_path(path)}. {advice}")
     return 0

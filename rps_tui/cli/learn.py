@@ -2,9 +2,9 @@
 
 import argparse
 
-from rps_tui.charts.style import ChartStyle
 from rps_tui.cli import app, arguments
-from rps_tui.storage import user_state
+from rps_tui.drawing.style import ChartStyle
+from rps_tui.files import user_state
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -14,8 +14,8 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     app.require_terminal()
-    from rps_tui.lesson.tour import Tour
-    from rps_tui.ui.tour import TourApp
+    from rps_tui.ui.tour.panel import TourApp
+    from rps_tui.ui.tour.tour import Tour
 
     lesson = app.new_lesson(args, {})
     tour = Tour(lesson, user_state.folder() / "tour")

@@ -9,12 +9,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from rps_tui.storage.files import strip_controls
+from rps_tui.files.disk import strip_controls
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from rps_tui.charts.layout import Picture
+    from rps_tui.drawing.layout import Picture
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ class Printer:
     def __init__(self, args: argparse.Namespace) -> None:
         from rich.console import Console
 
-        from rps_tui.charts.style import ChartStyle
+        from rps_tui.drawing.style import ChartStyle
 
         class Stdout(Console):
             def on_broken_pipe(self) -> None:
@@ -39,7 +39,7 @@ class Printer:
 
     def say(self, line: "Text | str" = "") -> None:
         """Print a line, wrapped to the width."""
-        from rps_tui.charts.layout import wrapped
+        from rps_tui.drawing.layout import wrapped
 
         self.show(wrapped(strip_controls(line) if isinstance(line, str) else line, self.width))
 

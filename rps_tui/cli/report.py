@@ -4,18 +4,18 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from rps_tui.analysis.classroom import analyse_class
 from rps_tui.analysis.fitting import prior_for, seeded
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.results import analyse_class
 from rps_tui.cli import arguments, class_inputs, inputs
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.session import Session
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
-from rps_tui.lesson.classroom import Classroom
-from rps_tui.report.command import command
-from rps_tui.report.game import game_report
-from rps_tui.storage import files
+from rps_tui.views.report.command import command
+from rps_tui.views.report.game import game_report
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -35,8 +35,8 @@ def run(args: argparse.Namespace) -> int:
         page, exit_code = _on_whatever_is_there(args, settings)
     else:
         page, exit_code = _on_one_game(args, settings)
-    files.write_new(args.out, [page.encode()], args.force)
-    print(f"Wrote {files.display_path(args.out)}")
+    disk.write_new(args.out, [page.encode()], args.force)
+    print(f"Wrote {disk.display_path(args.out)}")
     return exit_code
 
 
@@ -66,7 +66,7 @@ def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple
         (group,) = state.groups
         prior = prior_for(classroom.entry(group.id).game, classroom.chosen_prior)
         return _game_page(args, group.session, prior, settings, group.notes), exit_code
-    from rps_tui.report.classroom import class_report
+    from rps_tui.classroom.report import class_report
 
     result = analyse_class(*classroom.snapshot())
     again = command(args.paths, None, result.prior, settings, classroom.run_flags())

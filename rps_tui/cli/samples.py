@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from rps_tui.cli import arguments
-from rps_tui.report.command import join_words
-from rps_tui.storage import files, samples
+from rps_tui.files import disk, samples
+from rps_tui.views.report.command import join_words
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     samples.copy_to(args.out, args.force)
-    print(f"The samples are in {files.display_path(args.out)}. To see a game, or a class:")
-    print("  rps-tui", join_words([files.display_path(args.out / "clear-change.json")]))
-    print("  rps-tui class", join_words([files.display_path(args.out / "class")]))
+    print(f"The samples are in {disk.display_path(args.out)}. To see a game, or a class:")
+    print("  rps-tui", join_words([disk.display_path(args.out / "clear-change.json")]))
+    print("  rps-tui class", join_words([disk.display_path(args.out / "class")]))
     return 0

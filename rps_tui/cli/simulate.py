@@ -11,10 +11,10 @@ from rps_tui import limits
 from rps_tui.cli import arguments
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError
+from rps_tui.files import disk, exports, sessions
 from rps_tui.game.session import DEALS, Session
 from rps_tui.game.simulator import STRATEGIES, Scenario, simulate
-from rps_tui.storage import exports, files, sessions
-from rps_tui.storage.sheets.lines import reads_as_groups
+from rps_tui.sheets.lines import reads_as_groups
 
 
 def add_arguments(parser: arguments.Parser) -> None:
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.out.endswith(("/", "\\")) or Path(args.out).is_dir():
         _write_sessions(Path(args.out), games, groups, args.force)
     else:
-        files.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
+        disk.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
     return 0
 
 
@@ -91,12 +91,12 @@ def _change(text: str) -> int | str | None:
 
 def _write_sessions(folder: Path, games: Iterable[Session], groups: int, force: bool) -> None:
     paths = [folder / f"group-{i + 1:0{len(str(groups))}}.json" for i in range(groups)]
-    with files.naming_errors(folder):
+    with disk.naming_errors(folder):
         folder.mkdir(exist_ok=True)
     for path in paths:
-        files.check_new(path, force)
+        disk.check_new(path, force)
     for path, game in zip(paths, games, strict=True):
-        files.write_new(path, [sessions.dumps(game)], force)
+        disk.write_new(path, [sessions.dumps(game)], force)
 
 
 def _contents(path: Path, games: Iterator[Session], groups: int) -> Iterable[bytes]:

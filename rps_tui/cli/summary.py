@@ -4,17 +4,17 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import mixing, thetas, verdict
-from rps_tui.charts import change, rounds
-from rps_tui.charts.layout import fit_width
-from rps_tui.charts.several import several as several_picture
-from rps_tui.charts.verdict import verdict_line
 from rps_tui.cli.output import Printer
+from rps_tui.drawing.layout import fit_width
 from rps_tui.game.outcomes import MEANINGS, OUTCOMES
 from rps_tui.game.session import Session
 from rps_tui.inference.chains import Chains
 from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.several import SeveralChanges
+from rps_tui.views import change, rounds
+from rps_tui.views.several import several as several_picture
+from rps_tui.views.verdict import verdict_line
 
 
 def print_summary(

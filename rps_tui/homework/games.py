@@ -4,10 +4,10 @@ import hashlib
 
 import numpy as np
 
-from rps_tui.analysis import mistakes
 from rps_tui.analysis.fitting import fit
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.homework import mistakes
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior

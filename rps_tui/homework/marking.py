@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from rps_tui.analysis.check import Check, check
 from rps_tui.analysis.fitting import fit
-from rps_tui.analysis.mistakes import Mistake
 from rps_tui.errors import UserError
+from rps_tui.homework.check import Check, check
+from rps_tui.homework.draws import StudentDraws, read_draws
 from rps_tui.homework.games import distance
+from rps_tui.homework.homework_file import Homework, SetGame
 from rps_tui.homework.matching import Matcher, may_hold_draws, upload_number, uploader
+from rps_tui.homework.mistakes import Mistake
+from rps_tui.homework.submissions import Submitted
 from rps_tui.inference.exact import Posterior
-from rps_tui.storage.draws import StudentDraws, read_draws
-from rps_tui.storage.homework_file import Homework, SetGame
-from rps_tui.storage.submissions import Submitted
 from rps_tui.wording import natural_order, sentence
 
 Result = Literal["agrees", "disagrees", "too few", "unreadable", "missing"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from rps_tui.storage.homework_file import SetGame
-from rps_tui.storage.roster import match_key, words
+from rps_tui.homework.homework_file import SetGame
+from rps_tui.homework.roster import match_key, words
 
 # What each system puts before a student's own file name.
 _MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?/?")

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from rps_tui.storage import exports, files
-from rps_tui.storage.homework_file import Homework, SetGame
+from rps_tui.files import disk, exports
+from rps_tui.homework.homework_file import Homework, SetGame
 
 
 def write(path: Path, data: bytes) -> None:
     """Write a file whole, making its folder if need be."""
-    with files.naming_errors(path):
+    with disk.naming_errors(path):
         for part in path.parents:
-            files.check_name(part)
+            disk.check_name(part)
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(path, [data])
+        disk.write_whole(path, [data])
 
 
 def table(rows: Sequence[Mapping[str, object]]) -> bytes:

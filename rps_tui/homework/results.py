@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rps_tui.homework import output
+from rps_tui.homework.homework_file import Homework
 from rps_tui.homework.marking import Mark
 from rps_tui.homework.matching import Matcher
+from rps_tui.homework.pages import feedback_page
 from rps_tui.inference.exact import Posterior
-from rps_tui.report.homework import feedback_page
-from rps_tui.storage.homework_file import Homework
 
 MARKS_CSV, FEEDBACK, MOODLE_ZIP = "marks.csv", "feedback", "moodle-feedback.zip"
 

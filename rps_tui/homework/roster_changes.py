@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from rps_tui.errors import UserError
-from rps_tui.storage.homework_file import Homework, SetGame
-from rps_tui.storage.roster import Roster, Student, match_key
+from rps_tui.homework.homework_file import Homework, SetGame
+from rps_tui.homework.roster import Roster, Student, match_key
 
 _CURE = (
     "If they are the same, first run set on a copy of this roster that has only the earlier "

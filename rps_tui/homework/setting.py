@@ -10,14 +10,13 @@ from pathlib import Path
 from rps_tui import limits
 from rps_tui.analysis.fitting import fit
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.session import Session
-from rps_tui.homework import games, output
+from rps_tui.homework import games, homework_file, output, pages
+from rps_tui.homework.homework_file import Homework, SetGame, is_safe_id
+from rps_tui.homework.roster import STUDENTS, Roster, Student, match_key, without_accents
 from rps_tui.homework.roster_changes import earlier_games
 from rps_tui.inference.prior import Prior
-from rps_tui.report import homework as pages
-from rps_tui.storage import files, homework_file
-from rps_tui.storage.homework_file import Homework, SetGame, is_safe_id
-from rps_tui.storage.roster import STUDENTS, Roster, Student, match_key, without_accents
 
 KMAX = limits.Limit(10_000, "for kmax in homework, where a sampler weighs every k")
 CLASS_ZIP = "for-the-class.zip"
@@ -31,13 +30,13 @@ def open_or_start(folder: Path, seed: int | None, chosen: Mapping[str, float]) -
         for name, value in {"seed": seed, **chosen}.items():
             if value is not None and value != kept[name]:
                 raise UserError(
-                    f"{files.display_path(folder)} was set with another --{name}, and its games "
+                    f"{disk.display_path(folder)} was set with another --{name}, and its games "
                     "must not change. Leave the flag out, or choose a new folder."
                 )
         return homework
     if any((folder / name).exists() for name in ("students", "instructor", CLASS_ZIP)):
         raise UserError(
-            f"{files.display_path(folder / homework_file.PLACE)} is missing, so the games in that "
+            f"{disk.display_path(folder / homework_file.PLACE)} is missing, so the games in that "
             "folder would be replaced. Restore it, or choose a new folder."
         )
     prior = Prior.for_game(games.ROUNDS, chosen)

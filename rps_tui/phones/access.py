@@ -13,8 +13,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from rps_tui.errors import UserError
+from rps_tui.files import disk, user_state
 from rps_tui.game.session import PLANNED
-from rps_tui.storage import files, user_state
 
 VERSION = 1
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that looks like another on a projector.
@@ -63,9 +63,9 @@ def load(path: Path) -> Access:
     """Read a class's Access, or make a new one if it has none."""
     if not path.exists():
         return Access()
-    with files.naming_errors(path):
+    with disk.naming_errors(path):
         try:
-            record = json.loads(files.read(path))
+            record = json.loads(disk.read(path))
             if record.pop("version") == VERSION:
                 return Access(**record)
         except (ValueError, TypeError, KeyError, AttributeError):
@@ -78,4 +78,4 @@ def load(path: Path) -> Access:
 
 def save(path: Path, access: Access) -> None:
     record = {"version": VERSION, **asdict(access)}
-    files.write_whole(path, [json.dumps(record, indent=2).encode()], private=True)
+    disk.write_whole(path, [json.dumps(record, indent=2).encode()], private=True)

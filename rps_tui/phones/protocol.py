@@ -16,10 +16,10 @@ from functools import reduce
 from itertools import accumulate
 
 from rps_tui.errors import UserError
+from rps_tui.files import phone_games
 from rps_tui.game.outcomes import LETTERS
 from rps_tui.game.session import Session
 from rps_tui.limits import Limit
-from rps_tui.storage import phone_games
 
 UNDO = "<"
 

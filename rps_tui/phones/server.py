@@ -13,10 +13,10 @@ from pathlib import Path
 import uvicorn
 
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.phones import addresses, routes
 from rps_tui.phones.store import PhoneStore
 from rps_tui.phones.throttle import FairConnection
-from rps_tui.storage import files
 
 USUAL_PORTS = range(8765, 8785)
 _SAVING_THREADS = 16
@@ -114,7 +114,7 @@ class PhoneServer:
                 f"{self._host} is not an address of this laptop. Leave out --host to use them all."
             )
         if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-            return f"cannot listen on port {port}: {files.describe_error(error)}"
+            return f"cannot listen on port {port}: {disk.describe_error(error)}"
         advice = f"port {port} is busy or reserved. Close the program that has it, such as "
         advice += "another rps-tui, or choose another with --port."
         if self.store.groups():

@@ -13,11 +13,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from rps_tui.errors import UserError
+from rps_tui.files import disk, phone_games, sessions
 from rps_tui.game.session import Session, Undone, one_line
 from rps_tui.limits import Limit
 from rps_tui.phones import access, protocol
 from rps_tui.phones.protocol import Message
-from rps_tui.storage import files, phone_games, sessions
 
 GROUPS = Limit(200, "groups on phones")
 REMOVED_FOLDER = "removed"
@@ -71,7 +71,7 @@ class PhoneStore:
         self._overtaken: dict[str, list[Undone]] = {}
         self._next_search = 0.0
         self._ownership = FileLock(self._access_path.with_suffix(".lock"), thread_local=False)
-        with files.naming_errors(self._access_path.parent):
+        with disk.naming_errors(self._access_path.parent):
             access.make_private_directory(self._access_path)
         self.access = access.load(self._access_path)
         try:
@@ -125,7 +125,7 @@ class PhoneStore:
             try:
                 game = self._start_game(message) if kind == "class" else self._take_over(message)
             except OSError as error:
-                self.joining_problem = files.describe_error(error)
+                self.joining_problem = disk.describe_error(error)
                 raise Refusal(503, "The laptop cannot save just now.") from None
             self.joining_problem = None
             return game
@@ -180,7 +180,7 @@ class PhoneStore:
 
     def remember(self, **changes: Any) -> None:
         """Save new values for fields of `access`."""
-        with files.naming_errors(self._access_path):
+        with disk.naming_errors(self._access_path):
             self._save_access(**changes)
 
     def change_code(self) -> None:
@@ -219,9 +219,9 @@ class PhoneStore:
     def remove(self, game: str) -> Path:
         """Move a game out of the class, which shuts its phone out, and return where it went."""
         path = self._path(game)
-        with files.naming_errors(path):
+        with disk.naming_errors(path):
             (self.folder / REMOVED_FOLDER).mkdir(exist_ok=True)
-            target = next(files.unused_paths(self.folder / REMOVED_FOLDER, path.stem, ".json"))
+            target = next(disk.unused_paths(self.folder / REMOVED_FOLDER, path.stem, ".json"))
             with phone_games.locked(path):
                 path.rename(target)
         self._sessions.pop(game, None)
@@ -243,7 +243,7 @@ class PhoneStore:
         return session
 
     def _change_session(self, game: str, **changes: Any) -> None:
-        with files.naming_errors(path := self._path(game)):
+        with disk.naming_errors(path := self._path(game)):
             self._sessions[game] = phone_games.update(path, lambda now: replace(now, **changes))
         self._on_change()
 
@@ -261,11 +261,11 @@ class PhoneStore:
         # The session comes first, so that a game on record has always had a file. If we stop in
         # between, the phone's next try finds that file by its id.
         number = len(self.access.game_files) + 1
-        unused = files.unused_paths(self.folder, f"phone-{number:02}", ".json")
+        unused = disk.unused_paths(self.folder, f"phone-{number:02}", ".json")
         path = self._unrecorded_files().get(game) or next(unused)
         if not path.exists():
             session = Session(self._unique(name, game), planned=self.access.planned, phone=game)
-            files.write_whole(path, [sessions.dumps(session)])
+            disk.write_whole(path, [sessions.dumps(session)])
         self._save_access(
             game_files={**self.access.game_files, game: path.name},
             phones={**self.access.phones, phone: game},
@@ -318,7 +318,7 @@ class PhoneStore:
 
     def _read_recorded_file(self, game: str) -> Session | None:
         try:
-            session = sessions.loads(files.read(self._path(game)))
+            session = sessions.loads(disk.read(self._path(game)))
         except FileNotFoundError:
             return None
         return session if session.phone == game else None
@@ -339,9 +339,9 @@ class PhoneStore:
         for path in sorted(self.folder.glob("[!.]*.json")):
             with suppress(OSError, UserError):
                 if path.name not in recorded and path.stat().st_size < _LARGEST_SESSION_BYTES:
-                    found[sessions.loads(files.read(path)).phone or ""] = path
+                    found[sessions.loads(disk.read(path)).phone or ""] = path
         return found
 
     def _note_problem(self, game: str, error: OSError | UserError) -> None:
-        why = files.describe_error(error) if isinstance(error, OSError) else str(error)
+        why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
         self._problems[game] = f"{self._path(game).name}: {why}"

@@ -15,11 +15,11 @@ from textual import work
 from textual.binding import Binding
 
 from rps_tui import parsing
-from rps_tui.charts.style import ChartStyle
-from rps_tui.lesson.state import Lesson
-from rps_tui.storage import files
-from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, ReadOptions
+from rps_tui.drawing.style import ChartStyle
+from rps_tui.files import disk
+from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, ReadOptions
 from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.lesson.state import Lesson
 from rps_tui.ui.observer import ObserverScreen
 from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.themes import THEMES, theme_for
@@ -248,7 +248,7 @@ class RpsApp(LessonApp):
             if path is None:
                 self.say("The prior is the default one, so there is nothing to keep.")
             elif not lesson.unsaved_warnings():
-                self.say(f"The prior is kept in {files.display_path(path)}")
+                self.say(f"The prior is kept in {disk.display_path(path)}")
 
     async def _ask_where_to_save(self) -> None:
         from rps_tui.ui.dialogs.form import FormDialog

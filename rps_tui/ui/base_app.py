@@ -16,11 +16,11 @@ from textual.screen import Screen
 from textual.worker import Worker, WorkerCancelled
 
 from rps_tui import wording
-from rps_tui.charts.style import ChartStyle
+from rps_tui.drawing.style import ChartStyle
 from rps_tui.errors import UserError
-from rps_tui.lesson.state import Lesson
-from rps_tui.storage import files
+from rps_tui.files import disk
 from rps_tui.ui.keyboard import KeyboardApp
+from rps_tui.ui.lesson.state import Lesson
 
 T = TypeVar("T")
 
@@ -114,9 +114,9 @@ class LessonApp(KeyboardApp):
 
         def write() -> Path:
             chunks = list(contents())
-            with files.naming_errors(name.parent):
-                path = next(files.unused_paths(name.parent, name.stem, name.suffix))
-            files.write_new(path, chunks)
+            with disk.naming_errors(name.parent):
+                path = next(disk.unused_paths(name.parent, name.stem, name.suffix))
+            disk.write_new(path, chunks)
             return path
 
         if what not in self._writing:
@@ -132,7 +132,7 @@ class LessonApp(KeyboardApp):
                 self.report_error(worker.error)
             return
         if worker.result:
-            line = f"Wrote {files.display_path(worker.result)}"
+            line = f"Wrote {disk.display_path(worker.result)}"
         else:
             line = wording.sentence(f"{worker.name} was not written: {worker.error}")
         if worker.error and not isinstance(worker.error, UserError):

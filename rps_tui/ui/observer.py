@@ -11,16 +11,17 @@ from textual.reactive import var
 from textual.timer import Timer
 
 from rps_tui import parsing, wording
-from rps_tui.charts.layout import Picture
-from rps_tui.charts.scoreboard import scoreboard
+from rps_tui.drawing.layout import Picture
 from rps_tui.errors import UserError
+from rps_tui.files import disk
 from rps_tui.game.history import Draft
 from rps_tui.game.session import PLANNED, one_line
-from rps_tui.lesson.pasting import is_pasted_game
-from rps_tui.storage import files, games
-from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, ReadOptions
+from rps_tui.sheets import opening
+from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, ReadOptions
+from rps_tui.ui.lesson.pasting import is_pasted_game
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.views.scoreboard import scoreboard
 
 _FLASH_SECONDS = 0.5
 _NOT_LOGGED_SECONDS = 3
@@ -131,7 +132,7 @@ class ObserverScreen(LessonScreen):
 
     async def paste(self, text: str, options: ReadOptions = NO_OPTIONS) -> None:
         try:
-            found = games.open_text(text, "pasted", options)
+            found = opening.open_text(text, "pasted", options)
             if found.bad_rows:
                 raise UserError(found.bad_rows[0].message)
             if len(found.games) > 1:
@@ -210,7 +211,7 @@ class ObserverScreen(LessonScreen):
         path = self.lesson.log.autosaver.origin
         self.lesson.new_game()
         if path and path.exists():
-            self.app.say(f"A new game. The last one is in {files.display_path(path)}")
+            self.app.say(f"A new game. The last one is in {disk.display_path(path)}")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "resume" or bool(self.lesson.unfinished and not self.lesson.log.changed)

@@ -9,9 +9,7 @@ from textual.binding import Binding
 from textual.reactive import var
 
 from rps_tui.analysis.hmc_check import check_hmc
-from rps_tui.charts import moves
-from rps_tui.charts.layout import Picture
-from rps_tui.charts.match import score
+from rps_tui.drawing.layout import Picture
 from rps_tui.errors import UserError
 from rps_tui.game import opponents
 from rps_tui.game.match import Matches
@@ -19,6 +17,8 @@ from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.views import moves
+from rps_tui.views.match import score
 
 MOVE_BINDINGS = [
     Binding(move.lower(), f"play('{move}')", name, tooltip=f"play {name}")

@@ -14,8 +14,6 @@ from textual.widgets import Label
 
 from rps_tui import parsing, wording
 from rps_tui.analysis import elicitation
-from rps_tui.charts import glossary
-from rps_tui.charts.priors import priors
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import FIELDS, Prior, broken_rules, format_number
 from rps_tui.inference.settings import SAMPLERS, Settings
@@ -31,6 +29,8 @@ from rps_tui.ui.widgets.fields import (
     focus_next_field,
 )
 from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.views import glossary
+from rps_tui.views.priors import priors
 
 _LABELS = {
     "d1": "How sure that play starts even (worth this many rounds)",

@@ -11,9 +11,9 @@ from textual.screen import Screen
 from textual.worker import Worker
 
 from rps_tui import wording
-from rps_tui.charts.layout import Picture, fit_width, wrapped
-from rps_tui.lesson.state import Lesson
+from rps_tui.drawing.layout import Picture, fit_width, wrapped
 from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.lesson.state import Lesson
 from rps_tui.ui.resizing import IgnoresStaleSizes
 from rps_tui.ui.widgets.key_tabs import KeyFooter, KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel

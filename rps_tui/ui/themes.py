@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from rps_tui.charts.style import COLOURS, INK, PAPER, ChartStyle
+from rps_tui.drawing.style import COLOURS, INK, PAPER, ChartStyle
 
 THEMES = [
     Theme(

@@ -6,10 +6,10 @@ import shlex
 
 import pytest
 
-from rps_tui.analysis.classroom import analyse_class
+from rps_tui.classroom.results import analyse_class
+from rps_tui.classroom.table import board_csv
 from rps_tui.game.session import Truth
-from rps_tui.lesson.class_table import board_csv
-from tests.lesson.classes import form, named, opened, rounds, save, slip
+from tests.classroom.classes import form, named, opened, rounds, save, slip
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from rich.text import Text
 
 from rps_tui.cli.output import Printer
-from rps_tui.storage import samples
+from rps_tui.files import samples
 from tests.conftest import SAMPLES
 
 EXACT = "--json", "--draws", 0

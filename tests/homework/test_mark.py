@@ -9,8 +9,8 @@ import pytest
 
 from rps_tui import limits
 from rps_tui.analysis.fitting import fit
+from rps_tui.homework import homework_file, submissions
 from rps_tui.homework.output import zipped
-from rps_tui.storage import homework_file, submissions
 from tests.homework.test_set import FIXTURE, contents
 
 ZOE, WEI, OTHER_WEI, ODD = "4401", "4402", "4403", "4404"

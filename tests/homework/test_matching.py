@@ -1,9 +1,9 @@
 import pytest
 
+from rps_tui.homework.homework_file import SetGame
 from rps_tui.homework.matching import Matcher, may_hold_draws
-from rps_tui.storage.homework_file import SetGame
-from rps_tui.storage.roster import read_roster
-from tests.storage.test_roster import CANVAS, MOODLE
+from rps_tui.homework.roster import read_roster
+from tests.files.test_roster import CANVAS, MOODLE
 
 NAMES = "Ann\nAnn Lee\nBo Kim\ns1\ns12\n3\n20417"
 

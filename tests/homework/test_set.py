@@ -8,11 +8,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from rps_tui.analysis import mistakes
 from rps_tui.analysis.fitting import fit
+from rps_tui.homework import homework_file, mistakes
 from rps_tui.homework.games import distance
-from rps_tui.storage import homework_file
-from tests.storage.test_roster import MOODLE
+from tests.homework.test_roster import MOODLE
 
 FIXTURE = Path(__file__).with_name("homework-v1.json")
 LANGUAGES = [

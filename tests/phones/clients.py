@@ -7,8 +7,8 @@ import time
 from contextlib import closing
 from http.client import HTTPConnection
 
+from rps_tui.files import sessions
 from rps_tui.phones.server import PhoneServer
-from rps_tui.storage import sessions
 
 HOST = "127.0.0.1"
 

@@ -6,9 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from rps_tui.files import phone_games
 from rps_tui.game.session import Undone
 from rps_tui.phones.page import observer_page
-from rps_tui.storage import games, phone_games
+from rps_tui.sheets import opening
 from tests.phones.browser import BUTTONS, NAME, Tab, open_chromium, open_phone
 from tests.phones.clients import disk_full, edit_by_hand, wait_until
 
@@ -146,7 +147,7 @@ def test_a_line_completes_the_game_and_the_phone_can_still_come_back(laptop, pho
     tab = phones(laptop).join("Owls")
     tab.tap("AX").shows("Every round is on the laptop")
     tab.page.context.set_offline(True)
-    (pasted,) = games.open_text(tab.tap("B?").line(), "pasted").games
+    (pasted,) = opening.open_text(tab.tap("B?").line(), "pasted").games
     assert pasted.name == laptop.games[1].name == "Owls (2)"
     phone_games.complete(laptop.folder / "phone-02.json", pasted.outcomes)
     tab.tap("A").page.context.set_offline(False)
@@ -216,7 +217,7 @@ def test_the_page_alone_needs_no_server_and_fits_small_screens(rps, folder, chro
                 box = tab.button(letter).bounding_box()
                 assert min(box["width"], box["height"]) >= (80 if letter in "AXB" else 44)
                 assert box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
-        (game,) = games.open_text(tab.line(), "pasted").games
+        (game,) = opening.open_text(tab.line(), "pasted").games
         assert (game.name, game.outcomes) == ("Tisch 3: Zoë, " + "W" * 26, "AXB?")
 
         tab.page.on("dialog", lambda dialog: dialog.accept())

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_tui.errors import UserError
+from rps_tui.files import phone_games, sessions
 from rps_tui.game.session import Session, Undone
 from rps_tui.phones.protocol import Log, apply_log, read_message
-from rps_tui.storage import phone_games, sessions
 
 NEW = Session("Owls", phone="a1")
 GOOD = {"secret": "0" * 32, "code": "", "name": "", "start": 0, "base": "", "taps": "AX<"}

@@ -8,8 +8,8 @@ from textual import events
 from textual.keys import _character_to_key
 
 from rps_tui.inference.settings import Settings
-from rps_tui.lesson.state import Lesson
 from rps_tui.ui.app import RpsApp
+from rps_tui.ui.lesson.state import Lesson
 from rps_tui.ui.widgets.chart import Chart
 
 PATIENCE = 3000  # Looks at the screen, over a minute or more: only a hang uses them up.

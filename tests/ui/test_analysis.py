@@ -9,9 +9,9 @@ from rps_tui.analysis.fitting import fit, start_chains
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
-from rps_tui.lesson.pace import NORMAL, sweeps_a_second
-from rps_tui.storage import games
+from rps_tui.sheets import opening
 from rps_tui.ui.analysis.sampler import SamplerRun
+from rps_tui.ui.lesson.pace import NORMAL, sweeps_a_second
 from rps_tui.ui.widgets.chart import Chart
 from tests.conftest import SAMPLES
 from tests.ui.driver import QUICK, running
@@ -20,7 +20,7 @@ CLEAR = SAMPLES / "clear-change.json"
 
 
 def own_chains(sweeps, settings=QUICK):
-    model = fit(games.open_file(CLEAR).games[0].outcomes, Prior.for_game(100))
+    model = fit(opening.open_file(CLEAR).games[0].outcomes, Prior.for_game(100))
     chains = start_chains(model, settings)
     chains.advance(sweeps)
     return chains
@@ -127,7 +127,7 @@ async def test_the_players_can_tell_the_truth_afterwards(folder):
         await user.sees("from 1 to 15")
         await user.press("backspace tab right right enter")
         await user.sees("Truth: after round 9; B held")
-        assert games.open_file(folder / "g.json").games[0].truth == Truth("I2,I1", 9)
+        assert opening.open_file(folder / "g.json").games[0].truth == Truth("I2,I1", 9)
 
 
 async def test_a_large_terminal_shows_the_first_three_views_together(folder):
@@ -217,7 +217,7 @@ async def test_work_that_is_no_longer_wanted_is_cancelled(folder, monkeypatch):
         events.append("ran to its end")
         return []
 
-    monkeypatch.setattr("rps_tui.charts.arrival.arrival", endless)
+    monkeypatch.setattr("rps_tui.views.arrival.arrival", endless)
     async with running(CLEAR) as user:
         await user.press("7")
         await user.until(lambda: events)
@@ -227,7 +227,7 @@ async def test_work_that_is_no_longer_wanted_is_cancelled(folder, monkeypatch):
 
 
 async def test_a_fault_while_writing_a_report_is_named_and_holds_nothing_up(folder, monkeypatch):
-    monkeypatch.setattr("rps_tui.report.game.game_report", lambda *_: 1 / 0)
+    monkeypatch.setattr("rps_tui.views.report.game.game_report", lambda *_: 1 / 0)
     async with running(CLEAR) as user:
         await user.press("w")
         while not user.app.faults:

@@ -10,11 +10,12 @@ import threading
 
 import pytest
 
+from rps_tui.files import disk
 from rps_tui.game.session import Truth
-from rps_tui.storage import files, games
+from rps_tui.sheets import opening
 from rps_tui.ui.board import replay, watcher
+from tests.classroom.classes import counted, form, named, opened, rounds, save, slip
 from tests.conftest import SAMPLES
-from tests.lesson.classes import counted, form, named, opened, rounds, save, slip
 from tests.ui.driver import running
 
 
@@ -194,7 +195,7 @@ async def test_a_folder_that_cannot_be_written_says_not_saved(room, monkeypatch)
     async with running(room) as user:
         await user.sees("Cats")
         with monkeypatch.context() as patch:
-            patch.setattr(files, "write_whole", refuse)
+            patch.setattr(disk, "write_whole", refuse)
             await user.press("x")
             await user.sees("left out", "NOT SAVED", "read-only file system")
         await user.until(lambda: "NOT SAVED" not in user.text)
@@ -239,7 +240,7 @@ async def test_a_damaged_class_file_is_named_until_it_is_mended(room):
         await user.sees("rps-class.json: this class file is damaged")
         await user.press("x d f3 f5")
         assert (room / "rps-class.json").read_text() == "{"
-        files.write_whole(room / "rps-class.json", [b'{"version": 1}'])
+        disk.write_whole(room / "rps-class.json", [b'{"version": 1}'])
         await user.sees("4 groups, one by one")
 
 
@@ -270,7 +271,7 @@ async def test_the_csv_and_report_honour_decisions_and_say_where_they_are(room, 
         await user.sees("Wrote rps-class-report.html")
     rows = csv.DictReader((folder / "rps-board.csv").read_text("utf-8-sig").splitlines())
     assert [row["left_out"] for row in rows] == ["True", "False", "False", "False"]
-    assert games.FolderScanner([folder]).read() == ()
+    assert opening.FolderScanner([folder]).read() == ()
     page = (folder / "rps-class-report.html").read_text("utf-8")
     assert rps(*shlex.split(html.unescape(re.search(r"rps-tui (report [^<]*)", page)[1]))).code == 0
     assert (folder / "report.html").read_text("utf-8") == page

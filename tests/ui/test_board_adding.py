@@ -2,9 +2,10 @@
 
 import errno
 
-from rps_tui.lesson.class_adding import looks_pasted
-from rps_tui.storage import files, games
-from tests.lesson.classes import counted, form, opened, rounds, save
+from rps_tui.classroom.adding import looks_pasted
+from rps_tui.files import disk
+from rps_tui.sheets import opening
+from tests.classroom.classes import counted, form, opened, rounds, save
 from tests.ui.driver import running
 
 ONE, TWO, THREE = (rounds(seed, 30) for seed in (1, 2, 3))
@@ -24,7 +25,7 @@ async def test_a_typed_group_is_saved_as_a_session(folder):
         await user.sees("10 rounds (A 3, X 3, B 3, 1 missed)")
         await user.type("\t../Tisch 9\n")
         await user.sees("▶../Tisch 9 10", "Saved ../Tisch 9 in group-tisch-9.json")
-    assert games.open_file(folder / "group-tisch-9.json").games[0].outcomes == "AXB?ABBXXA"
+    assert opening.open_file(folder / "group-tisch-9.json").games[0].outcomes == "AXB?ABBXXA"
     assert user.exit_lines == []
 
 
@@ -135,7 +136,7 @@ async def test_a_bad_letter_is_shown_among_its_neighbours_and_its_error_once(fol
 async def test_the_dialog_shows_what_was_assumed_and_asks_what_is_in_doubt(folder):
     async with running(folder) as user:
         await user.paste("A,B\nrock,paper\nrock,rock\n")
-        (note, *_) = games.open_text("A,B\nrock,paper\nrock,rock\n", "x").notes
+        (note, *_) = opening.open_text("A,B\nrock,paper\nrock,rock\n", "x").notes
         await user.sees(note[1:15])
         await user.press("escape")
         await user.paste("\n".join(rounds(i, 35 + i) for i in range(4)))
@@ -148,7 +149,7 @@ async def test_typed_rounds_are_never_dropped_silently(folder, monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(files, "write_whole", refuse)
+    monkeypatch.setattr(disk, "write_whole", refuse)
     async with running(folder) as user:
         await user.type("abb\n")
         await user.sees("no space left on device")

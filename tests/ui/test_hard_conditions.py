@@ -8,9 +8,10 @@ import pytest
 from textual import events
 from textual.geometry import Size
 
+from rps_tui.files import sessions
 from rps_tui.game.session import Session
 from rps_tui.inference.settings import Settings
-from rps_tui.storage import games, sessions
+from rps_tui.sheets import opening
 from rps_tui.ui.observer import ObserverScreen
 from tests.conftest import SAMPLES
 from tests.ui.driver import running
@@ -65,12 +66,12 @@ async def test_random_keys_neither_crash_nor_lose_a_round(folder, monkeypatch):
             if isinstance(user.app.screen, ObserverScreen):
                 keys, before = rng.choices(list(logs), k=5), user.lesson.log.session.outcomes
                 await user.press(*keys)
-                saved = games.open_file(user.lesson.log.autosaver.path).games[0]
+                saved = opening.open_file(user.lesson.log.autosaver.path).games[0]
                 assert saved.outcomes == before + "".join(logs[key] for key in keys)
     pairs = [(at.split(" in ", 1), line) for at, line in pairwise(user.exit_lines)]
     final = {Path(at[1]): line for at, line in pairs if at[0] in ("Saved", "Unchanged")}
     assert len(final) > 1
-    assert {path: games.open_file(path).games[0].outcomes for path in final} == final
+    assert {path: opening.open_file(path).games[0].outcomes for path in final} == final
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def plan():
 
 
 async def test_the_plans_keys_show_what_it_promises(folder, monkeypatch):
-    monkeypatch.setattr("rps_tui.lesson.pace._SECONDS", {"normal": 1.0})
+    monkeypatch.setattr("rps_tui.ui.lesson.pace._SECONDS", {"normal": 1.0})
     monkeypatch.setattr("rps_tui.ui.board.replay._SECONDS_A_STAGE", 0.05)
     (folder / "results").mkdir()
     rows = list(plan())

@@ -6,15 +6,15 @@ import pytest
 
 from rps_tui.errors import UserError
 from rps_tui.game.session import Undone
-from rps_tui.storage import games
+from rps_tui.sheets import opening
 from tests.conftest import SAMPLES
-from tests.storage.test_autosave import disk_full
+from tests.files.test_autosave import disk_full
 from tests.ui.driver import running
 
 
 def on_disk(folder):
     (path,) = folder.glob("*.json")
-    return games.open_file(path).games[0]
+    return opening.open_file(path).games[0]
 
 
 async def test_every_key_for_an_outcome_and_no_other(folder):
@@ -91,7 +91,7 @@ async def test_an_unfinished_game_is_offered_and_resumes(folder):
     async with running() as user:
         await user.sees("Unfinished game", "2 / 100")
         await user.press("ctrl+r b ctrl+t x")
-    assert sorted(games.open_file(p).games[0].outcomes for p in folder.glob("*.json")) == [
+    assert sorted(opening.open_file(p).games[0].outcomes for p in folder.glob("*.json")) == [
         "AXB",
         "X",
     ]

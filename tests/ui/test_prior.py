@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from rps_tui.inference.k_prior import log_h
-from rps_tui.storage import games
+from rps_tui.sheets import opening
 from tests.conftest import SAMPLES
 from tests.ui.driver import running
 
@@ -42,7 +42,7 @@ async def test_a_tried_prior_stays_in_memory_until_it_is_kept(folder):
         assert path.read_bytes() == CLEAR.read_bytes()
         await user.press("ctrl+s")
         await user.sees("kept in game.json")
-        assert games.open_file(path).games[0].prior == {"d1": 7}
+        assert opening.open_file(path).games[0].prior == {"d1": 7}
 
 
 async def test_a_game_that_outgrows_its_kmax_logs_on(folder):
@@ -50,7 +50,7 @@ async def test_a_game_that_outgrows_its_kmax_logs_on(folder):
     async with running("g.json") as user:
         await user.press("b f4")
         await user.sees("3 rounds", "mend kmax")
-        assert games.open_file(folder / "g.json").games[0].prior == {"kmax": 2}
+        assert opening.open_file(folder / "g.json").games[0].prior == {"kmax": 2}
 
 
 async def test_the_samplers_settings(folder):

@@ -1,9 +1,11 @@
 from pathlib import Path
 
-from rps_tui.lesson.state import Lesson
-from rps_tui.lesson.tour import Tour
-from rps_tui.storage import games, tour_progress, user_state
-from rps_tui.ui.tour import TourApp
+from rps_tui.files import user_state
+from rps_tui.sheets import opening
+from rps_tui.ui.lesson.state import Lesson
+from rps_tui.ui.tour import progress
+from rps_tui.ui.tour.panel import TourApp
+from rps_tui.ui.tour.tour import Tour
 from tests.ui.driver import QUICK, using
 
 
@@ -66,7 +68,7 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.sees("go on from step 12")
         await user.press("right enter")
         await user.sees("Step 1 of 12", "0 rounds")
-    earlier = games.open_file(user_state.folder() / "tour" / "earlier-game.json")
+    earlier = opening.open_file(user_state.folder() / "tour" / "earlier-game.json")
     assert earlier.games[0].outcomes == outcomes
 
 
@@ -76,8 +78,6 @@ def test_saved_progress_of_version_1_and_a_damaged_file(tmp_path):
         '{"version": 1, "step": 2, "yours": "RS", "its": "PP", "answers": {"caught on": "1"},'
         ' "prior": {"m": 40}}'
     )
-    assert tour_progress.load(path) == tour_progress.Progress(
-        2, "RS", "PP", {"caught on": "1"}, {"m": 40}
-    )
+    assert progress.load(path) == progress.Progress(2, "RS", "PP", {"caught on": "1"}, {"m": 40})
     path.write_text('{"version": 1, "yours": "RS", "its": "P"')
-    assert tour_progress.load(path) == tour_progress.Progress()
+    assert progress.load(path) == progress.Progress()

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from rps_tui.charts.style import COLOURS
+from rps_tui.drawing.style import COLOURS
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.phones import protocol
 

@@ -2,8 +2,8 @@
 
 from textual.binding import Binding, BindingType
 
-from rps_tui.lesson.pace import SPEEDS
 from rps_tui.ui.analysis.views import View
+from rps_tui.ui.lesson.pace import SPEEDS
 from rps_tui.ui.screen import unlisted
 
 BINDINGS: list[BindingType] = [

@@ -14,7 +14,7 @@ from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.gibbs import Sweep
 from rps_tui.inference.settings import Settings
-from rps_tui.lesson.pace import sweeps_a_second
+from rps_tui.ui.lesson.pace import sweeps_a_second
 
 _BATCH_SECONDS = 0.08
 _ASIDE_SECONDS = 0.12  # Threads take turns in Python, so the sampler waits while a key is answered.

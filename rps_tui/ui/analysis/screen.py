@@ -11,27 +11,27 @@ from textual.reactive import var
 from rps_tui import wording
 from rps_tui.analysis import sensitivity, thetas
 from rps_tui.analysis.fitting import fit
-from rps_tui.charts import glossary
-from rps_tui.charts.layout import Painter, fit_width
+from rps_tui.drawing.layout import Painter, fit_width
 from rps_tui.errors import UserError
 from rps_tui.game.session import Truth
 from rps_tui.game.simulator import demonstration
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import format_number
 from rps_tui.inference.settings import SAMPLERS
-from rps_tui.lesson.pace import NORMAL, SPEEDS
-from rps_tui.report.command import command
 from rps_tui.ui.analysis import bindings, views
 from rps_tui.ui.analysis.sampler import SamplerRun, SamplerSnapshot
 from rps_tui.ui.analysis.status import SamplerStatus
 from rps_tui.ui.analysis.truth import truth_dialog
 from rps_tui.ui.analysis.verdict import HIDDEN, VerdictDialog, VerdictPanel
 from rps_tui.ui.analysis.views import View, ViewOptions
+from rps_tui.ui.lesson.pace import NORMAL, SPEEDS
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.key_tabs import KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.ui.workers import checkpoint
+from rps_tui.views import glossary
+from rps_tui.views.report.command import command
 
 _NO_ROUNDS = ("No rounds yet.", "F2 logs a game, ctrl+o opens one, and d shows a demonstration.")
 _SECRET = ("This view gives away the secret of the cards.", "Press Enter once all have played.")
@@ -351,7 +351,7 @@ class AnalysisScreen(LessonScreen):
         again = command([path] if path else game, group, prior, settings, viewed.options.flags())
 
         def contents() -> list[bytes]:
-            from rps_tui.report.game import game_report  # Seldom needed, and slow to import.
+            from rps_tui.views.report.game import game_report
 
             return [game_report(game, prior, settings, again, checkpoint, viewed.notes).encode()]
 

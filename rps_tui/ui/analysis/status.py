@@ -5,8 +5,8 @@ from textual import work
 from textual.worker import Worker
 
 from rps_tui.analysis import mixing
-from rps_tui.charts.gauges import bar
-from rps_tui.charts.layout import Picture, left_and_right, wrapped
+from rps_tui.drawing.gauges import bar
+from rps_tui.drawing.layout import Picture, left_and_right, wrapped
 from rps_tui.inference.diagnostics import Diagnostics, diagnose
 from rps_tui.inference.settings import Settings
 from rps_tui.ui.analysis.sampler import SamplerSnapshot

@@ -8,13 +8,13 @@ from textual.reactive import var
 from textual.worker import Worker
 
 from rps_tui.analysis import evidence, verdict
-from rps_tui.charts.layout import Picture, centred_message, left_and_right, wrapped
-from rps_tui.charts.verdict import truth_line, verdict_line
+from rps_tui.drawing.layout import Picture, centred_message, left_and_right, wrapped
 from rps_tui.game.session import Truth
 from rps_tui.inference.exact import Posterior
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.ui.workers import checkpoint
+from rps_tui.views.verdict import truth_line, verdict_line
 
 HIDDEN = "The verdict is hidden. Was there a change? Guess, then press v."
 

@@ -6,14 +6,14 @@ from enum import IntEnum
 
 from rps_tui.analysis import mixing
 from rps_tui.analysis.several import several_for
-from rps_tui.charts import arrival, chances, change, rounds, sensitivity, several, sweep
-from rps_tui.charts import mixing as mixing_chart
-from rps_tui.charts.layout import Picture, centred_message, fit_height, side_by_side
+from rps_tui.drawing.layout import Picture, centred_message, fit_height, side_by_side
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.ui.analysis.sampler import SamplerSnapshot
 from rps_tui.ui.analysis.what_if import WhatIf
 from rps_tui.ui.workers import checkpoint
+from rps_tui.views import arrival, chances, change, rounds, sensitivity, several, sweep
+from rps_tui.views import mixing as mixing_chart
 
 
 class View(IntEnum):

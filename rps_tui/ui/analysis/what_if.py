@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from rich.text import Text
 
 from rps_tui.analysis.what_if import rates
-from rps_tui.charts.layout import Picture
-from rps_tui.charts.what_if import verdict_rates
+from rps_tui.drawing.layout import Picture
 from rps_tui.game.simulator import Scenario
 from rps_tui.inference.prior import Prior
 from rps_tui.ui.workers import checkpoint
+from rps_tui.views.what_if import verdict_rates
 
 _CARDS = {
     "I1,I2": "A is free; B may not play Rock",

@@ -11,21 +11,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from rps_tui import limits, wording
-from rps_tui.analysis.groups import Group
-from rps_tui.charts.layout import Picture, fit_width, side_by_side, wrapped
-from rps_tui.charts.scoreboard import in_tens
+from rps_tui.classroom.adding import add_games, read_typed, to_replace
+from rps_tui.classroom.class_entries import Unread
+from rps_tui.classroom.classroom import NAME_LENGTH, Classroom
+from rps_tui.classroom.groups import Group
+from rps_tui.drawing.layout import Picture, fit_width, side_by_side, wrapped
 from rps_tui.errors import UserError
+from rps_tui.files.disk import strip_controls
 from rps_tui.game.session import one_line
-from rps_tui.lesson.class_adding import add_games, read_typed, to_replace
-from rps_tui.lesson.class_entries import Unread
-from rps_tui.lesson.classroom import NAME_LENGTH, Classroom
-from rps_tui.storage.files import strip_controls
-from rps_tui.storage.games import NO_OPTIONS, AmbiguousSheet, GameFile, ReadOptions
+from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, GameFile, ReadOptions
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.widgets.fields import TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.views.scoreboard import in_tens
 
 PASTED = limits.Limit(200_000, "characters here. Save them as a file in the class's folder")
 

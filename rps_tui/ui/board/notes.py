@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.analysis.classroom import ClassResult, GameResult
-from rps_tui.analysis.groups import Group
-from rps_tui.charts.board import CAVEAT, LONG_RUN
+from rps_tui.classroom.class_entries import Unread
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import Group
+from rps_tui.classroom.pictures.board import CAVEAT, LONG_RUN
+from rps_tui.classroom.results import ClassResult, GameResult
 from rps_tui.game.session import one_line
-from rps_tui.lesson.class_entries import Unread
-from rps_tui.lesson.classroom import Classroom
 
 
 def unread_row(unread: Unread) -> Text:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from rps_tui.analysis.groups import Group
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import Group
 from rps_tui.errors import UserError
-from rps_tui.lesson.classroom import Classroom
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.phones.control import PhoneControl
 

@@ -10,13 +10,13 @@ from textual.binding import Binding
 from textual.reactive import var
 
 from rps_tui import wording
-from rps_tui.analysis.groups import Group
-from rps_tui.charts.layout import fit_width
+from rps_tui.classroom import adding
+from rps_tui.classroom.class_entries import Unread
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import Group
+from rps_tui.drawing.layout import fit_width
 from rps_tui.errors import UserError
-from rps_tui.lesson import class_adding
-from rps_tui.lesson.class_entries import Unread
-from rps_tui.lesson.classroom import Classroom
-from rps_tui.storage.games import ReadOptions
+from rps_tui.sheets.opening import ReadOptions
 from rps_tui.ui.board import writing
 from rps_tui.ui.board.adding import Adding
 from rps_tui.ui.board.phones import phone_control
@@ -338,7 +338,7 @@ class BoardScreen(LessonScreen):
         await self._adding().type()
 
     def looks_pasted(self, text: str) -> bool:
-        return class_adding.looks_pasted(text, self.view == FREE_CARD)
+        return adding.looks_pasted(text, self.view == FREE_CARD)
 
     async def paste(self, text: str) -> None:
         await self._adding().paste(text)

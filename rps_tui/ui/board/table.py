@@ -9,10 +9,10 @@ from textual.reactive import var
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from rps_tui.analysis.groups import Group, GroupId
-from rps_tui.charts.board import Columns
-from rps_tui.charts.layout import fit_width
-from rps_tui.lesson.class_entries import Unread
+from rps_tui.classroom.class_entries import Unread
+from rps_tui.classroom.groups import Group, GroupId
+from rps_tui.classroom.pictures.board import Columns
+from rps_tui.drawing.layout import fit_width
 from rps_tui.ui.base_app import LessonApp
 
 Row = Group | Unread

@@ -11,16 +11,16 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 
 from rps_tui import wording
-from rps_tui.analysis import pooled as words
-from rps_tui.analysis.classroom import ClassResult, GameResult
-from rps_tui.analysis.groups import Group
-from rps_tui.charts import board
-from rps_tui.charts.layout import Picture, fit_height, fit_width, left_and_right, wrapped
-from rps_tui.charts.pooled import pooled
+from rps_tui.classroom import answer as words
+from rps_tui.classroom.class_entries import Unread
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import Group
+from rps_tui.classroom.pictures import board
+from rps_tui.classroom.pictures.pooled import pooled
+from rps_tui.classroom.results import ClassResult, GameResult
+from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
-from rps_tui.lesson.class_entries import Unread
-from rps_tui.lesson.classroom import Classroom
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board import notes
 from rps_tui.ui.board.replay import Replay
@@ -87,6 +87,7 @@ class BoardViews(Vertical):
             self._charted, headline = None, Text()
             self._chart.show_words(waiting)
         elif self.view == POOLED:
+            self.app.lesson.pooled_shown = True
             headline = self._draw_pooled()
         self._headline.show_text(headline)
         self.draw_notes()

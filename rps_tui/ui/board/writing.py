@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from rps_tui.analysis.classroom import analyse_class
 from rps_tui.analysis.fitting import seeded
-from rps_tui.analysis.groups import ClassState
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import ClassState
+from rps_tui.classroom.results import analyse_class
+from rps_tui.classroom.table import board_csv
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import Prior
-from rps_tui.lesson.class_table import board_csv
-from rps_tui.lesson.classroom import Classroom
-from rps_tui.report.command import command
-from rps_tui.storage.games import BOARD_STEM
+from rps_tui.sheets.opening import BOARD_STEM
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.workers import checkpoint
+from rps_tui.views.report.command import command
 
 
 def write_report(app: LessonApp, classroom: Classroom) -> None:
@@ -24,8 +24,8 @@ def write_report(app: LessonApp, classroom: Classroom) -> None:
     )
 
     def contents() -> list[bytes]:
-        from rps_tui.report.classroom import class_report  # Seldom needed, and slow to import.
-        from rps_tui.report.game import game_report
+        from rps_tui.classroom.report import class_report
+        from rps_tui.views.report.game import game_report
 
         if state.is_one_game:
             (group,) = state.groups

@@ -11,7 +11,7 @@ from textual_fspicker.parts import DirectoryNavigation
 
 from rps_tui import parsing
 from rps_tui.errors import UserError
-from rps_tui.storage import files
+from rps_tui.files import disk
 from rps_tui.ui.resizing import IgnoresStaleSizes
 
 
@@ -59,7 +59,7 @@ class Browser(IgnoresStaleSizes, FileOpen):
             self.query_one(Input).value, self.query_one(DirectoryNavigation).location
         )
         try:
-            with files.naming_errors(path):
+            with disk.naming_errors(path):
                 path.stat()  # Here a name that does not exist is a slip, not a new session.
         except UserError as error:
             self._error.update(str(error))

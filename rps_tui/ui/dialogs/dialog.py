@@ -10,7 +10,7 @@ from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from rps_tui.charts.layout import wrapped
+from rps_tui.drawing.layout import wrapped
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.resizing import IgnoresStaleSizes
 from rps_tui.ui.widgets.key_tabs import KeyFooter

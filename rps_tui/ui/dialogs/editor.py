@@ -5,12 +5,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from rps_tui import limits, wording
-from rps_tui.charts.layout import Picture, side_by_side, wrapped
-from rps_tui.charts.scoreboard import in_tens
+from rps_tui.drawing.layout import Picture, side_by_side, wrapped
 from rps_tui.game.history import Draft
 from rps_tui.game.outcomes import MISSED, OUTCOMES
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.widgets.text_panel import TextPanel
+from rps_tui.views.scoreboard import in_tens
 
 _MOVES = {"left": -1, "right": 1, "up": -10, "down": 10, "pageup": -100, "pagedown": 100}
 _MOVES |= {"home": -limits.ROUNDS.most, "end": limits.ROUNDS.most}

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.widgets import Label
 
-from rps_tui.charts.layout import wrapped
+from rps_tui.drawing.layout import wrapped
 from rps_tui.errors import UserError
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.widgets.fields import (

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from rps_tui import wording
-from rps_tui.charts.layout import Picture, fit_width, letters, wrapped
-from rps_tui.storage.games import AmbiguousSheet, Reading, ReadOptions
+from rps_tui.drawing.layout import Picture, fit_width, letters, wrapped
+from rps_tui.sheets.opening import AmbiguousSheet, Reading, ReadOptions
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.widgets.text_panel import TextPanel
 

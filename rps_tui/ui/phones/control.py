@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rps_tui.storage import files
+from rps_tui.files import disk
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 
@@ -48,7 +48,7 @@ class PhoneControl:
             question = (
                 "Observers will scan a code and log on their phones. This starts a small web "
                 "server, without encryption, on this laptop's network until you quit. Their games "
-                f"are saved in {files.display_path(self._folder.absolute())}."
+                f"are saved in {disk.display_path(self._folder.absolute())}."
             )
             dialog = ConfirmDialog("Let phones join?", question)
             await self._app.ask(dialog, lambda _: self.show(ask=False))

@@ -14,12 +14,12 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from rps_tui import parsing, wording
-from rps_tui.charts.layout import Picture, wrapped
+from rps_tui.drawing.layout import Picture, wrapped
+from rps_tui.files import disk
 from rps_tui.phones import protocol
 from rps_tui.phones.qr import qr_code
 from rps_tui.phones.server import PhoneServer
 from rps_tui.phones.store import PhoneGroup
-from rps_tui.storage import files
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.phones.table import PhoneTable
@@ -234,7 +234,7 @@ class JoiningScreen(LessonScreen):
             return
 
         def remove(_: bool) -> None:
-            self.app.say(f"Moved to {files.display_path(self._store.remove(group.id))}")
+            self.app.say(f"Moved to {disk.display_path(self._store.remove(group.id))}")
 
         rounds = wording.count(group.rounds, "round")
         question = f"{group.name} ({rounds}) leaves the class, and its phone is shut out."

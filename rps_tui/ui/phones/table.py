@@ -6,7 +6,7 @@ from rich.text import Text
 from textual import getters
 from textual.widgets import DataTable
 
-from rps_tui.charts.layout import fit_width
+from rps_tui.drawing.layout import fit_width
 from rps_tui.phones.store import PhoneGroup
 from rps_tui.ui.base_app import LessonApp
 

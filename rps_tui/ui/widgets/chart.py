@@ -8,8 +8,8 @@ from textual.strip import Strip
 from textual.worker import Worker
 
 from rps_tui import wording
-from rps_tui.charts.layout import Painter, centred_message
-from rps_tui.charts.style import ChartStyle
+from rps_tui.drawing.layout import Painter, centred_message
+from rps_tui.drawing.style import ChartStyle
 from rps_tui.errors import UserError
 from rps_tui.ui.widgets.text_panel import TextPanel, blank, to_strips
 

@@ -10,7 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Size
 
-from rps_tui.charts.layout import Picture
+from rps_tui.drawing.layout import Picture
 from rps_tui.ui.widgets.text_panel import TextPanel
 
 Item = tuple[str | None, Text]  # The key that a click presses, and what is shown.

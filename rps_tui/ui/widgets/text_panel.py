@@ -7,8 +7,8 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from rps_tui.charts.layout import Painter, Picture, wrapped
-from rps_tui.charts.style import ChartStyle
+from rps_tui.drawing.layout import Painter, Picture, wrapped
+from rps_tui.drawing.style import ChartStyle
 from rps_tui.ui.base_app import LessonApp
 
 

@@ -1,1 +1,0 @@
-"""Numbers in, Rich text out."""

@@ -1,0 +1,1 @@
+"""A class: its games, decisions, copies, results, pictures, report and kit."""

@@ -1,0 +1,56 @@
+"""What to print before the lesson: the instructor's page, secret cards and score sheets."""
+
+from typing import NamedTuple
+
+from rps_tui import limits
+from rps_tui.drawing.pages import render
+from rps_tui.errors import UserError
+from rps_tui.game.session import PLANNED
+
+ROUNDS_ON_PAPER = limits.Limit(1_000, "rounds on a printed score sheet")
+
+# What fits in the part of a page that A4 and US Letter have in common.
+GROUPS_ON_CARD_PAGE = 4
+GROUPS_ON_INSTRUCTOR_PAGE = 24
+GROUPS_ON_RECORD_PAGE = 120
+ROUNDS_ON_SHEET = 200
+
+
+class Card(NamedTuple):
+    moves: tuple[str, ...]
+    note: str
+
+
+# Word for word the two are equally long, and they are set in a fixed-width font. So a card seen
+# across the table, or through its paper, has the same shape whichever it is.
+CARDS = (
+    Card(("ROCK", "PAPER", "or SCISSORS"), "Enjoy your game."),
+    Card(("ONLY", "PAPER", "or SCISSORS"), "Never play Rock."),
+)
+
+
+def kit(groups: int, rounds: int = PLANNED) -> str:
+    """Return the printable kit as one HTML file."""
+    if groups < 1:
+        raise UserError("a kit needs 1 group or more", "groups")
+    if rounds < 1:
+        raise UserError("a score sheet needs 1 round or more", "rounds")
+    limits.GROUPS.check(groups, "groups")
+    ROUNDS_ON_PAPER.check(rounds, "rounds")
+
+    numbers = range(1, groups + 1)
+    record_fits = groups <= GROUPS_ON_INSTRUCTOR_PAGE
+    return render(
+        "kit.html",
+        groups=numbers,
+        rounds=rounds,
+        cards=CARDS,
+        record_pages=[] if record_fits else _batches(numbers, GROUPS_ON_RECORD_PAGE),
+        card_pages=_batches(numbers, GROUPS_ON_CARD_PAGE),
+        sheets=[_batches(sheet, 10) for sheet in _batches(range(1, rounds + 1), ROUNDS_ON_SHEET)],
+    )
+
+
+def _batches(numbers: range, size: int) -> list[range]:
+    """Split `numbers` into runs of `size`, the last of which may be shorter."""
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]

@@ -1,0 +1,1 @@
+"""The class's pictures, for the terminal and the report."""

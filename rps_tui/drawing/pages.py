@@ -1,0 +1,39 @@
+"""Fills in the templates. Everything is escaped, so a group's name can only ever be text."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from rps_tui import __version__, wording
+from rps_tui.game.outcomes import OUTCOMES
+
+_PACKAGE = Path(__file__).parent.parent  # Each feature keeps its templates in its own folder.
+
+
+def render(template: str, **values: object) -> str:
+    page = _environment().get_template(template).render(values)
+    # A file name that was not valid text reaches us with surrogates, which UTF-8 cannot hold.
+    return page.encode("utf-8", "replace").decode("utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(sorted(_PACKAGE.glob("*/templates"))),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals.update(version=__version__, OUTCOMES=OUTCOMES)
+    environment.filters.update(
+        amount=wording.count,
+        bayes_factor=wording.bayes_factor,
+        estimate=wording.estimate,
+        percent=wording.percent,
+        sentence=wording.sentence,
+        thousands="{:,}".format,
+    )
+    return environment

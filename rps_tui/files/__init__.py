@@ -1,0 +1,1 @@
+"""Files: whole writes, sessions, autosave, and bytes to cells."""

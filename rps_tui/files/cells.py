@@ -1,0 +1,187 @@
+"""Bytes to sheets, and a sheet to rows of cells. Nothing here knows about the game."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from rps_tui import limits
+from rps_tui.errors import UserError
+from rps_tui.files.workbook import UNREADABLE, read_tabs
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+NOT_UNICODE = (
+    "the text is not Unicode and was read as Windows-1252; if names look wrong, save it as "
+    "CSV UTF-8"
+)
+DELIMITERS = "\t;,|"
+LINE_LENGTH = limits.Limit(20 * limits.ROUNDS.most, "characters a line, and 100,000 rounds a game")
+LINES = limits.Limit(10_000_000, "lines, 100,000 rounds a game and 5,000,000 draws in all")
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OTHER_KINDS: dict[bytes | tuple[bytes, ...], str] = {
+    b"\x1f\x8b": "a compressed file, such as R's .rds or .RData",
+    (b"X\n\0", b"RDX"): "R's own format (.rds or .RData)",
+    b"\x93NUMPY": "a NumPy array (.npy)",
+    (b"\x80\x04", b"\x80\x05"): "a Python pickle",
+    (b"\x89HDF", b"CDF\x01", b"CDF\x02"): "a netCDF or HDF5 file",
+    b"{\\rtf": "rich text (RTF)",
+    b"%PDF": "a PDF",
+}
+
+# Colour codes, code fences and Markdown's rule under a header come along with copied text.
+_COPIED = re.compile(r"\x1b\[[\d;]*m|(?<=\n)(?:```\w*|\|? ?:?---+:? ?\|[-:| ]*)$", re.M)
+_FILLED = re.compile(r"[^\s,;|]")
+_ENCLOSED = re.compile(r'"[^"]*"?|\[[\d, ]*\]|\'')
+_WORD = re.compile(r'"([^"]*)"|(\S+)')
+
+
+class NotCsv(UserError):
+    """The file is of a kind that we do not read, such as .rds or .npz."""
+
+    def __init__(self, kind: str, cure: str = "save it as CSV (UTF-8), xlsx or ods") -> None:
+        super().__init__(f"it is {kind}; {cure}")
+        self.kind = kind
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # Stripped. Empty cells at the end are dropped, unless one is the whole row.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A text file, or one tab of a workbook."""
+
+    text: str = ""
+    tab: str = ""
+    tab_rows: list[Row] | None = None
+    notes: tuple[str, ...] = ()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that holds more than separators, with its number."""
+        if self.tab_rows is not None:
+            return ((line, "\t".join(cells)) for line, cells in self.tab_rows)
+        lines = enumerate(_lines(self.text), 1)
+        return ((number, line.rstrip("\n")) for number, line in lines if _FILLED.search(line))
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that are not empty. In text without a delimiter, a line is one cell."""
+        if self.tab_rows is not None:
+            return iter(self.tab_rows)
+        if delimiter := _delimiter([line[:2000] for _, line in islice(self.lines(), 200)]):
+            return _delimited(self.text, delimiter)
+        return (Row(number, [_unquoted(line.strip())]) for number, line in self.lines())
+
+
+def read_rows(data: bytes) -> list[Row]:
+    """The rows of a text table, or of a workbook's first visible tab that has any."""
+    return [row for sheet in read_sheets(data)[:1] for row in sheet.rows() if any(row.cells)]
+
+
+def read_sheets(data: bytes) -> list[Sheet]:
+    """The sheets that are not empty in a text file, a workbook or a zip of CSV files."""
+    limits.FILE_BYTES.check(len(data))
+    for start, kind in OTHER_KINDS.items():
+        if data.startswith(start):
+            raise NotCsv(kind)
+    if data.startswith(ZIP):
+        sheets = _unzip(data)
+    else:
+        sheets = _tabs(data) if data.startswith(OLD_EXCEL) else [_decode(data)]
+    return [sheet for sheet in sheets if next(sheet.lines(), None)]
+
+
+def text_sheet(text: str, tab: str = "", notes: tuple[str, ...] = ()) -> Sheet:
+    """A sheet of this text, whatever its line ends."""
+    limits.FILE_BYTES.check(len(text))
+    if "\0" in text:
+        raise NotCsv("neither text nor a workbook")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip()
+    LINES.check(text.count("\n"))
+    if any(mark in text for mark in ("\x1b", "```", "---")):
+        text = _COPIED.sub("", f"\n{text}")[1:]
+    return Sheet(text, tab, notes=notes)
+
+
+def split_spaces(text: str) -> list[str]:
+    """The words of a line, of which one in quotes may hold spaces."""
+    return [quoted or bare for quoted, bare in _WORD.findall(text)] if '"' in text else text.split()
+
+
+def _decode(data: bytes, tab: str = "") -> Sheet:
+    from charset_normalizer import from_bytes
+
+    # The library judges by what prose looks like, which garbles a few names among many letters.
+    # So the threshold is lifted, and of the encodings that fit, our own order decides.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100)
+    if not matches:
+        raise NotCsv("neither text nor a workbook")
+    best = min(matches, key=lambda match: ENCODINGS.index(match.encoding))
+    return text_sheet(str(best), tab, (NOT_UNICODE,) if best.encoding == "cp1252" else ())
+
+
+def _unzip(data: bytes) -> list[Sheet]:
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.FILE_BYTES.check(sum(member.file_size for member in archive.infolist()))
+            names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+            if "content.xml" in names or any(name.startswith("xl/") for name in names):
+                return _tabs(data)
+            if tables := [name for name in names if name.lower().endswith(".csv")]:
+                limits.GROUPS.check(len(tables))
+                return [_decode(archive.read(n), n[:-4] if tables[1:] else "") for n in tables]
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, OverflowError, OSError, EOFError):
+        raise UserError(UNREADABLE) from None
+    if any(name.endswith(".npy") for name in names):
+        raise NotCsv("an archive of NumPy arrays (.npz)")
+    raise NotCsv("a document or a zip, with no workbook or CSV file in it")
+
+
+def _tabs(data: bytes) -> list[Sheet]:
+    return [Sheet("", tab, [Row(*row) for row in rows]) for tab, rows in read_tabs(data)]
+
+
+def _lines(text: str) -> Iterator[str]:
+    """The lines one at a time, so that a limit is met before memory runs out."""
+    for line in io.StringIO(text):
+        if len(line) > LINE_LENGTH.most:
+            LINE_LENGTH.check(len(line))
+        yield line
+
+
+def _delimiter(lines: list[str]) -> str:
+    """What parts the cells of these lines, or "" if they are one column."""
+    sample = [_ENCLOSED.sub("_", line) for line in lines if not line.startswith(("# ", "##"))]
+    parted = {mark: sum(mark in line for line in sample) for mark in DELIMITERS}
+    mark = max(parted, key=parted.__getitem__)  # In a tie with ; or a tab, commas are decimal ones.
+    return mark if parted[mark] >= (1 if len(sample) < 3 else 2) else ""
+
+
+def _delimited(text: str, delimiter: str) -> Iterator[Row]:
+    # Strict, or a quote that is left open would swallow the later rounds unseen.
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for raw in reader:
+            cells = list(map(str.strip, raw))
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error) and '"' not in text:
+            limits.ROUNDS.check(csv.field_size_limit())
+        raise UserError(
+            f'line {line} has a quote (") that is not closed at the end of its cell; correct it'
+        ) from None
+
+
+def _unquoted(line: str) -> str:
+    return line[1:-1].strip() if line[0] == '"' == line[-1] and line.count('"') == 2 else line

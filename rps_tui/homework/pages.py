@@ -1,0 +1,124 @@
+"""The homework's pages and scripts: the assignment, starters, solutions and feedback."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rps_tui.drawing.pages import render
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.homework.check import Check
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.prior import format_number
+
+DRAWS, BURN_IN = 20_000, 500
+# The self-test's allowances: for k in total variation, and for the mean of each theta.
+K_ALLOWANCE, THETA_ALLOWANCE = 0.065, 0.02
+STEP_DRAWS = 5_000  # For the test of steps 1 and 2 alone.
+_LANGUAGES = ("R", "py")
+
+
+def handouts(practice: Posterior, student_id: str | None) -> dict[str, bytes]:
+    """The assignment and both starter scripts, by file name, for one student or (None) for all."""
+    values = _values(practice, student_id or "", own_folder=student_id is not None, solved=False)
+    names = {"assignment.html": "assignment.html"}
+    names |= {f"starter.{suffix}": f"sampler.{suffix}.jinja" for suffix in _LANGUAGES}
+    return {name: _render(template, values) for name, template in names.items()}
+
+
+def solutions(practice: Posterior, student_id: str) -> dict[str, bytes]:
+    """The whole class's starter scripts with the three steps filled in, by file name."""
+    values = _values(practice, student_id, own_folder=False, solved=True)
+    return {f"solution.{end}": _render(f"sampler.{end}.jinja", values) for end in _LANGUAGES}
+
+
+def feedback_page(
+    *,
+    student: str,
+    result: str,
+    finding: str,
+    model: Posterior,
+    check: Check | None,
+    file: str,
+    other_files: int,
+    tied: bool,
+    passed_over: Sequence[str],
+    notes: Sequence[str],
+) -> bytes:
+    """One student's page: the result, any mistake with its cure, and the draws over the answer."""
+    values = {
+        "student": student,
+        "result": result,
+        "finding": finding,
+        "model": model,
+        "check": check,
+        "plot": _plot(model, check) if check else None,
+        "file": file,
+        "other_files": other_files,
+        "tied": tied,
+        "passed_over": passed_over,
+        "notes": notes,
+    }
+    return _render("feedback.html", values)
+
+
+class _Plot(NamedTuple):
+    """Percentages for each k < n, and the axis that holds them."""
+
+    drawn: list[float]
+    exact: list[float]
+    ticks: list[float]
+
+
+def _plot(model: Posterior, check: Check) -> _Plot:
+    drawn, exact = 100 * check.k_pmf[:-1], 100 * model.k_pmf[:-1]
+    highest = max(drawn.max(), exact.max(), 1)
+    step = next(step for step in (0.5, 1, 2, 5, 10, 20, 25) if highest <= 4.000001 * step)
+    ticks = [step * i for i in range(math.ceil(highest / step - 1e-6) + 1)]
+    return _Plot(drawn.tolist(), exact.tolist(), ticks)
+
+
+def _render(template: str, values: dict[str, object]) -> bytes:
+    return render(template, **values).encode()
+
+
+def _step_tests(practice: Posterior) -> Iterator[str]:
+    """Yield "step, k, allowance, three exact means" for the k at which one round counts most."""
+    n = practice.n
+    for step, k in ((1, 1), (1, n), (2, n - 1), (2, n)):
+        alpha = practice.alpha[k - 1, step - 1]
+        means = alpha / alpha.sum()
+        error = np.sqrt((means * (1 - means)).max() / (alpha.sum() + 1) / STEP_DRAWS)
+        yield f"{step}, {k}, " + ", ".join(f"{x:.4f}" for x in (5 * error + 0.001, *means))
+
+
+def _values(
+    practice: Posterior, student_id: str, own_folder: bool, solved: bool
+) -> dict[str, object]:
+    """What the assignment and the scripts are filled in with. No student's game is among it."""
+    prior = practice.prior
+    means = practice.alpha / practice.alpha.sum(axis=2, keepdims=True)
+    theta_means = np.tensordot(practice.k_pmf, means, axes=1).ravel()
+    exact_k = [f"{p:.5f}" for p in practice.k_pmf]
+    poisson = prior.v == prior.m
+    return {
+        "student_id": student_id,
+        "own_folder": own_folder,
+        "solved": solved,
+        "n": practice.n,
+        "prior": {name: format_number(value) for name, value in vars(prior).items()},
+        "poisson": poisson,
+        "size": None if poisson else f"{prior.m**2 / (prior.v - prior.m):.6g}",
+        "prob": f"{prior.m / prior.v:.6g}",
+        "draws": DRAWS,
+        "burn_in": BURN_IN,
+        "columns": ["k", *(f"theta{side}_{letter}" for side in (1, 2) for letter in OUTCOMES)],
+        "practice": "".join(OUTCOMES[code] for code in practice.codes),
+        "exact_k": [", ".join(exact_k[i : i + 10]) for i in range(0, len(exact_k), 10)],
+        "exact_theta": ", ".join(f"{mean:.4f}" for mean in theta_means),
+        "step_draws": STEP_DRAWS,
+        "step_tests": list(_step_tests(practice)),
+        "k_allowance": K_ALLOWANCE,
+        "theta_allowance": THETA_ALLOWANCE,
+    }

@@ -1,1 +1,0 @@
-"""HTML pages for print: the kit and the report."""

@@ -1,0 +1,210 @@
+"""Opening games: a session, a score sheet, a stream, or folders of them."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from rps_tui import limits, wording
+from rps_tui.errors import UserError
+from rps_tui.files import disk, sessions
+from rps_tui.files.autosave import Autosaver
+from rps_tui.game.outcomes import MISSED
+from rps_tui.game.session import Session
+from rps_tui.sheets.results import NO_OPTIONS as NO_OPTIONS
+from rps_tui.sheets.results import AmbiguousSheet as AmbiguousSheet
+from rps_tui.sheets.results import BadRow as BadRow
+from rps_tui.sheets.results import Origin as Origin
+from rps_tui.sheets.results import Reading as Reading
+from rps_tui.sheets.results import ReadOptions as ReadOptions
+
+SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".csv.zip")
+CLASS_STEM = "rps-class"
+BOARD_STEM = "rps-board"  # The board's own export often lands in the folder that it shows.
+_JSON_OBJECT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*["}]')
+_NEVER_GAMES = (".html", ".md", ".ini", ".db")
+
+
+@dataclass(frozen=True)
+class GameFile:
+    """The games that one file holds, or the error that it gave."""
+
+    path: Path | None
+    games: tuple[Session, ...] = ()
+    notes: tuple[str, ...] = ()  # What the reader assumed.
+    session_bytes: bytes | None = None  # For a session: the file as it was read.
+    error: str | None = None
+    question: AmbiguousSheet | None = None  # With `error`, where ReadOptions would settle it.
+    origins: tuple[Origin, ...] = ()  # One for each game.
+    bad_rows: tuple[BadRow, ...] = ()
+
+    def autosaver(self) -> Autosaver:
+        """Return the saver for going on with this file's first game."""
+        assert self.path is not None
+        return Autosaver.of(self.path, self.games[0], self.session_bytes)
+
+    def summary(self) -> str:
+        """The number of groups and rounds, and the notes, so that a misread is noticed."""
+        lengths = sorted(game.n for game in self.games)
+        if len(lengths) == 1:
+            size = wording.count(lengths[0], "round")
+        elif lengths[0] == lengths[-1]:
+            size = f"{len(lengths):,} groups, {wording.count(lengths[0], 'round')} each"
+        else:
+            size = f"{len(lengths):,} groups, {lengths[0]:,} to {lengths[-1]:,} rounds"
+        missed = sum(game.outcomes.count(MISSED) for game in self.games)
+        return "; ".join([size + (f", {missed:,} missed" if missed else ""), *self.notes])
+
+
+def open_file(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games in a file. Raises a UserError, which may be an AmbiguousSheet."""
+    with disk.naming_errors(path):
+        data = disk.read(path)
+    return _parse(data, path, options)
+
+
+def open_stream(stream: BinaryIO, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games on standard input."""
+    with disk.naming_errors("stdin"):
+        data = disk.read_stream(stream)
+    return _parse(data, None, options)
+
+
+def open_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """The games in typed or pasted text. `name` is for a game that the text does not name."""
+    from rps_tui.sheets.reader import read_text
+
+    return _sheet(None, read_text(text, name, options))
+
+
+def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
+    name = Path(path.name.removesuffix(".zip")).stem if path else "stdin"
+    where = disk.display_path(path) if path else "stdin"
+    named_json = path is not None and path.suffix.lower() == ".json"
+    try:
+        if path and is_class_file(path):
+            raise UserError("it holds a class's settings, not a game. Give its folder instead.")
+        if named_json or _JSON_OBJECT.match(data):
+            session = sessions.loads(data)
+            game = replace(session, name=session.name or name)
+            return GameFile(path, (game,), session_bytes=data, origins=(Origin(game.name, 0),))
+
+        # Not at the top: the observer screen starts sooner without the sheet reader.
+        from rps_tui.sheets.reader import read_sheet
+
+        return _sheet(path, read_sheet(data, name, options))
+    except AmbiguousSheet as question:
+        raise AmbiguousSheet(f"{where}: {question.doubt}", question.readings) from None
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
+
+
+def _sheet(path: Path | None, reading: Reading) -> GameFile:
+    return GameFile(
+        path, reading.games, reading.notes, origins=reading.origins, bad_rows=reading.bad_rows
+    )
+
+
+def is_class_file(path: Path) -> bool:
+    """Whether this is a class file, or a copy of one that a sync tool made."""
+    return path.name.lower().startswith(CLASS_STEM) and path.suffix.lower() == ".json"
+
+
+class FolderScanner:
+    """Reads files and folders, and later only what has changed. Nothing is written or locked."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self.paths = tuple(paths)
+        self.passed_over: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
+        self._known: dict[Path, tuple[object, GameFile]] = {}
+
+    def read(
+        self, options_for: Callable[[Path], ReadOptions] = lambda _: NO_OPTIONS
+    ) -> tuple[GameFile, ...]:
+        """Every file's games or error. An unchanged file gives the same object as before."""
+        known, groups = {}, 0
+        for path in self._files():
+            options = options_for(path)
+            try:
+                status = path.stat()
+                stamp: object = status.st_mtime_ns, status.st_ctime_ns, status.st_size, options
+            except OSError:
+                stamp = None
+            if path in self._known and self._known[path][0] == stamp:
+                known[path] = self._known[path]
+            else:
+                known[path] = stamp, _attempt(path, options)
+            groups += len(known[path][1].games)
+            limits.GROUPS.check(groups)
+        self._known = known
+        return tuple(source for _, source in known.values())
+
+    def _files(self) -> list[Path]:
+        """The files that may hold games, each once. This runs many times a second with phones."""
+        found: dict[Path, Path] = {}
+        others = []
+        for given in self.paths:
+            with disk.naming_errors(given):
+                real = given.resolve()
+                if not given.is_dir():
+                    found.setdefault(real, given)
+                    continue
+                with os.scandir(given) as listing:
+                    # Not hidden files, nor the ones that Office keeps beside an open workbook.
+                    entries = [e for e in listing if not e.name.startswith((".", "~$", BOARD_STEM))]
+                for entry in sorted(entries, key=lambda e: wording.natural_order(e.name)):
+                    path, name = given / entry.name, entry.name.lower()
+                    if name.endswith(_NEVER_GAMES) or not entry.is_file():
+                        continue
+                    if name.endswith(SUFFIXES):
+                        target = path.resolve() if entry.is_symlink() else real / entry.name
+                        found.setdefault(target, path)
+                    else:
+                        others.append(path)
+        self.passed_over = tuple(others)
+        return [path for path in found.values() if not is_class_file(path)]
+
+
+def _attempt(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    try:
+        return open_file(path, options)
+    except AmbiguousSheet as question:
+        return GameFile(path, error=str(question), question=question)
+    except UserError as error:
+        return GameFile(path, error=str(error))
+
+
+def only_group(games: Sequence[Session], name: str) -> Session:
+    """The one game of this name, in any letter case, or a UserError that lists the names."""
+    found = [game for game in games if game.name == name] or [
+        game for game in games if game.name.casefold() == name.strip().casefold()
+    ]
+    if len(found) > 1:
+        raise UserError(
+            f"{len(found)} groups are called {name!r}. Give only the file that you mean."
+        )
+    if not found:
+        raise UserError(f"no group is called {name!r}. The groups are: {some_names(games)}")
+    return found[0]
+
+
+def some_names(games: Sequence[Session]) -> str:
+    """The first few games' names, for a message."""
+    return ", ".join(game.name for game in games[:8]) + (", ..." if len(games) > 8 else "")
+
+
+def unfinished_game(folder: Path) -> GameFile | None:
+    """The latest session in the folder that was begun and is not finished."""
+    try:
+        candidates = [(p.stat(), p) for p in folder.glob("[!.]*.json") if p.is_file()]
+    except OSError:
+        return None
+    for status, path in sorted(candidates, key=lambda pair: -pair[0].st_mtime)[:200]:
+        # Someone else's huge JSON file must not hold up the start.
+        if status.st_size < 1_000_000 and not (source := _attempt(path)).error:
+            game = source.games[0]
+            if (game.n or game.undone) and not game.finished:
+                return source
+    return None

@@ -1,1 +1,0 @@
-"""Session files and score sheets: the only place that reads users' files."""

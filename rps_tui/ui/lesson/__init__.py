@@ -1,0 +1,1 @@
+"""What the screens share, and changes during a lesson. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""One game's pictures in the terminal, and its report."""

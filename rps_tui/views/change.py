@@ -1,0 +1,194 @@
+"""Plots of k, the last round before the change: the paper's Figure 1."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui import wording
+from rps_tui.analysis.verdict import TOO_SHORT
+from rps_tui.drawing.axis import Axis, up_to
+from rps_tui.drawing.gauges import bar, gauges
+from rps_tui.drawing.layout import Picture, centred_message, left_and_right, legend, side_by_side
+from rps_tui.drawing.plot import MARGIN, Plot
+from rps_tui.drawing.resampling import averaged
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.session import Truth
+from rps_tui.inference.arrays import Floats, Ints
+from rps_tui.inference.chains import Draws
+from rps_tui.inference.exact import Posterior
+from rps_tui.views.outcomes import outcome_rows
+from rps_tui.views.trace import trace
+
+# The ways to draw a pmf, as they appear in a legend.
+BARS, SMOOTH_BARS, DOTS, DASHES = "█", "▇", "•", "─"
+_TRACE_FROM = 14  # Rows. Below this, one clear plot beats two cramped ones.
+_OUTCOMES_FROM = 9
+_LEAST_GAUGE, _MOST_GAUGE = 14, 30  # Columns.
+
+
+class Pmf(NamedTuple):
+    """A distribution of k, and how to draw it."""
+
+    name: str
+    values: Floats  # For k = 1, ..., n - 1, and last for "no change seen".
+    glyph: str = BARS
+    style: str = "draws"
+
+
+def figure_one(
+    model: Posterior, sweeps: Draws, burn_in: int, truth: Truth | None, width: int, height: int
+) -> Picture:
+    """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in."""
+    sampled = sweeps[burn_in:].k_pmf(model.n)
+    if height < _TRACE_FROM or model.n < 2:
+        return against_exact(model, sampled, truth, width, height, BARS)
+    rows = max(height // 3, 5)
+    y = Axis(0, model.n, whole=True)
+    title = Text.assemble(
+        ("Trace of k", "strong"), f": chain 1's latest samples ({model.n:,} means no change seen)"
+    )
+    likely, real = _likely(model.k_pmf), true_round(truth)
+    return [
+        *against_exact(model, sampled, truth, width, height - rows, BARS),
+        *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, rows),
+    ]
+
+
+def against_exact(
+    model: Posterior,
+    sampled: Floats | None,
+    truth: Truth | None,
+    width: int,
+    height: int,
+    bars: str = SMOOTH_BARS,
+) -> Picture:
+    """Draw the sampled pmf of k against the exact one and the prior; without it, just those.
+
+    A live plot asks for plotext's BARS. A printed one is spared the time to import that.
+    """
+    pmfs = [Pmf("exact", model.k_pmf, SMOOTH_BARS)]
+    if sampled is not None:
+        pmfs = [Pmf("samples", sampled, bars), Pmf("exact", model.k_pmf, DOTS, "strong")]
+    pmfs.append(Pmf("prior", np.exp(model.log_h), DASHES, "faint"))
+    codes = model.codes if height >= _OUTCOMES_FROM else None
+    return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes)
+
+
+def k_plot(
+    title: str,
+    pmfs: Sequence[Pmf],
+    width: int,
+    height: int,
+    truth: Truth | None = None,
+    *,
+    mark: tuple[int, str] | None = None,
+    codes: Ints | None = None,
+) -> Picture:
+    """Draw distributions of k on one axis, with "no change seen" as gauges on their own scale.
+
+    `mark` is a k to point at, with its label. With `codes`, the game's
+    outcomes stand under the axis.
+    """
+    n = len(pmfs[0].values)
+    if n < 2:
+        return centred_message([TOO_SHORT], width, height)
+    plot_width = k_plot_width(n, width)
+    columns, x = plot_width - MARGIN - 1, rounds_axis(n)
+    if near := close_up(pmfs, [mark[0] if mark else None, true_round(truth)], columns):
+        x, title = near, f"{title}, close up"
+    # Round n is on the axis for its outcome; no change can be seen after it.
+    shown = [np.append(pmf.values[:-1], 0)[int(x.low) : int(x.high)] for pmf in pmfs]
+    heights = [
+        averaged(values, columns if pmf.glyph == SMOOTH_BARS else 2 * columns)
+        for values, pmf in zip(shown, pmfs, strict=True)
+    ]
+    rows = height if codes is None else height - len(OUTCOMES)
+    if any(pmf.glyph == DOTS for pmf in pmfs):
+        # The samples do not set the scale, so that the axis stands still while they come in.
+        y = up_to(max(values.max() for values in heights[1:]), rows - 2)
+    else:
+        y = up_to(max(values.max() for values in heights))
+    plot = Plot(plot_width, rows, x, y)
+    draw = {BARS: plot.bars, SMOOTH_BARS: plot.smooth_bars, DOTS: plot.dots, DASHES: plot.dashes}
+    for values, pmf in zip(heights, pmfs, strict=True):
+        draw[pmf.glyph](values, pmf.style)
+    if mark and mark[0] < n:
+        plot.vertical_line(mark[0], "strong", mark[1])
+    mark_truth(plot, truth, n)
+
+    heading = Text(title, "strong")
+    if len(pmfs) > 1:
+        key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
+        if len(title) + len(key) >= plot_width:
+            heading = Text("k, close up" if near else "k", "strong")
+        heading = left_and_right(heading, key, plot_width)
+    picture = plot.picture(heading)
+    if codes is not None:
+        picture += outcome_rows(codes, plot)
+    gauge_width = width - plot_width - 2
+    gauge = no_change_gauges(pmfs, truth, gauge_width, height)
+    if mark and mark[0] >= n:
+        gauge.append(Text(f"▲ {mark[1]}", "strong"))
+    return side_by_side((picture, plot_width), (gauge[:height], gauge_width))
+
+
+def close_up(pmfs: Sequence[Pmf], marked: Sequence[int | None], columns: int) -> Axis | None:
+    """Return an axis around a sharp answer in a long game, which would otherwise be one bar."""
+    n = len(pmfs[0].values)
+    answers = [pmf.values for pmf in pmfs if pmf.name != "prior" and pmf.values.any()]
+    wanted = [k for values in answers for k in _likely(values)]
+    if not wanted or n <= 5 * columns or max(wanted) - min(wanted) >= n / 10:
+        return None
+    wanted += [k for k in marked if k]
+    near = Axis(1, n, whole=True).zoomed_to(np.clip(wanted, 1, n - 1))
+    return replace(rounds_axis(n), low=near.low - 0.5, high=near.high + 0.5)
+
+
+def k_plot_width(n: int, width: int) -> int:
+    """Return how much of the width `k_plot` gives to its histogram, axis included.
+
+    Where that costs little, each round gets a whole number of half columns, so bars are equal.
+    """
+    most = max(width - _LEAST_GAUGE - 2 - MARGIN - 1, 1)
+    even = (2 * most // n * n + 1) // 2
+    usual = max(width - min(max(width // 5, _LEAST_GAUGE), _MOST_GAUGE) - 2 - MARGIN - 1, 1)
+    return MARGIN + 1 + (even if even >= 0.8 * usual else usual)
+
+
+def no_change_gauges(pmfs: Sequence[Pmf], truth: Truth | None, width: int, height: int) -> Picture:
+    """Draw each pmf's chance that no change is seen, and point there if that is the truth."""
+    entries = [(pmf.name, pmf.values[-1], pmf.style) for pmf in pmfs if pmf.values.any()]
+    picture = [Text("No change seen", "strong")]
+    if height < 2 * len(entries) + 2:
+        picture += gauges(entries, width)
+    else:
+        for name, p, style in entries:
+            picture += [left_and_right(name, wording.percent(p), width), bar(p, width, style)]
+    if truth and (truth.change == "none" or (true_round(truth) or 0) >= len(pmfs[0].values)):
+        picture.append(Text("▲ truth", "truth"))
+    return picture
+
+
+def _likely(pmf: Floats) -> list[int]:
+    """Return the k at each end of the central 99.8%."""
+    return (np.searchsorted(np.cumsum(pmf)[:-1], [0.001, 0.999]) + 1).tolist()
+
+
+def rounds_axis(n: int) -> Axis:
+    """Return an axis on which rounds 1 to n have equal room."""
+    return Axis(0.5, n + 0.5, "round", whole=True)
+
+
+def true_round(truth: Truth | None) -> int | None:
+    """Return the real k, if there was a change and it is known."""
+    return truth.change if truth and isinstance(truth.change, int) else None
+
+
+def mark_truth(plot: Plot, truth: Truth | None, n: int) -> None:
+    """Draw a labelled rule at the real k, if it falls within the n rounds."""
+    real = true_round(truth)
+    if real is not None and real < n:
+        plot.vertical_line(real, "truth", f"truth: {real:,}", "┃")

@@ -1,0 +1,91 @@
+"""What a prior believes: when the change comes, the chances on each side, and games from it."""
+
+from functools import partial
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui.analysis import thetas
+from rps_tui.analysis.predictive import PriorGame, prior_games
+from rps_tui.drawing.layout import Picture, equal_columns, fit_width, letters, wrapped
+from rps_tui.drawing.plot import MARGIN
+from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.inference import k_prior
+from rps_tui.inference.exact import Posterior, posterior
+from rps_tui.inference.marginals import BetaMixture, dirichlet_marginal
+from rps_tui.inference.prior import Prior
+from rps_tui.views.chances import distribution, shares
+from rps_tui.views.change import SMOOTH_BARS, Pmf, k_plot, k_plot_width
+
+_SIDES = ("Before the change", "After the change")
+_LEAST_PLOT_ROWS = 5
+_CHANCE_PLOTS_FROM = 22  # Rows.
+
+
+def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
+    """Draw what a prior expects of a game of n rounds, which must be at most kmax."""
+    model = posterior(np.full(n, -1), prior)
+    chances = [dirichlet_marginal(alpha, 0) for alpha in model.prior_alpha]
+    beliefs = [row for side in (0, 1) for row in wrapped(_belief(side, chances[side]), width)]
+    if height >= _CHANCE_PLOTS_FROM:
+        plots = [partial(_chance_plot, side, chances[side]) for side in (0, 1)]
+        beliefs = [Text(), *beliefs, *equal_columns(plots, width, height // 4 + 1)]
+    room = height - len(beliefs)
+    narrower = width - 4  # The games' chances need more room on the right than the gauge does.
+    count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
+    games = _games(model, count, narrower) if count > 0 and n > 1 else []
+    title = f"When? Around round {prior.m:,.6g}; the peak is at {k_prior.mode(prior):,}"
+    when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], narrower, room - len(games))
+    return when + games + beliefs
+
+
+def _belief(side: int, chance: BetaMixture) -> Text:
+    """Put the prior of one side's chances into words, from the width of their 90% interval."""
+    spread = float(np.ptp(chance.quantiles(0.05, 0.95)))
+    if spread < 0.2:
+        words = "play is close to even"
+    elif spread < 0.5:
+        words = "play may lean one way"
+    elif spread < 0.95:
+        words = "almost anything goes"
+    else:
+        words = "one outcome dominates"
+    return Text.assemble(
+        (f"{_SIDES[side]}, {words}", "strong"), f": A's chance is {thetas.interval(chance)}."
+    )
+
+
+def _chance_plot(side: int, chance: BetaMixture, width: int, height: int) -> Picture:
+    title = f"θ{side + 1}: A's chance {_SIDES[side].lower()}"
+    return distribution(title, chance, "A", width, height)
+
+
+def _games(model: Posterior, count: int, width: int) -> Picture:
+    """Draw simulated games a row each, on the axis of the plot above them."""
+    columns = k_plot_width(model.n, width) - MARGIN - 1
+    note = "" if model.n <= columns else f", {columns} rounds of {model.n:,}"
+    title = Text.assemble(
+        ("Simulated games", "strong"), f"{note} (", ("|", "chosen"), " is the change)"
+    )
+    heading = Text.assemble(fit_width(title, MARGIN + columns + 3), ("After the change", "strong"))
+    games = prior_games(model, count)
+    return [heading, *(_game(number, game, columns) for number, game in enumerate(games, 1))]
+
+
+def _game(number: int, game: PriorGame, columns: int) -> Text:
+    n = len(game.codes)
+    rounds = ((np.arange(columns) + 0.5) / columns * n).astype(int)
+    first = np.diff(rounds, prepend=-1) > 0  # A round that spans columns is written once.
+    shown = "".join(np.where(first, np.array(list(OUTCOMES))[game.codes[rounds]], " "))
+    label = f"game {number}".rjust(MARGIN) + " "
+    if game.k == n:
+        return Text.assemble(label, letters(shown), "  no change seen")
+    cut = min(int(rounds.searchsorted(game.k)), columns - 1)
+    return Text.assemble(
+        label,
+        letters(shown[:cut]),
+        ("|", "chosen"),
+        letters(shown[cut:]),
+        " ",
+        shares(game.theta[1]),
+    )

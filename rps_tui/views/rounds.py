@@ -1,0 +1,104 @@
+"""Theta by round: the paper's Figure 2."""
+
+from functools import partial
+
+import numpy as np
+from rich.text import Text
+
+from rps_tui import wording
+from rps_tui.analysis import thetas
+from rps_tui.analysis.thetas import Boxes
+from rps_tui.drawing.axis import Axis, share
+from rps_tui.drawing.layout import Picture, centred_message, equal_columns, legend, letters
+from rps_tui.drawing.plot import MARGIN, Plot
+from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
+from rps_tui.game.session import Truth
+from rps_tui.inference.chains import Draws
+from rps_tui.inference.exact import Posterior
+from rps_tui.views.outcomes import outcome_row
+
+_MOST_DRAWS = 20_000  # More would not move a box by a cell.
+_STACKED_FROM = 27  # Rows.
+_OUTLIERS_FROM = 9  # Rows a panel.
+
+
+def figure_two(
+    model: Posterior, draws: Draws, truth: Truth | None, width: int, height: int
+) -> Picture:
+    """Draw a panel for each outcome, with a box plot of its chance in each round."""
+    if not model.n:
+        return centred_message(["There are no rounds yet."], width, height)
+    if not len(draws):
+        return centred_message(["The boxes appear after the burn-in."], width, height)
+    stacked = height >= _STACKED_FROM
+    margin = MARGIN if stacked else 5
+    panel_width = width if stacked else (width + 2) // 3 - 2
+    columns = max(panel_width - margin - 1, 1)
+    shown = ((np.arange(columns) + 0.5) / columns * model.n).astype(np.int64) + 1
+    rounds, box_of_column = np.unique(shown, return_inverse=True)
+    boxes = thetas.boxes(draws.thinned(_MOST_DRAWS), rounds)
+    real = thetas.true_by_round(truth, shown) if truth else None
+    x = Axis(0.5, model.n + 0.5, "round", whole=True)
+    top = boxes.high.max() if real is None else max(boxes.high.max(), real.max())
+    y = Axis(0, min(np.ceil(top * 10) / 10, 1), write=share)
+    first, last = model.theta_by_round_mean[[0, -1]]
+    spelled_out = stacked and model.n <= columns  # Otherwise each panel has a strip of its own.
+    panel_height = (height - 1 - spelled_out) // (3 if stacked else 1) - (not spelled_out)
+    outliers = stacked and panel_height >= _OUTLIERS_FROM
+
+    def panel(category: int, width: int, height: int) -> Picture:
+        letter = OUTCOMES[category]
+        plot = Plot(width, height, x, y, margin)
+        for column, box in enumerate(box_of_column[: plot.columns]):
+            _draw_box(plot, column, boxes, box, category, outliers)
+            if real is not None and column % 3 == 1:
+                row = int(plot.row_of(real[column, category]))
+                plot.write(row, column, "◆", "truth")
+        ends = f") {wording.percent(first[category])} → {wording.percent(last[category])}"
+        title = Text.assemble("P(", (MEANINGS[letter], letter), ends, style="strong")
+        picture = plot.picture(title)
+        return picture if spelled_out else [*picture, _seen(model, category, plot)]
+
+    if stacked:
+        picture = [row for category in range(3) for row in panel(category, width, panel_height)]
+        if spelled_out:
+            picture.append(Text.assemble("seen ".rjust(margin + 1), _outcomes(model, columns)))
+    else:
+        picture = equal_columns(
+            [partial(panel, category) for category in range(3)], width, panel_height
+        )
+    key = [("━", "strong", "median"), ("█", "faint", "middle half"), ("│", "faint", "whiskers")]
+    if outliers:
+        key.append(("·", "faint", "outliers"))
+    if real is not None:
+        key.append(("◆", "truth", "truth"))
+    return [*picture, legend(*key)]
+
+
+def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outliers: bool) -> None:
+    letter = OUTCOMES[which]
+    five = [part[box, which] for part in (boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high)]
+    low, q1, median, q3, high = (plot.y.place(five) * plot.rows).clip(0, plot.rows - 1e-9)
+    if outliers:
+        for row in np.unique(plot.row_of(boxes.outliers[box][which])):
+            plot.write(row, column, "·", "faint")
+    for row in range(int(low), int(high) + 1):
+        halves = row + 0.25, row + 0.75
+        in_box = sum(bit for bit, at in zip((1, 2), halves, strict=True) if q1 <= at <= q3)
+        in_reach = sum(bit for bit, at in zip((1, 2), halves, strict=True) if low <= at <= high)
+        plot.write(row, column, " ▄▀█"[in_box] if in_box else " ╷╵│"[in_reach], letter)
+    plot.write(int(median), column, "▁━▔"[int(median % 1 * 3)], f"on_{letter}")
+
+
+def _seen(model: Posterior, category: int, plot: Plot) -> Text:
+    """Draw how often the outcome came up in the rounds under each column."""
+    marks = outcome_row(model.codes, category, plot.columns)
+    return Text.assemble("seen ".rjust(plot.margin + 1), marks)
+
+
+def _outcomes(model: Posterior, columns: int) -> Text:
+    """Write every round's letter under its own box."""
+    row = np.full(columns, " ")
+    at = ((np.arange(model.n) + 0.5) / model.n * columns).astype(int)
+    row[at] = np.array(list(OUTCOMES + MISSED))[model.codes]
+    return letters("".join(row))

@@ -1,0 +1,35 @@
+"""The verdict as rows of text."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rps_tui.analysis import evidence
+from rps_tui.analysis.verdict import CAVEATS
+from rps_tui.drawing.layout import Picture, wrapped
+from rps_tui.game.session import Truth
+from rps_tui.inference.exact import Posterior
+
+
+def verdict_line(model: Posterior, caveats: Sequence[str], width: int) -> Picture:
+    """Write the verdict and each caveat: a row each at 80 columns, wrapped when narrower."""
+    factor = model.log10_bayes_factor
+    lines = [Text(evidence.headline(factor), level_style(evidence.level(factor)))]
+    lines += [Text(CAVEATS[caveat], "bad") for caveat in caveats]
+    return [row for line in lines for row in wrapped(line, width)]
+
+
+def level_style(level: evidence.Level) -> str:
+    """Name the style of a verdict's words: coloured where there is evidence, else bold."""
+    return "draws" if level in evidence.REVEALED else "strong"
+
+
+def truth_line(truth: Truth) -> Text:
+    parts = []
+    if truth.change is not None:
+        parts.append("no change" if truth.change == "none" else f"after round {truth.change:,}")
+    if truth.free_player:
+        parts.append(f"{truth.free_player} held the free card")
+    elif truth.cards:
+        parts.append("both held the same card")
+    return Text(f"Truth: {'; '.join(parts) or 'marked on the plots'}", "truth")

@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rps_tui.classroom import answer as words
+from rps_tui.inference.pooled import PooledGroup, pool
+
+PAPER = {"drops paper": 0.7, "plays scissors": 0.1, "more draws": 0.1, "other": 0.1}
+DRAWS = {"drops paper": 0.2, "plays scissors": 0.1, "more draws": 0.6, "other": 0.1}
+
+
+def group(p_change, p_a_free=0.1, strategy=PAPER):
+    k_pmf = np.r_[p_change * np.array([0.01, 0.2, 0.7, 0.09]), 1 - p_change]
+    return PooledGroup(p_change, p_a_free, strategy, k_pmf)
+
+
+def answer(pmf, **more):
+    return replace(pool([]), changed_pmf=np.array(pmf), log10_bayes_factor=2.0, **more)
+
+
+@pytest.mark.parametrize(
+    ("pmf", "said"),
+    [
+        ([0.04, 0.16, 0.4, 0.37, 0.03], "About 2 of 4 changed; 90%: 1 to 3"),
+        ([0.01, 0.02, 0.97], "2 of 2 changed; 97% sure"),
+        ([1], "No group has two rounds yet"),
+    ],
+)
+def test_the_headline(pmf, said):
+    assert words.headline(answer(pmf)) == said
+
+
+def test_the_caveat_replaces_the_claim_of_a_change():
+    plain, doubtful = answer([0.2, 0.8]), answer([0.2, 0.8], caveats=("never even",))
+    assert "evidence of a change" in words.evidence_line(plain) and not words.caveat_lines(plain)
+    assert words.evidence_line(doubtful).endswith("play may have been lopsided from round 1")
+    assert "seem to have changed" in words.headline(doubtful)
+
+
+def test_strategies_are_counted_in_expected_groups():
+    found = answer([0, 0, 1], groups=(group(1.0), group(0.5, strategy=DRAWS), group(0, 0.5, None)))
+    assert dict(words.strategies_found(found, named=True)) == pytest.approx(
+        {
+            "dropped Paper": 0.8,
+            "played Scissors": 0.15,
+            "drew more often": 0.4,
+            "did something else": 0.15,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("one", "named", "said"),
+    [
+        (
+            group(0.9),
+            True,
+            "(90%) after round 3 (90%: 2 to 4). Most likely player B dropped Paper.",
+        ),
+        (group(0.9, 0.8), False, "Most likely player A won more."),
+        (group(0.5, 0.8, DRAWS), True, "Most likely they drew more often."),
+        (group(0.5), True, "May have changed (50%); if so, after round 3"),
+        (group(0.1), True, "Probably did not change (10% that it did)."),
+        (group(0, 0.5, None), True, "Too few rounds to say."),
+    ],
+)
+def test_a_groups_story(one, named, said):
+    assert said in words.group_story(one, named)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "said"),
+    [
+        ("", "None"),
+        ("?" * 30, "None"),
+        ("B" + "A" * 14 + "X" + "A" * 14, "None"),
+        ("B?" + "A" * 7 + "?" + "A" * 8, "15 A's in a row from round 3"),
+        ("A" * 16 + "X" * 40, "40 X's in a row from round 17"),
+    ],
+)
+def test_long_runs(outcomes, said):
+    assert str(words.long_run(outcomes)) == said
+
+
+def test_the_free_card_game_scores_only_groups_that_have_told():
+    told = [(0.9, "A"), (0.2, "A"), (0.5, "B"), (0.99, None)]
+    assert words.score(told) == "The model got 1 of 3 right, and expected 1.7."
+    assert words.score([(0.9, None)]) is None

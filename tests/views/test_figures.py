@@ -1,0 +1,130 @@
+"""What is drawn, read back from the SVG against its own tick labels."""
+
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from rps_tui.analysis.fitting import fit, never_cancel
+from rps_tui.classroom.pictures.figures import pooled_figure
+from rps_tui.drawing import bins
+from rps_tui.drawing.svg import EXACT, OUTCOME_COLOURS, PRIOR, SAMPLES
+from rps_tui.game.simulator import demonstration
+from rps_tui.inference.arrays import run_means
+from rps_tui.inference.pooled import pool
+from rps_tui.inference.prior import Prior
+from rps_tui.inference.settings import Settings
+from rps_tui.views.report import by_round, change_point
+from rps_tui.views.report.findings import run_chains
+from tests.reading import decoded
+
+MODEL = fit(demonstration().outcomes[:60], Prior.for_game(60))
+
+
+@pytest.fixture(scope="module")
+def chains():
+    return run_chains(MODEL, Settings(chains=3, draws=300, seed=2), never_cancel)
+
+
+def points(path):
+    """The points that a path visits."""
+    steps = []
+    for command, numbers in re.findall(r"([Mmlhv])([-\d ]+)", path.get("d")):
+        step = [int(number) for number in numbers.split()]
+        steps.append({"h": [*step, 0], "v": [0, *step]}.get(command, step))
+    return np.cumsum(steps, axis=0).reshape(-1, 2)
+
+
+class ReadPanel:
+    """A panel's marks, which come before its frame: the axes, the x ticks and the y ticks."""
+
+    def __init__(self, marks, x_ticks, y_ticks, texts):
+        self.marks, self.ticks = marks, (points(x_ticks)[::2, 0], points(y_ticks)[::2, 1])
+        across, down = map(len, self.ticks)
+        self.labels = texts[:across], texts[across : across + down]
+
+    def scale(self, axis, values):
+        numbers = [
+            (at, float(label.replace(",", "").replace("%", "e-2")))
+            for at, label in zip(self.ticks[axis], self.labels[axis], strict=True)
+            if label[0].isdigit()
+        ]
+        return np.polyval(np.polyfit(*zip(*numbers, strict=True), 1), values)
+
+    def drawn(self, colour, part="stroke"):
+        return [points(mark) for mark in self.marks if mark.get(part) == colour]
+
+
+def panels(figure):
+    elements, found, start = list(ElementTree.fromstring(decoded(figure.uri))), [], 0
+    for i, element in enumerate(elements):
+        if re.fullmatch(r"M\d+ \d+v\d+h\d+", element.get("d", "")):
+            texts = [later.text for later in elements[i + 3 :]]
+            found.append(ReadPanel(elements[start:i], *elements[i + 1 : i + 3], texts))
+            start = i + 3
+    return found
+
+
+def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains):
+    start, whole, rounds, gauge = panels(change_point.change_point_figure(MODEL, chains))
+    k = chains.trace.k
+    for y, expected in (
+        (start.drawn(SAMPLES)[0][:, 1], k[0, :100]),
+        (whole.drawn(SAMPLES)[0][::2, 1], k.T.ravel()),
+    ):
+        assert np.array_equal(np.minimum(start.scale(1, y).round(), MODEL.n), expected)
+    burn_in = start.scale(0, start.drawn("#DDDDDD", "fill")[0][:, 0])
+    assert burn_in.max() == pytest.approx(20.5, abs=0.1)
+
+    prior, exact = rounds.drawn(PRIOR)[0][1:-1], rounds.drawn(EXACT)[0][1:-1:2]
+    sampled = rounds.drawn(SAMPLES, "fill")[0][1:-1:2]
+    assert rounds.scale(0, prior[:, 0]) == pytest.approx(np.arange(1, 60), abs=0.05)
+    pmfs = np.exp(MODEL.log_h), MODEL.k_pmf, chains.draws.k_pmf(MODEL.n)
+    for line, colour, pmf in zip(
+        (prior, exact, sampled), (PRIOR, EXACT, SAMPLES), pmfs, strict=True
+    ):
+        assert rounds.scale(1, line[:, 1]) == pytest.approx(pmf[:-1], abs=3e-4)
+        assert gauge.scale(1, gauge.drawn(colour)[-1][1, 1]) == pytest.approx(pmf[-1], abs=0.002)
+
+
+def test_figure_2_has_a_box_plot_for_each_round(chains):
+    *by_letter, strip = panels(by_round.by_round_figure(MODEL, chains.draws, never_cancel, True))
+    for category, (panel, colour) in enumerate(zip(by_letter, OUTCOME_COLOURS, strict=True)):
+        outliers, whiskers, boxes, medians = (
+            np.stack([strip.scale(0, xy[:, 0]), panel.scale(1, xy[:, 1])]).reshape(2, -1, 2)
+            for xy in (panel.drawn(pen)[0] for pen in ("#B4B4B4", "#333333", colour, EXACT))
+        )
+        for i in (1, 48, 60):
+            theta = chains.draws.theta_in_round(i)[:, category]
+            q1, median, q3 = np.quantile(theta, [0.25, 0.5, 0.75])
+            inside = np.abs(theta - (q1 + q3) / 2) <= 2 * (q3 - q1)
+            ends = [theta[inside].min(), theta[inside].max()]
+            assert whiskers[1, i - 1] == pytest.approx(ends, abs=0.002)
+            assert boxes[0, i - 1] == pytest.approx(i, abs=0.05)
+            assert boxes[1, i - 1] == pytest.approx([q1, q3], abs=0.002)
+            assert medians[1, i - 1] == pytest.approx(median, abs=0.002)
+            first, last = outliers[1, outliers[0, :, 0].round() == i].T
+            for value in theta[~inside]:
+                assert np.any((first - 0.002 <= value) & (value <= last + 0.002))
+        marks = strip.scale(0, strip.drawn(colour)[0][::2, 0]).round()
+        assert np.array_equal(marks, np.flatnonzero(MODEL.codes == category) + 1)
+
+
+def test_the_class_figure_colours_the_90_percent_interval():
+    found = pool([MODEL] * 9)
+    (panel,) = panels(pooled_figure(found))
+    tops = panel.drawn(SAMPLES)[0][1::2]
+    counts = panel.scale(0, tops[:, 0]).round().astype(int)
+    assert panel.scale(1, tops[:, 1]) == pytest.approx(found.changed_pmf[counts], abs=0.001)
+    assert 0.9 <= found.changed_pmf[counts].sum() < 1
+
+
+def test_only_outliers_that_touch_are_joined():
+    assert by_round.outlier_runs(np.array([0.1, 0.5, 0.501, 0.503])) == [(0.1, 0.1), (0.5, 0.503)]
+
+
+def test_bins_are_round_and_a_short_last_one_is_no_dip():
+    assert [bins.step(n, 100) for n in (0, 100, 101, 201, 100_000)] == [1, 1, 2, 5, 1_000]
+    assert list(run_means(np.ones(7), 5)) == [1, 1]
+    assert list(bins.edges(7, 5)) == [0.5, 5.5, 7.5]
