@@ -12,6 +12,8 @@ from rps_tui.game.outcomes import LETTERS, MISSED, OUTCOMES
 PLANNED = 100
 DEALS = ("I1,I2", "I2,I1", "I1,I1", "I2,I2")  # A's card, then B's; I1 is the free one.
 
+Change = int | Literal["none"]  # The last round of the old strategy, or that there was no change.
+
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _INVISIBLE = re.compile(
     r"(?P<needed>\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f)"  # Such as the flag of Wales.
@@ -28,7 +30,7 @@ class Truth:
     """What really happened. None stands for a part that nobody has told."""
 
     cards: str | None = None
-    change: int | Literal["none"] | None = None  # The last round of the old strategy.
+    change: Change | None = None
     theta1: tuple[float, ...] | None = None
     theta2: tuple[float, ...] | None = None
 
@@ -55,6 +57,8 @@ class Session:
     planned: int = PLANNED
     prior: Mapping[str, float] = field(default_factory=dict)  # Only what the user set.
     truth: Truth | None = None
+    prediction: Change | None = None  # What the group expected, before play.
+    guess: Change | None = None  # What the observer saw in the rounds, before any analysis.
     undone: tuple[Undone, ...] = ()
     from_sheet: str | None = None  # If it goes on from a score sheet: the outcomes there.
     phone: str | None = None  # If a phone logs it: an id that tells it from others. No secret.
