@@ -6,13 +6,12 @@ from itertools import pairwise
 
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.sheets import words
-from rps_tui.sheets.rounds import shown
 
 HOW_TO_SAVE = "save a row for each draw, under a first line such as chain,draw,k,theta1_A"
 
 _COUNTERS = ("", "draw", "iteration", "iter", "index", "sample", "unnamed: 0")
 _THETA = re.compile(r"(?:theta|θ|th)(?P<bracket>\W*)[\W_]*([\daxb])[\W_]*([\daxb])\W*")
+_COUNTS = re.compile(r"counts?|freq\w*|frecuencia|fréquence|tally|anzahl|conteggio|effectif")
 _SAMPLER = re.compile(r"__$|accept|step|diverg|energy|prob_|p_change|time")
 
 
@@ -51,7 +50,7 @@ def find_columns(header: list[str], sample: list[list[str]], notes: list[str]) -
         if names.count(name) > 1:
             raise UserError(f"more than one column is headed {name}; keep one of them")
     for heading in header[:20]:
-        if words.role(heading) == "count":
+        if _COUNTS.fullmatch(plain_name(heading)):
             raise _frequency_table(heading)
     theta = _thetas(header, names, notes)
     others = [at for at in cells if names[at] not in ("chain", *_COUNTERS)]
@@ -142,5 +141,11 @@ def _are_chances(cells: list[str]) -> bool:
 
 def rises(cells: list[str], strictly: bool) -> bool:
     """Whether whole numbers never fall, as those of a counter."""
-    numbers = [words.number(cell) or 0 for cell in cells]
+    numbers = [int(cell) if cell.isdecimal() else 0 for cell in cells]
     return all(b - a >= strictly for a, b in pairwise(numbers))
+
+
+def shown(value: str) -> str:
+    """A user's value, short and printable enough to stand in a message."""
+    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
+    return f"'{text}...'" if len(value) > 30 else f"'{text}'"

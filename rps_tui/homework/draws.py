@@ -12,11 +12,16 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import NotCsv as NotCsv
 from rps_tui.files.cells import Row, Sheet, read_sheets, split_spaces
-from rps_tui.homework.draw_headings import HOW_TO_SAVE, Columns, find_columns, plain_name, rises
+from rps_tui.homework.draw_headings import (
+    HOW_TO_SAVE,
+    Columns,
+    find_columns,
+    plain_name,
+    rises,
+    shown,
+)
 from rps_tui.homework.draw_headings import UnplacedTheta as UnplacedTheta
 from rps_tui.inference.arrays import Floats, Ints
-from rps_tui.sheets import words
-from rps_tui.sheets.rounds import shown
 
 SAVE_A_CSV = (
     'save a CSV file instead: in R, write.csv(draws, "draws.csv"); in Python, '
@@ -27,6 +32,7 @@ LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
 R_LINE = 5  # How many numbers R's write() puts on a line.
 
 _SCRIPT = re.compile(r"(?m)^(?:[\w.]+ *<- |(?:import|from|def) \w|library\(|\w+ = [\w.]+\()")
+_ERROR_VALUE = re.compile(r"#(?:N/?[ADV]|[A-Z/0]+[!?])")  # Of a spreadsheet: #N/A, #DIV/0!
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{]|\[\s*[\d.]+\s*,)")
 
 
@@ -159,7 +165,7 @@ def _refuse_unheaded(series: Iterable[Sequence[str]]) -> None:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and (cells[0] == "#" or not words.unremarked(cells[0]))
+    return cells[0].startswith("#") and not _ERROR_VALUE.fullmatch(cells[0])
 
 
 def _is_numbers(cells: list[str]) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from rps_tui.homework.homework_file import SetGame
 from rps_tui.homework.matching import Matcher, may_hold_draws
 from rps_tui.homework.roster import read_roster
-from tests.files.test_roster import CANVAS, MOODLE
+from tests.homework.test_roster import CANVAS, MOODLE
 
 NAMES = "Ann\nAnn Lee\nBo Kim\ns1\ns12\n3\n20417"
 
