@@ -55,7 +55,15 @@ class GameFile:
         else:
             size = f"{len(lengths):,} groups, {lengths[0]:,} to {lengths[-1]:,} rounds"
         missed = sum(game.outcomes.count(MISSED) for game in self.games)
-        return "; ".join([size + (f", {missed:,} missed" if missed else ""), *self.notes])
+        size += f", {missed:,} missed" if missed else ""
+        return "; ".join([size, *self.notes, *self._renamed()])
+
+    def _renamed(self) -> list[str]:
+        """A note on the games that got a number because their name was taken, if any did."""
+        pairs = zip(self.origins, self.games, strict=False)
+        renamed = [(origin.name, game.name) for origin, game in pairs if origin.name != game.name]
+        more = f" (and {len(renamed) - 1:,} like it)" if len(renamed) > 1 else ""
+        return [f"another game named {old!r} kept as {new!r}{more}" for old, new in renamed[:1]]
 
 
 def open_file(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
@@ -89,7 +97,8 @@ def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
         if named_json or _JSON_OBJECT.match(data):
             session = sessions.loads(data)
             game = replace(session, name=session.name or name)
-            return GameFile(path, (game,), session_bytes=data, origins=(Origin(game.name, 0),))
+            origin = Origin(game.name, 0, named=bool(session.name))
+            return GameFile(path, (game,), session_bytes=data, origins=(origin,))
 
         # Not at the top: the observer screen starts sooner without the sheet reader.
         from rps_tui.sheets.reader import read_sheet

@@ -75,7 +75,7 @@ def _read(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
     if not sheets:
         raise UserError("it holds no rounds; write A, X or B for each round")
     notes: list[str] = []
-    found: list[tuple[tuple[int, int], str, str | BadRow]] = []  # When sent, name, letters.
+    found: list[tuple[tuple[int, int], str, bool, str | BadRow]] = []
     for at, sheet in enumerate(sheets):
         where, assumed = f"tab {shown(sheet.tab)}: " if sheets[1:] else "", list(sheet.notes)
         try:
@@ -94,7 +94,8 @@ def _read(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
         base = name if default else sheet.tab
         for place, (entry, game) in enumerate(games, 1):
             unnamed = f"{base} {place}" if games[1:] else base
-            found.append(((at, entry.sent), one_line(entry.name[:LONGEST_NAME]) or unnamed, game))
+            given = one_line(entry.name[:LONGEST_NAME])
+            found.append(((at, entry.sent), given or unnamed, bool(given or not default), game))
         limits.GROUPS.check(len(found))
         notes += assumed
     return _reading(found, options, notes)
@@ -137,23 +138,24 @@ def _games(candidate: Candidate, notes: list[str], where: str) -> list[Game]:
 
 
 def _reading(
-    found: list[tuple[tuple[int, int], str, str | BadRow]], options: ReadOptions, notes: list[str]
+    found: list[tuple[tuple[int, int], str, bool, str | BadRow]],
+    options: ReadOptions,
+    notes: list[str],
 ) -> Reading:
     """Name the games apart. Every entry of a repeated name is kept."""
     by_time = sorted(range(len(found)), key=lambda at: found[at][0])
     order = {at: place for place, at in enumerate(by_time)}
-    taken, seen = {name for _, name, _ in found}, Counter[str]()
+    taken, seen = {name for _, name, _, _ in found}, Counter[str]()
     games, origins, bad_rows = [], [], []
-    for at, (_, name, game) in enumerate(found):
+    for at, (_, name, named, game) in enumerate(found):
         if isinstance(game, BadRow):
-            bad_rows.append(replace(game, name=name, order=order[at]))
+            bad_rows.append(replace(game, name=name, order=order[at], named=named))
             continue
-        origins.append(Origin(name, order[at]))
+        origins.append(Origin(name, order[at], named))
         seen[name] += 1
         if seen[name] > 1:
             while (free := f"{name} ({seen[name]})") in taken:
                 seen[name] += 1
-            notes.append(f"another game named {shown(name)} kept as {shown(free)}")
             name = free
         games.append(Session(name, game, planned=max(PLANNED, len(game))))
     if not games:

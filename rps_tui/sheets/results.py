@@ -29,6 +29,7 @@ class Origin:
 
     name: str  # As the file gives it. A repeated name gets " (2)" only in the game itself.
     order: int  # From 0, oldest first: a form that is sorted newest first counts from its end.
+    named: bool = True  # False where the name is only the file's, or was given for a paste.
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class BadRow:
     text: str  # Its rounds as they were typed, for someone to correct.
     message: str
     order: int  # In the same count as `Origin.order`.
+    named: bool = True  # As in `Origin`.
 
 
 @dataclass(frozen=True)
