@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
-from rps_tui.analysis.verdict import ChangeRound, summarise_k
-from rps_tui.game.outcomes import codes
-from rps_tui.inference.pooled import LONG_RUN as LONG_RUN
-from rps_tui.inference.pooled import Pooled, PooledGroup, longest_run
+from rps_tui.inference.arrays import Floats
+from rps_tui.inference.pooled import Pooled, PooledGroup
 from rps_tui.inference.strategies import STRATEGIES
 
+LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than like play.
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
-CAVEATS = {
-    "never even": "Many draws all along, with no change, fit these games about as well or better."
-}
+CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
 
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
 _LABELS = {
@@ -39,6 +37,23 @@ class ChangedCount:
 
 
 @dataclass(frozen=True)
+class PooledRound:
+    """A group's last round of the old strategy if it changed: the median and a 90% interval."""
+
+    median: int
+    low: int
+    high: int
+
+    @property
+    def mode(self) -> int:
+        """The median, under the name that the board still uses."""
+        return self.median
+
+    def __str__(self) -> str:
+        return f"after round {self.median:,} (90%: {self.low:,} to {self.high:,})"
+
+
+@dataclass(frozen=True)
 class LongRun:
     letter: str
     length: int
@@ -49,8 +64,13 @@ class LongRun:
 
 
 def changed_count(pooled: Pooled) -> ChangedCount:
-    quantiles = np.array([0.5, 0.05, 0.95]) - 1e-12
-    return ChangedCount(*np.searchsorted(np.cumsum(pooled.changed_pmf), quantiles).tolist())
+    return ChangedCount(*_median_and_interval(pooled.changed_pmf))
+
+
+def _median_and_interval(pmf: Floats) -> list[int]:
+    """The places of the median, and of the ends of the central 90%."""
+    places = np.searchsorted(np.cumsum(pmf), np.array([0.5, 0.05, 0.95]) - 1e-12)
+    return [int(place) for place in places]
 
 
 def headline(pooled: Pooled) -> str:
@@ -58,19 +78,15 @@ def headline(pooled: Pooled) -> str:
     if not pooled.playing:
         return "No group has two rounds yet"
     count = changed_count(pooled)
-    verb = "seem to have changed" if pooled.caveats else "changed"
     if count.low == count.high:
         sure = wording.percent(pooled.changed_pmf[count.median])
-        return f"{count.median:,} of {pooled.playing:,} {verb}; {sure} sure"
+        return f"{count.median:,} of {pooled.playing:,} changed; {sure} sure"
     interval = f"90%: {count.low:,} to {count.high:,}"
-    return f"About {count.median:,} of {pooled.playing:,} {verb}; {interval}"
+    return f"About {count.median:,} of {pooled.playing:,} changed; {interval}"
 
 
 def evidence_line(pooled: Pooled) -> str:
     """The Bayes factor for "at least one group changed", in words and as a number."""
-    if "never even" in pooled.caveats:
-        factor = wording.bayes_factor(pooled.log10_bayes_factor)
-        return f"Bayes factor {factor}, but play may have been lopsided from round 1"
     return evidence.headline(pooled.log10_bayes_factor)
 
 
@@ -99,9 +115,17 @@ def likeliest_strategy(group: PooledGroup) -> str | None:
     return max(group.strategy, key=group.strategy.__getitem__) if group.strategy else None
 
 
-def change_round(group: PooledGroup) -> ChangeRound | None:
-    """The last round of the old strategy if the group changed."""
-    return summarise_k(group.k_pmf[:-1])
+def change_round(group: PooledGroup) -> PooledRound | None:
+    """Where the class's answer puts a group's change, if it changed. None with under two rounds."""
+    if not len(group.k_pmf_given_change):
+        return None
+    return PooledRound(*(place + 1 for place in _median_and_interval(group.k_pmf_given_change)))
+
+
+def model_guess(group: PooledGroup) -> int | None:
+    """The round that the model names, or None if no change is the likelier."""
+    change = change_round(group)
+    return change.median if change and group.p_change >= 0.5 else None
 
 
 def group_story(group: PooledGroup, named: bool) -> str:
@@ -123,10 +147,13 @@ def group_story(group: PooledGroup, named: bool) -> str:
 
 def long_run(outcomes: str) -> LongRun | None:
     """The game's longest run of equal outcomes, if it has LONG_RUN rounds or more."""
-    places = longest_run(np.array(codes(outcomes), dtype=np.int64))
-    if len(places) < LONG_RUN:
+    # A missed round does not end a run.
+    places = (place for place, letter in enumerate(outcomes) if letter != "?")
+    runs = (list(run) for _, run in groupby(places, outcomes.__getitem__))
+    longest = max(runs, key=len, default=[])
+    if len(longest) < LONG_RUN:
         return None
-    return LongRun(outcomes[places[0]], len(places), int(places[0]) + 1)
+    return LongRun(outcomes[longest[0]], len(longest), longest[0] + 1)
 
 
 def guess(p_a_free: float) -> str | None:

@@ -8,12 +8,14 @@ change, a group's likelihood is
 The first term is for no change within its rounds, with q the prior probability of k < n. The second
 is for a change, and `strategies` works out its C. Given pi and w the groups are independent, so the
 class's likelihood is their product, which `quadrature` integrates without sampling.
+
+All that is worked out once for each way in which the class may have started, and the answers are
+averaged by the starts' posterior.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
@@ -25,13 +27,11 @@ from rps_tui.inference.quadrature import integrate
 from rps_tui.inference.strategies import (
     KNOWN,
     SHARES_PRIOR,
+    STARTS_PRIOR,
     STRATEGIES,
     StrategyFit,
     fit_strategies,
-    log_ratio_uneven,
 )
-
-LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than like play.
 
 _EXACT_COUNT_UP_TO = 60  # Groups. Past this, changed_pmf is averaged over _TYPICAL_NODES nodes.
 _TYPICAL_NODES = 1_000
@@ -45,7 +45,7 @@ class PooledGroup:
     p_change: float  # that it changed within its rounds
     p_a_free_given_change: float
     strategy: dict[str, float] | None  # given that it changed; None with under two rounds
-    k_pmf: Floats  # laid out like Posterior.k_pmf
+    k_pmf_given_change: Floats  # [k = 1, ..., n - 1]; empty with under two rounds
 
     @property
     def p_a_free(self) -> float:
@@ -63,7 +63,12 @@ class Pooled:
     strategy_shares: dict[str, float]  # the mean of w
     theta2_mean: Floats  # [free player wins, draw, restricted player wins], over those that changed
     groups: tuple[PooledGroup, ...]  # one for each model given
-    caveats: tuple[str, ...] = ()
+    p_no_rock: float  # that no player had Rock, so that play was heavy in draws from round 1
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Holds "never even" if the start without Rock is the likelier."""
+        return ("never even",) if self.p_no_rock > 0.5 else ()
 
     @property
     def playing(self) -> int:
@@ -71,7 +76,7 @@ class Pooled:
         return len(self.changed_pmf) - 1
 
 
-_TOO_SHORT = PooledGroup(p_change=0.0, p_a_free_given_change=0.5, strategy=None, k_pmf=np.ones(1))
+_TOO_SHORT = PooledGroup(0.0, 0.5, strategy=None, k_pmf_given_change=np.zeros(0))
 
 
 def pool(models: Sequence[Posterior], checkpoint: Callable[[], None] = lambda: None) -> Pooled:
@@ -92,39 +97,44 @@ def pool(models: Sequence[Posterior], checkpoint: Callable[[], None] = lambda: N
         checkpoint()
         fits.append(fit_strategies(model))
     log_q = np.array([log_sum(model.log_h[:-1]) for model in playing])
-    log_c = np.array([fit.log_c for fit in fits])
-    posterior = _ClassPosterior(log_q, log_c, SHARES_PRIOR, checkpoint)
-    log_factor = posterior.log_bayes_factor()
+    log_c = np.array([fit.log_c for fit in fits])  # [group, start, j]
+    starts = [_ClassPosterior(log_q, c, SHARES_PRIOR, checkpoint) for c in log_c.swapaxes(0, 1)]
 
-    log_changed = posterior.log_p_changed()
+    # [start]: its prior times the likelihood if no group changed, and then its posterior.
+    log_unchanged = np.log(STARTS_PRIOR) + sum(fit.log_unchanged for fit in fits)
+    log_weight = log_unchanged + [start.log_integral for start in starts]
+    log_weight -= log_sum(log_weight)
+    weight = normalised(log_weight)
+
+    # Without data every likelihood ratio is 1, so C is q.
+    log_prior_some = _ClassPosterior(log_q, log_q[:, None], (1.0,), checkpoint).log_some_changed()
+    log_some = log_sum(log_unchanged + [start.log_some_changed() for start in starts])
+    log_factor = log_some - log_prior_some - log_sum(log_unchanged)
+
+    log_changed = np.stack([start.log_p_changed() for start in starts], 1) + log_weight[:, None]
     groups = map(_pooled_group, fits, log_changed)
     theta2_means = np.array([fit.theta2_mean for fit in fits])
-    never_even = _never_even(playing, log_q, log_c, log_factor, checkpoint)
     return Pooled(
-        changed_pmf=posterior.changed_pmf(),
+        changed_pmf=np.minimum(weight @ [start.changed_pmf() for start in starts], 1),
         log10_bayes_factor=log_factor / math.log(10),
-        pi_mean=float(posterior.pi @ posterior.mass),
-        strategy_shares=_by_name(posterior.w @ posterior.mass),
-        theta2_mean=np.einsum("gj,gjr->r", normalised(log_changed), theta2_means),
+        pi_mean=float(weight @ [start.pi @ start.mass for start in starts]),
+        strategy_shares=_by_name(weight @ [start.w @ start.mass for start in starts]),
+        theta2_mean=np.einsum("gsj,gsjr->r", normalised(log_changed), theta2_means),
         groups=tuple(next(groups) if model.n > 1 else _TOO_SHORT for model in models),
-        caveats=("never even",) if never_even else (),
+        p_no_rock=float(weight[1]),
     )
 
 
-def longest_run(codes: Ints) -> Ints:
-    """The places of the longest run of equal outcomes. A missed round does not end a run."""
-    places = np.flatnonzero(codes >= 0)
-    runs = (list(run) for _, run in groupby(places.tolist(), codes.tolist().__getitem__))
-    return np.array(max(runs, key=len, default=[]), dtype=np.int64)
-
-
 class _ClassPosterior:
-    """The posterior of pi and w, as masses on nodes, from log q [group] and log C [group, j]."""
+    """The posterior of pi and w under one start, as masses on nodes.
+
+    It is made from log q [group] and log C [group, j].
+    """
 
     def __init__(
         self, log_q: Floats, log_c: Floats, w_prior: Sequence[float], checkpoint: Callable[[], None]
     ) -> None:
-        self._log_q, self._checkpoint = log_q, checkpoint
+        self._checkpoint = checkpoint
         # C can lie far outside the range of a float. Beyond e^100 a group has surely changed, so
         # its row can be scaled down; if all are below e^-100 the odds only add, so all can be
         # scaled up. The Bayes factor is scaled back in logs.
@@ -132,18 +142,12 @@ class _ClassPosterior:
         lift = max(-100 - log_c.max(), 0)
         self._log_c = log_c - excess
         self._c = np.exp(np.maximum(self._log_c + lift, -300))
-        self._log_scale = float(excess.sum() - lift)
+        self._lift = float(lift)
         self._coefficients = np.column_stack([np.ones(len(log_q)), -np.exp(log_q), self._c])
 
         nodes = integrate(self._log_likelihood, len(log_q), w_prior)
         self.pi, self.w, self.mass = nodes.pi, nodes.w, normalised(nodes.log_mass)
-        self._log_total = log_sum(nodes.log_mass)
-
-    def log_bayes_factor(self) -> float:
-        """The log Bayes factor for "at least one group changed" against "none did"."""
-        # Without data every likelihood ratio is 1, so C is q.
-        prior = _ClassPosterior(self._log_q, self._log_q[:, None], (1.0,), self._checkpoint)
-        return self._log_some_changed() - prior._log_some_changed()
+        self.log_integral = log_sum(nodes.log_mass) + float(excess.sum())
 
     def log_p_changed(self) -> Floats:
         """[group, j]: log P(it changed within its rounds, to strategy j)."""
@@ -182,7 +186,7 @@ class _ClassPosterior:
         chosen = order[np.searchsorted(np.cumsum(self.mass[order]), quantiles)]
         return chosen, np.full(_TYPICAL_NODES, 1 / _TYPICAL_NODES)
 
-    def _log_some_changed(self) -> float:
+    def log_some_changed(self) -> float:
         """The log of the integral without its term for "no group changed".
 
         Subtracting that term would lose every digit where it is nearly the whole.
@@ -192,7 +196,7 @@ class _ClassPosterior:
             with np.errstate(divide="ignore"):  # A group that surely changed gives log(0).
                 log_p_none = np.log1p(-self._p_change(nodes)).sum(axis=0)
             p_some -= self.mass[nodes] @ np.expm1(log_p_none)
-        return self._log_total + math.log(p_some) + self._log_scale
+        return self.log_integral + math.log(p_some) - self._lift
 
     def _p_change(self, nodes: slice | Ints) -> Floats:
         """[group, node]: the probability of a change, were pi and w known."""
@@ -217,38 +221,14 @@ class _ClassPosterior:
 
 
 def _pooled_group(fit: StrategyFit, log_changed: Floats) -> PooledGroup:
-    """Average a group's answers under each strategy, weighted by the strategy's probability."""
-    p_change, strategy = min(math.exp(log_sum(log_changed)), 1.0), normalised(log_changed)
+    """Average a group's answers over [start, strategy], by the probability of a change to each."""
+    share = normalised(log_changed)
     return PooledGroup(
-        p_change=p_change,
-        p_a_free_given_change=min(float(strategy @ fit.p_a_free), 1.0),
-        strategy=_by_name(strategy),
-        k_pmf=np.append(np.minimum(p_change * strategy @ fit.k_pmf, 1), 1 - p_change),
+        p_change=min(math.exp(log_sum(log_changed)), 1.0),
+        p_a_free_given_change=min(float((share * fit.p_a_free).sum()), 1.0),
+        strategy=_by_name(np.minimum(share.sum(axis=0), 1)),
+        k_pmf_given_change=np.minimum(np.tensordot(share, fit.k_pmf), 1),
     )
-
-
-def _never_even(
-    models: list[Posterior],
-    log_q: Floats,
-    log_c: Floats,
-    log_factor: float,
-    checkpoint: Callable[[], None],
-) -> bool:
-    """Whether the evidence of a change is explained about as well by many draws from round 1.
-
-    Groups with a long run are set aside: only a change explains one, whatever the others did.
-    """
-    kept = [g for g, model in enumerate(models) if len(longest_run(model.codes)) < LONG_RUN]
-    if not kept:
-        return False
-    log_ratios = np.array([[log_ratio_uneven(models[g])] for g in kept])
-    rival = _ClassPosterior(np.zeros(len(kept)), log_ratios, (1.0,), checkpoint).log_bayes_factor()
-    if rival <= 0:  # It cannot be a third of a Bayes factor that is above 3.
-        return False
-    if len(kept) < len(models):
-        rest = _ClassPosterior(log_q[kept], log_c[kept], SHARES_PRIOR, checkpoint)
-        log_factor = rest.log_bayes_factor()
-    return math.log(3) < log_factor <= rival + math.log(3)
 
 
 def _prior_only(groups: int) -> Pooled:
@@ -256,7 +236,8 @@ def _prior_only(groups: int) -> Pooled:
     shares = np.array(SHARES_PRIOR) / sum(SHARES_PRIOR)
     alpha = np.array([*KNOWN.values(), (1, 1, 1)])
     theta2_mean = shares @ (alpha / alpha.sum(axis=1, keepdims=True))
-    return Pooled(np.ones(1), None, 0.5, _by_name(shares), theta2_mean, (_TOO_SHORT,) * groups)
+    too_short = (_TOO_SHORT,) * groups
+    return Pooled(np.ones(1), None, 0.5, _by_name(shares), theta2_mean, too_short, STARTS_PRIOR[1])
 
 
 def _by_name(values: Floats) -> dict[str, float]:

@@ -11,7 +11,7 @@ DRAWS = {"drops paper": 0.2, "plays scissors": 0.1, "more draws": 0.6, "other": 
 
 
 def group(p_change, p_a_free=0.1, strategy=PAPER):
-    k_pmf = np.r_[p_change * np.array([0.01, 0.2, 0.7, 0.09]), 1 - p_change]
+    k_pmf = np.array([0.01, 0.2, 0.7, 0.09] if strategy else [])
     return PooledGroup(p_change, p_a_free, strategy, k_pmf)
 
 
@@ -31,11 +31,19 @@ def test_the_headline(pmf, said):
     assert words.headline(answer(pmf)) == said
 
 
-def test_the_caveat_replaces_the_claim_of_a_change():
-    plain, doubtful = answer([0.2, 0.8]), answer([0.2, 0.8], caveats=("never even",))
-    assert "evidence of a change" in words.evidence_line(plain) and not words.caveat_lines(plain)
-    assert words.evidence_line(doubtful).endswith("play may have been lopsided from round 1")
-    assert "seem to have changed" in words.headline(doubtful)
+def test_a_start_without_rock_is_told_and_the_numbers_stand():
+    even, no_rock = answer([0.2, 0.8], p_no_rock=0.49), answer([0.2, 0.8], p_no_rock=0.51)
+    assert not words.caveat_lines(even)
+    assert "heavy in draws from round 1" in words.caveat_lines(no_rock)[0]
+    assert words.headline(no_rock) == words.headline(even)
+
+
+def test_the_models_guess_is_the_median_round_if_a_change_is_the_likelier():
+    skewed = PooledGroup(0.5, 0.5, PAPER, np.array([0.4, 0.05, 0.2, 0.32, 0.03]))
+    assert words.change_round(skewed) == words.PooledRound(3, 1, 4)
+    assert words.model_guess(skewed) == 3
+    assert words.model_guess(replace(skewed, p_change=0.49)) is None
+    assert words.change_round(group(0, 0.5, None)) is None
 
 
 def test_strategies_are_counted_in_expected_groups():

@@ -43,26 +43,30 @@ def urn(letters, alpha):
     return float(p)
 
 
-def histories(game, prior):
+def histories(game, prior, start):
     """Each as (strategy or -1, k or 0, A is free, prior, likelihood, theta2)."""
     m, v, ks = prior.m, prior.v, np.arange(1, prior.kmax + 1)
     h = stats.nbinom.pmf(ks, m * m / (v - m), m / v)
     h /= h.sum()
-    even = [prior.d1 / 3] * 3
-    yield -1, 0, 0.5, 1, urn(game, even), np.zeros(3)
+    first = [prior.d1 / part for part in start]
+    yield -1, 0, 0.5, 1, urn(game, first), np.zeros(3)
     for j, alpha in enumerate([(40, 20, 20), (15, 14, 1), (15, 30, 15), [prior.d2 / 3] * 3]):
-        yield j, 0, 0.5, h[ks >= len(game)].sum(), urn(game, even), np.zeros(3)
+        yield j, 0, 0.5, h[ks >= len(game)].sum(), urn(game, first), np.zeros(3)
         for k, a_free in product(range(1, len(game)), (1, 0)):
             after = game[k:] if a_free else swapped(game[k:])
             theta2 = np.add(alpha, [after.count(letter) for letter in "AXB"])
-            likelihood = urn(game[:k], even) * urn(after, alpha)
+            likelihood = urn(game[:k], first) * urn(after, alpha)
             yield j, k, a_free, h[k - 1] / 2, likelihood, theta2 / theta2.sum()
 
 
 def enumerate_class(games, prior):
     """Sums over every group's history, with pi, w and the thetas integrated in closed form."""
     games = [game for game in games if len(game) > 1]
-    size, stories = len(games), list(product(*(histories(game, prior) for game in games)))
+    size, starts = len(games), [(3, 3, 3), (4, 2, 4)]
+    stories = [
+        story for start in starts for story in product(*(histories(g, prior, start) for g in games))
+    ]
+    no_rock = np.arange(len(stories)) >= len(stories) / 2
     j, k, a_free, priors, likelihood, theta2 = (
         np.array([[history[part] for history in story] for story in stories]) for part in range(6)
     )
@@ -70,7 +74,7 @@ def enumerate_class(games, prior):
     w = np.array([4, 1, 1, 1]) + (j[:, :, None] == np.arange(4)).sum(axis=1)
     of_pi = gammaln(caught + 1) + gammaln(size - caught + 1) - gammaln(size + 2)
     of_w = gammaln(w).sum(axis=1) - gammaln(7 + caught) + gammaln(7) - gammaln(4)
-    weight = priors.prod(axis=1) * np.exp(of_pi + of_w)
+    weight = priors.prod(axis=1) * np.exp(of_pi + of_w) * np.where(no_rock, 0.05, 0.95)
     assert weight.sum() == pytest.approx(1)
     mass = weight * likelihood.prod(axis=1)
     mass /= mass.sum()
@@ -82,13 +86,14 @@ def enumerate_class(games, prior):
         "pi_mean": mass @ (caught + 1) / (size + 2),
         "strategy_shares": mass @ (w / (7 + caught)[:, None]),
         "theta2_mean": mass @ theta2.sum(axis=1) / changed.sum(),
+        "p_no_rock": mass @ no_rock,
         "p_change": changed,
         "p_a_free": mass @ a_free,
         "strategy": np.transpose([mass @ ((j == s) & (k > 0)) / changed for s in range(4)]),
         "k_pmf": [
-            mass @ (k[:, g] == at)
+            mass @ (k[:, g] == at) / changed[g]
             for g, game in enumerate(games)
-            for at in [*range(1, len(game)), 0]
+            for at in range(1, len(game))
         ],
     }
 
@@ -102,10 +107,11 @@ def numbers(pooled):
         "pi_mean": np.array(pooled.pi_mean),
         "strategy_shares": np.array([pooled.strategy_shares[name] for name in NAMES]),
         "theta2_mean": pooled.theta2_mean,
+        "p_no_rock": np.array(pooled.p_no_rock),
         "p_change": np.array([group.p_change for group in groups]),
         "p_a_free": np.array([group.p_a_free for group in groups]),
         "strategy": np.array([[group.strategy[name] for name in NAMES] for group in groups]),
-        "k_pmf": np.array([p for group in groups for p in group.k_pmf]),
+        "k_pmf": np.array([p for group in groups for p in group.k_pmf_given_change]),
     }
 
 
@@ -151,7 +157,11 @@ def log_dirichlet_multinomial(alpha, counts):
 def test_one_group_has_the_prior_average_of_its_strategies_bayes_factors(game, chosen):
     (model,) = models([game], **chosen)
     c1, c2 = model.counts[:, 0], model.counts[:-1, 1]
-    before = log_dirichlet_multinomial([model.prior.d1 / 3] * 3, c1)
+    starts = [
+        math.log(p) + log_dirichlet_multinomial(model.prior.d1 / np.array(parts), c1)
+        for p, parts in ((0.95, (3, 3, 3)), (0.05, (4, 2, 4)))
+    ]
+    before = logsumexp(starts, axis=0)
     alphas = (40, 20, 20), (15, 14, 1), (15, 30, 15), [model.prior.d2 / 3] * 3
     terms = [
         math.log(share / 14) + model.log_h[:-1] + before[:-1] + log_dirichlet_multinomial(alpha, c)
@@ -217,16 +227,18 @@ def test_one_held_key_does_not_take_over_the_answer():
 
 
 @pytest.mark.parametrize("more", [[], ["AXB" * 20 + "A" * 40]], ids=["alone", "with a held key"])
-def test_a_class_without_rock_was_never_even(more):
+def test_a_class_without_rock_did_not_change(more):
     found = pool(models(played(14, 12, "I2,I2") + more))
-    assert found.log10_bayes_factor > 1
+    assert sum(group.p_change for group in found.groups[:12]) < 1.5
+    assert all(group.p_change > 0.99 for group in found.groups[12:])
+    assert found.p_no_rock > 0.99
     assert found.caveats == ("never even",)
 
 
 @pytest.mark.parametrize(
     "games",
-    [played(1, 12, change=15), played(1, 12, change=None), ["X" * 100] * 3],
-    ids=["early change", "no change", "only held keys"],
+    [played(1, 12, change=15), played(1, 12, change=None)],
+    ids=["early change", "no change"],
 )
 def test_other_classes_have_no_caveat(games):
     assert pool(models(games)).caveats == ()
@@ -241,7 +253,7 @@ def test_other_classes_have_no_caveat(games):
     "chosen",
     [
         {"d1": 5e-324, "d2": 5e-324},
-        {"d1": 1e308, "d2": 1e308},
+        {"d1": 1.7e308, "d2": 1.7e308},
         {"d1": 1e-300, "d2": 1e17},
         {"m": 1e-300, "v": 1e-300},
         {"m": 1e6, "v": 1e6},
@@ -264,6 +276,7 @@ def test_missed_rounds_leave_the_prior():
     found, prior = pool(models(["?" * 100] * 4)), pool([])
     assert found.log10_bayes_factor == pytest.approx(0, abs=1e-9)
     assert found.pi_mean == pytest.approx(prior.pi_mean)
+    assert found.p_no_rock == pytest.approx(prior.p_no_rock)
     assert found.strategy_shares == pytest.approx(prior.strategy_shares)
     assert found.theta2_mean == pytest.approx(prior.theta2_mean)
 
@@ -275,6 +288,7 @@ def test_a_game_of_under_two_rounds_says_nothing(others):
     assert found.playing == len(others)
     for group in found.groups[:2]:
         assert (group.p_change, group.p_a_free, group.strategy) == (0, 0.5, None)
+        assert group.k_pmf_given_change.size == 0
 
 
 def test_a_class_needs_one_prior():
