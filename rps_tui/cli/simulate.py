@@ -13,7 +13,7 @@ from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 from rps_tui.files import disk, exports, sessions
 from rps_tui.game.session import DEALS, Session
-from rps_tui.game.simulator import STRATEGIES, Scenario, simulate
+from rps_tui.game.simulator import STRATEGIES, Scenario, simulate, with_answers
 from rps_tui.sheets.lines import reads_as_groups
 
 
@@ -43,6 +43,11 @@ def add_arguments(parser: arguments.Parser) -> None:
         "--planned", type=arguments.count, help="more than --rounds makes an unfinished session"
     )
     parser.add_argument("--groups", type=arguments.count, help="default 1")
+    parser.add_argument(
+        "--answers",
+        action="store_true",
+        help="make up each group's prediction and guess too; only sessions hold them",
+    )
     arguments.add_seed(parser)
     parser.add_argument(
         "--out",
@@ -57,6 +62,23 @@ def run(args: argparse.Namespace) -> int:
     limits.GROUPS.check(groups)
     if groups < 1:
         raise UserError("--groups must be 1 or more")
+    to_folder = args.out is not None and (args.out.endswith(("/", "\\")) or Path(args.out).is_dir())
+    if args.answers and not (to_folder or str(args.out).lower().endswith(".json")):
+        raise UserError("only sessions hold --answers. Give --out a .json name, or a folder/.")
+    games = _games(args, _scenario(args))
+    if args.out is None:
+        bare = reads_as_groups([args.rounds] * groups)
+        for game in games:
+            print(game.outcomes if bare else f"{game.name}: {game.outcomes}")
+    elif to_folder:
+        _write_sessions(Path(args.out), games, groups, args.force)
+    else:
+        disk.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
+    return 0
+
+
+def _scenario(args: argparse.Namespace) -> Scenario:
+    """Read the scenario from the flags, with a note if the change that it names cannot happen."""
     cards = args.cards or ("I1,I2" if args.groups is None else "random")
     scenario = Scenario(args.rounds, getattr(args, "change", 50), cards, args.strategy)
     if "change" in args and isinstance(args.change, int) and args.change > args.rounds:
@@ -66,21 +88,18 @@ def run(args: argparse.Namespace) -> int:
         why = "the cards are alike" if alike else "the game ends first"
         when = "" if scenario.change == "random" else f" after round {scenario.change:,}"
         note(f"There is no change{when}: {why}.")
+    return scenario
 
+
+def _games(args: argparse.Namespace, scenario: Scenario) -> Iterator[Session]:
     rng = np.random.default_rng(args.seed)
+    (answers_rng,) = rng.spawn(1)  # A seed gives the same rounds with and without --answers.
     alone = Path(args.out or "simulated").stem
-    names = [alone] if args.groups is None else [f"Group {i + 1}" for i in range(groups)]
+    names = [alone] if args.groups is None else [f"Group {i + 1}" for i in range(args.groups)]
     planned = args.rounds if args.planned is None else args.planned
-    games = (replace(simulate(rng, scenario, name), planned=planned) for name in names)
-    if args.out is None:
-        bare = reads_as_groups([args.rounds] * groups)
-        for game in games:
-            print(game.outcomes if bare else f"{game.name}: {game.outcomes}")
-    elif args.out.endswith(("/", "\\")) or Path(args.out).is_dir():
-        _write_sessions(Path(args.out), games, groups, args.force)
-    else:
-        disk.write_new(Path(args.out), _contents(Path(args.out), games, groups), args.force)
-    return 0
+    for name in names:
+        game = replace(simulate(rng, scenario, name), planned=planned)
+        yield with_answers(answers_rng, game) if args.answers else game
 
 
 def _change(text: str) -> int | str | None:

@@ -10,7 +10,7 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.moves import BY_LEAD, MOVES, outcome
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.game.session import DEALS, Session, Truth
+from rps_tui.game.session import DEALS, Change, Session, Truth
 
 # A hand is the moves that a player picks evenly from; a move that stands twice is twice as likely.
 CARDS = {"I1": "RPS", "I2": "PS"}
@@ -19,6 +19,7 @@ CARDS = {"I1": "RPS", "I2": "PS"}
 STRATEGIES = {"textbook": ("RS", "PS"), "best": ("S", "PS"), "equilibrium": ("RSS", "PSS")}
 MIXED = {"textbook": 5 / 8, "best": 2 / 8, "equilibrium": 1 / 8}  # How often "mixed" picks each.
 RANDOM_CHANGE = (0.15, 0.8)  # A "random" change falls evenly between these shares of the game.
+_PREDICT_NEVER = 1 / 6  # How often a made-up group expects that nobody will catch on.
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,29 @@ def simulate(rng: np.random.Generator, scenario: Scenario, name: str = "") -> Se
         outcomes = _play(rng, *before, scenario.rounds)
         truth = Truth(cards, "none", chances(*before))
     return Session(name, outcomes, planned=scenario.rounds, truth=truth)
+
+
+def with_answers(rng: np.random.Generator, game: Session) -> Session:
+    """Add a made-up prediction and, if the game is over, a guess. Neither looks at the truth."""
+    prediction: Change = "none"
+    if rng.random() >= _PREDICT_NEVER:
+        prediction = _as_people_say(game.planned * rng.beta(3, 5), game.planned)
+    guess = _guess_by_eye(game.outcomes) if game.finished else None
+    return replace(game, prediction=prediction, guess=guess)
+
+
+def _guess_by_eye(outcomes: str) -> Change:
+    """Guess where A's lead bends furthest from a straight line, or "none" if it hardly bends."""
+    n = len(outcomes)
+    steps = np.array([(letter == "A") - (letter == "B") for letter in outcomes])
+    bend = np.abs(np.cumsum(steps - steps.mean()))
+    # Luck alone bends it this far in about half of all games: people see patterns in noise.
+    return _as_people_say(int(bend.argmax()) + 1, n) if bend.max() > 0.6 * n**0.5 else "none"
+
+
+def _as_people_say(change: float, n: int) -> Change:
+    """Round a change to a multiple of five, and keep it within a game of n rounds."""
+    return min(max(5 * round(change / 5), 1), n - 1) if n > 1 else "none"
 
 
 def chances(hand_a: str, hand_b: str) -> tuple[float, ...]:

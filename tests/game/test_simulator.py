@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from rps_tui.game.outcomes import tallies
-from rps_tui.game.simulator import Scenario, simulate
+from rps_tui.game.session import Session
+from rps_tui.game.simulator import Scenario, simulate, with_answers
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,20 @@ def test_a_mixed_class_has_every_strategy_and_changes_all_over_the_game():
 def test_a_random_change_falls_within_a_short_game(rounds, changes):
     rng = np.random.default_rng(5)
     assert {simulate(rng, Scenario(rounds, "random")).truth.change for _ in range(30)} == changes
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "guess"),
+    [("AXB" * 14 + "A" * 58, 40), ("AXB" * 34, "none"), ("AXB" * 12, None)],
+    ids=["a bend", "a straight line", "unfinished"],
+)
+def test_a_made_up_guess_follows_the_rounds(outcomes, guess):
+    assert with_answers(np.random.default_rng(6), Session("", outcomes)).guess == guess
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 7])
+def test_made_up_answers_fall_within_a_short_game(rounds):
+    rng = np.random.default_rng(7)
+    games = [with_answers(rng, simulate(rng, Scenario(rounds, None))) for _ in range(50)]
+    answers = {answer for game in games for answer in (game.prediction, game.guess)}
+    assert answers <= {"none", *range(1, rounds)}
