@@ -13,11 +13,17 @@ class Match:
     def __init__(self, rng: np.random.Generator, opponent: str) -> None:
         self._rng = rng
         self.yours = self.its = self.outcomes = ""
+        self._played: list[str] = []  # The opponents that have made a move, in order.
         self.set_opponent(opponent)
+
+    @property
+    def name(self) -> str:
+        """Who the rounds so far were against, as in "frequency, then adaptive"."""
+        return ", then ".join(self._played) or self.opponent_name
 
     def set_opponent(self, name: str) -> None:
         """Change opponents. The new one has watched the rounds so far."""
-        self.name = name
+        self.opponent_name = name
         self.opponent = opponents.make(name, self._rng)
         for its, yours in zip(self.its, self.yours, strict=True):
             self.opponent.observe(its, yours)
@@ -26,6 +32,8 @@ class Match:
     def play(self, move: str) -> None:
         limits.ROUNDS.check(len(self.outcomes) + 1)
         its = self._committed  # Chosen before the person's move existed.
+        if not self._played or self._played[-1] != self.opponent_name:
+            self._played.append(self.opponent_name)
         self.yours += move
         self.its += its
         self.outcomes += outcome(move, its)
@@ -56,7 +64,7 @@ class Matches:
         return [match for match in self._all if match.outcomes]
 
     def start_another(self) -> None:
-        self._all = [*self.played, Match(self._rng, self.current.name)]
+        self._all = [*self.played, Match(self._rng, self.current.opponent_name)]
 
     def go_back(self) -> None:
         """Take up the match before this one again."""

@@ -62,7 +62,7 @@ class PlayScreen(LessonScreen):
         self._draw()
 
     def caption(self) -> str:
-        return f"against {self.matches.current.name}"
+        return f"against {self.matches.current.opponent_name}"
 
     def help_text(self) -> str:
         return (
@@ -77,7 +77,7 @@ class PlayScreen(LessonScreen):
 
     def action_other_opponent(self) -> None:
         match, names = self.matches.current, opponents.NAMES
-        match.set_opponent(names[(names.index(match.name) + 1) % len(names)])
+        match.set_opponent(names[(names.index(match.opponent_name) + 1) % len(names)])
         self._draw()
 
     def action_hide_beliefs(self) -> None:
