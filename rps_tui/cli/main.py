@@ -41,11 +41,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         # again on exit, took a fifth of the time of `analyze`.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    if argv is None:
-        # SciPy's import makes many objects that never become garbage. Searching them as they
-        # come, and again at exit, would take a quarter of a command's time.
-        gc.set_threshold(20_000)
-        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
