@@ -41,7 +41,7 @@ class Terminal:
         return "\n".join(self._screen.display)
 
     def send(self, keys):
-        os.write(self._fd, keys.encode())
+        os.write(self._fd, keys if isinstance(keys, bytes) else keys.encode())
 
     def receive(self, timeout=0.05):
         """The bytes that have arrived: none once the program has gone."""

@@ -1,6 +1,7 @@
 import random
 import re
 import signal
+import socket
 import time
 
 import pytest
@@ -51,17 +52,19 @@ def test_any_exit_prints_the_path_and_the_outcomes(tmp_path, how):
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
 
 
-def test_a_closed_terminal_ends_the_process(tmp_path):
+@pytest.mark.parametrize("last_key", ["", KEYS["f10"]], ids=["sampling", "quitting"])
+def test_a_closed_terminal_ends_the_process_even_with_no_signal(tmp_path, last_key):
     with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
         terminal.wait_for("0 / 100")
         terminal.send("axb")
         terminal.wait_for("3 / 100")
         terminal.send(KEYS["f4"])
         terminal.wait_for("Trace of k")
+        terminal.send(last_key)
+        time.sleep(0.2)
         terminal.hang_up()
-        time.sleep(2)  # Frames pile up with nowhere to go.
-        terminal.process.send_signal(signal.SIGHUP)
-        terminal.process.wait(30)
+        terminal.process.wait(60)
+    assert [path.name for path in tmp_path.iterdir()] == ["game.json"]  # The lock has gone too.
     assert opening.open_file(tmp_path / "game.json").games[0].outcomes == "AXB"
 
 
@@ -111,3 +114,53 @@ def test_a_paste_without_brackets_is_read_as_a_paste(tmp_path):
         terminal.send("\x1bb")  # Alt+b, which reaches us as ctrl+left.
         terminal.wait_for("not logged")
     assert opening.open_file(tmp_path / "game.json").games[0].outcomes == "XXB?XX"
+
+
+# What a terminal may send, and what the screen then says.
+STRAY_BYTES = [
+    (b"\x1b[MC\x84*", ""),  # A mouse report in the old form.
+    (b"\x1b[Ma\xc3\x84", ""),  # The wheel, at a place whose two bytes look like one character.
+    (b"\x1b[MBb\xe9", ""),  # One that ends in what looks like the start of a character.
+    (b"\x1b[97;1:3u\x1b[99999999999u", ""),  # Key codes that Textual cannot parse.
+    (b"\xe9", "UTF-8"),
+    (b"\x1b[200~Zo\xeb: AXB\x1b[201~", "UTF-8"),  # A Latin-1 paste...
+    (b"caf\xe9 ab", "UTF-8"),  # ...and one without brackets.
+]
+
+
+def test_stray_bytes_neither_end_the_app_nor_log_a_round(tmp_path):
+    with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
+        terminal.wait_for("0 / 100")
+        for rounds, (stray, message) in enumerate(STRAY_BYTES, 1):
+            terminal.send(stray)
+            terminal.wait_for(message)
+            terminal.send("x")
+            terminal.wait_for(f"{rounds} / 100")
+            while "UTF-8" in terminal.text:  # The rest of the frame.
+                terminal.read()
+        terminal.send("\x1b[200~Zoë: AB\x1b[201~")
+        terminal.wait_for("Pasted 2 rounds")
+    assert opening.open_file(tmp_path / "game.json").games[0].outcomes == "XXXXXXXAB"
+
+
+@pytest.mark.parametrize(
+    ("first", "rest", "text"),
+    [(b"x\xc3", b"\xa9", "xé"), (b"x\x1b[", b"Ma\x84*b", "xb"), (b"\x1b[MC", b"ab", "")],
+)
+def test_a_character_or_a_mouse_report_may_come_in_two_parts(monkeypatch, first, rest, text):
+    from rps_tui.ui import posix_driver
+
+    monkeypatch.setattr(posix_driver, "_WAIT_SECONDS", 60)
+    ours, theirs = socket.socketpair(type=socket.SOCK_DGRAM)  # Each part is read by itself.
+    with ours, theirs:
+        theirs.send(first)
+        theirs.send(rest)
+        assert posix_driver.read_text(ours.fileno()) == text
+
+
+def test_the_app_starts_without_colour(tmp_path, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    with Terminal(*APP, "game.json", cwd=tmp_path) as terminal:
+        terminal.wait_for("0 / 100")
+        terminal.send("a")
+        terminal.wait_for("1 / 100")

@@ -101,7 +101,7 @@ class RpsApp(LessonApp):
         self.run()
 
     def _exit_from_signal(self) -> None:
-        # Textual waits for ever to write to a terminal that has gone, and we would keep our lock.
+        # Textual waits for ever on a terminal that has stopped reading, and we would keep our lock.
         last_resort = threading.Timer(_SECONDS_TO_EXIT, self._end_process_if_stuck)
         last_resort.daemon = True
         last_resort.start()

@@ -6,11 +6,14 @@ So here every key finishes, with any dialog that it closes, before the next begi
 """
 
 import asyncio
+import re
+import sys
 import time
 from typing import Protocol, runtime_checkable
 
 from textual import events
 from textual.app import App
+from textual.driver import Driver
 from textual.widgets import Input
 
 from rps_tui.errors import UserError
@@ -20,6 +23,7 @@ from rps_tui.game.session import one_line
 _PASTE_GAP_SECONDS = 0.02
 _STALL_SECONDS = 0.1  # Once two have, a busy machine may hold up the rest for this long.
 _WHITESPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # What the driver makes of such a byte.
 
 
 @runtime_checkable
@@ -39,6 +43,13 @@ class KeyboardApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=ansi_color)
         self.last_input_at = 0.0  # By time.monotonic.
         self._held: list[events.Key] = []  # Keys that may turn out to be a paste.
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from rps_tui.ui.posix_driver import PosixDriver
+
+        return PosixDriver
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
@@ -62,6 +73,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
 
     def _may_be_pasted(self, key: events.Key) -> bool:
         is_text = key.is_printable or (key.key in _WHITESPACE and bool(self._held))
+        is_text = is_text or bool(_NOT_UTF8.search(_text(key)))
         return is_text and isinstance(self.screen, TakesPastes)
 
     async def _release_if_last(self, key: events.Key) -> None:
@@ -70,8 +82,10 @@ class KeyboardApp(App[None], inherit_bindings=False):
 
     async def release_held_keys(self) -> None:
         keys, self._held, screen = self._held, [], self.screen
-        text = "".join(_WHITESPACE.get(key.key) or key.character or "" for key in keys)
-        if keys and isinstance(screen, TakesPastes) and screen.looks_pasted(text):
+        text = "".join(map(_text, keys))
+        if _NOT_UTF8.search(text) or (
+            keys and isinstance(screen, TakesPastes) and screen.looks_pasted(text)
+        ):
             await self.handle_input(events.Paste(text))
         else:
             for key in keys:
@@ -80,6 +94,9 @@ class KeyboardApp(App[None], inherit_bindings=False):
     async def handle_input(self, event: events.Key | events.Paste) -> None:
         """Carry out one key or paste, to its end."""
         self.last_input_at = time.monotonic()
+        if _NOT_UTF8.search(_text(event)):
+            self.bell()
+            raise UserError("that text was ignored: the terminal did not send it as UTF-8")
         if isinstance(event, events.Key):
             await self._press(event)
         elif isinstance(self.screen, TakesPastes):
@@ -110,3 +127,9 @@ class KeyboardApp(App[None], inherit_bindings=False):
         if not (await self._check_bindings(key.key, True) or await self._check_bindings(key.key)):
             key.stop()  # If it bubbled back up, it would be matched against a later screen's keys.
             await super().on_event(key)
+
+
+def _text(event: events.Key | events.Paste) -> str:
+    if isinstance(event, events.Paste):
+        return event.text
+    return _WHITESPACE.get(event.key) or event.character or ""
