@@ -1,12 +1,14 @@
 """Turn what a class says about the change into the prior's m and v."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from rps_tui import limits, wording
 from rps_tui.errors import UserError
+from rps_tui.game.session import Change
+from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.k_prior import log_h
 from rps_tui.inference.prior import Prior, broken_rules
 
@@ -14,6 +16,36 @@ from rps_tui.inference.prior import Prior, broken_rules
 _SHAPES = (0.4, 0.1, 0.025, 0)
 _SMALLEST_M, _LARGEST_M = 1e-9, 1e15
 _TRIED_VARIANCES = 49
+
+# The default prior counts as this many predictions, so that a class that all says one number
+# does not rule out every other.
+_DEFAULT_WEIGHT = 4
+_LATEST_MEAN = 1.5  # In games' lengths. If all say "never", m would otherwise grow without end.
+
+
+def count_predictions(predictions: Sequence[Change], n: int) -> Ints:
+    """Count the predictions of k = 1, ..., n - 1, and last those of no change in n rounds."""
+    rounds = [n if prediction == "none" else min(prediction, n) for prediction in predictions]
+    return np.bincount(rounds, minlength=n + 1)[1:]
+
+
+def from_predictions(predictions: Sequence[Change], n: int, kmax: int) -> dict[str, float]:
+    """Return the m and v, as whole numbers, under which these predictions are likeliest."""
+    from scipy.optimize import minimize  # Slow to import.
+
+    default = Prior.for_game(n, {"kmax": kmax})
+    weights = count_predictions(predictions, n) + _DEFAULT_WEIGHT * np.exp(log_h(default, n))
+
+    def misfit(point: Floats) -> float:
+        # With v = m + shape * m^2, the valid priors are those with a shape from 0 to 1.
+        m, shape = math.exp(point[0]), point[1]
+        return -np.average(log_h(Prior(1, 1, m, m + shape * m * m, kmax), n), weights=weights)
+
+    latest = math.floor(_LATEST_MEAN * n)
+    start, bounds = (math.log(max(n / 2, 1)), 0.4), [(0, math.log(latest)), (0, 1)]
+    log_m, shape = minimize(misfit, start, bounds=bounds, tol=1e-12).x
+    m = round(math.exp(log_m))
+    return {"m": m, "v": m + round(shape * m * m)}
 
 
 def from_spread(about: float, give_or_take: float) -> dict[str, float]:
@@ -116,7 +148,7 @@ def _solve_for_v(
 
 def _root(function: Callable[[float], float], low: float, high: float) -> float:
     """Find where a function is 0, between positive ends that may be many powers of ten apart."""
-    from scipy.optimize import brentq  # Slow to import, and only needed here.
+    from scipy.optimize import brentq  # Slow to import.
 
     def at_log(log_x: float) -> float:
         return min(max(math.exp(log_x), low), high)

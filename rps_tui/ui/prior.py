@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict
 from functools import partial
+from statistics import median_low
 from typing import Any
 
 from rich.text import Text
@@ -15,9 +16,11 @@ from textual.widgets import Label
 from rps_tui import parsing, wording
 from rps_tui.analysis import elicitation
 from rps_tui.errors import UserError
-from rps_tui.inference.prior import FIELDS, Prior, broken_rules, format_number
+from rps_tui.game.session import Change, Session
+from rps_tui.inference.prior import FIELDS, Prior, broken_rules, format_number, with_defaults
 from rps_tui.inference.settings import SAMPLERS, Settings
 from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.lesson.viewed import ViewedGroup
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.fields import (
@@ -30,7 +33,7 @@ from rps_tui.ui.widgets.fields import (
 )
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.views import glossary
-from rps_tui.views.priors import priors
+from rps_tui.views.priors import DOT, priors
 
 _LABELS = {
     "d1": "How sure that play starts even (worth this many rounds)",
@@ -48,6 +51,7 @@ class PriorScreen(LessonScreen):
     BINDINGS = [
         *FIELD_BINDINGS,
         Binding("enter", "next_field(1)", show=False, priority=True),
+        Binding("ctrl+f", "fit", "Fit", tooltip="fit the class's predictions", priority=True),
         Binding("ctrl+d", "defaults", "Defaults", tooltip="restore the defaults", priority=True),
         Binding("ctrl+g", "sampler", "Sampler", tooltip="the sampler's settings"),
     ]
@@ -60,6 +64,7 @@ class PriorScreen(LessonScreen):
         self._filling = False
         self._last_good: Mapping[str, float] = {}  # What a mistake falls back on.
         self._edited: Field | None = None
+        self._predicting: list[Session] = []  # The class's games that have a prediction.
 
     def compose_body(self) -> ComposeResult:
         about, give_or_take, chance = (self._fields[name] for name in _IN_WORDS)
@@ -79,8 +84,12 @@ class PriorScreen(LessonScreen):
             self.watch(field, "value", partial(self._typed, name), init=False)
 
     def enter(self) -> None:
+        viewed = self.lesson.viewed
+        groups = viewed.classroom.state.groups if isinstance(viewed, ViewedGroup) else ()
+        self._predicting = [g.session for g in groups if g.counted and g.session.prediction]
+        self.refresh_bindings()
         if not self.lesson.prior_error:
-            self._fill(dict.fromkeys(_IN_WORDS) | self._as_fields(self.lesson.viewed.chosen_prior))
+            self._fill(dict.fromkeys(_IN_WORDS) | self._as_fields(viewed.chosen_prior))
         self._edited = None
         error = self._draw()
         focus_field(self._fields.get((error and error.field) or "", self._fields["d1"]))
@@ -89,8 +98,48 @@ class PriorScreen(LessonScreen):
         return (
             f"{glossary.PRIOR_EXPLANATION}\n\nType over a number; an empty field follows its "
             'default. The last row fills in m and v: from "about round 30, give or take 15", or '
-            'from the chance that the game ends with no change, such as "1 in 3" or "25%".'
+            'from the chance that the game ends with no change, such as "1 in 3" or "25%". '
+            "In a class, the dots are the groups' predictions. ctrl+f takes the m and v that fit "
+            "them best, with a little of the default mixed in so that no round is ruled out."
         )
+
+    def caption(self) -> str:
+        in_class = isinstance(self.lesson.viewed, ViewedGroup)
+        return "The class's prior" if in_class else super().caption()
+
+    def own_notices(self) -> list[Text]:
+        if not self._predicting:
+            return []
+        # Only the simulator knows a game's true chances.
+        simulated = all(game.truth and game.truth.theta1 for game in self._predicting)
+        noun = "simulated prediction" if simulated else "prediction"
+        count = wording.count(len(self._predicting), noun)
+        return [Text(f"{DOT} {count}, made before play. ctrl+f takes the prior that fits.")]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "fit" or isinstance(self.lesson.viewed, ViewedGroup)
+
+    def action_fit(self) -> None:
+        if not self._predicting:
+            raise UserError("no group has made a prediction. Phones ask for one on joining")
+        viewed, n = self.lesson.viewed, self._predicted_rounds()
+        chosen = dict(viewed.chosen_prior)
+        if viewed.prior_defaults(chosen)["kmax"] < n:  # The games are still far from their end.
+            chosen["kmax"] = with_defaults(n, {})["kmax"]
+        kmax = int(viewed.prior_defaults(chosen)["kmax"])
+        chosen |= elicitation.from_predictions(self._predictions(), n, kmax)
+        viewed.set_prior(chosen)
+        self.lesson.prior_error = None
+        self.enter()
+        about = f"about round {chosen['m']:,}, give or take {math.sqrt(chosen['v']):,.0f}"
+        self.app.say(f"The class's prior now fits its predictions: {about}.")
+
+    def _predictions(self) -> list[Change]:
+        return [game.prediction for game in self._predicting if game.prediction]
+
+    def _predicted_rounds(self) -> int:
+        """The length of game that the predictions are about, however far play has come."""
+        return median_low(max(game.n, game.planned) for game in self._predicting)
 
     def action_next_field(self, step: int) -> None:
         focus_next_field(list(self._fields.values()), step)
@@ -167,6 +216,8 @@ class PriorScreen(LessonScreen):
     def _rounds(self, kmax: int) -> int:
         """The length that the pictures and words are about. At first it is the planned one."""
         viewed = self.lesson.viewed
+        if self._predicting:
+            return min(self._predicted_rounds(), kmax)
         return viewed.lengths[0] if viewed.lengths[0] >= 10 else min(viewed.session.planned, kmax)
 
     def _draw(self) -> UserError | None:
@@ -187,7 +238,8 @@ class PriorScreen(LessonScreen):
         if error:
             self._chart.show_words(["Mend that to see the prior."])
         else:
-            self._chart.show(partial(priors, prior, self._rounds(prior.kmax)))
+            n = self._rounds(prior.kmax)
+            self._chart.show(partial(priors, prior, n, predictions=self._predictions()))
         return error
 
 

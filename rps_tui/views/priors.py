@@ -1,28 +1,50 @@
 """What a prior believes: when the change comes, the chances on each side, and games from it."""
 
+import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from rich.text import Text
 
+from rps_tui import wording
 from rps_tui.analysis import thetas
+from rps_tui.analysis.elicitation import count_predictions
 from rps_tui.analysis.predictive import PriorGame, prior_games
-from rps_tui.drawing.layout import Picture, equal_columns, fit_width, letters, wrapped
-from rps_tui.drawing.plot import MARGIN
+from rps_tui.analysis.verdict import TOO_SHORT
+from rps_tui.drawing.axis import up_to
+from rps_tui.drawing.gauges import bar
+from rps_tui.drawing.layout import (
+    Picture,
+    centred_message,
+    equal_columns,
+    fit_width,
+    left_and_right,
+    letters,
+    side_by_side,
+    wrapped,
+)
+from rps_tui.drawing.plot import MARGIN, Plot
+from rps_tui.drawing.resampling import averaged
 from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.session import Change
 from rps_tui.inference import k_prior
+from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.inference.marginals import BetaMixture, dirichlet_marginal
 from rps_tui.inference.prior import Prior
 from rps_tui.views.chances import distribution, shares
-from rps_tui.views.change import SMOOTH_BARS, Pmf, k_plot, k_plot_width
+from rps_tui.views.change import k_plot_width, rounds_axis
 
 _SIDES = ("Before the change", "After the change")
 _LEAST_PLOT_ROWS = 5
 _CHANCE_PLOTS_FROM = 22  # Rows.
+DOT = "●"  # A prediction.
 
 
-def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
+def priors(
+    prior: Prior, n: int, width: int, height: int, predictions: Sequence[Change] = ()
+) -> Picture:
     """Draw what a prior expects of a game of n rounds, which must be at most kmax."""
     model = posterior(np.full(n, -1), prior)
     chances = [dirichlet_marginal(alpha, 0) for alpha in model.prior_alpha]
@@ -35,8 +57,47 @@ def priors(prior: Prior, n: int, width: int, height: int) -> Picture:
     count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
     games = _games(model, count, narrower) if count > 0 and n > 1 else []
     title = f"When? Around round {prior.m:,.6g}; the peak is at {k_prior.mode(prior):,}"
-    when = k_plot(title, [Pmf("prior", model.k_pmf, SMOOTH_BARS)], narrower, room - len(games))
-    return when + games + beliefs
+    predicted = count_predictions(predictions, n)
+    return _when(title, model.k_pmf, predicted, narrower, room - len(games)) + games + beliefs
+
+
+def _when(title: str, pmf: Floats, predicted: Ints, width: int, height: int) -> Picture:
+    """Draw the prior of k as bars, with any predictions as dots, and "no change" beside them."""
+    n = len(pmf)
+    if n < 2:
+        return centred_message([TOO_SHORT], width, height)
+    plot_width = k_plot_width(n, width)
+    side_width = width - plot_width - 2
+    heights = averaged(np.append(pmf[:-1], 0), plot_width - MARGIN - 1)
+    plot = Plot(plot_width, height, rounds_axis(n), up_to(heights.max()))
+    plot.smooth_bars(heights, "draws")
+    side = [
+        Text("No change seen", "strong"),
+        left_and_right("prior", wording.percent(pmf[-1]), side_width),
+        bar(pmf[-1], side_width, "draws"),
+    ]
+    if predicted.any():
+        each = _stack_dots(plot, predicted[:-1])
+        key = "1 group" if each == 1 else f"1-{each} groups"
+        never = predicted[-1] / predicted.sum()
+        side += [
+            left_and_right("predicted", f"{never:.0%}", side_width),
+            bar(never, side_width, "strong"),
+            Text.assemble((DOT, "strong"), f" {key}"),
+        ]
+    picture = plot.picture(Text(title, "strong"))
+    return side_by_side((picture, plot_width), (side[:height], side_width))
+
+
+def _stack_dots(plot: Plot, counts: Ints) -> int:
+    """Pile up dots for the counts of rounds 1, 2, ..., and return how many a dot stands for."""
+    by_column = np.bincount(plot.column_of(np.arange(1, len(counts) + 1)), counts)
+    each = max(math.ceil(by_column.max() / plot.rows), 1)
+    for column, count in enumerate(by_column):
+        for row in range(math.ceil(count / each)):
+            on_bar = plot.glyphs[row, column] in "▅▆▇█"
+            plot.write(row, column, DOT, "ink_on_draws" if on_bar else "strong")
+    return each
 
 
 def _belief(side: int, chance: BetaMixture) -> Text:

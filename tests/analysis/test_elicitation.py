@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rps_tui.analysis.elicitation import from_no_change, from_spread
+from rps_tui.analysis.elicitation import from_no_change, from_predictions, from_spread
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import Prior
 
@@ -77,3 +77,49 @@ def test_impossible_statements_name_their_field(arguments, field):
     with pytest.raises(UserError) as error:
         from_no_change(*arguments)
     assert error.value.field == field
+
+
+@pytest.mark.parametrize(
+    ("predictions", "m", "spread"), [([10] * 12, 19, 16), (["none"] * 12, 150, 91), ([], 50, 32)]
+)
+def test_the_default_keeps_a_class_of_one_mind_from_being_certain(predictions, m, spread):
+    fitted = from_predictions(predictions, 100, 200)
+    assert (fitted["m"], math.sqrt(fitted["v"])) == pytest.approx((m, spread), abs=1)
+
+
+@pytest.mark.parametrize(
+    ("n", "predictions"),
+    [
+        (100, [15, 55, "none", 35, 30, 50, 15, 65, 55, 40, 10, "none"]),
+        (100, [1] * 50 + ["none"] * 50),
+        (100, [50] * 300),
+        (100, ["none"] * 12),
+        (60, [5, 60, 400]),
+        (300, [20, 290]),
+    ],
+)
+def test_no_prior_on_a_grid_fits_the_predictions_better(n, predictions):
+    kmax = 2 * max(n, 100)
+
+    def pmf(m, v):
+        weights = stats.nbinom.pmf(np.arange(1, kmax + 1), m * m / (v - m), m / v) + 1e-300
+        return np.append(weights[: n - 1], weights[n - 1 :].sum()) / weights.sum()
+
+    mixture = 4 * pmf(kmax / 4, 0.4 * (kmax / 4) ** 2)
+    for prediction in predictions:
+        mixture[-1 if prediction == "none" or prediction >= n else prediction - 1] += 1
+
+    def fit(m, v):
+        return np.average(np.log(pmf(m, v + 1e-6)), weights=mixture)
+
+    fitted = from_predictions(predictions, n, kmax)
+    Prior.for_game(n, fitted)  # It must be valid.
+    shapes = np.geomspace(1e-3, 1, 15)
+    grid = [fit(m, m + shape * m * m) for m in np.linspace(1, 1.5 * n, 30) for shape in shapes]
+    assert fitted["m"] <= 1.5 * n
+    assert fit(**fitted) > max(grid) - 1e-3
+
+
+@pytest.mark.parametrize("n", [1, 2, 3])
+def test_a_tiny_game_still_gets_a_valid_prior(n):
+    assert Prior.for_game(n, from_predictions([1, "none"], n, 200)).m <= 1.5 * n

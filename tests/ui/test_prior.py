@@ -1,8 +1,12 @@
 import math
+import re
 import shutil
 
 import pytest
 
+from rps_tui.analysis.elicitation import from_predictions
+from rps_tui.files import sessions
+from rps_tui.game.session import Session
 from rps_tui.inference.k_prior import log_h
 from rps_tui.sheets import opening
 from tests.conftest import SAMPLES
@@ -91,3 +95,57 @@ async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
     async with running("class") as user:
         await user.sees("d1 = 50 from the class file")
         assert user.lesson.classroom.chosen_prior == {"d1": 50}
+
+
+def joined(folder, predictions, **game):
+    """A class whose groups have joined, and have yet to play."""
+    for number, prediction in enumerate(predictions):
+        session = Session(f"Table {number}", prediction=prediction, phone=f"p{number}", **game)
+        (folder / f"{number}.json").write_bytes(sessions.dumps(session))
+
+
+def dots(user):
+    """How many dots stand in each column of the plot that has any, from left to right."""
+    rows = [row[:58] for row in user.text.splitlines() if row[6:7] in ("┤", "│")]
+    return [count for x in range(58) if (count := sum(row[x : x + 1] == "●" for row in rows))]
+
+
+async def test_the_predictions_are_dots_and_one_key_fits_them_before_any_round(folder):
+    joined(folder, [10, 10, 10, 30, 80, "none", None])
+    async with running(folder, prior={"d1": 60}) as user:
+        await user.sees("Table 6")
+        await user.press("f3")
+        await user.sees("6 predictions, made before play", "predicted 17%", "● 1 group")
+        assert dots(user) == [3, 1, 1]
+        await user.press("tab tab tab 1 ctrl+f")  # It mends a mistake in the form, too.
+        fitted = from_predictions([10, 10, 10, 30, 80, "none"], 100, 200)
+        await user.sees(f"m {fitted['m']} ", f"v {fitted['v']} ", "now fits its predictions")
+    async with running(folder) as user:
+        await user.sees("Table 6")
+        assert user.lesson.classroom.chosen_prior == {"d1": 60, **fitted}
+
+
+async def test_many_predictions_of_a_long_game_share_dots(folder):
+    joined(folder, [150] * 40 + [20], planned=300)
+    async with running(folder) as user:
+        await user.sees("Table 0")
+        await user.press("f3 ctrl+f")
+        await user.sees("kmax 600", "of 300", "● 1-")
+        each = int(re.search(r"● 1-(\d+) groups", user.text)[1])
+        assert dots(user) == [1, math.ceil(40 / each)]
+
+
+async def test_only_groups_that_count_have_a_say_and_simulated_ones_are_labelled(folder):
+    shutil.copytree(SAMPLES / "class", folder / "class")
+    async with running("class") as user:
+        await user.sees("12 groups")
+        await user.press("x f3")
+        await user.sees("11 simulated predictions")
+        await user.press("f2 f3")
+        await user.until(lambda: "●" not in user.text and "Fit" not in user.text)
+
+
+async def test_fitting_no_predictions_says_where_they_come_from(folder):
+    async with running(folder) as user:
+        await user.press("f3 ctrl+f")
+        await user.sees("No group has made a prediction")
