@@ -29,25 +29,26 @@ CARDS = (
 )
 
 
-def kit(groups: int, rounds: int = PLANNED) -> str:
-    """Return the printable kit as one HTML file."""
+def kit(groups: int, rounds: int = PLANNED, with_sheets: bool = True) -> str:
+    """Return the printable kit as one HTML file. A class on phones needs no score sheets."""
     if groups < 1:
         raise UserError("a kit needs 1 group or more", "groups")
     if rounds < 1:
-        raise UserError("a score sheet needs 1 round or more", "rounds")
+        raise UserError("a game needs 1 round or more", "rounds")
     limits.GROUPS.check(groups, "groups")
-    ROUNDS_ON_PAPER.check(rounds, "rounds")
+    (ROUNDS_ON_PAPER if with_sheets else limits.ROUNDS).check(rounds, "rounds")
 
     numbers = range(1, groups + 1)
-    record_fits = groups <= GROUPS_ON_INSTRUCTOR_PAGE
+    sheets = _batches(range(1, rounds + 1), ROUNDS_ON_SHEET) if with_sheets else []
+    needs_record_pages = with_sheets and groups > GROUPS_ON_INSTRUCTOR_PAGE
     return render(
         "kit.html",
         groups=numbers,
         rounds=rounds,
         cards=CARDS,
-        record_pages=[] if record_fits else _batches(numbers, GROUPS_ON_RECORD_PAGE),
+        record_pages=_batches(numbers, GROUPS_ON_RECORD_PAGE) if needs_record_pages else [],
         card_pages=_batches(numbers, GROUPS_ON_CARD_PAGE),
-        sheets=[_batches(sheet, 10) for sheet in _batches(range(1, rounds + 1), ROUNDS_ON_SHEET)],
+        sheets=[_batches(sheet, 10) for sheet in sheets],
     )
 
 

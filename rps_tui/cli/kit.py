@@ -18,6 +18,9 @@ def add_arguments(parser: arguments.Parser) -> None:
     )
     parser.add_argument("--out", type=Path, metavar="FILE.html", help="the kit, to print")
     parser.add_argument(
+        "--no-sheets", action="store_true", help="only the instructor's page and the cards"
+    )
+    parser.add_argument(
         "--page",
         type=Path,
         metavar="FILE.html",
@@ -37,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     wanted = []
     if args.out:
         advice = "Open it in a browser, and print it single-sided."
-        wanted.append((args.out, kit(args.groups, args.rounds), advice))
+        wanted.append((args.out, kit(args.groups, args.rounds, not args.no_sheets), advice))
     if args.page:
         advice = "Put it on your course's site, and paste the lines that it gives on the board."
         wanted.append((args.page, observer_page(args.rounds), advice))

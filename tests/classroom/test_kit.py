@@ -2,10 +2,11 @@ import re
 
 import pytest
 
-from rps_tui.classroom.kit import CARDS, kit
+from rps_tui.classroom.kit import CARDS, GROUPS_ON_INSTRUCTOR_PAGE, kit
 from rps_tui.errors import UserError
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.game.simulator import CARDS as HANDS
+from tests.phones.browser import open_chromium
 from tests.reading import Page, assert_self_contained
 
 
@@ -24,6 +25,30 @@ def test_pages(groups, rounds, pages):
     assert len(cards(page)) == 2 * groups
     assert re.findall(r"Group (\d+) A B", page.text) == [str(g + 1) for g in range(groups)]
     assert_self_contained(page)
+
+
+def test_no_sheets_leaves_the_instructors_page_and_the_cards(rps, folder):
+    assert rps("kit", "--groups", 50, "--no-sheets", "--out", "kit.html").code == 0
+    page = Page((folder / "kit.html").read_text("utf-8"))
+    assert (len(page.sections("page")), len(cards(page))) == (1 + 13, 100)
+    assert "score sheet" not in page.text.lower()
+
+
+def test_players_can_note_their_round_and_the_observer_a_guess():
+    page = Page(kit(1, 205))
+    assert all("I changed my play<br>after round __" in card for card in cards(page))
+    assert ["Your guess" in sheet.text for sheet in page.sections("sheet")] == [False, True]
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_no_page_runs_over_in_print(paper):
+    with open_chromium() as browser:
+        tab = browser.new_page()
+        for html in (kit(GROUPS_ON_INSTRUCTOR_PAGE, 110), kit(1, 200)):
+            tab.set_content(html)
+            printed = re.findall(rb"/Type\s*/Page\b", tab.pdf(format=paper))
+            assert len(printed) == len(Page(html).sections("page"))
 
 
 def test_the_cards_allow_what_the_simulator_plays():
@@ -57,10 +82,10 @@ def test_a_score_sheet_has_every_round_once_in_tens():
 
 
 def test_the_instructor_has_the_secret_but_does_not_read_it_aloud():
-    (page,) = Page(kit(2)).sections("instructor")
+    (page,) = Page(kit(2, 60)).sections("instructor")
     aloud, secret = page.text.split("Read aloud")[1].split("The secret")
     assert "only Paper and Scissors" in secret and "only Paper" not in aloud
-    assert "rps-tui class FOLDER --phones" in secret
+    assert "rps-tui class FOLDER --phones --rounds 60" in secret
     assert "rps-tui report FOLDER --out class.html" in secret
 
 
