@@ -14,7 +14,7 @@ from pathlib import Path
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk, sessions
-from rps_tui.game.session import Session, Undone
+from rps_tui.game.session import Received, Session, Undone
 
 _LOCK_SECONDS = 2
 _ATTEMPTS = 3
@@ -99,6 +99,26 @@ def merge_edit(on_disk: Session, before: Session, after: Session) -> Session:
     if after.outcomes == before.outcomes:
         return merged
     return merge(replace(merged, outcomes=after.outcomes), before.outcomes, on_disk.outcomes)
+
+
+def checksum(outcomes: str) -> str:
+    return f"{zlib.crc32(outcomes.encode()):08x}"
+
+
+def phone_owns(session: Session) -> bool:
+    """Say whether a phone may replace the rounds: nobody has taken the game, or edited them."""
+    return session.received is not None and session.received.checksum == checksum(session.outcomes)
+
+
+def owned_by(session: Session, *, phone: bool) -> Session:
+    """Return the session with its present rounds marked as the phone's, or as the laptop's."""
+    mark = checksum(session.outcomes) if phone else None
+    return replace(session, received=replace(session.received or Received(), checksum=mark))
+
+
+def take(path: Path) -> None:
+    """Make the laptop the owner of a phone's game."""
+    update(path, lambda session: owned_by(session, phone=False))
 
 
 def continues(session: Session, outcomes: str) -> bool:

@@ -60,10 +60,9 @@ class History:
         return self.session.outcomes != now
 
     def lost_run(self) -> Undone | None:
-        """The longest run of undone rounds that is not back in its place."""
-        now = self.session.outcomes
-        lost = (r for r in reversed(self.session.undone) if not now.startswith(r.outcomes, r.after))
-        return max(lost, key=lambda run: len(run.outcomes), default=None)
+        """The run to offer for putting back: one refused from a phone, or else the longest."""
+        lost = reversed(self.session.lost_runs)
+        return max(lost, key=lambda run: (run.refused, len(run.outcomes)), default=None)
 
     def _go_to(self, outcomes: str) -> None:
         """Set the outcomes, moving rounds between their end and the latest undone run."""

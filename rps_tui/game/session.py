@@ -46,6 +46,17 @@ class Undone:
 
     after: int
     outcomes: str
+    refused: bool = False  # A phone logged it after losing the game, so nobody took it back.
+
+
+@dataclass(frozen=True)
+class Received:
+    """The latest that a session has accepted from its phone."""
+
+    turn: int = 0  # How many hand-overs came before it.
+    sequence: int = 0  # The phone's count of changes to its rounds and name.
+    checksum: str | None = None  # Of the rounds. Unless it fits them, the laptop owns the game.
+    told: int = 0  # The phone's count of the players' answers, which they may correct.
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,8 @@ class Session:
     undone: tuple[Undone, ...] = ()
     from_sheet: str | None = None  # If it goes on from a score sheet: the outcomes there.
     phone: str | None = None  # If a phone logs it: an id that tells it from others. No secret.
-    taps: int = 0  # How many of that phone's taps it accounts for, so that none counts twice.
+    taps: int = 0  # Grows with each change to a phone's game: of two copies, the later has more.
+    received: Received | None = None
 
     def __post_init__(self) -> None:
         limits.ROUNDS.check(len(self.outcomes))
@@ -81,6 +93,16 @@ class Session:
     @property
     def finished(self) -> bool:
         return self.n >= self.planned
+
+    @property
+    def lost_runs(self) -> list[Undone]:
+        """The runs of undone rounds that are not back in their place."""
+        return [run for run in self.undone if not self.outcomes.startswith(run.outcomes, run.after)]
+
+    @property
+    def set_aside(self) -> str:
+        """The rounds that were refused from a phone, and that nobody has put back."""
+        return "".join(run.outcomes for run in self.lost_runs if run.refused)
 
     def summary(self) -> str:
         counts = [f"{letter} {self.outcomes.count(letter):,}" for letter in OUTCOMES]

@@ -4,7 +4,10 @@ import argparse
 from ipaddress import ip_address
 from pathlib import Path
 
+from rps_tui import limits, parsing
 from rps_tui.errors import UserError
+
+ROUNDS = limits.Limit(2_000, "rounds a game on a phone")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--host", type=_host, metavar="ADDRESS", help="listen on this address only; default: all"
     )
     group.add_argument("--port", type=_port, help="default: the one that this class had before")
+    group.add_argument(
+        "--rounds",
+        type=_rounds,
+        metavar="N",
+        help="the planned length of the phones' games; default: as before, or 100",
+    )
 
 
 def check(args: argparse.Namespace, folder: Path) -> None:
@@ -24,6 +33,21 @@ def check(args: argparse.Namespace, folder: Path) -> None:
         raise UserError("--phones needs the board, and --json prints and exits. Leave one out.")
     if args.phones and not folder.is_dir():
         raise UserError("--phones needs a folder to keep the games in")
+
+
+def check_planned(rounds: int) -> int:
+    """Return a planned length if a phone can log so many rounds, or raise a UserError."""
+    if rounds < 1:
+        raise UserError("a game needs 1 round or more", "rounds")
+    ROUNDS.check(rounds, "rounds")
+    return rounds
+
+
+def _rounds(text: str) -> int:
+    try:
+        return check_planned(parsing.whole(text))
+    except UserError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _host(text: str) -> str:
