@@ -46,8 +46,8 @@ def test_a_version_1_session_opens_whole():
             60,
             {"d1": 30.5, "kmax": 150},
             Truth("I2,I1", 4, (0.3, 0.3, 0.4), (0.25, 0.25, 0.5)),
-            (Undone(2, "XX"),),
-            "AXXX",
+            undone=(Undone(2, "XX"),),
+            from_sheet="AXXX",
         ),
     )
 
