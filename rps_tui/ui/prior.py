@@ -51,7 +51,7 @@ class PriorScreen(LessonScreen):
     BINDINGS = [
         *FIELD_BINDINGS,
         Binding("enter", "next_field(1)", show=False, priority=True),
-        Binding("ctrl+f", "fit", "Fit", tooltip="fit the class's predictions", priority=True),
+        Binding("ctrl+f", "fit", "Fit", tooltip="fit the predictions", priority=True),
         Binding("ctrl+d", "defaults", "Defaults", tooltip="restore the defaults", priority=True),
         Binding("ctrl+g", "sampler", "Sampler", tooltip="the sampler's settings"),
     ]
@@ -64,7 +64,7 @@ class PriorScreen(LessonScreen):
         self._filling = False
         self._last_good: Mapping[str, float] = {}  # What a mistake falls back on.
         self._edited: Field | None = None
-        self._predicting: list[Session] = []  # The class's games that have a prediction.
+        self._predicting: list[Session] = []  # The games under this prior that have a prediction.
 
     def compose_body(self) -> ComposeResult:
         about, give_or_take, chance = (self._fields[name] for name in _IN_WORDS)
@@ -85,8 +85,10 @@ class PriorScreen(LessonScreen):
 
     def enter(self) -> None:
         viewed = self.lesson.viewed
-        groups = viewed.classroom.state.groups if isinstance(viewed, ViewedGroup) else ()
-        self._predicting = [g.session for g in groups if g.counted and g.session.prediction]
+        games = [viewed.session]
+        if isinstance(viewed, ViewedGroup):
+            games = [group.session for group in viewed.classroom.state.groups if group.counted]
+        self._predicting = [game for game in games if game.prediction]
         self.refresh_bindings()
         if not self.lesson.prior_error:
             self._fill(dict.fromkeys(_IN_WORDS) | self._as_fields(viewed.chosen_prior))
@@ -99,7 +101,7 @@ class PriorScreen(LessonScreen):
             f"{glossary.PRIOR_EXPLANATION}\n\nType over a number; an empty field follows its "
             'default. The last row fills in m and v: from "about round 30, give or take 15", or '
             'from the chance that the game ends with no change, such as "1 in 3" or "25%". '
-            "In a class, the dots are the groups' predictions. ctrl+f takes the m and v that fit "
+            "Any dots are the groups' predictions. ctrl+f takes the m and v that fit "
             "them best, with a little of the default mixed in so that no round is ruled out."
         )
 
@@ -117,7 +119,8 @@ class PriorScreen(LessonScreen):
         return [Text(f"{DOT} {count}, made before play. ctrl+f takes the prior that fits.")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "fit" or isinstance(self.lesson.viewed, ViewedGroup)
+        in_class = isinstance(self.lesson.viewed, ViewedGroup)
+        return action != "fit" or in_class or bool(self._predicting)
 
     def action_fit(self) -> None:
         if not self._predicting:
@@ -132,7 +135,7 @@ class PriorScreen(LessonScreen):
         self.lesson.prior_error = None
         self.enter()
         about = f"about round {chosen['m']:,}, give or take {math.sqrt(chosen['v']):,.0f}"
-        self.app.say(f"The class's prior now fits its predictions: {about}.")
+        self.app.say(f"The prior now fits what was predicted: {about}.")
 
     def _predictions(self) -> list[Change]:
         return [game.prediction for game in self._predicting if game.prediction]

@@ -119,7 +119,7 @@ async def test_the_predictions_are_dots_and_one_key_fits_them_before_any_round(f
         assert dots(user) == [3, 1, 1]
         await user.press("tab tab tab 1 ctrl+f")  # It mends a mistake in the form, too.
         fitted = from_predictions([10, 10, 10, 30, 80, "none"], 100, 200)
-        await user.sees(f"m {fitted['m']} ", f"v {fitted['v']} ", "now fits its predictions")
+        await user.sees(f"m {fitted['m']} ", f"v {fitted['v']} ", "now fits what was predicted")
     async with running(folder) as user:
         await user.sees("Table 6")
         assert user.lesson.classroom.chosen_prior == {"d1": 60, **fitted}

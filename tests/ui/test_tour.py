@@ -1,12 +1,19 @@
+import json
 from pathlib import Path
 
+import pytest
+
 from rps_tui.files import user_state
+from rps_tui.game.session import Truth
 from rps_tui.sheets import opening
 from rps_tui.ui.lesson.state import Lesson
-from rps_tui.ui.tour import progress
+from rps_tui.ui.tour import progress, responses
 from rps_tui.ui.tour.panel import TourApp
+from rps_tui.ui.tour.steps import STEP_NAMES
 from rps_tui.ui.tour.tour import Tour
 from tests.ui.driver import QUICK, using
+
+VERSION_1 = Path(__file__).with_name("progress-v1.json")
 
 
 def touring():
@@ -24,60 +31,117 @@ async def test_the_warning_comes_first_and_escape_quits(folder):
 
 async def test_the_whole_tour_with_a_break_in_the_middle(folder):
     async with touring() as user:
-        await user.press("enter r >")
-        await user.sees("Step 1 of 12", "Play at least 30 rounds")
+        await user.press("enter r")
+        await user.sees("Step 1 of 17", "The game starts in the next step", "0 rounds")
+        await user.press("> 2 0 enter")
+        await user.sees("You expect a change after round 20")
+        await user.press("> r >")
+        await user.sees("Step 2", "Play at least 30 rounds")
         await user.press(*"psr" * 13, *"s" * 61)
         await user.sees("That was 100 rounds", "The game is over")
         assert set(user.app.tour.match.its) == {"P", "S"}
-        await user.press("> > 4 0 0 enter")
-        await user.sees("from 1 to 99, or never", "from round 81 SSSSSSSSSS")
-        await user.press("backspace enter")
-        await user.sees("forbids Rock")
-        await user.press(">")
-        await user.sees("Step 3", "100 / 100")
-        await user.press("ctrl+n > down down down down down 4 0 down 2 0")
-        await user.sees("That is a prior", "m 40", "v 400")
-        await user.press("> > right right right enter")
-        await user.sees('You guess "strong"')
         outcomes = user.lesson.log.session.outcomes
+        await user.press("> > 4 0 0 enter")
+        await user.sees("from 1 to 99, or never", f"from round 81 {outcomes[80:90]}")
+        await user.press("backspace enter")
+        await user.sees("You see a change after round 40", "100 / 100")
+        await user.press(">")
+        await user.sees("at most once", "the change point")
+        await user.press("> > enter")
+        await user.sees("No, the chances multiply", "likelihood")
+        await user.press("> ctrl+f")
+        await user.sees("That is a prior", "m 44", "●")
+        await user.press(">")
+        await user.sees("Dirichlet prior", "33.33 each")
+        assert user.lesson.log.session.truth is None  # The prior owes nothing to the answer.
 
     async with touring() as user:
-        await user.sees("go on from step 5")
+        await user.sees("go on from step 7")
         await user.press("enter >")
-        await user.sees("Step 6", "Press s three times", "verdict is hidden", "m = 40, v = 400")
+        await user.sees("Step 8", "Press s three times", "verdict is hidden", "m = 44")
         assert user.lesson.viewed.session.outcomes == outcomes
         await user.press("s s s")
-        await user.sees("That sweep made one sample", "gives k")
+        await user.sees("That sweep made one sample", '"Dirichlet of" adds', "gives k")
         await user.press(">")
         await user.sees("watch to the end", "paused")
         await user.press("r f")
-        await user.sees("The bars met the dots")
-        await user.press("> v")
-        await user.sees("Strong evidence", "as you guessed")
-        await user.press("> t")
-        await user.sees("holds your round 40", "Truth: after round 40")
+        await user.sees("The bars have settled")
+        await user.press("> > left enter > v")
+        await user.sees("Strong evidence", "as you guessed", "to >99%, the posterior")
         await user.press(">")
-        await user.sees("Step 10", "12 groups")
+        await user.sees("forbids Rock", "simulated games")
+        await user.press(">")
+        await user.sees("Step 13", "12 groups")
         await user.press("> 5 enter down enter f2 ctrl+t > 2")  # With a stroll off the path.
         await user.sees("of 12 changed", "Really 10 changed; you guessed 5")
+        await user.press("> >")
+        await user.sees("from round 81 SSSSSSSSSS")
+        await user.press("4 0 enter > t")
+        await user.sees("holds your round 40", "give you away", "Truth: after round 40")
         await user.press(">")
-        await user.sees("Step 12 of 12", "Your game · 100 rounds", "Strong evidence")
+        await user.sees("Step 17 of 17", "Your game · 100 rounds", "Strong evidence")
     assert not list(folder.iterdir())
 
     async with touring() as user:
-        await user.sees("go on from step 12")
+        await user.sees("go on from step 17")
         await user.press("right enter")
-        await user.sees("Step 1 of 12", "0 rounds")
-    earlier = opening.open_file(user_state.folder() / "tour" / "earlier-game.json")
-    assert earlier.games[0].outcomes == outcomes
+        await user.sees("Step 1 of 17", "0 rounds")
+    (earlier,) = opening.open_file(user_state.folder() / "tour" / "earlier-game.json").games
+    assert (earlier.outcomes, earlier.prediction, earlier.guess) == (outcomes, 20, 40)
 
 
-def test_saved_progress_of_version_1_and_a_damaged_file(tmp_path):
-    path = tmp_path / "progress.json"
-    path.write_text(
-        '{"version": 1, "step": 2, "yours": "RS", "its": "PP", "answers": {"caught on": "1"},'
-        ' "prior": {"m": 40}}'
-    )
-    assert progress.load(path) == progress.Progress(2, "RS", "PP", {"caught on": "1"}, {"m": 40})
-    path.write_text('{"version": 1, "yours": "RS", "its": "P"')
-    assert progress.load(path) == progress.Progress()
+def test_an_interval_that_misses_gives_nobody_away(folder):
+    lesson = Lesson(folder, {}, QUICK)
+    lesson.log.amend(outcomes="AXB" * 20 + "A" * 40, truth=Truth("I1,I2", 10))
+    said = responses.to_truth(responses.Situation(lesson, {}))
+    lesson.close()
+    assert "misses your round 10" in said
+    assert "give you away" not in said
+
+
+def saved_progress(data):
+    path = user_state.folder() / "tour" / "progress.json"
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(data)
+    return progress.load(path)
+
+
+async def test_progress_saved_by_release_2_goes_on_at_the_same_step(folder):
+    old = json.loads(VERSION_1.read_bytes())
+    saved_progress(VERSION_1.read_bytes())
+    async with touring() as user:
+        await user.press("enter v")
+        await user.sees("Step 11", "as you guessed", "m = 40, v = 400")
+        assert (user.app.tour.match.yours, user.app.tour.match.its) == (old["yours"], old["its"])
+        assert user.lesson.log.session.truth == Truth("I1,I2", 40)
+
+
+def test_every_step_of_version_1_has_a_place_in_order(folder):
+    old = json.loads(VERSION_1.read_bytes())
+    found = [saved_progress(json.dumps(old | {"step": i}).encode()) for i in range(12)]
+    places = [STEP_NAMES.index(each.step) for each in found]
+    assert places == sorted(places)
+    assert {each.yours for each in found} == {old["yours"]}
+
+
+def test_progress_of_version_2_is_read_whole(folder):
+    data = VERSION_1.with_name("progress-v2.json").read_bytes()
+    progress.save(folder / "again.json", saved_progress(data))
+    assert json.loads((folder / "again.json").read_bytes()) == json.loads(data)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'{"version": 1, "yours": "RS", "its": "P"',
+        b'{"version": 1, "yours": "RS", "its": "P"}',
+        b'{"version": 1, "yours": "R", "its": "P", "step": 12}',
+        b'{"version": 2, "yours": "R", "its": "X"}',
+        b'{"version": 2, "step": "dance"}',
+        b'{"version": 2, "answers": {"guess": 4}}',
+        b'{"version": 2, "answers": {"guess": "\xff"}}',
+        b"[]",
+    ],
+)
+def test_damaged_progress_starts_the_tour_again(data):
+    assert saved_progress(data) == progress.Progress()

@@ -15,7 +15,8 @@ from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.lesson.state import Lesson
 from rps_tui.ui.play import MOVE_BINDINGS
 from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
-from rps_tui.ui.tour.steps import STEPS, Question, Situation
+from rps_tui.ui.tour.responses import Situation
+from rps_tui.ui.tour.steps import GO_ON, STEPS, Question
 from rps_tui.ui.tour.tour import Tour
 from rps_tui.ui.widgets.fields import ChoiceField, Field, TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
@@ -50,7 +51,7 @@ class RiggedScreen(LessonScreen):
 
 
 class TourApp(RpsApp):
-    CSS_PATH = "app.tcss"
+    CSS_PATH = "../app.tcss"
     MODES = {**RpsApp.MODES, "play": RiggedScreen}
     KEYS_NOT_TYPED = "<>"
     BINDINGS = [
@@ -66,8 +67,9 @@ class TourApp(RpsApp):
 
     async def _welcome(self) -> None:
         progress = self.tour.progress
-        resume = f"go on from step {progress.step + 1}"
-        options = (resume, "start again") if progress.yours else ("start the tour",)
+        resume = f"go on from step {self.tour.index + 1}"
+        begun = progress.yours or progress.answers
+        options = (resume, "start again") if begun else ("start the tour",)
         field = ChoiceField("choice", "Enter will", options)
         dialog = FormDialog("Before you begin", _WARNING, [field], lambda v: v["choice"] != resume)
         await self.push_screen(dialog, self._begin)
@@ -131,21 +133,19 @@ class TourApp(RpsApp):
         return Situation(*common, screen.options.steps, finished, screen.revealed)
 
     def _notice_finished_task(self) -> None:
-        if self._response is None and self.tour.step.done(self._situation()):
+        if self._response is None and self.tour.step.is_done(self._situation()):
             self.update_notices()
 
     def guide(self) -> list[Text]:
         if not self._begun:
             return []
         step, now = self.tour.step, self._situation()
-        if step.done(now) and (self._response is None or step.name == "prior"):
+        if step.is_done(now) and (self._response is None or step.name == "prior"):
             with self.reporting_errors():
                 self._response = ""  # So that reporting an error does not come here again.
                 self._response = step.response(now)
-        said, task = (
-            (self._response, "Press > to go on.") if self._response else (step.text, step.task)
-        )
-        if not self._response and not step.question and self.current_mode != step.mode:
+        said, task = (self._response, GO_ON) if self._response else (step.text, step.task)
+        if task != GO_ON and not step.question and self.current_mode != step.mode:
             task = f"{SCREEN_KEYS[step.mode].upper()} goes back to this step's screen."
-        number = f"Step {self.tour.progress.step + 1} of {len(STEPS)}"
+        number = f"Step {self.tour.index + 1} of {len(STEPS)}"
         return [Text.assemble((number, "chosen"), f" {said} ", (task, "draws"))]

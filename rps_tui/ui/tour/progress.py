@@ -1,38 +1,56 @@
 """How far a student has come in the tour, kept between runs as JSON."""
 
-import json
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.moves import MOVES
+from rps_tui.ui.tour.steps import STEP_NAMES
 
-VERSION = 1
+_Moves = Annotated[str, msgspec.Meta(pattern=f"^[{MOVES}]*$")]
+
+# Version 1 numbered twelve steps in another order. For each, the step that takes its place.
+_STEPS_OF_VERSION_1 = (
+    *("play", "guess", "guess", "prior", "dirichlet", "sweep"),
+    *("samples", "verdict", "secret", "count", "pool", "end"),
+)
 
 
-@dataclass
-class Progress:
-    step: int = 0
-    yours: str = ""  # The student's moves, and the computer's.
-    its: str = ""
-    answers: dict[str, str] = field(default_factory=dict)  # By the name of the step that asked.
-    prior: dict[str, float] = field(default_factory=dict)
+class _Work(msgspec.Struct, tag_field="version", kw_only=True):
+    yours: _Moves = ""  # The student's moves, and the computer's.
+    its: _Moves = ""
+    answers: dict[str, str] = {}  # By the name of the step that asked.
+    prior: dict[str, float] = {}
+
+
+class Progress(_Work, tag=2):
+    step: str = STEP_NAMES[0]
+
+
+class _Version1(_Work, tag=1):
+    step: Annotated[int, msgspec.Meta(ge=0, lt=len(_STEPS_OF_VERSION_1))] = 0
+
+    def migrated(self) -> Progress:
+        # Its "guess" was at the strength of the evidence, not at the round.
+        answers = {"evidence" if k == "guess" else k: text for k, text in self.answers.items()}
+        step = _STEPS_OF_VERSION_1[self.step] if self.yours else STEP_NAMES[0]
+        return Progress(step, yours=self.yours, its=self.its, answers=answers, prior=self.prior)
 
 
 def save(path: Path, progress: Progress) -> None:
     with disk.naming_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        disk.write_whole(path, [json.dumps({"version": VERSION, **asdict(progress)}).encode()])
+        disk.write_whole(path, [msgspec.json.encode(progress)])
 
 
 def load(path: Path) -> Progress:
-    """The saved progress. Without a file that can be used, the tour begins again."""
-    with suppress(OSError, UserError, ValueError, TypeError, KeyError, AttributeError):
-        record = json.loads(disk.read(path))
-        if record.pop("version") == VERSION:
-            found = Progress(**record)
-            if len(found.yours) == len(found.its) and not (found.yours + found.its).strip(MOVES):
-                return found
-    return Progress()
+    """Read the saved progress. Without a file that can be used, the tour begins again."""
+    try:
+        saved = msgspec.json.decode(disk.read(path), type=Progress | _Version1)
+    except (OSError, UserError, msgspec.DecodeError, UnicodeDecodeError):
+        return Progress()
+    found = saved.migrated() if isinstance(saved, _Version1) else saved
+    return found if found.step in STEP_NAMES and len(found.yours) == len(found.its) else Progress()

@@ -1,36 +1,13 @@
-"""The tour's steps: what each says, what it asks for, and how it responds. Spoilers."""
+"""The tour's steps, in the order of the lesson: what each says and asks for. Spoilers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
-from rps_tui import wording
-from rps_tui.analysis import evidence, verdict
-from rps_tui.analysis.fitting import fit
-from rps_tui.classroom import answer
-from rps_tui.classroom.results import analyse_class
-from rps_tui.inference.exact import Posterior
-from rps_tui.ui.lesson.state import Lesson
+from rps_tui.ui.tour import responses
+from rps_tui.ui.tour.responses import NEVER, PRODUCT, Situation
 
 ROUNDS, FEWEST_ROUNDS = 100, 30
-NEVER = "never"
-
-
-@dataclass(frozen=True)
-class Situation:
-    """What a step may look at: the lesson, the student's answers, and what is on screen."""
-
-    lesson: Lesson
-    answers: Mapping[str, str]
-    mode: str = ""
-    view: int = 0
-    sweep_steps: int = 0
-    finished: bool = False  # The sampler.
-    revealed: bool = False  # The truth.
-
-    @cached_property
-    def model(self) -> Posterior:
-        return fit(self.lesson.log.session.outcomes, self.lesson.prior())
+GO_ON = "Press > to go on."
 
 
 @dataclass(frozen=True)
@@ -42,211 +19,195 @@ class Question:
 
 @dataclass(frozen=True)
 class Step:
+    """A step is only read, or has a question to answer, or a task that ends in `goal`."""
+
     name: str
-    mode: str  # The screen that it opens, and the key of the view there.
-    view: str
+    mode: str  # The screen that it opens...
     text: str
-    task: str
-    done: Callable[[Situation], bool]
-    response: Callable[[Situation], str]
+    task: str = GO_ON
+    response: Callable[[Situation], str] = lambda now: ""
     question: Question | None = None
+    goal: Callable[[Situation], bool] = lambda now: False
+    view: str = ""  # ...and the key of the view there.
 
-
-def _the_secret(now: Situation) -> str:
-    secret = "Its card forbids Rock, so your Paper could never win."
-    if now.answers["caught on"] == NEVER:
-        return f"{secret} Many players never notice. Will an observer see that nothing changed?"
-    return f"{secret} Dropping Paper lifts your wins from a third to half. Can an observer tell?"
-
-
-def _the_prior(now: Situation) -> str:
-    chance = wording.percent(now.model.prior_p_change)
-    return (
-        f"That is a prior: before seeing a round, you give a change in this game a {chance} "
-        "chance. The games above are simulated from it."
-    )
-
-
-def _the_guess(now: Situation) -> str:
-    return (
-        f'You guess "{now.answers["guess"]}". To find out we need the posterior: the prior, '
-        "updated by the rounds. A Gibbs sampler builds it from random samples."
-    )
-
-
-def _the_verdict(now: Situation) -> str:
-    factor = now.model.log10_bayes_factor or 0.0
-    label, guess = evidence.LABELS[evidence.level(factor)], now.answers.get("guess")
-    better, worse = ("a change", "none") if factor >= 0 else ("no change", "a change")
-    guessed = f', though you guessed "{guess}"' if guess else ""
-    return (
-        f"Your rounds are {wording.bayes_factor(abs(factor))} times as likely with {better} as "
-        f'with {worse}. That is "{label}"{", as you guessed" if guess == label else guessed}. '
-        "It takes 3 times for moderate evidence, and 10 for strong."
-    )
-
-
-def _the_comparison(now: Situation) -> str:
-    told, change = now.answers.get("caught on", NEVER), verdict.change_round(now.model)
-    seen = evidence.level(now.model.log10_bayes_factor) in evidence.REVEALED
-    if told == NEVER or change is None:
-        if seen:
-            return "You never caught on, so this is luck, or a habit that you did not notice."
-        return "You never caught on, and the observer rightly claims no change."
-    inside = "holds" if change.low <= int(told) <= change.high else "misses"
-    found = f"The model's best guess is {change}, which {inside} your round {told}."
-    if seen:
-        return f"{found} Who won was enough to give you away."
-    return f"{found} Too weak to prove it, as is usual: one game is little data."
-
-
-def _the_class(now: Situation) -> str:
-    result = analyse_class(*now.lesson.classroom.snapshot())
-    alone = sum(group.own.level in evidence.REVEALED for group in result.counted)
-    truths = [group.group.session.truth for group in result.counted]
-    really = sum(bool(truth and truth.change != "none") for truth in truths)
-    together = answer.changed_count(result.pooled).median if result.pooled else 0
-    guessed = f"; you guessed {now.answers['count']}" if "count" in now.answers else ""
-    return (
-        f"Alone, {alone} games showed a change. Pooled, each lends strength to the others, and the "
-        f"model finds about {together}. Really {really} changed{guessed}."
-    )
+    def is_done(self, now: Situation) -> bool:
+        return self.name in now.answers if self.question else self.goal(now)
 
 
 STEPS = (
     Step(
+        "predict",
         "play",
-        "play",
-        "",
         "You and the computer each hold a secret card. Yours allows every move; its card limits "
-        "it somehow. Try to win.",
-        f"Play {ROUNDS} rounds with r, p and s.",
-        lambda now: now.lesson.log.session.n >= ROUNDS,
-        lambda now: f"That was {ROUNDS} rounds. Did you notice anything about its moves?",
-    ),
-    Step(
-        "caught on",
-        "play",
-        "",
-        "A player who notices the limit plays differently from then on. Only you know if you did.",
-        "Press > to say when.",
-        lambda now: "caught on" in now.answers,
-        _the_secret,
+        "it somehow. How soon would a player work out how?",
+        "Press > to predict.",
+        responses.to_prediction,
         Question(
-            f"After which round did you change how you played? If you did not, type {NEVER}.",
+            f"In a game of {ROUNDS} rounds, after which round will a player work it out, and "
+            f"change how they play? You may also type {NEVER}.",
             "After round",
         ),
     ),
     Step(
-        "observe",
-        "observe",
-        "",
-        "Now be the observer, who sees no moves or cards: only who won each round. From that "
-        "alone, did play change, and when?",
-        "Press F3, or ctrl+n.",
-        lambda now: now.mode == "prior",
-        lambda now: "A Bayesian starts here, with what they believe before seeing the rounds.",
-    ),
-    Step(
-        "prior",
-        "prior",
-        "",
-        "When would a typical player catch on? Say it in words, such as about round 40, give or "
-        "take 20.",
-        "Press ↓ five times, then type both, with ↓ between.",
-        lambda now: "v" in now.lesson.viewed.chosen_prior and not now.lesson.prior_error,
-        _the_prior,
+        "play",
+        "play",
+        "Try to win. If you change how you play, remember the round.",
+        f"Play {ROUNDS} rounds with r, p and s.",
+        lambda now: f"That was {ROUNDS} rounds. Keep whatever you noticed to yourself for now.",
+        goal=lambda now: now.lesson.log.session.n >= ROUNDS,
     ),
     Step(
         "guess",
         "observe",
-        "",
-        "Here are the rounds again. How strongly do they show a change?",
+        "Now be the observer, who sees no moves or cards: only who won each round. From that "
+        "alone, did play change, and when?",
         "Press > to guess.",
-        lambda now: "guess" in now.answers,
-        _the_guess,
+        responses.to_guess,
         Question(
-            "What evidence of a change will the observer find in your game?",
-            "Your guess",
-            ("cannot tell", "no sign", "moderate", "strong"),
+            f"Going only by who won, after which round does play change? Or type {NEVER}.",
+            "After round",
         ),
+    ),
+    Step(
+        "model",
+        "observe",
+        "Suppose that one player never changes, the other changes at most once, and both pick at "
+        "random among the moves that they use. Then A, X and B have one set of chances, θ1, up "
+        "to some round k, the change point, and another, θ2, after it.",
+    ),
+    Step(
+        "likelihood",
+        "observe",
+        "Which k, θ1 and θ2 fit these rounds? The measure is the likelihood: the probability "
+        "that they give to the rounds that were seen.",
+        "Press > to work one out.",
+        responses.to_likelihood,
+        Question(
+            "Say that A, X and B have the chances 1/2, 1/4 and 1/4, and rounds are independent. "
+            "How likely are the three rounds A, A, B?",
+            "Likelihood",
+            ("1/27", PRODUCT, "1/8", "5/4"),
+        ),
+    ),
+    Step(
+        "prior",
+        "prior",
+        "The prior is what we believed before any round. For k, you said that at the start.",
+        "Press ctrl+f to mix your prediction into it, or type m and v.",
+        responses.to_prior,
+        goal=lambda now: "v" in now.lesson.viewed.chosen_prior and not now.lesson.prior_error,
+    ),
+    Step(
+        "dirichlet",
+        "prior",
+        "θ1 and θ2 each get a Dirichlet prior, which acts like imagined rounds. A d1 of 100 is "
+        "33.33 each of A, X and B, so play surely starts near even. A d2 of 3 is one of each, so "
+        "real rounds soon outweigh it.",
     ),
     Step(
         "sweep",
         "analyse",
-        "4",
-        "We know neither k, the last round before the change, nor θ1 and θ2, the chances before "
-        "and after. A Gibbs sampler picks each in turn, given the others.",
+        "Prior times likelihood gives the posterior: what to believe now. A Gibbs sampler explores "
+        "it by picking θ1, θ2 and k in turn, each given the others.",
         "Press s three times.",
-        lambda now: now.view == 4 and now.sweep_steps == 3,
         lambda now: (
-            "That sweep made one sample of k. One says little, but repeat it thousands of times "
-            "and each k comes up as often as the posterior says. "
-            "The first few, the burn-in, are dropped."
+            'That sweep made one sample. "Dirichlet of" adds the real rounds to the imagined ones, '
+            "and θ is picked at random near their shares. Then a likely k is picked."
         ),
+        goal=lambda now: now.view == 4 and now.sweep_steps == 3,
+        view="4",
     ),
     Step(
         "samples",
         "analyse",
-        "1",
-        "The bars count the samples of k. The dots are the exact posterior, which this small "
-        "model happens to have.",
+        "Over thousands of sweeps, each k comes up as often as the posterior says. The bars count "
+        "them, leaving out the first few, the burn-in.",
         "Press r, and watch to the end.",
-        lambda now: now.finished,
         lambda now: (
-            "The bars met the dots. That is why we sample here: most real models have no dots, "
-            "and you have now seen that the method finds them. F1 defines the other words here."
+            "The bars have settled on the posterior of k. This small model can also be solved "
+            "exactly, as a check. Most cannot, which is why we sample. F1 defines the other words."
         ),
+        goal=lambda now: now.finished,
+        view="1",
+    ),
+    Step(
+        "evidence",
+        "analyse",
+        "The bars say when, but did play change at all? The Bayes factor says how many times "
+        "better a change explains the rounds than none.",
+        "Press > to guess.",
+        responses.to_evidence,
+        Question(
+            "What evidence of a change will the model find in your game? It takes a Bayes factor "
+            'of 3 for "moderate", and 10 for "strong". Below 1/3 is "no sign".',
+            "Your guess",
+            ("cannot tell", "no sign", "moderate", "strong"),
+        ),
+        view="1",
     ),
     Step(
         "verdict",
         "analyse",
-        "1",
-        "The bars say when, but did play change at all? The Bayes factor says how many times "
-        "better a change explains the rounds than none.",
-        "Press v.",
-        lambda now: not now.lesson.verdict_hidden,
-        _the_verdict,
+        "The verdict has been hidden so far.",
+        "Press v to show it.",
+        responses.to_verdict,
+        goal=lambda now: not now.lesson.verdict_hidden,
+        view="1",
     ),
     Step(
-        "truth",
+        "secret",
         "analyse",
-        "1",
-        "The observer's work is done. Hold it against your own account.",
-        "Press t.",
-        lambda now: now.revealed,
-        _the_comparison,
+        "The secret: its card forbids Rock, so your Paper could never win. Dropping Paper lifts "
+        "your wins from a third to half, yet few games show it.",
+        "Try → for more rounds, then press >.",
+        view="8",
     ),
     Step(
         "count",
         "class",
-        "1",
         "In a class, a dozen groups play. These twelve are simulated, and each is judged alone.",
         "Press > to guess how many changed.",
-        lambda now: "count" in now.answers,
-        lambda now: (
-            f"You guess {now.answers['count']}. One game is little data: "
-            'even "no sign" can hide a change.'
-        ),
+        responses.to_count,
         Question("How many of the twelve groups really changed?", "Groups"),
+        view="1",
     ),
     Step(
         "pool",
         "class",
-        "1",
         "Every group played under the same rules, so each tells us what to look for in the others.",
         "Press 2 to pool them.",
-        lambda now: now.mode == "class" and now.view == 2,
-        _the_class,
+        responses.to_pooling,
+        goal=lambda now: now.mode == "class" and now.view == 2,
+        view="1",
+    ),
+    Step(
+        "caught on",
+        "analyse",
+        "Last of all, the players tell what really happened. Only you know if you changed.",
+        "Press > to tell.",
+        responses.to_telling,
+        Question(
+            f"After which round did you change how you played? If you did not, type {NEVER}.",
+            "After round",
+        ),
+        view="1",
+    ),
+    Step(
+        "truth",
+        "analyse",
+        "Hold the model's answer against your own account.",
+        "Press t.",
+        responses.to_truth,
+        goal=lambda now: now.revealed,
+        view="1",
     ),
     Step(
         "end",
         "analyse",
-        "1",
-        "That is the lesson: a prior, the data, and a sampler that joins them. Views 1 to 9 say "
-        "more about your game, and ? explains each.",
+        "That is the lesson: a prior, a likelihood, and a sampler for their posterior. Views 1 to "
+        "9 say more about your game, and ? explains each.",
         "F10 quits.",
-        lambda now: False,
-        lambda now: "",
+        view="1",
     ),
 )
+STEP_NAMES = tuple(step.name for step in STEPS)

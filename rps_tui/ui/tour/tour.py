@@ -1,5 +1,6 @@
 """A student's way through the tour. It is saved at every change, so it can be left and resumed."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,10 @@ from rps_tui.game.session import DEALS, Truth
 from rps_tui.ui.lesson.state import Lesson
 from rps_tui.ui.tour import progress
 from rps_tui.ui.tour.progress import Progress
-from rps_tui.ui.tour.steps import FEWEST_ROUNDS, NEVER, ROUNDS, STEPS, Step
+from rps_tui.ui.tour.responses import NEVER, as_change
+from rps_tui.ui.tour.steps import FEWEST_ROUNDS, ROUNDS, STEP_NAMES, STEPS, Step
+
+_SAMPLE_GROUPS = 12
 
 
 class Tour:
@@ -22,13 +26,15 @@ class Tour:
         self._lesson, self._folder = lesson, folder
         self._game_path = folder / "your-game.json"
         self.progress = progress.load(folder / "progress.json")
-        if self.progress.step not in range(len(STEPS)):
-            self.progress = Progress()
         self.match = self._match()
 
     @property
+    def index(self) -> int:
+        return STEP_NAMES.index(self.progress.step)
+
+    @property
     def step(self) -> Step:
-        return STEPS[self.progress.step]
+        return STEPS[self.index]
 
     def begin(self, again: bool) -> None:
         """Set the lesson up for the saved step or, with `again`, for the first."""
@@ -45,12 +51,15 @@ class Tour:
         samples.copy_to(self._folder / "samples", force=True)
         lesson.open_class([self._folder / "samples" / "class"])
         lesson.open(game)
-        lesson.log.amend(name="Your game", outcomes=self.match.outcomes, truth=self._truth())
+        lesson.log.amend(name="Your game", outcomes=self.match.outcomes)
+        self._put_answers_in_game()
         lesson.viewed.set_prior(self.progress.prior)
         lesson.secret_shown = True
-        lesson.verdict_hidden = self.progress.step <= _index("verdict")
+        self._hide_verdict_until_its_step()
 
     def play(self, move: str) -> None:
+        if self.step.name == "predict":
+            raise UserError("the game starts in the next step. Press > to go on")
         if self.step.name != "play" or len(self.match.yours) >= ROUNDS:
             raise UserError("the game is over. Press > to go on")
         self.view_own_game()
@@ -61,29 +70,30 @@ class Tour:
 
     def answer(self, text: str) -> bool:
         """Record the answer to this step's question, or raise a UserError that says what fits."""
-        name, rounds = self.step.name, len(self.match.yours)
-        if name == "caught on":
-            never = text.lower() in (NEVER, "none", "no")
+        name = self.step.name
+        if name in ("predict", "guess", "caught on"):
+            rounds = ROUNDS if name == "predict" else len(self.match.yours)
+            never = text.lower() in (NEVER, "none", "no", "no change")
             text = NEVER if never else _whole(text, 1, rounds - 1, f", or {NEVER}")
         elif name == "count":
-            text = _whole(text, 0, 12, "")
+            text = _whole(text, 0, _SAMPLE_GROUPS, "")
         self.progress.answers[name] = text
         self.view_own_game()
-        self._lesson.log.amend(truth=self._truth())
+        self._put_answers_in_game()
         self._save()
         return True
 
     def move(self, by: int) -> None:
         """Go to the next step or, with -1, to the one before."""
         lesson = self._lesson
-        if by > 0 and len(self.match.yours) < FEWEST_ROUNDS:
+        if by > 0 and self.step.name == "play" and len(self.match.yours) < FEWEST_ROUNDS:
             raise UserError(f"play at least {FEWEST_ROUNDS} rounds first, with r, p and s")
         self.view_own_game()
         if by > 0:
             lesson.prior()  # Raises while the form holds a mistake.
         self.progress.prior = dict(lesson.viewed.chosen_prior)
-        self.progress.step = min(max(self.progress.step + by, 0), len(STEPS) - 1)
-        lesson.verdict_hidden = self.progress.step <= _index("verdict")
+        self.progress.step = STEP_NAMES[min(max(self.index + by, 0), len(STEPS) - 1)]
+        self._hide_verdict_until_its_step()
         self._save()
 
     def view_own_game(self) -> None:
@@ -93,36 +103,44 @@ class Tour:
         self._lesson.view_logged_game()
 
     def question_text(self) -> str:
-        """This step's question and, where it asks for a round, the student's moves by round."""
+        """This step's question and, where it asks for a round, what the student needs to see."""
         assert self.step.question
-        rows = [self.step.question.text]
+        text = self.step.question.text
+        if self.step.name == "guess":
+            return f"{text}\n\nWho won (you are A):\n{_by_round(self.match.outcomes)}"
         if self.step.name == "caught on":
-            yours, rows = self.match.yours, [*rows, "", "Your moves:"]
-            for start in range(0, len(yours), 20):
-                tens = (yours[at : at + 10] for at in (start, start + 10))
-                rows.append(f"from round {start + 1:2}  {' '.join(tens)}")
-        return "\n".join(rows)
+            return f"{text}\n\nYour moves:\n{_by_round(self.match.yours)}"
+        return text
 
     def _match(self) -> RiggedMatch:
         rng = np.random.default_rng(self._lesson.settings.seed)
         return RiggedMatch(rng, self.progress.yours, self.progress.its)
 
-    def _truth(self) -> Truth | None:
-        told = self.progress.answers.get("caught on")
-        return Truth(DEALS[0], "none" if told == NEVER else int(told)) if told else None
+    def _put_answers_in_game(self) -> None:
+        answers = self.progress.answers
+        told = as_change(answers.get("caught on"))
+        self._lesson.log.amend(
+            prediction=as_change(answers.get("predict")),
+            guess=as_change(answers.get("guess")),
+            truth=Truth(DEALS[0], told) if told else None,
+        )
+
+    def _hide_verdict_until_its_step(self) -> None:
+        self._lesson.verdict_hidden = self.index <= STEP_NAMES.index("verdict")
 
     def _save(self) -> None:
         progress.save(self._folder / "progress.json", self.progress)
 
 
-def _index(name: str) -> int:
-    return [step.name for step in STEPS].index(name)
+def _by_round(letters: str) -> str:
+    return "\n".join(
+        f"from round {at + 1:2}  {letters[at : at + 10]} {letters[at + 10 : at + 20]}"
+        for at in range(0, len(letters), 20)
+    )
 
 
 def _whole(text: str, least: int, most: int, otherwise: str) -> str:
-    try:
+    with suppress(UserError):
         if least <= (number := parsing.whole(text)) <= most:
             return str(number)
-    except UserError:
-        pass
     raise UserError(f"type a number from {least} to {most}{otherwise}")
