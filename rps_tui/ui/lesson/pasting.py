@@ -1,29 +1,33 @@
-"""Telling a paste that arrived as plain keys from a burst of the observer's own keys."""
+"""Telling a paste that arrived as plain keys from a burst of someone's own keys."""
 
 import re
 
-from rps_tui.errors import UserError
-from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.sheets import opening
+ROUND_KEYS = "axbAXB-?"
+_LONGEST_BURST = 4  # Keys. A slow connection may deliver so many commands at once.
+_ROUNDS = re.compile(r"[axb?\s,;-]+", re.IGNORECASE)
+_NAMED = re.compile(r"\S:\s*\S")
+_ROWS_OR_REMARK = re.compile(r"\S(?:[\t\n]| #)\s*\S")
+
+
+def looks_pasted(text: str, quick_keys: str | None) -> bool:
+    """Whether characters that came all at once are a paste, and not key presses.
+
+    `quick_keys` are those that people press in quick runs on this screen. None is for a screen
+    on which no character is a command, so that all text is taken as pasted.
+    """
+    if quick_keys is None or _NAMED.search(text):
+        return True
+    quick = sum(character in quick_keys for character in text)
+    if quick == len(text):
+        return False
+    if _ROUNDS.fullmatch(text):
+        return len(text.strip()) > 2
+    one_case = text in (text.lower(), text.upper())
+    with_slips = 2 * quick > len(text) and one_case and not _ROWS_OR_REMARK.search(text)
+    held_down = len(set(text)) == 1
+    return len(text) > _LONGEST_BURST and not (with_slips or held_down)
 
 
 def is_pasted_game(text: str) -> bool:
-    """Whether characters that came all at once are text for the score-sheet reader.
-
-    Nothing is lost where the answer is no: each round's key is logged, and the others are named.
-    """
-    text = text.strip()
-    if not re.search(r"[\s,;:]", text) or len(text) < 3:
-        return False
-    if re.search(r"\S[:\t\n]\s*\S.*\S", text, re.DOTALL):  # A name, or a table.
-        return True
-    letters = re.findall(r"[^\W\d]", text.upper())
-    if 2 * sum(letter in OUTCOMES for letter in letters) < len(letters) and len(letters) > 8:
-        return True  # Prose, which the reader will refuse.
-    try:
-        opening.open_text(text, "pasted")
-    except opening.AmbiguousSheet:
-        return True
-    except UserError:
-        return False
-    return True
+    """`looks_pasted` on the observer's screen."""
+    return looks_pasted(text, ROUND_KEYS)
