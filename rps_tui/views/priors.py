@@ -54,7 +54,8 @@ def priors(
         beliefs = [Text(), *beliefs, *equal_columns(plots, width, height // 4 + 1)]
     room = height - len(beliefs)
     narrower = width - 4  # The games' chances need more room on the right than the gauge does.
-    count = min(room - _LEAST_PLOT_ROWS - 1, max(room // 3, 3), 8)
+    plot_rows = _LEAST_PLOT_ROWS + (2 if predictions else 0)  # Dots need room to pile up.
+    count = min(room - plot_rows - 1, max(room // 3, 3), 8)
     games = _games(model, count, narrower) if count > 0 and n > 1 else []
     title = f"When? Around round {prior.m:,.6g}; the peak is at {k_prior.mode(prior):,}"
     predicted = count_predictions(predictions, n)
@@ -78,7 +79,7 @@ def _when(title: str, pmf: Floats, predicted: Ints, width: int, height: int) -> 
     ]
     if predicted.any():
         each = _stack_dots(plot, predicted[:-1])
-        key = "1 group" if each == 1 else f"1-{each} groups"
+        key = "1 prediction" if each == 1 else f"1-{each} groups"
         never = predicted[-1] / predicted.sum()
         side += [
             left_and_right("predicted", f"{never:.0%}", side_width),
