@@ -18,6 +18,7 @@ from textual.widgets import Input
 
 from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
+from rps_tui.ui.lesson.pasting import looks_pasted
 
 # Keys that come closer together than this were not typed by hand, nor by holding one down.
 _PASTE_GAP_SECONDS = 0.02
@@ -28,10 +29,10 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # What the driver makes of such a byt
 
 @runtime_checkable
 class TakesPastes(Protocol):
-    """A screen that takes pasted text. The classic Windows console sends that as plain keys."""
+    """A screen that takes pasted text. The classic Windows console sends that as plain keys.
 
-    def looks_pasted(self, text: str) -> bool:
-        """Whether these characters, which came all at once, are a paste and not a burst of keys."""
+    It may set `quick_keys`, which `looks_pasted` describes.
+    """
 
     async def paste(self, text: str) -> None: ...
 
@@ -83,9 +84,9 @@ class KeyboardApp(App[None], inherit_bindings=False):
     async def release_held_keys(self) -> None:
         keys, self._held, screen = self._held, [], self.screen
         text = "".join(map(_text, keys))
-        if _NOT_UTF8.search(text) or (
-            keys and isinstance(screen, TakesPastes) and screen.looks_pasted(text)
-        ):
+        quick_keys = getattr(screen, "quick_keys", "")
+        pasted = keys and isinstance(screen, TakesPastes) and looks_pasted(text, quick_keys)
+        if pasted or _NOT_UTF8.search(text):
             await self.handle_input(events.Paste(text))
         else:
             for key in keys:

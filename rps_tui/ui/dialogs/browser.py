@@ -18,6 +18,7 @@ from rps_tui.ui.resizing import IgnoresStaleSizes
 class Browser(IgnoresStaleSizes, FileOpen):
     CSS_PATH = "browser.tcss"
     BINDINGS = [Binding("enter", "open", priority=True)]
+    quick_keys = None  # Typing counts as pasting, so it goes to the name wherever the focus is.
 
     def __init__(self, folder: Path) -> None:
         title = "Open a file. With no name, Open takes this folder as a class"
@@ -34,10 +35,6 @@ class Browser(IgnoresStaleSizes, FileOpen):
         self.query_one(Input).select_on_focus = False
         for button in self.query(Button):
             button.compact = True
-
-    def looks_pasted(self, text: str) -> bool:
-        """Typing is treated as pasting, so that it goes to the name wherever the focus is."""
-        return True
 
     async def paste(self, text: str) -> None:
         name = self.query_one(Input)
