@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from rps_tui import wording
-from rps_tui.classroom.class_entries import Unread, without_naming_notes
 from rps_tui.classroom.classroom import Classroom, NewGroup
 from rps_tui.classroom.groups import Group
+from rps_tui.classroom.likeness import Identity, likeness, opening_of
+from rps_tui.classroom.records import Unread
 from rps_tui.files import disk, phone_games
 from rps_tui.game.session import Session
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import GameFile, ReadOptions
 
-_UNNAMED = "unnamed group"
 _LONGEST_BURST = 4  # Keys. A slow connection may deliver so many commands at once.
 
 
@@ -28,17 +28,17 @@ class Added:
 
 def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFile:
     """The games in some text. Those without a name get the next free "Group 1", "Group 2"..."""
-    found = without_naming_notes(opening.open_text(text, _UNNAMED, options))
-    given = [o.name or game.name for game, o in zip(found.games, found.origins, strict=True)]
+    found = opening.open_text(text, "the group", options)
+    given = [origin.name if origin.named else "" for origin in found.origins]
     taken = {
         name.casefold() for name in (*given, *(group.name for group in classroom.state.groups))
     }
     free = (f"Group {number}" for number in count(1) if f"group {number}" not in taken)
     named = (
-        replace(game, name=next(free) if name.startswith(_UNNAMED) else name)
+        replace(game, name=name or next(free))
         for game, name in zip(found.games, given, strict=True)
     )
-    rows = (replace(row, name=row.name.partition(_UNNAMED)[0]) for row in found.bad_rows)
+    rows = (row if row.named else replace(row, name="") for row in found.bad_rows)
     return replace(found, games=tuple(named), bad_rows=tuple(rows))
 
 
@@ -56,9 +56,9 @@ def looks_pasted(text: str, commands_are_rounds: bool) -> bool:
 
 
 def to_replace(classroom: Classroom, new: Sequence[Session]) -> list[Group]:
-    """The groups that have a new game's name, and other rounds. The user must be asked."""
+    """The groups that have a new game's name, but are another game. The user must be asked."""
     namesakes = ((_namesake(classroom, game), game) for game in new)
-    return [old for old, game in namesakes if old and not _goes_on_from(old, game)]
+    return [old for old, game in namesakes if old and old.counted and not _same_game(old, game)]
 
 
 def add_games(
@@ -74,7 +74,8 @@ def add_games(
     for game in new:
         old = _namesake(classroom, game)
         if old is None or not _goes_on_from(old, game):
-            to_save.append(NewGroup(game, old.id if old and replace_them else None, correcting))
+            replaced = replace_them and old and not _same_game(old, game)
+            to_save.append(NewGroup(game, old.id if old and replaced else None, correcting))
         elif old.session.phone and old.path:
             longer = phone_games.complete(old.path, game.outcomes).outcomes != old.session.outcomes
             (completed if longer else known).append(old)
@@ -84,7 +85,12 @@ def add_games(
     if correcting and not saved:
         classroom.dismiss(correcting, "corrected")
     classroom.scan()
+    return Added(_message(classroom, saved, completed, known), (saved + completed + known)[0])
 
+
+def _message(
+    classroom: Classroom, saved: list[Group], completed: list[Group], known: list[Group]
+) -> str:
     parts = []
     if saved:
         path = saved[0].path if len(saved) == 1 else None
@@ -94,20 +100,25 @@ def add_games(
         parts.append(f"Completed the phone's game of {_listed(completed)}.")
     if known:
         parts.append(f"Already there: {_listed(known)}.")
-    if uncounted := [group for group in saved if not group.counted]:
+    if uncounted := [group for group in saved + known if not group.counted]:
         parts.append(f"{uncounted[0].name} is not counted: {uncounted[0].why_not_counted}.")
-    return Added(" ".join(parts), (saved + completed + known)[0])
+    return " ".join(parts)
 
 
 def _namesake(classroom: Classroom, game: Session) -> Group | None:
-    """The group of this game's name. Of several, one that it goes on from, or else the last."""
+    """The group of this game's name. Of several, the same game, or else one that counts."""
     found = classroom.namesakes(game.name)
-    return next((old for old in found if _goes_on_from(old, game)), found[-1] if found else None)
+    return max(found, key=lambda old: (_same_game(old, game), old.counted), default=None)
+
+
+def _same_game(old: Group, game: Session) -> bool:
+    new = Identity(game.name, opening_of(game.outcomes))
+    return likeness(old.id.identity._replace(name=game.name), new) is not None
 
 
 def _goes_on_from(old: Group, game: Session) -> bool:
-    """Whether a game repeats a counted group's rounds, or is a phone's game at another stage."""
-    same = old.counted and old.session.outcomes == game.outcomes
+    """Whether a game repeats a group's rounds, or is a phone's game at another stage."""
+    same = old.session.outcomes == game.outcomes
     return same or phone_games.continues(old.session, game.outcomes)
 
 

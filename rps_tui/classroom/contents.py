@@ -4,28 +4,31 @@ import glob
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-from rps_tui import limits
-from rps_tui.classroom import class_groups
-from rps_tui.classroom.class_entries import Entry, Unread, entries_of, file_id, without_naming_notes
-from rps_tui.classroom.class_file import NAME, ClassFile, Key
-from rps_tui.classroom.class_identity import identify
+from rps_tui import limits, wording
+from rps_tui.classroom.assembly import make_groups
+from rps_tui.classroom.decisions import Decision, Decisions, Matter, value_of
+from rps_tui.classroom.folders import ClassFiles
+from rps_tui.classroom.games import Games
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
+from rps_tui.classroom.likeness import Identity, likeness
 from rps_tui.classroom.prior import ClassPrior
+from rps_tui.classroom.records import Place, Record, Unread, records_of, relative_path, unread_of
 from rps_tui.errors import UserError
-from rps_tui.files import disk
 from rps_tui.game.session import one_line
 from rps_tui.inference.prior import Prior
 from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, GameFile, ReadOptions, some_names
+
+_FOR_THIS_RUN = Decision(datetime.max.replace(tzinfo=UTC), True)  # Later than any that is saved.
 
 
 class ClassContents:
     """The groups in some files and folders. Nothing is read until `scan`.
 
     `scan` may run in a worker while another thread makes decisions. Each of them replaces `state`,
-    which is immutable.
+    which is immutable, and follows from the files and the decisions alone.
     """
 
     def __init__(
@@ -37,22 +40,19 @@ class ClassContents:
         stdin: GameFile | None = None,
     ) -> None:
         self.paths, self.options = tuple(paths), options
-        first = self.paths[0].parent if self.paths else Path()
-        self.folder = next((path for path in self.paths if path.is_dir()), first)
+        folders = [path for path in self.paths if path.is_dir()]
+        folders += [path.parent for path in self.paths if path not in folders]
+        self.folder = folders[0] if folders else Path()
         self.state = ClassState()
         self.files: tuple[GameFile, ...] = ()
         self.unread: tuple[Unread, ...] = ()  # Those that have not been corrected.
-        self.warnings: tuple[str, ...] = ()  # One for each class file that is not used.
         self.scanned = False
-        self._flags, self._stdin = dict(flags), stdin
-        self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[GroupId]()
-        self._scanner, self._file = FolderScanner(self.paths), ClassFile(self.folder)
-        self._found: list[Entry | Unread] = []
-        self._found_pairs: list[class_groups.Pair] = []  # By place.
-        self._entries: dict[GroupId, Entry] = {}
-        self._pairs: list[class_groups.Pair] = []  # By id.
-        self._seen: dict[GroupId, str] = {}  # Each game's opening, even if it has since gone.
-        self._applied: Mapping[Key, Any] | None = None
+        self._flags, self._stdin = dict(flags), (stdin,) if stdin else ()
+        self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[Identity]()
+        self._scanner, self._class_files = FolderScanner(self.paths), ClassFiles(folders)
+        self._records: list[Record] = []
+        self._games, self._groups = Games((), {}), dict[Record, Group]()
+        self._applied: Decisions | None = None
         self._scanning, self._deciding = threading.RLock(), threading.RLock()
 
     # Reading
@@ -60,120 +60,133 @@ class ClassContents:
     def scan(self) -> None:
         """Read what has changed. Raises a UserError for a damaged class file, or past a limit."""
         with self._scanning:
-            if self.paths:
-                with self._deciding:
-                    self._file.refresh()
-            self.warnings = self._unused_class_files()
-            found = self._read_files()
-            if self._stdin is not None:
-                found += (self._stdin,)
-            found = tuple(map(without_naming_notes, found))
-            if found != self.files:
-                self._take(found)
             with self._deciding:
-                if self._file.values != self._applied:
-                    self._identify()
-                    self._update()
-                if not self.scanned:
+                self._class_files.refresh()
+                decisions, leave_out = self._class_files.decisions, self._leave_out
+            files = self._read_files() + self._stdin
+            if files != self.files or decisions is not self._applied:
+                records = records_of(files, self.folder)
+                limits.GROUPS.check(len(records))
+                games = self._sorted(records, decisions)  # Slow, so it holds up no decision.
+                with self._deciding:
+                    self.files, self._records = files, records
+                    now = self._class_files.decisions, self._leave_out
+                    self._update(games if now == (decisions, leave_out) else None)
+            if self._names_to_leave_out and not self.scanned:
+                with self._deciding:
                     self._leave_out = frozenset(map(self._named, self._names_to_leave_out))
                     self._update()
-                self.scanned = True
+            self.scanned = True
 
     @property
     def problem(self) -> str | None:
-        """Why the class file is NOT SAVED."""
-        return self._file.problem
+        """Why a class file is NOT SAVED."""
+        return self._class_files.problem
 
     def unsaved_lines(self) -> list[str]:
         """Try once more to save. Returns any decisions that are still in no file, to be printed."""
         with self._deciding:
-            if self.problem:
-                self._file.refresh()
-            return self._file.unsaved_lines()
+            return self._class_files.unsaved_lines()
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was saved, and is not in use."""
+        warnings = []
+        if self._priors_disagree():
+            warnings.append("The folders' saved priors disagree, so the defaults are used")
+        if absent := self._games.absent:
+            what = "is about a game that is" if absent == 1 else "are about games that are"
+            warnings.append(f"{wording.count(absent, 'saved decision')} {what} not here")
+        return warnings
 
     @property
     def passed_over(self) -> tuple[Path, ...]:
         """The files in the class's folders that are not of a kind that holds games."""
         return self._scanner.passed_over
 
-    def group(self, group_id: GroupId) -> Group:
-        for group in self.state.groups:
-            if group.id == group_id:
-                return group
-        raise UserError(f"that group is no longer in {one_line(group_id.file)}")
+    def record(self, group_id: GroupId) -> Record:
+        """Return a group as its file has it now, even if its row has moved."""
+        records = self._games.records
+        there = (r for r in records.values() if r.place == group_id.place)
+        grown = (r for r in there if likeness(r.identity, group_id.identity))
+        if found := records.get(group_id.identity) or next(grown, None):
+            return found
+        raise UserError(f"that group is no longer in {one_line(group_id.place.file)}")
 
-    def entry(self, group_id: GroupId) -> Entry:
-        """A group as its file has it, for logging more rounds."""
+    def group(self, group_id: GroupId) -> Group:
         with self._deciding:
-            return self._entries[self.group(group_id).id]
+            return self._groups[self.record(group_id)]
 
     def copies(self, group_id: GroupId) -> list[Group]:
-        """Every record of this group's game, with the one that stands for it first."""
-        group = self.group(group_id)
-        first = group.copy_of or group
-        return [first, *(g for g in self.state.groups if g.copy_of and g.copy_of.id == first.id)]
+        """Return every record of this group's game, with the one that stands for it first."""
+        with self._deciding:
+            game = self._games.game_of[self.record(group_id)]
+            return [self._groups[r] for r in sorted(game.records, key=lambda r: r != game.counted)]
 
     def namesakes(self, name: str) -> list[Group]:
-        """The groups that stand for the games of this name."""
+        """Return the groups that stand for the games of this name, as shown or as in a file."""
         with self._deciding:
             wanted = one_line(name).casefold()
-            return [g.copy_of or g for g in self.state.groups if wanted in self._names_of(g)]
+            found = (
+                group.copy_of or group
+                for record, group in self._groups.items()
+                if wanted in (group.name.casefold(), record.name.casefold())
+            )
+            return list({group.id: group for group in found}.values())
 
     @property
     def countings(self) -> object:
         """A value that changes whenever a decision changes which games are counted."""
-        settings = ("left_out", "copy_of", "not_a_copy")
-        return self._leave_out, {
-            k: v for k, v in self._file.values.items() if k.setting in settings
-        }
+        settings = ("left_out", "count", "separate", "added")
+        decisions = self._class_files.decisions.items()
+        return self._leave_out, {m: d for m, d in decisions if m.setting in settings}
+
+    def options_for(self, path: Path) -> ReadOptions:
+        """Return the flags, over the reading that was chosen for this file."""
+        reading = Matter("reading", Place(relative_path(path, self.folder)))
+        chosen = value_of(self._class_files.decisions, reading) or {}
+        return ReadOptions(
+            self.options.lines or chosen.get("lines"), self.options.columns or chosen.get("columns")
+        )
 
     def run_flags(self) -> list[str]:
-        """The flags, other than the prior's, that give a command this same class."""
+        """Return the flags, other than the prior's, that give a command this same class."""
         flags = [f"--{name}={value}" for name, value in asdict(self.options).items() if value]
-        names = [group.name.casefold() for group in self.state.groups]
-        for group in self.state.groups:
-            if group.id in self._leave_out:
-                unique = names.count(group.name.casefold()) == 1
-                flags.append(f"--leave-out={group.name if unique else group.source}")
-        return flags
+        with self._deciding:
+            return flags + [
+                f"--leave-out={self._groups[game.counted].name}"
+                for game in dict.fromkeys(map(self._games.game_of.get, self._records))
+                if game and game.value("left_out")
+                if game.decided["left_out"].decision is _FOR_THIS_RUN
+            ]
 
     # The prior
 
     @property
     def class_prior(self) -> ClassPrior:
         lengths = [group.session.n for group in self.state.groups if group.counted]
-        return ClassPrior(self._flags, self._file.values.get(Key("prior"), {}), lengths)
-
-    @property
-    def chosen_prior(self) -> dict[str, float]:
-        return self.class_prior.chosen
-
-    @property
-    def median_length(self) -> int:
-        return self.class_prior.median_length
-
-    @property
-    def longest_length(self) -> int:
-        return self.class_prior.longest_length
-
-    def prior_defaults(self, chosen: Mapping[str, float]) -> dict[str, float]:
-        return self.class_prior.with_defaults(chosen)
+        saved = () if self._priors_disagree() else self._class_files.priors.values()
+        return ClassPrior(self._flags, next(iter(saved), {}), lengths)
 
     def prior(self, group_id: GroupId | None = None) -> Prior:
-        """The class's prior. For a group that is not counted, kmax is raised if it must be."""
+        """Return the class's prior. A group that is not counted may need a larger kmax."""
         prior = self.class_prior.prior()
         return prior_with_room(prior, self.group(group_id).session.n) if group_id else prior
 
     def snapshot(self) -> tuple[ClassState, Prior]:
-        """The groups and their prior at one moment: the arguments of `analyse_class`."""
+        """Return the groups and their prior at one moment: the arguments of `analyse_class`."""
         with self._deciding:
             return self.state, self.prior()
+
+    def _priors_disagree(self) -> bool:
+        priors = list(self._class_files.priors.values())
+        return any(prior != priors[0] for prior in priors)
 
     # Internals
 
     def _read_files(self) -> tuple[GameFile, ...]:
-        """The class's files. A class of single files also has the sessions that were added to it,
-        and those that go on from its sheets."""
+        """Read the class's files. A class of single files also has the sessions that were added to
+        it, and those that go on from its sheets."""
         own = (*self.paths, *self._added_files())
         sheets = [p for p in self.paths if p.is_file() and p.suffix.lower() != ".json"]
         beside = [p for s in sheets for p in sorted(s.parent.glob(f"{glob.escape(s.stem)}*.json"))]
@@ -187,87 +200,50 @@ class ClassContents:
 
         return tuple(file for file in found if file.path not in beside or goes_on(file))
 
-    def _unused_class_files(self) -> tuple[str, ...]:
-        others = [p for p in self.paths if any(p.glob(NAME)) and not p.samefile(self.folder)]
-        why = "is not used: only the first folder's decisions count"
-        return tuple(f"{disk.display_path(folder / NAME)} {why}" for folder in others)
+    def _given_files(self) -> list[str]:
+        return [relative_path(path, self.folder) for path in self.paths]
 
-    def _take(self, found: tuple[GameFile, ...]) -> None:
-        """Take in files that have changed. The slow part holds up no decision."""
-        items = [item for file in found for item in entries_of(file, self.folder)]
-        entries = [item for item in items if isinstance(item, Entry)]
-        limits.GROUPS.check(len(entries))
-        pairs = class_groups.find_pairs(entries)
-        with self._deciding:
-            self.files, self._found, self._found_pairs = found, items, pairs
-            self._identify()
-            self._update()
+    def _added_files(self) -> list[Path]:
+        """Return the sessions that were added to this class while it was made of single files."""
+        return [
+            path
+            for (setting, place), (_, to) in self._class_files.decisions.items()
+            if setting == "added_to" and to and set(to) <= set(self._given_files())
+            if isinstance(place, Place) and (path := self.folder / Path(place.file).name).is_file()
+        ]
 
-    def _identify(self) -> None:
-        """Give the games their ids, after the files or another app's decisions have changed."""
-        entries, values = [e for e in self._found if isinstance(e, Entry)], self._file.values
-        saved = {g: value for (setting, g), value in values.items() if g and setting == "opening"}
-        passed_over = {group for group in saved if Key("copy_of", group) in values}
-        ids = identify(entries, saved, self._seen, passed_over)
-        self._entries = dict(zip(ids, entries, strict=True))
-        self._seen |= {group: entry.opening for group, entry in self._entries.items()}
-        at = {entry.place: group for group, entry in self._entries.items()}
-        self._pairs = [(at[one], at[other]) for one, other in self._found_pairs if other in at]
+    def _sorted(self, records: list[Record], decisions: Decisions) -> Games:
+        for_this_run = {Matter("left_out", game): _FOR_THIS_RUN for game in self._leave_out}
+        return Games(records, {**decisions, **for_this_run})
 
-    def _update(self) -> None:
-        """Apply the decisions to the files."""
-        values = self._applied = self._file.values
+    def _update(self, games: Games | None = None) -> None:
+        """Apply the decisions to the files. `games` saves sorting them, if it is up to date."""
+        decisions = self._applied = self._class_files.decisions
+        self._games = games or self._sorted(self._records, decisions)
+        groups = make_groups(self._records, self._games)
+        self._groups = dict(zip(self._records, groups, strict=True))
         self.unread = tuple(
-            replace(item, left_out=bool(why))
-            for item in self._found
-            if isinstance(item, Unread)
-            if (why := values.get(Key("dismissed", item.id))) != "corrected"
+            replace(unread, left_out=bool(why))
+            for unread in unread_of(self.files, self.folder)
+            if (why := value_of(decisions, Matter("dismissed", unread.id))) != "corrected"
         )
         self.state = ClassState(
-            class_groups.make_groups(self._entries, self._pairs, values, self._leave_out),
+            groups,
             tuple(unread.message for unread in self.unread if not unread.left_out),
-            one_line(values.get(Key("title"), "")),
-            one_line(values.get(Key("date"), "")),
+            one_line(value_of(decisions, Matter("title")) or ""),
+            one_line(value_of(decisions, Matter("date")) or ""),
             tuple(unread.message for unread in self.unread if unread.left_out),
         )
 
-    def options_for(self, path: Path) -> ReadOptions:
-        """The flags, over the reading that was chosen for this file."""
-        chosen = self._file.values.get(Key("reading", file_id(path, self.folder)), {})
-        return ReadOptions(
-            self.options.lines or chosen.get("lines"), self.options.columns or chosen.get("columns")
-        )
-
-    def _path_ids(self) -> list[str]:
-        return [file_id(path, self.folder).file for path in self.paths]
-
-    def _added_files(self) -> list[Path]:
-        """The sessions that were added to this class while it was made of single files."""
-        return [
-            path
-            for (setting, group), value in self._file.values.items()
-            if setting == "added_to" and group and set(value) <= set(self._path_ids())
-            if (path := self.folder / Path(group.file).name).is_file()
-        ]
-
-    def _names_of(self, group: Group) -> set[str]:
-        """Its name as shown, as renamed and as its file gives it."""
-        renamed = self._file.values.get(Key("name", group.id), group.name)
-        return {n.casefold() for n in (group.name, renamed, self._entries[group.id].given_name)}
-
-    def _named(self, name: str) -> GroupId:
-        """The group that --leave-out means: by its name or, where names clash, by its source."""
-        groups, wanted = self.state.groups, one_line(name).casefold()
-        found = [g for g in groups if g.source == name]
-        found = found or [g for g in groups if wanted in self._names_of(g)]
+    def _named(self, name: str) -> Identity:
+        """Return the game that --leave-out means: by its source, or else by its name."""
+        found = [group for group in self.state.groups if group.source == name]
+        found = found or self.namesakes(name)
+        found = [g for g in found if g.name.casefold() == one_line(name).casefold()] or found
         if not found:
-            names = some_names([group.session for group in groups])
+            names = some_names([group.session for group in self.state.groups])
             raise UserError(f"--leave-out: no group is called {name!r}. The groups are: {names}")
-        games = {(group.copy_of or group).id: group.copy_of or group for group in found}
-        exact = [group for group in found if group.name.casefold() == wanted]
-        if len(found) == 1 or (len(games) > 1 and len(exact) == 1):
-            return (exact or found)[0].id
-        if len(games) > 1:
-            choices = " or ".join(repr(group.source) for group in games.values())
-            raise UserError(f"--leave-out: {len(games)} groups are called {name!r}. Give {choices}")
-        return next(iter(games))
+        if len(found) > 1:
+            choices = " or ".join(repr(group.name) for group in found)
+            raise UserError(f"--leave-out: {len(found)} groups are called {name!r}. Give {choices}")
+        return found[0].id.identity

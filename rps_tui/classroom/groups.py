@@ -3,20 +3,21 @@
 No NumPy here, so that a class can be opened, and its prior set, before that has loaded.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rps_tui.game.session import Session
+from rps_tui.classroom.likeness import Identity
+from rps_tui.classroom.records import Place
+from rps_tui.game.session import Session, Truth
 from rps_tui.inference.prior import Prior
 
 
 @dataclass(frozen=True)
 class GroupId:
-    """A place in a class's files. A group's id is the place where its game was first met."""
+    """Names a group. It stays equal while the game grows, and never passes to another game."""
 
-    file: str  # From the class's folder, with forward slashes.
-    row: str = ""  # The name that a sheet gives it. Empty for a session, or for a whole file.
-    entry: int = 1  # Tells apart the games of one file and name.
+    place: Place
+    identity: Identity = field(compare=False)  # What `Classroom.group` checks the place against.
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,10 @@ class Group:
     path: Path | None  # None for standard input.
     source: str  # For people: its file, and its row if the file holds several.
     notes: tuple[str, ...] = ()  # What the reader assumed about the file.
-    told_holder: str | None = None  # "A" or "B", if the instructor entered who held the free card.
+    entered: Truth = field(default_factory=Truth)  # The part of its truth that the instructor gave.
     left_out: bool = False
+    renamed: bool = False
+    revealed: bool = False  # Whether its guess, and a truth that is not `entered`, may be shown.
     copy_of: "Group | None" = None  # The group that stands for the same game.
     file: str = ""  # Where it is now, from the class's folder.
 
@@ -40,6 +43,11 @@ class Group:
     @property
     def counted(self) -> bool:
         return not self.left_out and self.copy_of is None
+
+    @property
+    def shown_truth(self) -> Truth:
+        """Its truth, as far as the projector may show it."""
+        return (self.revealed and self.session.truth) or self.entered
 
     @property
     def why_not_counted(self) -> str | None:

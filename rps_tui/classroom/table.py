@@ -39,4 +39,6 @@ def _row(result: GroupResult) -> dict[str, object]:
         "strategy": pooled and words.likeliest_strategy(pooled),
         "true_free_player": truth and truth.free_player,
         "true_change": truth and truth.change,
+        "prediction": group.session.prediction,
+        "guess": group.session.guess,
     }

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.cli import arguments, inputs
@@ -54,7 +55,8 @@ def describe(classroom: Classroom) -> int:
         note(f"rps-tui: {error}")
     for file in classroom.files:
         if not file.error:
-            note(f"Read {disk.display_path(file.path) if file.path else 'stdin'}: {file.summary()}")
+            summary = replace(file, origins=()).summary()  # The class settles repeated names.
+            note(f"Read {disk.display_path(file.path) if file.path else 'stdin'}: {summary}")
     for group in classroom.state.groups:
         if not group.counted:
             note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")

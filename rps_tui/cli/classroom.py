@@ -82,6 +82,7 @@ def _class_record(result: ClassResult) -> records.Record:
             "pi_mean": pooled.pi_mean,
             "theta2_mean": pooled.theta2_mean,
             "caveats": pooled.caveats,
+            "p_no_rock": pooled.p_no_rock,
             "strategy_shares": pooled.strategy_shares,
             "groups": [
                 {
@@ -104,4 +105,6 @@ def _group_record(result: GroupResult) -> records.Record:
         "copy_of": group.copy_of and group.copy_of.name,
         "left_out": group.left_out,
         "truth": truth and {"cards": truth.cards, "change": truth.change},
+        "prediction": group.session.prediction,
+        "guess": group.session.guess,
     }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rps_tui.analysis.fitting import prior_for, seeded
+from rps_tui.classroom import class_file
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.results import analyse_class
 from rps_tui.cli import arguments, class_inputs, inputs
@@ -29,6 +30,12 @@ def add_arguments(parser: arguments.Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.out.suffix.lower() not in ("", ".html", ".htm"):
+        page_name = args.out.with_suffix(".html").name
+        raise UserError(
+            f"--out: a report is a web page, so name it {page_name}. "
+            "For figures as SVG files, use rps-tui export."
+        )
     settings = seeded(arguments.settings(args))
     one_session = len(args.paths) == 1 and args.paths[0].suffix.lower() == ".json"
     if args.group is None and not one_session:
@@ -64,7 +71,7 @@ def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple
         raise UserError("every group is left out, so there is nothing to report on")
     if state.is_one_game:
         (group,) = state.groups
-        prior = prior_for(classroom.entry(group.id).game, classroom.chosen_prior)
+        prior = prior_for(classroom.record(group.id).game, classroom.class_prior.chosen)
         return _game_page(args, group.session, prior, settings, group.notes), exit_code
     from rps_tui.classroom.report import class_report
 
@@ -75,7 +82,7 @@ def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple
 
 def _check_output(args: argparse.Namespace, classroom: Classroom) -> None:
     read = tuple(file.path for file in classroom.files if file.path and not file.error)
-    inputs.Inputs((), (), (*read, *classroom.folder.glob("rps-class*.json")), ()).check_output(
+    inputs.Inputs((), (), (*read, *classroom.folder.glob(class_file.PATTERN)), ()).check_output(
         args.out, args.force
     )
 

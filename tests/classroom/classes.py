@@ -28,6 +28,7 @@ def save(path, name, outcomes, **fields):
 
 
 def form(path, *rows):
+    path.parent.mkdir(exist_ok=True)
     lines = ["Group,Outcomes", *(f"{name},{outcomes}" for name, outcomes in rows)]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

@@ -6,52 +6,85 @@ from pathlib import Path
 
 import pytest
 
-from rps_tui.classroom.class_file import ClassFile, Key
-from rps_tui.classroom.groups import GroupId
+from rps_tui.classroom.decisions import Matter
+from rps_tui.classroom.folders import ClassFiles
+from rps_tui.classroom.likeness import Identity
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import Truth
-from tests.classroom.classes import form, opened, rounds, save
+from tests.classroom.classes import opened, rounds, save
 
-VERSION_1 = Path(__file__).with_name("class-v1.json")
-TITLE, DATE = Key("title"), Key("date")
+HERE = Path(__file__).parent
+TITLE, DATE = Matter("title"), Matter("date")
+
+# Release 2.0 made class-v1, with every kind of decision, and counted these groups in it.
+COUNTED = {
+    "Tavolo 1": ("ants.json", Truth("I2,I1", 40)),
+    "Dogs": ("form.csv, entry 1", None),
+    "Eels": ("form.csv, entry 2", None),
+    "Eels (2)": ("form.csv, entry 4", None),
+    "Jays": ("form.csv, entry 9", None),
+    "Flies": ("group-flies.json", Truth("I1,I2")),
+    "Gnus": ("group-gnus.json", None),
+    "Hens": ("group-hens.json", None),
+    "Larks": ("group-larks.json", None),
+    "lines 1": ("lines.txt, entry 1", None),
+    "Tavolo 3": ("lines.txt, entry 2", None),
+    "lines 3": ("lines.txt, entry 3", None),
+    "Tavolo 2": ("phone-01.json", None),
+    "Cats": ("phone-02.json", None),
+    "Moved": ("was-moved.json", Truth(None, "none")),
+}
 
 
 def read(folder):
-    file = ClassFile(folder)
-    file.refresh()
-    return file
+    files = ClassFiles([folder])
+    files.refresh()
+    return files
 
 
-def test_version_1_opens_and_is_written_back_whole(folder):
-    shutil.copy(VERSION_1, folder / "rps-class.json")
-    save(folder / "a.json", "a", rounds(1))
-    form(folder / "form.csv", ("Owls", rounds(2)), ("Bats", rounds(3)), ("Owls", rounds(2)))
-    save(folder / "group-bats.json", "Bats", rounds(4))
-    (folder / "lines.txt").write_text(f"{rounds(5)}\n{rounds(6)}\n")
-    (folder / "notes.txt").write_text("Bring scissors.")
+def values(files):
+    return {matter: d.value for matter, d in files.decisions.items() if d.value is not None}
+
+
+def assert_has_every_decision(folder):
     room = opened(folder)
-    assert [(g.name, g.session.n, g.why_not_counted) for g in room.state.groups] == [
-        ("Tavolo 1", 100, None),
-        ("Owls", 100, "left out"),
-        ("Bats", 100, "a copy of Bats in group-bats.json"),
-        ("Owls (2)", 100, None),
-        ("Bats", 100, None),
-        ("lines", 200, None),
-    ]
-    assert room.state.groups[0].session.truth == Truth("I2,I1", 40)
-    assert (room.state.title, room.prior().d1, room.state.unread) == (
-        "Statistica bayesiana",
-        30,
-        (),
-    )
-    read(folder).decide({})
-    assert (folder / "rps-class.json").read_text("utf-8") == VERSION_1.read_text("utf-8")
+    assert {g.name: (g.source, g.session.truth) for g in room.state.groups if g.counted} == COUNTED
+    assert (room.state.title, room.prior().d1) == ("Statistica bayesiana", 30)
+    assert (room.state.unread, len(room.state.unread_left_out), room.warnings) == ((), 2, [])
+    assert opened(folder / "ants.json", folder / "held.json").state.groups[-1].name == "Larks"
+    return room
 
 
-def decision(**fields):
+def test_version_1_opens_unchanged_and_is_upgraded_whole_at_the_next_decision(folder):
+    shutil.copytree(HERE / "class-v1", folder, dirs_exist_ok=True)
+    path, old = folder / "rps-class.json", (folder / "rps-class.json").read_bytes()
+    assert assert_has_every_decision(folder).state.date == "3 March"
+    assert path.read_bytes() == old
+    opened(folder / "ants.json").set_heading("Statistica bayesiana", "4 March")
+    assert json.loads(path.read_bytes())["version"] == 2
+    assert_has_every_decision(folder)
+    (folder / "rps-class (conflicted copy).json").write_bytes(old)
+    assert assert_has_every_decision(folder).state.date == "4 March"
+
+
+def test_version_1_gives_no_decision_to_another_game_in_the_same_file(folder):
+    shutil.copy(HERE / "class-v1" / "rps-class.json", folder)
+    save(folder / "phone-03.json", "Owls", "", phone="tuesday")
+    save(folder / "ants.json", "Bats", rounds(99))
+    assert [g.name for g in opened(folder).state.groups if g.counted] == ["Bats", "Owls"]
+
+
+def test_version_2_opens(folder):
+    shutil.copytree(HERE / "class-v1", folder, dirs_exist_ok=True)
+    shutil.copy(HERE / "class-v2.json", folder / "rps-class.json")
+    group = assert_has_every_decision(folder).state.groups[0]
+    assert (group.revealed, group.session.guess) == (True, 55)
+
+
+def decision(version=1, **fields):
     item = {"set": "title", "to": "T", "at": "2026-03-03T10:00:00+00:00"} | fields
-    return json.dumps({"version": 1, "decisions": [item]})
+    return json.dumps({"version": version, "decisions": [item]})
 
 
 @pytest.mark.parametrize(
@@ -59,7 +92,7 @@ def decision(**fields):
     [
         ("", "not valid JSON"),
         ("[]", "version"),
-        ('{"version": 2, "new": 1}', "newer rps-tui"),
+        ('{"version": 3, "new": 1}', "newer rps-tui"),
         ('{"version": 1, "extra": 1}', "only"),
         ('{"version": 1, "decisions": [3]}', "decision 1"),
         (decision(to=3), "decision 1"),
@@ -72,6 +105,9 @@ def decision(**fields):
         (decision(file="a", set="opening", to="Q"), "decision 1"),
         (decision(file="a", set="cards", to="AB"), "decision 1"),
         (decision(file="a", set="copy_of", to={"file": 1}), "decision 1"),
+        (decision(2, file="a", set="name"), "decision 1"),
+        (decision(2, game={"opening": "Q"}, set="name"), "decision 1"),
+        (decision(2, game={}, set="guess", to=0), "decision 1"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_by_name_and_left_alone(folder, text, why):
@@ -79,10 +115,10 @@ def test_a_damaged_or_newer_file_is_refused_by_name_and_left_alone(folder, text,
     (folder / "rps-class.json").write_text(text)
     with pytest.raises(UserError, match=rf"^rps-class\.json: .*{why}"):
         read(folder)
-    running.decide({TITLE: "Mine"})
+    running.save({TITLE: "Mine"})
     running.refresh()
     assert why in running.problem
-    assert running.values == {TITLE: "Mine"}
+    assert values(running) == {TITLE: "Mine"}
     assert (folder / "rps-class.json").read_text() == text
 
 
@@ -90,40 +126,40 @@ def test_two_apps_keep_each_others_decisions(folder):
     def rename(app):
         file = read(folder)
         for i in range(10):
-            file.decide({Key("name", GroupId(f"{app}{i}")): "x"})
+            file.save({Matter("name", Identity(f"{app}{i}", "")): "x"})
         file.refresh()
 
     with ThreadPoolExecutor() as apps:
         list(apps.map(rename, "abc"))
-    assert len(read(folder).values) == 30
+    assert len(values(read(folder))) == 30
     assert [path.name for path in folder.iterdir()] == ["rps-class.json"]
 
 
 def test_the_later_decision_wins_even_against_a_fast_clock(folder):
     (folder / "rps-class.json").write_text(decision(at="2999-01-01T00:00:00+00:00"))
-    read(folder).decide({TITLE: "Later"})
-    assert read(folder).values == {TITLE: "Later"}
+    read(folder).save({TITLE: "Later"})
+    assert values(read(folder)) == {TITLE: "Later"}
 
 
 @pytest.mark.parametrize("extra", [" (conflicted copy)", ".sync-conflict-2026", " 2", "-Office-PC"])
 def test_a_conflict_copy_is_merged_and_restores_nothing_that_was_undone(folder, extra):
-    read(folder).decide({TITLE: "T", DATE: "D"})
+    read(folder).save({TITLE: "T", DATE: "D"})
     (folder / "rps-class.json").rename(folder / f"rps-class{extra}.json")
-    read(folder).decide({DATE: None})
-    assert read(folder).values == {TITLE: "T"}
+    read(folder).save({DATE: None})
+    assert values(read(folder)) == {TITLE: "T"}
 
 
 def test_a_file_that_was_moved_aside_is_not_read(folder):
     (folder / "rps-class-old.json").write_text("{")
-    assert read(folder).values == {}
+    assert values(read(folder)) == {}
 
 
 def test_decisions_that_a_sync_tool_overwrote_are_saved_again(folder):
     mine = read(folder)
-    mine.decide({DATE: "D"})
+    mine.save({DATE: "D"})
     (folder / "rps-class.json").write_text(decision())
     mine.refresh()
-    assert read(folder).values == mine.values == {TITLE: "T", DATE: "D"}
+    assert values(read(folder)) == values(mine) == {TITLE: "T", DATE: "D"}
 
 
 def test_a_failed_save_keeps_the_decision_and_is_tried_again(folder, monkeypatch):
@@ -133,15 +169,15 @@ def test_a_failed_save_keeps_the_decision_and_is_tried_again(folder, monkeypatch
     file = read(folder)
     with monkeypatch.context() as patch:
         patch.setattr(disk, "write_whole", refuse)
-        file.decide({TITLE: "T"})
+        file.save({TITLE: "T"})
         file.refresh()
-    assert (file.problem, file.values) == ("rps-class.json: read-only file system", {TITLE: "T"})
+    assert (file.problem, values(file)) == ("rps-class.json: read-only file system", {TITLE: "T"})
     file.refresh()
-    assert (file.problem, read(folder).values) == (None, {TITLE: "T"})
+    assert (file.problem, values(read(folder))) == (None, {TITLE: "T"})
 
 
 def test_a_folder_that_has_gone_is_not_made_again(folder):
     file = read(folder / "gone")
-    file.decide({TITLE: "T"})
+    file.save({TITLE: "T"})
     assert file.problem
     assert list(folder.iterdir()) == []

@@ -171,12 +171,13 @@ def test_a_new_group_gets_no_decision_of_a_deleted_one(folder):
 
 def test_leave_out_names_one_group_or_says_why_not(monday):
     save(monday / "c.json", "Bats", rounds(8))
-    with pytest.raises(UserError, match=r"2 groups are called 'bats'.*'b\.json' or 'c\.json'"):
-        opened(monday, leave_out=["bats"])
+    assert [g.file for g in opened(monday, leave_out=["bats"]).state.groups if g.left_out] == [
+        "b.json"
+    ]
     with pytest.raises(UserError, match="no group is called 'Rats'"):
         opened(monday, leave_out=["Rats"])
     room = opened(monday, leave_out=["c.json", "Dogs"])
-    assert room.run_flags() == ["--leave-out=c.json", "--leave-out=Dogs"]
+    assert room.run_flags() == ["--leave-out=Bats (2)", "--leave-out=Dogs"]
     room.set_left_out(named(room, "Dogs").id, False)
     assert named(room, "Dogs").counted
     room.undo()
@@ -221,3 +222,8 @@ def test_pooled_answers_stay_with_their_groups_and_are_reused(monday):
     room.set_prior({"d1": 9})
     again = pool_class(fit_class(*room.snapshot(), earlier=result), earlier=result)
     assert again.pooled.log10_bayes_factor == factor(room) != result.pooled.log10_bayes_factor
+
+
+def test_a_prior_from_flags_can_be_kept(monday):
+    opened(monday, flags={"d1": 30}).set_prior({"d1": 30})
+    assert opened(monday).prior().d1 == 30

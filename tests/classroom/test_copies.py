@@ -1,3 +1,5 @@
+import itertools
+import random
 from dataclasses import replace
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_tui.classroom.classroom import NewGroup
-from rps_tui.classroom.duplicates import probable_copies
+from rps_tui.classroom.likeness import Identity, find_alike, likeness, opening_of
 from rps_tui.game.session import Session, Truth, Undone
 from rps_tui.sheets import opening
 from tests.classroom.classes import (
@@ -23,11 +25,13 @@ from tests.classroom.classes import (
 ONE, TWO = rounds(1), rounds(2)
 
 
-def are_copies(one, other, same_name=False):
-    pair = [Session("a", one), Session("A" if same_name else "b", other)]
-    found = [bool(list(probable_copies(games))) for games in (pair, pair[::-1])]
-    assert found[0] == found[1]
-    return found[0]
+def pairs(identities):
+    alike = find_alike(frozenset(identities), frozenset())
+    return {frozenset((one, other)) for one in alike for other in alike[one]}
+
+
+def are_copies(one, other, names=("a", "b")):
+    return bool(pairs([Identity(names[0], opening_of(one)), Identity(names[1], opening_of(other))]))
 
 
 @pytest.mark.parametrize(
@@ -41,48 +45,13 @@ def are_copies(one, other, same_name=False):
         slip(ONE, 0, 45, 99),
         slip(ONE, 3)[:50] + ONE[51:] + "A",
         "X" + ONE[:30] + ONE[31:],
-        ONE[:10] + "?" * 12 + ONE[22:],
+        ONE[:10] + "?" * 6 + ONE[16:],
+        "".join(o + "?" * (i % 3 == 0) for i, o in enumerate(ONE)),
         ONE + rounds(3, 2000),
     ],
 )
 def test_a_copy_is_found_under_any_name(copy):
     assert are_copies(ONE, copy)
-
-
-def test_one_name_allows_one_slip_in_ten_and_two_names_fewer():
-    ten, eleven = slip(ONE, *range(0, 90, 9)), slip(ONE, *range(0, 99, 9))
-    assert are_copies(ONE, ten, same_name=True)
-    assert not are_copies(ONE, ten)
-    assert not are_copies(ONE, eleven, same_name=True)
-
-
-def test_missed_rounds_are_not_slips():
-    assert are_copies(ONE, "".join("?" if i % 3 == 0 else o for i, o in enumerate(ONE)), True)
-    assert are_copies(ONE, "".join(o + "?" * (i % 12 == 0) for i, o in enumerate(ONE)))
-
-
-@pytest.mark.parametrize("same_name", [True, False])
-def test_games_that_have_only_just_begun_are_never_copies(same_name):
-    assert not are_copies("AXB", "AXB", same_name)
-    assert not are_copies(ONE[:19], ONE, same_name)
-    assert not are_copies("", "", same_name)
-
-
-def test_games_that_agree_by_chance_or_only_in_name_are_not_copies():
-    assert not are_copies(ONE[:20] + "A" * 80, slip(ONE[:20], 0) + "A" * 80)
-    assert not are_copies("A" * 60, "B" * 60)
-    assert not are_copies("?" * 60, ONE, same_name=True)
-    assert not are_copies(ONE, TWO, same_name=True)
-
-
-def test_no_two_of_a_thousand_fair_games_are_taken_for_one():
-    many = [Session(str(i), rounds(i, 30 + i % 71)) for i in range(1000)]
-    assert list(probable_copies(many)) == []
-
-
-def test_no_two_real_games_are_taken_for_one(shared):
-    real = opening.open_file(shared / "data" / "people-vs-bots.csv").games
-    assert list(probable_copies(real)) == []
 
 
 @settings(max_examples=60)
@@ -124,22 +93,6 @@ def test_each_retyped_correction_is_the_one_counted(folder):
         assert counted(room) == counted(opened(folder)) == [typed]
 
 
-@pytest.mark.parametrize(
-    "stale",
-    [
-        "owls (Laptop's conflicted copy 2026-03-01).json",
-        "owls.sync-conflict-20260301-101500-ABCDEFG.json",
-        "owls (copia in conflitto di PC 2026-03-01).json",
-        "owls-DESKTOP-4F2K9.json",
-    ],
-)
-@pytest.mark.parametrize("corrected", [slip(ONE, 5)[:80], "AXB"])
-def test_a_conflict_copy_always_loses(folder, stale, corrected):
-    save(folder / stale, "Owls", ONE)
-    save(folder / "owls.json", "Owls", corrected)
-    assert counted(opened(folder)) == [corrected]
-
-
 @pytest.mark.parametrize("kept", [ONE[:99], ONE[:30], ONE[:30] + TWO[:70], ONE[:5] + TWO[:9]])
 def test_the_session_that_took_rounds_back_is_counted(folder, kept):
     after = next(i for i in range(100) if kept[i : i + 1] != ONE[i])
@@ -162,30 +115,6 @@ def test_a_session_that_goes_on_from_a_sheet_is_counted(folder, sheet):
     assert counted(opened(folder)) == [sheet[3:]]
 
 
-def test_two_phones_are_two_games_and_one_phone_is_one(folder):
-    save(folder / "a.json", "Owls", ONE, phone="p1", taps=100)
-    save(folder / "b.json", "Owls", ONE, phone="p2", taps=100)
-    (folder / "paper.txt").write_text(ONE)
-    assert counted(opened(folder)) == [ONE, ONE]
-    (folder / "paper.txt").unlink()
-    save(folder / "c.json", "Owls", ONE[:9], phone="p1", taps=191)
-    assert [g.id.file for g in opened(folder).state.groups if g.counted] == ["b.json", "c.json"]
-
-
-def test_the_other_copy_or_both_can_be_counted(folder):
-    other = slip(ONE, 7)
-    form(folder / "form.csv", ("Owls", ONE), ("Owls", other))
-    room = opened(folder)
-    first, second = room.state.groups
-    assert first.why_not_counted == "a copy of Owls in form.csv, entry 2"
-    room.count_only(first.id)
-    assert counted(opened(folder)) == [ONE]
-    room.count_separately(second.id)
-    assert counted(opened(folder)) == [ONE, other]
-    room.undo(), room.undo()
-    assert counted(opened(folder)) == [other]
-
-
 def test_a_replaced_group_is_not_counted_however_different(folder):
     form(folder / "form.csv", ("Owls", slip(ONE, 1)), ("Owls", ONE))
     room = opened(folder)
@@ -194,19 +123,6 @@ def test_a_replaced_group_is_not_counted_however_different(folder):
     assert room.undo() == "adding owls"
     assert counted(opened(folder)) == [ONE]
     assert (folder / "group-owls.json").exists()
-
-
-def test_a_copy_does_not_take_the_place_of_a_game_that_is_left_out(folder):
-    form(folder / "form.csv", ("Owls", ONE), ("Bats", TWO))
-    room = opened(folder)
-    room.set_left_out(named(room, "Owls").id, True)
-    form(folder / "form.csv", ("Owls", ONE), ("Bats", TWO), ("Owls", slip(ONE, 1)))
-    room.scan()
-    assert counted(room) == [TWO]
-    room.set_left_out(room.state.groups[2].id, False)
-    assert counted(room) == [TWO, slip(ONE, 1)]
-    room.set_left_out(room.state.groups[0].id, True)
-    assert counted(room) == [TWO, slip(ONE, 1)]
 
 
 def test_a_correction_keeps_the_name_and_truth_of_its_game(folder):
@@ -220,3 +136,99 @@ def test_a_correction_keeps_the_name_and_truth_of_its_game(folder):
     assert room.state.groups[1].session == replace(
         group.session, name="Table 1", outcomes=swapped(ONE), truth=Truth("I2,I1", 40)
     )
+
+
+def test_a_short_game_is_known_only_under_its_name():
+    assert are_copies(ONE[:9], ONE, ("owls", "Owls"))
+    assert not are_copies(ONE[:9], ONE)
+    assert not are_copies("AXB", ONE, ("", ""))
+    assert not are_copies(ONE, TWO, ("Owls", "Owls"))
+
+
+def test_lopsided_games_agree_only_if_they_are_long_and_equal():
+    assert not are_copies(ONE[:12] + "A" * 88, slip(ONE[:12], 0) + "A" * 88)
+    assert not are_copies("A" * 40, "A" * 40)
+    assert are_copies("A" * 50, "A" * 50)
+
+
+def test_the_quick_search_finds_every_pair_that_the_test_accepts():
+    rng, identities = random.Random(1), set()
+    for _ in range(250):
+        game = rng.choice([ONE, TWO, "A" * 30 + ONE[:70]])[: rng.choice([0, 5, 12, 20, 45, 100])]
+        for _ in range(rng.choice([0, 1, 3, 8, 14])):
+            at = rng.randrange(len(game) + 1)
+            game = game[:at] + rng.choice(["", "A", "X"]) + game[at + rng.randrange(2) :]
+        game = rng.choice([game, swapped(game)])[:100]
+        identities.add(
+            Identity(rng.choice(["", "a", "A", "b"]), game, rng.choice(["", "", "p", "q"]))
+        )
+    tested = {frozenset(p) for p in itertools.combinations(identities, 2) if likeness(*p)}
+    assert pairs(identities) == tested != set()
+
+
+def test_no_two_of_a_thousand_fair_games_are_taken_for_one():
+    assert not pairs(Identity(str(i), rounds(i, 30 + i % 71)) for i in range(1000))
+
+
+def test_no_two_real_games_are_taken_for_one_at_any_length(shared):
+    real = opening.open_file(shared / "data" / "people-vs-bots.csv").games
+    for n in range(20, 121):
+        assert not pairs(Identity(game.name, opening_of(game.outcomes[:n])) for game in real), n
+
+
+def test_the_names_of_files_make_no_copies(folder):
+    for i, end in enumerate(("", "-LAPTOP-7Q2K9", " (conflicted copy)")):
+        save(folder / f"rps-2026-03-03-1010{end}.json", "", rounds(i))
+    assert len(counted(opened(folder))) == 3
+
+
+@pytest.mark.parametrize("copy", [ONE, slip(ONE, 3, 30, 60, 90)])
+def test_one_game_on_two_phones_counts_once(folder, copy):
+    save(folder / "a.json", "Owls", ONE, phone="p1", taps=100)
+    save(folder / "b.json", "Bats", copy, phone="p2", taps=100)
+    assert len(counted(opened(folder))) == 1
+
+
+def test_two_phones_that_have_just_begun_are_two_games_and_one_phone_is_one(folder):
+    save(folder / "a.json", "Owls", ONE[:6], phone="p1", taps=6)
+    save(folder / "b.json", "Owls", ONE[:6], phone="p2", taps=6)
+    save(folder / "c.json", "Owls", TWO[:3], phone="p1", taps=15)
+    assert [g.file for g in opened(folder).state.groups if g.counted] == ["b.json", "c.json"]
+
+
+@pytest.mark.parametrize("other", [slip(ONE, 7), ONE, ONE + "AXB"])
+def test_the_other_copy_or_both_can_be_counted_and_each_step_undone(folder, other):
+    form(folder / "form.csv", ("Owls", ONE), ("Owls", other))
+    room, seen = opened(folder), []
+
+    def counts():
+        return [group.counted for group in opened(folder).state.groups]
+
+    for _ in range(4):
+        seen.append(counts())
+        room.next_counting(room.state.groups[0].id)[1]()
+    assert seen == [[False, True], [True, False], [True, True], [False, True]]
+    while seen:
+        room.undo()
+        assert counts() == seen.pop()
+
+
+def test_both_stay_counted_once_each_when_the_form_is_exported_again(folder):
+    rows = ("Owls", ONE), ("Bats", slip(ONE, 7))
+    form(folder / "form.csv", *rows)
+    room = opened(folder)
+    for _ in range(2):
+        room.next_counting(room.state.groups[0].id)[1]()
+    form(folder / "form (1).csv", *rows)
+    assert sorted(counted(opened(folder))) == sorted([ONE, slip(ONE, 7)])
+
+
+def test_a_copy_does_not_take_the_place_of_a_game_that_is_left_out(folder):
+    form(folder / "form.csv", ("Owls", ONE), ("Bats", TWO))
+    room = opened(folder)
+    room.set_left_out(named(room, "Owls").id, True)
+    form(folder / "form.csv", ("Owls", ONE), ("Bats", TWO), ("Owls", slip(ONE, 1)))
+    room.scan()
+    assert counted(room) == [TWO]
+    room.set_left_out(room.state.groups[2].id, False)
+    assert counted(room) == [TWO, slip(ONE, 1)]

@@ -97,12 +97,6 @@ def test_a_report_never_replaces_a_game_or_the_class_file(rps, room):
         assert (room.folder / name).read_bytes() == before
 
 
-def test_a_class_file_that_is_not_used_is_named(rps, room, folder):
-    save(folder / "d" / "e.json", "Eels", rounds(5, 30))
-    assert "rps-class.json is not used" in rps("class", "d", "c", "--json").err
-    assert "is not used" not in rps("class", "c", "d", "c", "--json").err
-
-
 def test_a_bad_file_that_was_left_out_is_still_named(rps, room, folder):
     (folder / "c" / "bad.json").write_text("{")
     room.scan()
@@ -119,3 +113,26 @@ def test_the_report_on_a_class_of_one_game_names_what_could_not_be_read(rps, fol
     (folder / "d" / "bad.json").write_text("{")
     assert rps("report", "d", "--out", "r.html", "--draws", 0).code == 2
     assert re.search(r"Could not be read: d.bad", (folder / "r.html").read_text("utf-8"))
+
+
+def test_a_report_on_two_folders_honours_the_decisions_of_both(rps, room, folder):
+    save(folder / "d" / "e.json", "Eels", rounds(5, 30))
+    for order in ("cd", "dc"):
+        names = {g["name"] for g in rps("class", *order, "--json").json["pooled"]["groups"]}
+        assert names == {"=Table 1", "Bats", "Dogs", "Eels"}
+        assert rps("report", *order, "--out", f"{order}.html", "--draws", 0).code == 0
+        assert "Ants" not in (folder / f"{order}.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["figure.png", "report.PDF"])
+def test_a_report_is_not_written_under_another_kinds_name(rps, room, folder, name):
+    result = rps("report", "c", "--out", name)
+    assert (result.code, ".html" in result.err, (folder / name).exists()) == (2, True, False)
+
+
+def test_json_has_each_groups_prediction_and_guess(rps, folder):
+    save(folder / "d" / "a.json", "Ants", rounds(1), prediction="none", guess=40)
+    save(folder / "d" / "b.json", "Bats", rounds(2))
+    found = rps("class", "d", "--json").json
+    assert [(g["prediction"], g["guess"]) for g in found["groups"]] == [("none", 40), (None, None)]
+    assert 0 < found["pooled"]["p_no_rock"] < 0.05

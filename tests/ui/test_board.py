@@ -43,9 +43,7 @@ async def test_looking_at_every_view_and_group_writes_nothing(room):
         await user.sees("▶Bats")
         await user.press("2")
         await user.sees("All 4 groups together", "of 4 changed")
-        await user.press("3 t")
-        await user.sees("got 1 of 1 right")
-        await user.press("t")
+        await user.press("3")
         await user.sees("Who held the free card?")
     assert contents(room) == before
 
@@ -296,3 +294,23 @@ async def test_another_class_can_be_opened(room, folder):
         await user.sees("of 4 changed")
         await user.app.open_path(folder / "sample")
         await user.sees("Group 12", "12 groups, one by one")
+
+
+async def test_a_prior_from_flags_is_kept_by_ctrl_s_on_a_group(room):
+    async with running(room, prior={"d1": 30}) as user:
+        await user.press("f3 ctrl+s")
+        await user.sees("rps-class.json")
+    assert opened(room).prior().d1 == 30
+
+
+async def test_a_groups_own_report_has_the_reading_chosen_on_the_board(folder, rps):
+    (folder / "lines.txt").write_text("\n".join(rounds(i, 35 + i) for i in range(4)))
+    room = opened(folder)
+    room.choose_reading(room.unread[0], opening.ReadOptions(lines="groups"))
+    async with running(folder) as user:
+        await user.press("enter")
+        await user.sees("done")
+        await user.press("w")
+        await user.sees("Wrote rps-report.html")
+    page = (folder / "rps-report.html").read_text("utf-8")
+    assert rps(*shlex.split(html.unescape(re.search(r"rps-tui (report [^<]*)", page)[1]))).code == 0

@@ -5,7 +5,7 @@ import errno
 from rps_tui.classroom.adding import looks_pasted
 from rps_tui.files import disk
 from rps_tui.sheets import opening
-from tests.classroom.classes import counted, form, opened, rounds, save
+from tests.classroom.classes import form, opened, rounds, save
 from tests.ui.driver import running
 
 ONE, TWO, THREE = (rounds(seed, 30) for seed in (1, 2, 3))
@@ -59,21 +59,6 @@ def test_short_bursts_of_commands_stay_keys():
     assert looks_pasted("ABBA", commands_are_rounds=True)
 
 
-async def test_a_name_that_is_there_asks_whether_to_replace(folder):
-    save(folder / "a.json", "Owls", ONE)
-    async with running(folder) as user:
-        await user.paste(f"owls: {TWO}")
-        await user.press("enter")
-        await user.sees("Replace it?", "Owls: 30 rounds")
-        await user.press("escape")
-        assert counted(opened(folder)) == [ONE]
-        await user.press("a enter enter")
-        assert counted(opened(folder)) == [TWO]
-        await user.paste(f"Owls: {THREE}")
-        await user.press("enter k")
-    assert sorted(counted(opened(folder))) == sorted([TWO, THREE])
-
-
 async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
     save(folder / "phone-01.json", "Owls", ONE[:12], phone="p", taps=12)
     save(folder / "b.json", "Bats", TWO)
@@ -90,7 +75,7 @@ async def test_a_name_with_joiners_finds_its_phones_game_which_a_line_can_replac
     save(folder / "phone-01.json", name, ONE, phone="p", taps=30)
     async with running(folder) as user:
         await user.paste(f"{name}: {TWO}")
-        await user.press("enter enter")
+        await user.press("enter r")
     assert games_in(folder) == {name: TWO}
 
 
@@ -156,3 +141,19 @@ async def test_typed_rounds_are_never_dropped_silently(folder, monkeypatch):
         await user.paste("Owls: AXB")
         await user.press("x f2")
     assert user.exit_lines == [NOT_ADDED, "bb", NOT_ADDED, "Owls: AXBx"]
+
+
+async def test_another_game_under_a_name_that_is_there_is_kept_too_unless_you_replace(folder):
+    save(folder / "z.json", "Owls", ONE)
+    async with running(folder) as user:
+        await user.paste(f"Owls: {TWO}")
+        await user.press("enter")
+        await user.sees("Keep both?", "Owls: 30 rounds")
+        await user.press("escape")
+        assert games_in(folder) == {"Owls": ONE}
+        await user.press("a enter enter")
+        assert games_in(folder) == {"Owls": ONE, "Owls (2)": TWO}
+        await user.press("u")
+        await user.paste(f"Owls: {THREE}")
+        await user.press("enter r")
+    assert games_in(folder) == {"Owls": THREE}

@@ -94,7 +94,7 @@ async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
         await user.sees("v must be")
     async with running("class") as user:
         await user.sees("d1 = 50 from the class file")
-        assert user.lesson.classroom.chosen_prior == {"d1": 50}
+        assert user.lesson.classroom.class_prior.chosen == {"d1": 50}
 
 
 def joined(folder, predictions, **game):
@@ -122,7 +122,7 @@ async def test_the_predictions_are_dots_and_one_key_fits_them_before_any_round(f
         await user.sees(f"m {fitted['m']} ", f"v {fitted['v']} ", "now fits what was predicted")
     async with running(folder) as user:
         await user.sees("Table 6")
-        assert user.lesson.classroom.chosen_prior == {"d1": 60, **fitted}
+        assert user.lesson.classroom.class_prior.chosen == {"d1": 60, **fitted}
 
 
 async def test_many_predictions_of_a_long_game_share_dots(folder):

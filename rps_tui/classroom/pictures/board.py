@@ -135,7 +135,7 @@ def holder_row(
     if strategy is None or change is None or pooled.p_change < 1 / 3:
         when, what = "", "did not change" if strategy else ""
     else:
-        when, what = f"{change.mode:,}", words.strategy_label(strategy, named)
+        when, what = f"{change.median:,}", words.strategy_label(strategy, named)
     odds = Text(f"{wording.percent(pooled.p_a_free):>9}")
     if columns.width >= _WIDE:
         odds = Text.assemble(odds, " ", bar(pooled.p_a_free, 12, "A"))

@@ -12,9 +12,9 @@ from textual.binding import Binding
 
 from rps_tui import limits, wording
 from rps_tui.classroom.adding import add_games, read_typed, to_replace
-from rps_tui.classroom.class_entries import Unread
 from rps_tui.classroom.classroom import NAME_LENGTH, Classroom
 from rps_tui.classroom.groups import Group
+from rps_tui.classroom.records import Unread
 from rps_tui.drawing.layout import Picture, fit_width, side_by_side, wrapped
 from rps_tui.errors import UserError
 from rps_tui.files.disk import strip_controls
@@ -199,18 +199,18 @@ class ReplaceDialog(Dialog[bool]):
     """Dismisses with whether new games replace the groups of the same names, or join them."""
 
     BINDINGS = [
-        Binding("enter,y,r", "dismiss(True)", "Replace"),
-        Binding("k,n", "dismiss(False)", "Keep both"),
+        Binding("enter,k", "dismiss(False)", "Keep both"),
+        Binding("r", "dismiss(True)", "Replace"),
     ]
 
     def __init__(self, groups: Sequence[Group]) -> None:
-        super().__init__("Replace it?" if len(groups) == 1 else f"Replace {len(groups)} groups?")
+        super().__init__("Keep both?")
         self._groups = groups
 
     def compose_body(self) -> ComposeResult:
         lines = [f"{g.name}: {g.session.summary()} in {g.source}" for g in self._groups]
-        heading = "Already on the board, under the same name:"
-        after = "Rounds that are replaced stay in their file, and are no longer counted."
+        heading = "A different game is on the board under the same name:"
+        after = "A game that you replace is left out, and stays in its file."
         yield TextPanel(
             lambda width, _: [
                 *wrapped(heading, width),

@@ -11,9 +11,9 @@ from textual.reactive import var
 
 from rps_tui import wording
 from rps_tui.classroom import adding
-from rps_tui.classroom.class_entries import Unread
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
+from rps_tui.classroom.records import Unread
 from rps_tui.drawing.layout import fit_width
 from rps_tui.errors import UserError
 from rps_tui.sheets.opening import ReadOptions
@@ -21,6 +21,7 @@ from rps_tui.ui.board import writing
 from rps_tui.ui.board.adding import Adding
 from rps_tui.ui.board.phones import phone_control
 from rps_tui.ui.board.replay import Replay
+from rps_tui.ui.board.reveal import ask_to_reveal
 from rps_tui.ui.board.views import FREE_CARD, GROUPS, ORDERS, POOLED, BoardViews
 from rps_tui.ui.board.watcher import ClassWatcher
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
@@ -43,7 +44,7 @@ _MOVES = {"up": -1, "pageup": -12, "pagedown": 12, "home": -10_000, "end": 10_00
 _VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
     **dict.fromkeys(("add", "log", "leave_out", "rename", "count"), (GROUPS,)),
     **dict.fromkeys(("replay", "pause", "step"), (POOLED,)),
-    **dict.fromkeys(("tell", "reveal"), (FREE_CARD,)),
+    "tell": (FREE_CARD,),
     **dict.fromkeys(("move", "open", "order"), (GROUPS, FREE_CARD)),
     "name_moves": (POOLED, FREE_CARD),
 }
@@ -60,7 +61,7 @@ class BoardScreen(LessonScreen):
         Binding("a", "tell('A')", "Who held it", key_display="a/b", tooltip="A held it"),
         unlisted("b", "tell('B')", "B held it"),
         unlisted("minus,backspace", "tell(None)", "nobody has told"),
-        Binding("t", "reveal", "Truth", tooltip="the holders that files know"),
+        Binding("e", "reveal", "Reveal", tooltip="begin the reveal"),
         Binding("r", "replay", "Replay", tooltip="replay, a group at a time"),
         Binding("space", "pause", "Pause", tooltip="pause, or go on"),
         Binding("s", "step", "Step", tooltip="add one group"),
@@ -129,7 +130,7 @@ class BoardScreen(LessonScreen):
         if self._watcher.classroom is not self.lesson.classroom:
             if self._phones:
                 self._phones.stop()
-            self._phones, self._views.files_truth_shown, self.view = None, False, GROUPS
+            self._phones, self.view = None, GROUPS
             self._replay.stop()
             self._watcher.follow(self.lesson.classroom)
         self._scanning.resume()
@@ -151,7 +152,7 @@ class BoardScreen(LessonScreen):
 
     def _after_decision(self) -> None:
         classroom = self.lesson.classroom
-        assumed = classroom.chosen_prior, classroom.countings
+        assumed = classroom.class_prior.chosen, classroom.countings
         if assumed != self._assumed:
             self._assumed = assumed
             self._watcher.drop_pooled()
@@ -192,7 +193,7 @@ class BoardScreen(LessonScreen):
         arriving, self.view = view != self.view, view
         if arriving and view == FREE_CARD:  # Go to the first group that has still to be asked.
             groups = (row for row in self._table.items if isinstance(row, Group))
-            self._table.move_to(next((g.id for g in groups if not g.told_holder), None))
+            self._table.move_to(next((g.id for g in groups if not g.entered.cards), None))
 
     def action_move(self, by: int) -> None:
         self._wait_for_rows()
@@ -216,14 +217,12 @@ class BoardScreen(LessonScreen):
         about = "This gives away the secret of the cards. Press Enter once all have played."
         await self.app.ask(ConfirmDialog("Name the moves?", about), show)
 
-    def action_reveal(self) -> None:
-        truths = (
-            group.session.truth for group in self._classroom.state.groups if not group.told_holder
-        )
-        if not any(truth and truth.free_player for truth in truths):
-            raise UserError("no file says who held the free card. Press a or b for each group")
-        self._views.files_truth_shown = not self._views.files_truth_shown
-        self._views.draw()
+    async def action_reveal(self) -> None:
+        def show() -> None:
+            self.view = FREE_CARD
+            self._after_decision()
+
+        await ask_to_reveal(self.app, self._classroom, show)
 
     async def action_open(self) -> None:
         row = self._row()
@@ -239,9 +238,9 @@ class BoardScreen(LessonScreen):
             raise UserError(row.message)
 
     async def action_log(self) -> None:
-        entry = self._classroom.entry(self._group().id)
-        assert entry.file.path
-        self.lesson.log_to(entry.file, entry.game, self._classroom.options_for(entry.file.path))
+        record = self._classroom.record(self._group().id)
+        assert record.file.path
+        self.lesson.log_to(record.file, record.game, self._classroom.options_for(record.file.path))
         await self.app.go("observe")
 
     def _row(self) -> Group | Unread:

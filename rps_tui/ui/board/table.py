@@ -9,9 +9,9 @@ from textual.reactive import var
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from rps_tui.classroom.class_entries import Unread
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.pictures.board import Columns
+from rps_tui.classroom.records import Place, Unread
 from rps_tui.drawing.layout import fit_width
 from rps_tui.ui.base_app import LessonApp
 
@@ -49,7 +49,7 @@ class GroupTable(ScrollView, can_focus=False):
         self._fit_columns()
         self.move_to(current.id if current else None, otherwise=self.cursor)
 
-    def move_to(self, row_id: GroupId | None, otherwise: int = 0) -> None:
+    def move_to(self, row_id: GroupId | Place | None, otherwise: int = 0) -> None:
         self.cursor = next((i for i, row in enumerate(self.items) if row.id == row_id), otherwise)
 
     def validate_cursor(self, cursor: int) -> int:

@@ -12,11 +12,11 @@ from textual.containers import HorizontalGroup, Vertical
 
 from rps_tui import wording
 from rps_tui.classroom import answer as words
-from rps_tui.classroom.class_entries import Unread
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures import board
 from rps_tui.classroom.pictures.pooled import pooled
+from rps_tui.classroom.records import Unread
 from rps_tui.classroom.results import ClassResult, GameResult
 from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.errors import UserError
@@ -51,7 +51,6 @@ class BoardViews(Vertical):
         super().__init__()
         self.table = GroupTable()
         self.view, self.order = GROUPS, "file"
-        self.files_truth_shown = False  # Whether view 3 shows the holders that the files know.
         self._watcher, self._replay = watcher, replay
         self._tabs = KeyTabs(
             {"1": "Groups", "2": "Pooled", "3": "Free card"}, "1", id="board-views"
@@ -176,8 +175,7 @@ class BoardViews(Vertical):
         found = {g.group.id: g.pooled for g in together.groups if g.pooled} if together else {}
 
         def holder(group: Group) -> str | None:
-            truth = group.session.truth
-            return truth.free_player if truth and self.files_truth_shown else group.told_holder
+            return group.shown_truth.free_player
 
         def draw_row(row: Row, columns: board.Columns) -> Text:
             assert isinstance(row, Group)
@@ -202,7 +200,9 @@ def _origin(classroom: Classroom, width: int, height: int) -> Picture:
         text = fit_width(
             f"Prior: {classroom.class_prior.origin(brief=True)}", width - 1
         ).plain.rstrip()
-    return [left_and_right("", Text(text, "strong" if classroom.chosen_prior else "faint"), width)]
+    return [
+        left_and_right("", Text(text, "strong" if classroom.class_prior.chosen else "faint"), width)
+    ]
 
 
 def _rows(lines: Sequence[Text], least: int, width: int, height: int) -> Picture:

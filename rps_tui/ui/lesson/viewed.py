@@ -113,20 +113,21 @@ class ViewedGroup(ViewedGame):
         self.classroom, self.group_id = classroom, group_id
         if group:
             self.path, self.notes = group.path, group.notes
-            self.name_in_file = classroom.entry(group.id).game.name
-            self.options = classroom.options
+            self.name_in_file = classroom.record(group.id).game.name
+            self.options = classroom.options_for(group.path) if group.path else NO_OPTIONS
             self.in_class = (classroom.state, group.id) if pooled else None
 
     @property
     def lengths(self) -> tuple[int, int]:
-        return self.classroom.median_length, self.classroom.longest_length
+        prior = self.classroom.class_prior
+        return prior.median_length, prior.longest_length
 
     @property
     def chosen_prior(self) -> Mapping[str, float]:
-        return self.classroom.chosen_prior
+        return self.classroom.class_prior.chosen
 
     def prior_defaults(self, chosen: Mapping[str, float]) -> dict[str, float]:
-        return self.classroom.prior_defaults(chosen)
+        return self.classroom.class_prior.with_defaults(chosen)
 
     def prior(self) -> Prior:
         return self.classroom.prior(self.group_id)
@@ -138,6 +139,8 @@ class ViewedGroup(ViewedGame):
         from rps_tui.classroom import class_file
 
         self.classroom.set_prior(self.chosen_prior)
+        if self.classroom.problem:
+            raise UserError(self.classroom.problem)
         return self.classroom.folder / class_file.NAME if self.chosen_prior else None
 
     def set_truth(self, truth: Truth) -> None:

@@ -1,0 +1,114 @@
+"""Makes the groups that are shown: each record, with its game's name, truth and standing."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from rps_tui.classroom.games import Game, Games
+from rps_tui.classroom.groups import Group, GroupId
+from rps_tui.classroom.records import Record
+from rps_tui.game.session import Truth
+
+
+def make_groups(records: Sequence[Record], games: Games) -> tuple[Group, ...]:
+    """Return a group for each record, in order."""
+    names = _names([games.game_of[r] for r in records if games.game_of[r].counted is r])
+    groups: dict[Record, Group] = {}
+    for game, name in names.items():
+        first = groups[game.counted] = _group(game, game.counted, name, None)
+        for copy in game.records:
+            if copy is not game.counted:
+                own_name = copy.name != game.counted.name and not game.value("name")
+                groups[copy] = _group(game, copy, copy.name if own_name else name, first)
+    return tuple(groups[record] for record in records)
+
+
+def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Group:
+    """Return a record's group. What one copy of a game knows holds for the others."""
+    copies = [record.game, *(copy.game for copy in game.records)]
+    entered = Truth(_entered_cards(game, record), game.value("change"))
+    session = replace(
+        record.game,
+        name=name,
+        prior={},
+        truth=_truth(game, record, entered),
+        prediction=_first(*(copy.prediction for copy in copies)),
+        guess=_first(game.value("guess"), *(copy.guess for copy in copies)),
+    )
+    return Group(
+        GroupId(record.place, record.identity),
+        session,
+        record.file.path,
+        record.source,
+        record.file.notes,
+        entered=entered,
+        left_out=bool(game.value("left_out")),
+        renamed=bool(game.value("name")),
+        revealed=bool(game.value("revealed")),
+        copy_of=copy_of,
+        file=record.place.file,
+    )
+
+
+def _entered_cards(game: Game, record: Record) -> str | None:
+    """Return the cards that the instructor entered, with A and B as this record has them."""
+    if "cards" not in game.decided:
+        return None
+    _, decision, decided_on, swapped = game.decided["cards"]
+    return _turned(decision.value, swapped ^ game.swapped[decided_on] ^ game.swapped[record])
+
+
+def _truth(game: Game, record: Record, entered: Truth) -> Truth | None:
+    """Return the instructor's truth, over that of the files."""
+    cards, change = entered.cards, entered.change
+    for copy in (record, *game.records):
+        if told := copy.game.truth:
+            cards = cards or _turned(told.cards, game.swapped[copy] ^ game.swapped[record])
+            change = change or told.change
+    # A simulated game's chances hold only for its own cards and round.
+    own = record.game.truth or Truth()
+    return record.game.truth if (cards, change) == (own.cards, own.change) else Truth(cards, change)
+
+
+def _turned(cards: str | None, swapped: bool) -> str | None:
+    return ",".join(reversed(cards.split(","))) if cards and swapped else cards
+
+
+def _first(*values: Any) -> Any:
+    return next(filter(None, values), None)
+
+
+def _names(games: Sequence[Game]) -> dict[Game, str]:
+    """Give each game a name of its own. One that clashes gains its folder, or else a number."""
+    names = {game: game.value("name") or game.counted.name for game in games}
+    folders = defaultdict(set)
+    for game, name in names.items():
+        folders[name.casefold()].add(game.counted.place.file.rpartition("/")[0])
+    paths = {g: g.counted.file.path for g in games if len(folders[names[g].casefold()]) > 1}
+    labels = _folder_labels({path.parent for path in paths.values() if path})
+    names |= {g: f"{names[g]} ({labels[path.parent]})" for g, path in paths.items() if path}
+    return _numbered(names)
+
+
+def _numbered(names: dict[Game, str]) -> dict[Game, str]:
+    """Number repeated names. A game that counts, and was there first, keeps the plain one."""
+    given, taken = {name.casefold() for name in names.values()}, set()
+    numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
+    for game in sorted(names, key=lambda g: (bool(g.value("left_out")), sorted(g.added.values()))):
+        name = names[game]
+        if name.casefold() in taken:
+            others = (f"{name} ({number})" for number in numbers[name.casefold()])
+            numbered[game] = next(other for other in others if other.casefold() not in given)
+        taken.add(name.casefold())
+    return numbered
+
+
+def _folder_labels(folders: Collection[Path]) -> dict[Path, str]:
+    """Return the last part of each folder's path, or as many as it takes to tell them apart."""
+    parts = {folder: folder.resolve().parts for folder in folders}
+    different = len(set(parts.values()))
+    size = next(n for n in count(1) if len({p[-n:] for p in parts.values()}) == different)
+    return {folder: "/".join(p[-size:]) for folder, p in parts.items()}

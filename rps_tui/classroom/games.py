@@ -1,0 +1,160 @@
+"""Sorts a class's records into games, and gives each decision to its game. Nothing here changes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from rps_tui.classroom.decisions import Decision, Decisions, Matter
+from rps_tui.classroom.likeness import Identity, find_alike
+from rps_tui.classroom.records import Record
+
+RECORD_SETTINGS = ("added", "separate")  # About one record. The others are about its whole game.
+_NEARLY_ALL = 0.9  # A copy with less than this share of the longest one's rounds is unfinished.
+
+
+class Applied(NamedTuple):
+    """A decision, and the record that it went to."""
+
+    matter: Matter
+    decision: Decision
+    record: Record
+    swapped: bool  # Whether A and B have changed places since it was made.
+
+
+@dataclass(eq=False)
+class Game:
+    """The records of one game, and the latest decision on each of its settings."""
+
+    swapped: dict[Record, bool]  # For each record: whether its A is the first record's B.
+    decided: dict[str, Applied] = field(default_factory=dict)
+    added: dict[Record, float] = field(default_factory=dict)  # When, if it was on the board.
+
+    @property
+    def records(self) -> list[Record]:
+        return list(self.swapped)
+
+    def value(self, setting: str) -> Any:
+        """Return what was decided, or None."""
+        return self.decided[setting].decision.value if setting in self.decided else None
+
+    @cached_property
+    def counted(self) -> Record:
+        """The chosen copy, or else the latest of those that are nearly complete."""
+        if self.value("count"):
+            return self.decided["count"].record
+        records = self.records
+        if len(records) == 1:
+            return records[0]
+        editable = [record for record in records if record.file.session_bytes]
+        left = [r for r in records if not any(_corrects(e, r) for e in editable)] or records
+        longest = max(record.game.n for record in left)
+        resent, in_file = {}, Counter[str]()
+        for record in sorted(records, key=lambda record: record.order):
+            resent[record] = in_file[record.place.file]
+            in_file[record.place.file] += 1
+        return max(
+            (record for record in left if record.game.n >= _NEARLY_ALL * longest),
+            key=lambda r: (self.added.get(r, 0), resent[r], r.game.n, *_tie_break(r)),
+        )
+
+
+class Games:
+    """A class's games, as they follow from its records and its decisions, in any order."""
+
+    def __init__(self, records: Sequence[Record], decisions: Decisions) -> None:
+        self.records = {record.identity: record for record in records}
+        about_games = [(m, m.about) for m in decisions if isinstance(m.about, Identity)]
+        self._alike = find_alike(
+            frozenset([*self.records, *(identity for _, identity in about_games)]),
+            frozenset((r.identity, then) for r in records for then in r.earlier_identities),
+        )
+        applied, self._absent = [], {}
+        for matter, identity in sorted(about_games, key=lambda m: decisions[m[0]].precedence):
+            if closest := self._closest(identity, self.records):
+                applied.append(Applied(matter, decisions[matter], *closest))
+            else:
+                self._absent[matter] = decisions[matter]
+        # Here and below, the latest comes last and wins.
+        self.of_records = {(each.matter.setting, each.record): each for each in applied}
+        self.game_of = self._sort(records)
+        for each in applied:
+            self.game_of[each.record].decided[each.matter.setting] = each
+        for (setting, record), each in self.of_records.items():
+            if setting == "added" and each.decision.value:
+                self.game_of[record].added[record] = each.decision.at.timestamp()
+
+    @cached_property
+    def absent(self) -> int:
+        """How many decisions still stand on games that are not there."""
+
+        def overruled(matter: Matter, decision: Decision) -> bool:
+            assert isinstance(matter.about, Identity)
+            rivals = (
+                self._absent.get(Matter(matter.setting, i)) for i in self._alike[matter.about]
+            )
+            return any(rival and rival.precedence > decision.precedence for rival in rivals)
+
+        return sum(
+            matter.setting != "added" and not overruled(matter, decision)
+            for matter, decision in self._absent.items()
+            if decision.value is not None
+        )
+
+    def is_separate(self, record: Record) -> bool:
+        """Say whether the instructor has made a record a game of its own."""
+        applied = self.of_records.get(("separate", record))
+        return bool(applied and applied.decision.value)
+
+    def resembling(self, record: Record) -> list[Record]:
+        """Return the other records that pass for the same game, closest first."""
+        alike = self._alike[record.identity]
+        closest_first = sorted(alike, key=lambda other: (alike[other], other), reverse=True)
+        return [self.records[other] for other in closest_first if other in self.records]
+
+    def _sort(self, records: Sequence[Record]) -> dict[Record, Game]:
+        """Let each record, longest first, join the closest game whose first record it matches.
+
+        Matching only the first keeps two games from being chained by a third that is like both.
+        """
+        firsts: dict[Identity, Record] = {}
+        game_of: dict[Record, Game] = {}
+        for record in sorted(
+            records, key=lambda r: (not self.is_separate(r), -r.game.n, r.identity)
+        ):
+            closest = None if self.is_separate(record) else self._closest(record.identity, firsts)
+            if closest:
+                game_of[record] = game_of[closest[0]]
+                game_of[record].swapped[record] = closest[1]
+            else:
+                firsts[record.identity], game_of[record] = record, Game({record: False})
+        return game_of
+
+    def _closest(
+        self, identity: Identity, among: dict[Identity, Record]
+    ) -> tuple[Record, bool] | None:
+        """Return the closest record of the same game, and whether it has A and B swapped."""
+        if identity in among:
+            return among[identity], False
+        found = [(like, other) for other, like in self._alike[identity].items() if other in among]
+        if not found:
+            return None
+        like, other = max(found, key=lambda f: (f[0], f[1].number == identity.number, f[1]))
+        return among[other], not like.same_way_round
+
+
+def _tie_break(record: Record) -> tuple[bool, int, bool]:
+    """Prefer a phone's game, then a form's fuller export, then a name. No file's date decides."""
+    return bool(record.game.phone), len(record.file.games), bool(record.identity.name)
+
+
+def _corrects(session: Record, other: Record) -> bool:
+    """Say whether a session is a later state of the other record."""
+    game, rounds = session.game, other.game.outcomes
+    if game.phone and game.phone == other.game.phone and game.taps != other.game.taps:
+        return game.taps > other.game.taps
+    if game.from_sheet == rounds and other.game.from_sheet is None:
+        return True
+    held = any(earlier.startswith(rounds) for earlier in session.earlier_outcomes)
+    return held and not game.outcomes.startswith(rounds)

@@ -1,0 +1,151 @@
+"""The one test of whether two records are the same game. It serves for copies and for decisions.
+
+A slip is a round that was changed, added or dropped. Two unrelated games of 100 rounds are about
+45 slips apart. Lopsided games agree by chance far more easily, so the slips that are allowed grow
+with the rounds that are not the commonest outcome, and not with the length.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, groupby, product
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from rps_tui.game.outcomes import MISSED, tallies
+
+_OPENING = 100  # Rounds that are compared.
+_EQUAL_IS_ENOUGH = 50  # Rounds. Even a held key is then the same held key.
+_EQUAL_IS_ENOUGH_UNNAMED = 8  # With no name to go by, a game that grows must still be followed.
+_SWAP = str.maketrans("AB", "BA")
+
+
+class Identity(NamedTuple):
+    """All that the test needs of a record. No file's name is part of it."""
+
+    name: str  # Empty, if only its file has one.
+    opening: str
+    phone: str = ""
+    number: int = 1  # Tells apart records that are equal in all the rest.
+
+
+class Likeness(NamedTuple):
+    """How alike two records of one game are. A greater value is closer."""
+
+    one_phone: bool
+    agreement: int  # The rounds compared, less two for each slip.
+    one_name: bool
+    same_way_round: bool  # Whether they agree on which player is A.
+    nearness_of_length: int
+
+
+Alike = dict[Identity, dict[Identity, Likeness]]
+
+
+def opening_of(outcomes: str) -> str:
+    """Return the rounds that are compared. One observer may mark a miss that another skips."""
+    return outcomes.replace(MISSED, "")[:_OPENING]
+
+
+def likeness(one: Identity, other: Identity) -> Likeness | None:
+    """Say how alike two records are, or return None if they are different games."""
+    short, long = sorted((one.opening, other.opening), key=lambda rounds: (len(rounds), rounds))
+    one_phone = one.phone == other.phone != ""
+    two_phones = bool(one.phone and other.phone) and not one_phone
+    one_name = one.name.casefold() == other.name.casefold() and not two_phones
+    allowed = _allowed_slips(short, named_alike=one_name and one.name != "")
+    if one_name and (short == long or len(short) >= _EQUAL_IS_ENOUGH_UNNAMED):
+        allowed = max(allowed, 0)
+    straight, swapped = _slips(short, long, allowed), _slips(short, long.translate(_SWAP), allowed)
+    slips = min(straight, swapped)
+    if slips > allowed and not one_phone:
+        return None
+    agreement = len(short) - 2 * slips
+    return Likeness(one_phone, agreement, one_name, straight <= swapped, len(short) - len(long))
+
+
+@lru_cache(maxsize=2)  # A decision brings no new identity, so it finds the answer here.
+def find_alike(
+    identities: frozenset[Identity], earlier: frozenset[tuple[Identity, Identity]]
+) -> Alike:
+    """Return, for each identity, the others that are the same game.
+
+    `earlier` pairs a record with what it was before a correction. It is also the same game as any
+    record whose rounds it then held.
+    """
+    alike: Alike = {identity: {} for identity in identities}
+    by_opening = defaultdict(list)
+    for identity in identities:
+        by_opening[identity.opening].append(identity)
+    lengths = {len(opening) for opening in by_opening}
+    for now, then in sorted(earlier):
+        held = (each for n in lengths for each in by_opening.get(then.opening[:n], ()))
+        for other in held:
+            if other != now and (found := likeness(then, other)):
+                alike[now][other] = alike[other][now] = found
+    for one, other in _pairs_worth_testing(dict(by_opening)):
+        if one != other and (found := likeness(one, other)):
+            alike[one][other] = alike[other][one] = found
+    return alike
+
+
+def _pairs_worth_testing(
+    by_opening: dict[str, list[Identity]],
+) -> Iterator[tuple[Identity, Identity]]:
+    """Yield every pair that could pass the test, a hundred times sooner than testing all pairs."""
+    by_name, by_phone = defaultdict(list), defaultdict(list)
+    openings = sorted(by_opening, key=len, reverse=True)
+    done = 0
+    for length, equally_long in groupby(openings, len):
+        starts = [opening[:length] for opening in openings]
+        for opening in equally_long:
+            done += 1
+            for identity in by_opening[opening]:
+                by_name[identity.name.casefold()].append(identity)
+                by_phone[identity.phone].append(identity)
+                if _allowed_slips(opening, named_alike=False) < 0:
+                    yield from product([identity], by_name[identity.name.casefold()])
+            for at in _near_starts(opening, starts[:done]):
+                yield from product(by_opening[opening], by_opening[openings[at]])
+    by_phone.pop("", None)
+    for same_phone in by_phone.values():
+        yield from combinations(same_phone, 2)
+
+
+def _near_starts(opening: str, starts: list[str]) -> set[int]:
+    """Return the places of the starts that may be this game, if it can match under any name."""
+    if _allowed_slips(opening, named_alike=False) < 0:
+        return set()
+    # A dropped round counts twice between strings of one length: once more at their end.
+    cutoff = 2 * _allowed_slips(opening, named_alike=True) + 2
+    return {
+        at
+        for way in (opening, opening.translate(_SWAP))
+        for _, _, at in process.extract(
+            way, starts, scorer=Levenshtein.distance, score_cutoff=cutoff, limit=None
+        )
+    }
+
+
+@lru_cache(maxsize=8192)
+def _allowed_slips(opening: str, named_alike: bool) -> int:
+    """Return the slips that another record of this game may have. Under 0, nothing matches it.
+
+    No two of 217 real games, cut to any length from 20 rounds, are this close.
+    """
+    varied = len(opening) - max(tallies(opening))
+    allowed = max((varied - 10) // 4, 0 if len(opening) >= _EQUAL_IS_ENOUGH else -1)
+    return max(allowed, varied // 5) if named_alike else allowed
+
+
+def _slips(short: str, long: str, allowed: int) -> int:
+    """Count the slips from `short` to the best-fitting start of `long`, up to `allowed` + 1."""
+    n = len(short)
+    if allowed < 0 or long.startswith(short):
+        return 0
+    if Levenshtein.distance(short, long[:n]) > 2 * allowed:
+        return allowed + 1
+    ends = range(n - allowed, n + allowed + 1)
+    return min(Levenshtein.distance(short, long[:end], score_cutoff=allowed) for end in ends)

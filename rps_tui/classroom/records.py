@@ -1,0 +1,132 @@
+"""Lists what a class's files hold: a record for each session or row, and what could not be read."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from rps_tui.classroom.likeness import Identity, opening_of
+from rps_tui.files import disk
+from rps_tui.game.session import Session, one_line
+from rps_tui.sheets.opening import BadRow, GameFile
+
+_CORRECTIONS_FOLLOWED = 10
+
+
+class Place(NamedTuple):
+    """A file, or a row in it."""
+
+    file: str  # From the class's folder, with forward slashes.
+    row: str = ""
+    entry: int = 1  # Tells apart equal rows of one file.
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """One game as a session or a sheet's row has it, before any decision."""
+
+    place: Place
+    identity: Identity
+    game: Session
+    file: GameFile
+    source: str  # For people: its file, and its row if the file holds several.
+    name: str  # As its file gives it, without the " (2)" of a repeated name.
+    order: int  # Its place in its file, from the oldest.
+
+    @cached_property
+    def earlier_outcomes(self) -> list[str]:
+        """Its rounds with those that were taken back put in again, a run at a time."""
+        outcomes, earlier = self.game.outcomes, []
+        for run in reversed(self.game.undone[-_CORRECTIONS_FOLLOWED:]):
+            outcomes = outcomes[: run.after] + run.outcomes + outcomes[run.after :]
+            earlier.append(outcomes)
+        return earlier
+
+    @cached_property
+    def earlier_identities(self) -> list[Identity]:
+        """What it was before each correction, and on its score sheet, which may have no name."""
+        earlier = [self.identity._replace(opening=opening_of(o)) for o in self.earlier_outcomes]
+        if self.game.from_sheet:
+            on_sheet = opening_of(self.game.from_sheet)
+            earlier += [Identity(self.identity.name, on_sheet), Identity("", on_sheet)]
+        return earlier
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file that gave no games, or one bad row of a file that gave others."""
+
+    id: Place
+    file: GameFile
+    row: BadRow | None = None
+    left_out: bool = False
+
+    @property
+    def name(self) -> str:
+        return one_line(self.row.name if self.row else Path(self.id.file).name)
+
+    @property
+    def message(self) -> str:
+        if self.row is None:
+            return self.file.error or ""
+        where = disk.display_path(self.file.path) if self.file.path else "stdin"
+        return f"{where}: {self.row.message}"
+
+
+def relative_path(path: Path | None, folder: Path) -> str:
+    """Return a file's path from a class's folder, or "-" for standard input."""
+    if path is None:
+        return "-"
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # On Windows, a file on another drive.
+        return path.absolute().as_posix()
+
+
+def records_of(files: Iterable[GameFile], folder: Path) -> list[Record]:
+    """Return the records of all the files, in order, each with an identity of its own."""
+    found = [record for file in files for record in _records_in(file, folder)]
+    numbers, seen = {}, Counter[Identity]()
+    for record in sorted(found, key=lambda r: (r.game.outcomes, r.order, r.place)):
+        seen[record.identity] += 1
+        numbers[record] = seen[record.identity]
+    return [
+        replace(record, identity=record.identity._replace(number=numbers[record]))
+        if numbers[record] > 1
+        else record
+        for record in found
+    ]
+
+
+def _records_in(file: GameFile, folder: Path) -> Iterator[Record]:
+    where, seen = relative_path(file.path, folder), Counter[str]()
+    shown = one_line(where) if file.path else "stdin"
+    several = len(file.games) + len(file.bad_rows) > 1
+    for game, origin in zip(file.games, file.origins, strict=True):
+        name = one_line(origin.name) if origin.named else ""
+        row = "" if file.session_bytes else name
+        seen[row] += 1
+        yield Record(
+            Place(where, row, seen[row]),
+            Identity(name, opening_of(game.outcomes), game.phone or ""),
+            game,
+            file,
+            f"{shown}, entry {origin.order + 1}" if several else shown,
+            name or game.name,
+            origin.order,
+        )
+
+
+def unread_of(files: Iterable[GameFile], folder: Path) -> Iterator[Unread]:
+    """Yield the bad files and rows. A row is known by its text, until someone edits that."""
+    for file in files:
+        if file.error:
+            yield Unread(Place(relative_path(file.path, folder)), file)
+        seen = Counter[str]()
+        for row in file.bad_rows:
+            text = f"{row.name}: {row.text[:1000]}"
+            seen[text] += 1
+            yield Unread(Place(relative_path(file.path, folder), text, seen[text]), file, row)

@@ -1,0 +1,32 @@
+"""Beginning the reveal, from the board or the joining screen."""
+
+from collections.abc import Callable
+
+from rps_tui import wording
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.errors import UserError
+from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.dialogs.dialog import ConfirmDialog
+
+
+async def ask_to_reveal(app: LessonApp, classroom: Classroom, then: Callable[[], object]) -> None:
+    """Ask once, save the reveal of the games that are there, and call `then`."""
+
+    def reveal(_: bool) -> None:
+        classroom.scan()
+        classroom.reveal()
+        app.lesson.verdict_hidden = False
+        then()
+
+    classroom.scan()
+    games = [group for group in classroom.state.groups if not group.copy_of]
+    hidden = [group.session for group in games if not group.revealed]
+    if not hidden:
+        raise UserError("every game is revealed already" if games else "there are no groups yet")
+    about = (
+        f"For {wording.count(len(hidden), 'game')}, guesses and truths are shown, and phones ask "
+        "the players what really happened. u takes it back."
+    )
+    if waiting := sum(game.phone is not None and game.guess is None for game in hidden):
+        about += f"\n\nNo guess yet from {wording.count(waiting, 'phone')}."
+    await app.ask(ConfirmDialog("Begin the reveal?", about), reveal)
