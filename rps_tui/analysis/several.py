@@ -1,4 +1,8 @@
-"""Whether one change is enough for a game, worded from the odds on two or more."""
+"""If play changed, was it once or more often?
+
+Whether it changed at all is the verdict's question. This model has another prior for that, and
+would give a second answer, so nothing here puts its chance of no change into words.
+"""
 
 import math
 from weakref import WeakKeyDictionary
@@ -11,12 +15,12 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.several import SeveralChanges, several_changes
 
 _HEADLINES: dict[evidence.Level, str] = {
-    "strong": "Strong evidence of more than one change",
-    "moderate": "Moderate evidence of more than one change",
-    "inconclusive": "These rounds do not call for a second change",
-    "no sign": "No sign of more than one change",
+    "strong": "If play changed: strong evidence of more than one change",
+    "moderate": "If play changed: moderate evidence of more than one change",
+    "inconclusive": "If play changed: these rounds do not call for a second change",
+    "no sign": "If play changed: no sign of more than one change",
 }
-_SURE = 1e6  # Odds past this are not spelled out.
+_TINY = 1e-300  # In place of a probability that has underflowed to zero.
 _computed: WeakKeyDictionary[Posterior, SeveralChanges] = WeakKeyDictionary()
 
 
@@ -27,34 +31,34 @@ def several_for(model: Posterior, checkpoint: Checkpoint = never_cancel) -> Seve
     return _computed[model]
 
 
-def odds(count_pmf: Floats) -> float:
-    """Return the odds on two or more changes, against one or none."""
-    return float(count_pmf[2:].sum()) / max(float(count_pmf[:2].sum()), 1e-300)
+def needs_caveat(found: SeveralChanges) -> bool:
+    """Tell whether two or more changes have odds above 10 to 1, against one or none."""
+    return bool(found.count_pmf[2:].sum() > 10 * found.count_pmf[:2].sum())
+
+
+def given_change(probabilities: Floats, count_pmf: Floats) -> Floats:
+    """Condition the probabilities of events that imply a change on there being one."""
+    return probabilities / max(float(count_pmf[1:].sum()), _TINY)
 
 
 def level(found: SeveralChanges) -> evidence.Level:
-    """Grade how far the rounds moved the odds, on the scale of the verdict's Bayes factor."""
-    before, after = odds(found.prior_count_pmf), odds(found.count_pmf)
-    if not before:
-        return "inconclusive"
-    return evidence.level(math.log10(max(after / before, 1e-300)))
+    """Grade how far the rounds moved the odds on several changes against one."""
+    return evidence.level(_log10_odds(found.count_pmf) - _log10_odds(found.prior_count_pmf))
 
 
 def headline(found: SeveralChanges) -> str:
-    if not odds(found.prior_count_pmf):
+    if not found.prior_count_pmf[2:].any():
         return "The game is too short for a second change"
     return _HEADLINES[level(found)]
 
 
-def odds_sentence(found: SeveralChanges) -> str:
-    before, after = (_in_words(odds(pmf)) for pmf in (found.prior_count_pmf, found.count_pmf))
-    return f"Odds on two or three changes: {before} at first, and now {after}."
+def prior_to_posterior(found: SeveralChanges) -> str:
+    before, after = (
+        wording.percent(given_change(pmf[2:], pmf).sum())
+        for pmf in (found.prior_count_pmf, found.count_pmf)
+    )
+    return f"These rounds take the chance of more than one from {before} to {after}."
 
 
-def _in_words(ratio: float) -> str:
-    if ratio == 1:
-        return "even"
-    if not 1 / _SURE < ratio < _SURE:
-        return "overwhelming" if ratio > 1 else "next to nil"
-    larger = wording.bayes_factor(abs(math.log10(ratio)))
-    return f"{larger} to 1 {'for' if ratio > 1 else 'against'}"
+def _log10_odds(count_pmf: Floats) -> float:
+    return math.log10(max(count_pmf[2:].sum(), _TINY)) - math.log10(max(count_pmf[1], _TINY))

@@ -58,18 +58,23 @@ class Verdict:
 def verdict_for(model: Posterior) -> Verdict:
     factor, change = model.log10_bayes_factor, change_round(model)
     theta2 = model.theta2_mean_given_change
-    if change is None or theta2 is None:
-        probability = "P(change) 0% → 0%"
-        where = TOO_SHORT
-    else:
-        probability = prior_to_posterior(model.prior_p_change, model.p_change)
+    where = ""
+    if change is not None and theta2 is not None:
         then = " ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
-        where = f"If there was a change: {change}, then {then}"
-    return Verdict(evidence.level(factor), evidence.headline(factor), probability, where)
+        where = f"If there was a change: most likely {change}, then {then}."
+    headline = evidence.headline(factor)
+    return Verdict(evidence.level(factor), headline, prior_to_posterior(model), where)
 
 
-def prior_to_posterior(prior: float, posterior: float) -> str:
-    return f"P(change) {wording.percent(prior)} → {wording.percent(posterior)}"
+def prior_to_posterior(model: Posterior) -> str:
+    """Say which way the rounds moved the chance of a change, which is what a verdict grades."""
+    if model.n < 2:
+        return TOO_SHORT
+    before, after = wording.percent(model.prior_p_change), wording.percent(model.p_change)
+    if before == after:
+        return f"These rounds leave the chance of a change at {after}."
+    verb = "raise" if model.p_change > model.prior_p_change else "lower"
+    return f"These rounds {verb} the chance of a change, from {before} to {after}."
 
 
 def change_round(model: Posterior) -> ChangeRound | None:
@@ -96,7 +101,7 @@ def caveats(model: Posterior, checkpoint: Checkpoint = never_cancel) -> tuple[st
     """Return the keys of the CAVEATS that apply to this game."""
     found = ["never even"] if evidence.never_even(model) else []
     checked = model.n <= CHECKED_UP_TO
-    if checked and several.odds(several.several_for(model, checkpoint).count_pmf) > 10:
+    if checked and several.needs_caveat(several.several_for(model, checkpoint)):
         found.append("several changes")
     return tuple(found)
 
@@ -112,6 +117,21 @@ def power(n: int, prior: Prior, checkpoint: Checkpoint = never_cancel) -> str | 
     )
 
 
+def _what_the_prior_adds(model: Posterior) -> str:
+    """Name the prior and the posterior, and say why the verdict may point the other way."""
+    before, after = wording.percent(model.prior_p_change), wording.percent(model.p_change)
+    said = f"The chance of a change was {before} before them (the prior), and is {after} after them"
+    revealed = evidence.level(model.log10_bayes_factor) in evidence.REVEALED
+    seems_to_disagree = model.p_change < 0.5 if revealed else model.p_change > 0.75
+    if not seems_to_disagree:
+        return f"{said} (the posterior)."
+    size = "low" if revealed else "high"
+    return (
+        f"{said} (the posterior). It is that {size} because of the prior, so the verdict "
+        "goes by what the rounds add."
+    )
+
+
 def explanation(model: Posterior, caveats: Sequence[str], power: str | None) -> list[str]:
     """Return what the one-line verdict leaves out, as short paragraphs."""
     factor, change = model.log10_bayes_factor, change_round(model)
@@ -122,9 +142,7 @@ def explanation(model: Posterior, caveats: Sequence[str], power: str | None) -> 
     a, x, b = map(wording.percent, theta2)
     paragraphs = [
         f"These rounds are {wording.bayes_factor(abs(factor))} times as likely with {better} as "
-        f"with {worse}. That takes the chance of a change from "
-        f"{wording.percent(model.prior_p_change)} (the prior) to "
-        f"{wording.percent(model.p_change)} (the posterior).",
+        f"with {worse}. {_what_the_prior_adds(model)}",
         f"If there was a change, it most likely came {change}. "
         f"From then on, the chances are A wins {a}, a draw {x}, B wins {b}.",
     ]

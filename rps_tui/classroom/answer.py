@@ -8,7 +8,9 @@ import numpy as np
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
+from rps_tui.game.session import Truth
 from rps_tui.inference.arrays import Floats
+from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, PooledGroup
 from rps_tui.inference.strategies import STRATEGIES
 
@@ -16,6 +18,7 @@ LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than 
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
+BELIEVE_THE_CLASS = "Believe this one: the other groups show what to look for."
 
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
 _LABELS = {
@@ -25,6 +28,7 @@ _LABELS = {
     "other": ("did something else", "did something else"),
 }
 _ONE_SIDED = ("drops paper", "plays scissors")  # The others say nothing of who held the card.
+_PROBABLY = 2 / 3  # Nothing less likely than this is called probable.
 
 
 @dataclass(frozen=True)
@@ -128,21 +132,80 @@ def model_guess(group: PooledGroup) -> int | None:
     return change.median if change and group.p_change >= 0.5 else None
 
 
-def group_story(group: PooledGroup, named: bool) -> str:
-    """A sentence on whether the group changed, and on its likeliest round, strategy and holder."""
-    strategy, change = likeliest_strategy(group), change_round(group)
-    if strategy is None:
+def group_answer(group: PooledGroup) -> str:
+    """The class's answer to "did this group change, and when?". It fits 64 columns."""
+    change, chance = change_round(group), wording.percent(group.p_change)
+    if change is None:
         return "Too few rounds to say."
-    chance = wording.percent(group.p_change)
-    if group.p_change < 1 / 3 or change is None:
+    if group.p_change < 1 - _PROBABLY:
         return f"Probably did not change ({chance} that it did)."
-    opening = f"Probably changed ({chance})"
-    if group.p_change <= 2 / 3:
-        opening = f"May have changed ({chance}); if so,"
-    who, holder = "they", guess(group.p_a_free_given_change)
-    if strategy in _ONE_SIDED:
-        who = f"player {holder}" if holder else "one player"
-    return f"{opening} {change}. Most likely {who} {strategy_label(strategy, named)}."
+    if group.p_change < _PROBABLY:
+        return f"May have changed ({chance}); if so, {change}."
+    return f"Probably changed ({chance}), {change}."
+
+
+def both_answers(group: PooledGroup, own: Posterior) -> tuple[str, str]:
+    """The class's answer for a group and the group's own, each labelled. Each fits 80 columns."""
+    return (
+        f"With the class: {group_answer(group)}",
+        f"On its own: {evidence.headline(own.log10_bayes_factor)}.",
+    )
+
+
+def why_they_differ(pooled: Pooled) -> str:
+    """Why a group's two answers can differ, and which to believe."""
+    if pooled.caveats:
+        reason = (
+            "one game alone can take its many draws for a change, but the class shows that they "
+            "were there from round 1"
+        )
+    else:
+        reason = (
+            "one game alone says little, and the other groups show how common a change is and "
+            "what it looks like"
+        )
+    return f"Where the two differ, believe the answer with the class: {reason}."
+
+
+def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
+    """How a group probably changed and who was free, as far as the numbers go. Often empty.
+
+    A known `truth` is not guessed at, and a strategy that it speaks against is not named.
+    """
+    strategy, holder = likeliest_strategy(group), guess(group.p_a_free)
+    truth = truth or Truth()
+    refuted = truth.change == "none" or (truth.cards and truth.free_player != holder)
+    if not (strategy and group.strategy) or group.p_change < 1 - _PROBABLY or refuted:
+        return ""
+    said = []
+    if (chance := group.strategy[strategy]) >= _PROBABLY:
+        who = "the free player" if strategy in _ONE_SIDED else "they"
+        label = strategy_label(strategy, named)
+        said.append(f"If it changed, {who} probably {label} ({wording.percent(chance)}).")
+    if (chance := max(group.p_a_free, 1 - group.p_a_free)) >= _PROBABLY and not truth.cards:
+        said.append(f"Player {holder} probably held the free card ({wording.percent(chance)}).")
+    return " ".join(said)
+
+
+def group_story(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
+    """All that the class model says of a group."""
+    return f"{group_answer(group)} {what_changed(group, named, truth)}".rstrip()
+
+
+def truth_told(truth: Truth | None) -> str:
+    """What is known to have happened, as a sentence. Empty if nothing is."""
+    if truth is None:
+        return ""
+    parts = []
+    if truth.change == "none":
+        parts.append("play did not change")
+    elif truth.change is not None:
+        parts.append(f"play changed after round {truth.change:,}")
+    if truth.free_player:
+        parts.append(f"player {truth.free_player} held the free card")
+    elif truth.cards:
+        parts.append("both players held the same card")
+    return wording.sentence(", and ".join(parts)) if parts else ""
 
 
 def long_run(outcomes: str) -> LongRun | None:
@@ -165,9 +228,9 @@ def guess(p_a_free: float) -> str | None:
 
 def score(groups: Iterable[tuple[float, str | None]]) -> str | None:
     """How the guesses fared, from each group's p_a_free and its real holder where that is known."""
-    told = [(p, holder) for p, holder in groups if holder]
+    told = [(p, holder) for p, holder in groups if holder and guess(p)]
     if not told:
         return None
     right = sum(guess(p) == holder for p, holder in told)
-    expected = sum(max(p, 1 - p) for p, _ in told if guess(p))
+    expected = sum(max(p, 1 - p) for p, _ in told)
     return f"The model got {right} of {len(told)} right, and expected {expected:.1f}."

@@ -14,7 +14,7 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.several import SeveralChanges
 from rps_tui.views import change, rounds
 from rps_tui.views.several import several as several_picture
-from rps_tui.views.verdict import verdict_line
+from rps_tui.views.verdict import verdict_rows
 
 
 def print_summary(
@@ -30,7 +30,7 @@ def print_summary(
     out.say(f"Prior: {model.prior}")
     out.say()
     caveats, power = verdict.caveats(model), verdict.power(model.n, model.prior)
-    out.show(verdict_line(model, caveats, out.width))
+    out.show(verdict_rows(model, caveats, out.width))
     for paragraph in verdict.explanation(model, caveats, power):
         out.say()
         out.say(paragraph)

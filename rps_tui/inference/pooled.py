@@ -15,7 +15,8 @@ averaged by the starts' posterior.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,6 +36,7 @@ from rps_tui.inference.strategies import (
 
 _EXACT_COUNT_UP_TO = 60  # Groups. Past this, changed_pmf is averaged over _TYPICAL_NODES nodes.
 _TYPICAL_NODES = 1_000
+_NEGLIGIBLE = 1e-11  # A start whose share of every answer is below this is left out.
 _CELLS_AT_ONCE = 40_000  # Groups times nodes: this fits a processor's cache.
 
 
@@ -97,32 +99,64 @@ def pool(models: Sequence[Posterior], checkpoint: Callable[[], None] = lambda: N
         checkpoint()
         fits.append(fit_strategies(model))
     log_q = np.array([log_sum(model.log_h[:-1]) for model in playing])
-    log_c = np.array([fit.log_c for fit in fits])  # [group, start, j]
-    starts = [_ClassPosterior(log_q, c, SHARES_PRIOR, checkpoint) for c in log_c.swapaxes(0, 1)]
+    pooled = _average_over_starts(fits, log_q, checkpoint)
+    groups = iter(pooled.groups)
+    return replace(pooled, groups=tuple(next(groups) if m.n > 1 else _TOO_SHORT for m in models))
 
-    # [start]: its prior times the likelihood if no group changed, and then its posterior.
+
+def _average_over_starts(
+    fits: list[StrategyFit], log_q: Floats, checkpoint: Callable[[], None]
+) -> Pooled:
+    """The posterior of a class in which every group has two rounds."""
+    # [start]: its prior, times the likelihood if no group changed.
     log_unchanged = np.log(STARTS_PRIOR) + sum(fit.log_unchanged for fit in fits)
-    log_weight = log_unchanged + [start.log_integral for start in starts]
-    log_weight -= log_sum(log_weight)
+    log_c = np.stack([fit.log_c for fit in fits], axis=1)  # [start, group, j]
+    starts = _starts_that_matter(log_unchanged, log_q, log_c, checkpoint)
+
+    log_weight, log_some = np.full((2, len(log_c)), -np.inf)
+    log_changed = np.full_like(log_c, -np.inf)
+    for s, start in starts.items():
+        log_weight[s] = log_unchanged[s] + start.log_integral
+        log_some[s] = log_unchanged[s] + start.log_some_changed()
+        log_changed[s] = log_weight[s] + start.log_p_changed
+    log_changed -= log_sum(log_weight)
     weight = normalised(log_weight)
+
+    def average(answer: Callable[[_ClassPosterior], Floats]) -> Floats:
+        parts = [weight[s] * answer(starts[s]) for s in starts if weight[s] > _NEGLIGIBLE]
+        return np.minimum(np.sum(parts, axis=0), 1)
 
     # Without data every likelihood ratio is 1, so C is q.
     log_prior_some = _ClassPosterior(log_q, log_q[:, None], (1.0,), checkpoint).log_some_changed()
-    log_some = log_sum(log_unchanged + [start.log_some_changed() for start in starts])
-    log_factor = log_some - log_prior_some - log_sum(log_unchanged)
-
-    log_changed = np.stack([start.log_p_changed() for start in starts], 1) + log_weight[:, None]
-    groups = map(_pooled_group, fits, log_changed)
+    log_factor = log_sum(log_some) - log_prior_some - log_sum(log_unchanged)
     theta2_means = np.array([fit.theta2_mean for fit in fits])
     return Pooled(
-        changed_pmf=np.minimum(weight @ [start.changed_pmf() for start in starts], 1),
+        changed_pmf=average(_ClassPosterior.changed_pmf),
         log10_bayes_factor=log_factor / math.log(10),
-        pi_mean=float(weight @ [start.pi @ start.mass for start in starts]),
-        strategy_shares=_by_name(weight @ [start.w @ start.mass for start in starts]),
-        theta2_mean=np.einsum("gsj,gsjr->r", normalised(log_changed), theta2_means),
-        groups=tuple(next(groups) if model.n > 1 else _TOO_SHORT for model in models),
+        pi_mean=float(average(lambda start: start.pi @ start.mass)),
+        strategy_shares=_by_name(average(lambda start: start.w @ start.mass)),
+        theta2_mean=np.einsum("sgj,gsjr->r", normalised(log_changed), theta2_means),
+        groups=tuple(map(_pooled_group, fits, log_changed.swapaxes(0, 1))),
         p_no_rock=float(weight[1]),
     )
+
+
+def _starts_that_matter(
+    log_unchanged: Floats, log_q: Floats, log_c: Floats, checkpoint: Callable[[], None]
+) -> "dict[int, _ClassPosterior]":
+    """Integrate under each start, unless even its best case could not move an answer."""
+    # Whatever pi and w are, a group's likelihood is at most 1, or 1 - q + its largest C.
+    with np.errstate(divide="ignore"):  # q can be 1.
+        log_late = np.log1p(-np.minimum(np.exp(log_q), 1))
+    best_case = log_unchanged + np.logaddexp(log_late, log_c.max(axis=2)).clip(0).sum(axis=1)
+    starts, floor = {}, -math.inf
+    for s in np.argsort(-best_case).tolist():
+        if best_case[s] > floor:
+            start = starts[s] = _ClassPosterior(log_q, log_c[s], SHARES_PRIOR, checkpoint)
+            # Some answers are "given that this group changed", so the least likely change counts.
+            rarest = start.log_p_changed.max(axis=1).min()
+            floor = log_unchanged[s] + start.log_integral + rarest + math.log(_NEGLIGIBLE)
+    return starts
 
 
 class _ClassPosterior:
@@ -149,6 +183,7 @@ class _ClassPosterior:
         self.pi, self.w, self.mass = nodes.pi, nodes.w, normalised(nodes.log_mass)
         self.log_integral = log_sum(nodes.log_mass) + float(excess.sum())
 
+    @cached_property
     def log_p_changed(self) -> Floats:
         """[group, j]: log P(it changed within its rounds, to strategy j)."""
         mean = np.zeros_like(self._c)  # of pi w[j] / likelihood: the probability is C[j] times it

@@ -39,12 +39,21 @@ class Pmf(NamedTuple):
 
 
 def figure_one(
-    model: Posterior, sweeps: Draws, burn_in: int, truth: Truth | None, width: int, height: int
+    model: Posterior,
+    sweeps: Draws,
+    burn_in: int,
+    truth: Truth | None,
+    width: int,
+    height: int,
+    hidden: bool = False,
 ) -> Picture:
-    """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in."""
+    """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in.
+
+    While the verdict is `hidden`, so is the posterior chance of no change.
+    """
     sampled = sweeps[burn_in:].k_pmf(model.n)
     if height < _TRACE_FROM or model.n < 2:
-        return against_exact(model, sampled, truth, width, height, BARS)
+        return against_exact(model, sampled, truth, width, height, BARS, hidden)
     rows = max(height // 3, 5)
     y = Axis(0, model.n, whole=True)
     title = Text.assemble(
@@ -52,7 +61,7 @@ def figure_one(
     )
     likely, real = _likely(model.k_pmf), true_round(truth)
     return [
-        *against_exact(model, sampled, truth, width, height - rows, BARS),
+        *against_exact(model, sampled, truth, width, height - rows, BARS, hidden),
         *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, rows),
     ]
 
@@ -64,6 +73,7 @@ def against_exact(
     width: int,
     height: int,
     bars: str = SMOOTH_BARS,
+    hidden: bool = False,
 ) -> Picture:
     """Draw the sampled pmf of k against the exact one and the prior; without it, just those.
 
@@ -74,7 +84,7 @@ def against_exact(
         pmfs = [Pmf("samples", sampled, bars), Pmf("exact", model.k_pmf, DOTS, "strong")]
     pmfs.append(Pmf("prior", np.exp(model.log_h), DASHES, "faint"))
     codes = model.codes if height >= _OUTCOMES_FROM else None
-    return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes)
+    return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes, hidden=hidden)
 
 
 def k_plot(
@@ -86,53 +96,65 @@ def k_plot(
     *,
     mark: tuple[int, str] | None = None,
     codes: Ints | None = None,
+    hidden: bool = False,
 ) -> Picture:
     """Draw distributions of k on one axis, with "no change seen" as gauges on their own scale.
 
-    `mark` is a k to point at, with its label. With `codes`, the game's
-    outcomes stand under the axis.
+    `mark` is a k to point at, with its label. With `codes`, the game's outcomes stand under the
+    axis. With `hidden`, only the last pmf, the prior, has its gauge.
     """
     n = len(pmfs[0].values)
     if n < 2:
         return centred_message([TOO_SHORT], width, height)
     plot_width = k_plot_width(n, width)
-    columns, x = plot_width - MARGIN - 1, rounds_axis(n)
-    if near := close_up(pmfs, [mark[0] if mark else None, true_round(truth)], columns):
-        x, title = near, f"{title}, close up"
+    near = close_up(pmfs, [mark[0] if mark else None, true_round(truth)], plot_width - MARGIN - 1)
+    rows = height if codes is None else height - len(OUTCOMES)
+    plot = _histograms(pmfs, near or rounds_axis(n), plot_width, rows)
+    if mark and mark[0] < n:
+        plot.vertical_line(mark[0], "strong", mark[1])
+    mark_truth(plot, truth, n)
+    picture = plot.picture(_heading(title, ", close up" if near else "", pmfs, plot_width))
+    if codes is not None:
+        picture += outcome_rows(codes, plot)
+
+    gauge_width = width - plot_width - 2
+    gauge = no_change_gauges(pmfs[-1:] if hidden else pmfs, truth, gauge_width, height)
+    if hidden:
+        gauge.append(Text("v shows more", "faint"))
+    if mark and mark[0] >= n:
+        gauge.append(Text(f"▲ {mark[1]}", "strong"))
+    return side_by_side((picture, plot_width), (gauge[:height], gauge_width))
+
+
+def _histograms(pmfs: Sequence[Pmf], x: Axis, width: int, height: int) -> Plot:
+    """Draw each pmf in its own way, over the rounds on the axis."""
+    columns = width - MARGIN - 1
     # Round n is on the axis for its outcome; no change can be seen after it.
     shown = [np.append(pmf.values[:-1], 0)[int(x.low) : int(x.high)] for pmf in pmfs]
     heights = [
         averaged(values, columns if pmf.glyph == SMOOTH_BARS else 2 * columns)
         for values, pmf in zip(shown, pmfs, strict=True)
     ]
-    rows = height if codes is None else height - len(OUTCOMES)
     if any(pmf.glyph == DOTS for pmf in pmfs):
         # The samples do not set the scale, so that the axis stands still while they come in.
-        y = up_to(max(values.max() for values in heights[1:]), rows - 2)
+        y = up_to(max(values.max() for values in heights[1:]), height - 2)
     else:
         y = up_to(max(values.max() for values in heights))
-    plot = Plot(plot_width, rows, x, y)
+    plot = Plot(width, height, x, y)
     draw = {BARS: plot.bars, SMOOTH_BARS: plot.smooth_bars, DOTS: plot.dots, DASHES: plot.dashes}
     for values, pmf in zip(heights, pmfs, strict=True):
         draw[pmf.glyph](values, pmf.style)
-    if mark and mark[0] < n:
-        plot.vertical_line(mark[0], "strong", mark[1])
-    mark_truth(plot, truth, n)
+    return plot
 
-    heading = Text(title, "strong")
-    if len(pmfs) > 1:
-        key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
-        if len(title) + len(key) >= plot_width:
-            heading = Text("k, close up" if near else "k", "strong")
-        heading = left_and_right(heading, key, plot_width)
-    picture = plot.picture(heading)
-    if codes is not None:
-        picture += outcome_rows(codes, plot)
-    gauge_width = width - plot_width - 2
-    gauge = no_change_gauges(pmfs, truth, gauge_width, height)
-    if mark and mark[0] >= n:
-        gauge.append(Text(f"▲ {mark[1]}", "strong"))
-    return side_by_side((picture, plot_width), (gauge[:height], gauge_width))
+
+def _heading(title: str, ending: str, pmfs: Sequence[Pmf], width: int) -> Text:
+    """Write the title, and a legend for several pmfs. The title gives way to the legend."""
+    if len(pmfs) == 1:
+        return Text(title + ending, "strong")
+    key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
+    if len(title + ending) + len(key) >= width:
+        title = "k"
+    return left_and_right(Text(title + ending, "strong"), key, width)
 
 
 def close_up(pmfs: Sequence[Pmf], marked: Sequence[int | None], columns: int) -> Axis | None:

@@ -13,7 +13,7 @@ QUESTIONS = (
     "Does the prior matter? Only where three bars side by side differ in height.",
     "How did the answer grow? Read down: the rounds take over from the prior.",
     "How often would a game like this reveal a change? Add the top two bars.",
-    "Was one change enough? See how far the rounds moved the odds on more.",
+    "If play changed, was it once or more often? See how far the bars moved.",
 )
 
 
@@ -136,7 +136,8 @@ EXPLANATIONS = (
     _explanation(
         (
             "The computer plays 1,000 games in which we know the truth, and gives each a verdict "
-            "under your prior. The bars count those verdicts.",
+            "under your prior, which stays the same at every length. The bars count those "
+            "verdicts.",
             "With a real change, every game short of moderate evidence is a miss: add rounds and "
             "see the misses fall. With no change, every game with evidence is a false alarm.",
         ),
@@ -149,14 +150,14 @@ EXPLANATIONS = (
     ),
     _explanation(
         (
-            "The other views allow one change at most. This one allows up to three, each number "
-            "equally likely beforehand. So two or three changes start with half of the "
-            "probability, and ending with about half is no evidence for them.",
+            "Whether play changed is the verdict's question. This view supposes that it did, and "
+            "allows one, two or three changes, each as likely beforehand. So more than one starts "
+            "at 67%, and ending near that is no evidence for it.",
             "What counts is how far the rounds move the odds: 3 times is moderate evidence, and "
-            "10 times is strong and adds a caveat to the verdict.",
+            "10 times is strong.",
         ),
         {
-            "Odds": "the chance of two or three changes against that of one or none",
+            "Odds": "the chance of two or three changes against that of one",
             "Chance of a change after each round": "each separate peak is a likely change. With "
             "several changes, the bars add up to more than 100%",
         },

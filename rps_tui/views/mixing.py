@@ -31,8 +31,13 @@ _TRACES_FROM = 100  # Columns.
 _DETAILS_FROM = 22  # Rows.
 
 
-def mixing(found: Mixing, draws: Draws, n: int, width: int, height: int) -> Picture:
-    """Say and show whether the chains agree; add traces and diagnostics where there is room."""
+def mixing(
+    found: Mixing, draws: Draws, n: int, width: int, height: int, hidden: bool = False
+) -> Picture:
+    """Say and show whether the chains agree; add traces and diagnostics where there is room.
+
+    While the verdict is `hidden`, so is the chance of no change.
+    """
     if n < 2:
         return centred_message([TOO_SHORT], width, height)
     chains = len(draws.k)
@@ -45,7 +50,7 @@ def mixing(found: Mixing, draws: Draws, n: int, width: int, height: int) -> Pict
     picked = np.linspace(0, chains - 1, shown).round().astype(int).tolist()
     each = max(room // (shown + 1), 1)
     left = width * 3 // 5 if width >= _TRACES_FROM and each > 1 else width
-    histograms = _histograms(found, draws, picked, left, each)
+    histograms = _histograms(found, draws, picked, left, each, hidden)
     if left < width:
         right = width - left - 2
         picture += side_by_side((histograms, left), (_traces(draws, picked, n, right, each), right))
@@ -58,7 +63,9 @@ def mixing(found: Mixing, draws: Draws, n: int, width: int, height: int) -> Pict
     return picture
 
 
-def _histograms(found: Mixing, draws: Draws, picked: list[int], width: int, each: int) -> Picture:
+def _histograms(
+    found: Mixing, draws: Draws, picked: list[int], width: int, each: int, hidden: bool
+) -> Picture:
     """Draw the picked chains' k and the exact answer, `each` rows high and on one scale."""
     n = len(found.exact_k_pmf)
     ruler = Plot(width - _NO_CHANGE_WIDTH, 3, rounds_axis(n), Axis(0, 1), _LABEL_WIDTH)
@@ -77,7 +84,7 @@ def _histograms(found: Mixing, draws: Draws, picked: list[int], width: int, each
         picture += [Text.assemble(" " * _LABEL_WIDTH, ("│", "faint"), row) for row in above]
         floor = Text.assemble(*((g, style) if g != " " else ("_", "faint") for g in base.plain))
         label = name if len(name) <= _LABEL_WIDTH else name.removeprefix("chain ")
-        none = wording.percent(pmfs[name][-1]).rjust(_NO_CHANGE_WIDTH)
+        none = ("hidden" if hidden else wording.percent(pmfs[name][-1])).rjust(_NO_CHANGE_WIDTH)
         picture.append(Text.assemble(label.rjust(_LABEL_WIDTH), ("│", "faint"), floor, none))
     return [*picture, ruler.x_axis()]
 

@@ -13,6 +13,7 @@ from rps_tui.drawing.layout import Picture, centred_message, equal_columns, lege
 from rps_tui.drawing.plot import MARGIN, Plot
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
 from rps_tui.game.session import Truth
+from rps_tui.inference.arrays import Floats
 from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.views.outcomes import outcome_row
@@ -39,8 +40,7 @@ def figure_two(
     boxes = thetas.boxes(draws.thinned(_MOST_DRAWS), rounds)
     real = thetas.true_by_round(truth, shown) if truth else None
     x = Axis(0.5, model.n + 0.5, "round", whole=True)
-    top = boxes.high.max() if real is None else max(boxes.high.max(), real.max())
-    y = Axis(0, min(np.ceil(top * 10) / 10, 1), write=share)
+    y = _chance_axis(boxes, real)
     first, last = model.theta_by_round_mean[[0, -1]]
     spelled_out = stacked and model.n <= columns  # Otherwise each panel has a strip of its own.
     panel_height = (height - 1 - spelled_out) // (3 if stacked else 1) - (not spelled_out)
@@ -51,9 +51,8 @@ def figure_two(
         plot = Plot(width, height, x, y, margin)
         for column, box in enumerate(box_of_column[: plot.columns]):
             _draw_box(plot, column, boxes, box, category, outliers)
-            if real is not None and column % 3 == 1:
-                row = int(plot.row_of(real[column, category]))
-                plot.write(row, column, "◆", "truth")
+        if real is not None:
+            _mark_truth(plot, real[:, category])
         ends = f") {wording.percent(first[category])} → {wording.percent(last[category])}"
         title = Text.assemble("P(", (MEANINGS[letter], letter), ends, style="strong")
         picture = plot.picture(title)
@@ -67,12 +66,22 @@ def figure_two(
         picture = equal_columns(
             [partial(panel, category) for category in range(3)], width, panel_height
         )
+    return [*picture, _key(outliers, real is not None)]
+
+
+def _chance_axis(boxes: Boxes, real: Floats | None) -> Axis:
+    """Return the scale that the panels share, which holds every whisker and the truth."""
+    top = boxes.high.max() if real is None else max(boxes.high.max(), real.max())
+    return Axis(0, min(np.ceil(top * 10) / 10, 1), write=share)
+
+
+def _key(outliers: bool, truth: bool) -> Text:
     key = [("━", "strong", "median"), ("█", "faint", "middle half"), ("│", "faint", "whiskers")]
     if outliers:
         key.append(("·", "faint", "outliers"))
-    if real is not None:
+    if truth:
         key.append(("◆", "truth", "truth"))
-    return [*picture, legend(*key)]
+    return legend(*key)
 
 
 def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outliers: bool) -> None:
@@ -88,6 +97,12 @@ def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outli
         in_reach = sum(bit for bit, at in zip((1, 2), halves, strict=True) if low <= at <= high)
         plot.write(row, column, " ▄▀█"[in_box] if in_box else " ╷╵│"[in_reach], letter)
     plot.write(int(median), column, "▁━▔"[int(median % 1 * 3)], f"on_{letter}")
+
+
+def _mark_truth(plot: Plot, chances: Floats) -> None:
+    """Mark the real chance in every third column, so that the boxes still show."""
+    for column in range(1, min(plot.columns, len(chances)), 3):
+        plot.write(int(plot.row_of(chances[column])), column, "◆", "truth")
 
 
 def _seen(model: Posterior, category: int, plot: Plot) -> Text:

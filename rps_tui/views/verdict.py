@@ -5,18 +5,25 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rps_tui.analysis import evidence
-from rps_tui.analysis.verdict import CAVEATS
+from rps_tui.analysis.verdict import CAVEATS, prior_to_posterior
 from rps_tui.drawing.layout import Picture, wrapped
 from rps_tui.game.session import Truth
 from rps_tui.inference.exact import Posterior
 
 
-def verdict_line(model: Posterior, caveats: Sequence[str], width: int) -> Picture:
-    """Write the verdict and each caveat: a row each at 80 columns, wrapped when narrower."""
+def verdict_rows(model: Posterior, caveats: Sequence[str], width: int, label: str = "") -> Picture:
+    """Write the verdict, how the chance of a change moved, and each caveat: a row each at 80."""
     factor = model.log10_bayes_factor
-    lines = [Text(evidence.headline(factor), level_style(evidence.level(factor)))]
-    lines += [Text(CAVEATS[caveat], "bad") for caveat in caveats]
-    return [row for line in lines for row in wrapped(line, width)]
+    headline = Text(evidence.headline(factor), level_style(evidence.level(factor)))
+    rows = labelled(label, [headline, Text(prior_to_posterior(model))], width)
+    return rows + labelled("", [Text(CAVEATS[caveat], "bad") for caveat in caveats], width)
+
+
+def labelled(label: str, lines: Sequence[Text], width: int) -> Picture:
+    """Wrap lines to the right of a label."""
+    rows = [row for line in lines for row in wrapped(line, width - len(label))]
+    margins = [Text(label, "strong"), *[Text(" " * len(label))] * len(rows)]
+    return [Text.assemble(margin, row) for margin, row in zip(margins, rows, strict=False)]
 
 
 def level_style(level: evidence.Level) -> str:

@@ -36,7 +36,19 @@ def test_the_demonstration_shows_a_clear_change():
 def test_a_high_probability_from_the_prior_alone_is_not_called_evidence():
     found = verdict.verdict_for(fit("AXB" * 33, PRIOR))
     assert found.headline.startswith("No sign of a change")
-    assert found.probability.startswith("P(change) 92% → ")
+    assert found.probability.startswith("These rounds lower the chance of a change, from 92% to ")
+
+
+def test_the_chance_of_a_change_is_said_to_move_the_way_that_the_verdict_points():
+    assert verdict.prior_to_posterior(CLEAR).startswith("These rounds raise the chance")
+    assert verdict.prior_to_posterior(fit("?" * 100, PRIOR)).endswith("of a change at 92%.")
+
+
+def test_a_high_chance_beside_no_sign_is_put_down_to_the_prior():
+    sure = fit("AXB" * 33, Prior.for_game(100, {"m": 40, "v": 400}))
+    assert verdict.verdict_for(sure).level == "no sign" and sure.p_change > 0.8
+    assert "that high because of the prior" in verdict.explanation(sure, (), None)[0]
+    assert "because of the prior" not in verdict.explanation(CLEAR, (), None)[0]
 
 
 def test_the_interval_holds_its_mode_and_90_percent():
@@ -118,25 +130,27 @@ def test_the_explanation_has_what_the_verdicts_line_leaves_out():
     text = " ".join(verdict.explanation(model, (), "POWER"))
     against = wording.bayes_factor(-model.log10_bayes_factor)
     assert f"{against} times as likely with no change as with a change" in text
-    assert f"from 92% (the prior) to {model.p_change:.0%} (the posterior)" in text
+    assert f"92% before them (the prior), and is {model.p_change:.0%} after them" in text
     assert str(verdict.change_round(model)) in text and "POWER" in text
     assert "smaller d1" in verdict.explanation(fit("X" * 60, PRIOR), ["never even"], None)[-1]
     assert verdict.explanation(fit("A", PRIOR), (), None) == [verdict.TOO_SHORT]
 
 
 @pytest.mark.parametrize(
-    ("pmf", "words", "odds"),
+    ("pmf", "words", "chance"),
     [
-        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "now 1.4 to 1 for"),
-        ([0, 0.2, 0.4, 0.4], "Moderate evidence of more", "now 4.0 to 1 for"),
-        ([0, 0, 1, 0], "Strong evidence of more", "now overwhelming"),
-        ([0.7, 0.2, 0.1, 0], "No sign of more", "now 9.0 to 1 against"),
+        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "58%"),
+        ([0.9, 0.042, 0.033, 0.025], "do not call for a second change", "58%"),
+        ([0, 0.1, 0.5, 0.4], "moderate evidence of more", "90%"),
+        ([0, 0, 1, 0], "strong evidence of more", ">99%"),
+        ([0.5, 0.4, 0.1, 0], "no sign of more", "20%"),
+        ([1, 0, 0, 0], "do not call for a second change", "<1%"),
     ],
 )
-def test_several_changes_are_worded_from_the_odds(pmf, words, odds):
+def test_several_changes_are_worded_as_if_play_changed(pmf, words, chance):
     found = SeveralChanges(np.array(pmf), np.zeros(99), np.full(4, 0.25))
     assert words in several.headline(found)
-    assert "even at first" in several.odds_sentence(found) and odds in several.odds_sentence(found)
+    assert several.prior_to_posterior(found).endswith(f"from 67% to {chance}.")
 
 
 def test_several_changes_are_computed_once_a_model():

@@ -3,8 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from rps_tui.analysis.fitting import fit
 from rps_tui.classroom import answer as words
+from rps_tui.game.session import Truth
 from rps_tui.inference.pooled import PooledGroup, pool
+from rps_tui.inference.prior import Prior
 
 PAPER = {"drops paper": 0.7, "plays scissors": 0.1, "more draws": 0.1, "other": 0.1}
 DRAWS = {"drops paper": 0.2, "plays scissors": 0.1, "more draws": 0.6, "other": 0.1}
@@ -59,22 +62,44 @@ def test_strategies_are_counted_in_expected_groups():
 
 
 @pytest.mark.parametrize(
-    ("one", "named", "said"),
+    ("one", "said"),
     [
-        (
-            group(0.9),
-            True,
-            "(90%) after round 3 (90%: 2 to 4). Most likely player B dropped Paper.",
-        ),
-        (group(0.9, 0.8), False, "Most likely player A won more."),
-        (group(0.5, 0.8, DRAWS), True, "Most likely they drew more often."),
-        (group(0.5), True, "May have changed (50%); if so, after round 3"),
-        (group(0.1), True, "Probably did not change (10% that it did)."),
-        (group(0, 0.5, None), True, "Too few rounds to say."),
+        (group(0.9), "Probably changed (90%), after round 3 (90%: 2 to 4)."),
+        (group(0.5), "May have changed (50%); if so, after round 3 (90%: 2 to 4)."),
+        (group(0.1), "Probably did not change (10% that it did)."),
+        (group(0, 0.5, None), "Too few rounds to say."),
     ],
 )
-def test_a_groups_story(one, named, said):
-    assert said in words.group_story(one, named)
+def test_a_groups_two_answers_are_labelled(one, said):
+    together, alone = words.both_answers(one, fit("AXB" * 33, Prior.for_game(99)))
+    assert together == f"With the class: {said}"
+    assert alone.startswith("On its own: No sign of a change")
+
+
+STRATEGY = "If it changed, the free player probably dropped Paper (70%)."
+
+
+@pytest.mark.parametrize(
+    ("one", "truth", "said"),
+    [
+        (group(0.9), None, f"{STRATEGY} Player B probably held the free card (86%)."),
+        (group(0.9, 0.52), None, STRATEGY),
+        (group(0.9, 0.52, DRAWS), None, ""),
+        (group(0.9), Truth("I2,I1"), STRATEGY),
+        (group(0.9), Truth("I1,I2"), ""),
+        (group(0.9), Truth("I2,I2"), ""),
+        (group(0.9), Truth(change="none"), ""),
+        (group(0.1), None, ""),
+    ],
+)
+def test_no_more_is_claimed_than_the_numbers_and_the_truth_allow(one, truth, said):
+    assert words.what_changed(one, True, truth) == said
+    assert "Paper" not in words.group_story(one, False, truth)
+
+
+def test_the_reason_for_two_answers_follows_the_start():
+    assert "how common a change is" in words.why_they_differ(answer([1]))
+    assert "from round 1" in words.why_they_differ(answer([1], p_no_rock=0.9))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +116,7 @@ def test_long_runs(outcomes, said):
     assert str(words.long_run(outcomes)) == said
 
 
-def test_the_free_card_game_scores_only_groups_that_have_told():
+def test_the_free_card_game_scores_only_groups_that_have_told_and_got_a_guess():
     told = [(0.9, "A"), (0.2, "A"), (0.5, "B"), (0.99, None)]
-    assert words.score(told) == "The model got 1 of 3 right, and expected 1.7."
+    assert words.score(told) == "The model got 1 of 2 right, and expected 1.7."
     assert words.score([(0.9, None)]) is None

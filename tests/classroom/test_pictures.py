@@ -30,11 +30,11 @@ def test_how_many_comes_first_then_the_evidence_then_the_strategies(found):
     assert "n names them" not in shown
 
 
-@pytest.mark.parametrize("caveats", [(), ("never even",)])
-def test_no_move_is_named_until_asked(found, caveats):
-    shown = text(replace(found, caveats=caveats), 80, 17, hint="n names them")
+@pytest.mark.parametrize("p_no_rock", [0.0, 1.0])
+def test_no_move_is_named_until_asked(found, p_no_rock):
+    shown = text(replace(found, p_no_rock=p_no_rock), 80, 17, hint="n names them")
     assert "n names them" in shown and not MOVES.search(shown)
-    assert ("evidence of a change" in shown) == (not caveats)
+    assert ("heavy in draws from round 1" in shown) == bool(p_no_rock)
 
 
 def test_a_replay_adds_its_climb(found):

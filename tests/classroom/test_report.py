@@ -61,8 +61,7 @@ def test_it_leads_with_how_many_then_evidence_strategies_and_groups(result, page
         "2 of 2 changed",
         words.evidence_line(result.pooled),
         f"{label} {expected:.1f}",
-        "player A played Scissors",
-        "player B played Scissors",
+        "the free player probably played Scissors",
         result.summary(),
     )
     places = [page.text.index(part) for part in parts]

@@ -201,6 +201,15 @@ def test_past_sixty_groups_the_count_is_within_a_hundredth(change, monkeypatch):
     assert 0 < np.abs(np.cumsum(found - pool(groups).changed_pmf)).max() < 0.002
 
 
+@pytest.mark.parametrize(("cards", "p_no_rock"), [("random", 0), ("I2,I2", 1)])
+def test_leaving_out_a_hopeless_start_moves_no_answer(cards, p_no_rock, monkeypatch):
+    groups = models(played(5, 12, cards, rounds=1_000, change=500))
+    found = numbers(pool(groups))
+    monkeypatch.setattr(pooled_module, "_NEGLIGIBLE", 1e-300)
+    assert_close(found, numbers(pool(groups)), 1e-10)
+    assert found["p_no_rock"] == pytest.approx(p_no_rock, abs=1e-9)
+
+
 def test_swapping_the_players_changes_only_who_is_free():
     games = played(6, 6)
     expected = numbers(pool(models(games)))

@@ -1,4 +1,5 @@
 import re
+import shutil
 import time
 
 import numpy as np
@@ -6,6 +7,8 @@ import pytest
 from textual.worker import WorkerCancelled
 
 from rps_tui.analysis.fitting import fit, start_chains
+from rps_tui.classroom.answer import group_answer
+from rps_tui.classroom.results import analyse_class
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
@@ -113,6 +116,39 @@ async def test_only_what_if_names_the_restriction_and_it_asks_first(folder):
         await user.sees("neither may play Rock", "false alarm")
 
 
+@pytest.mark.parametrize("prior", [{}, {"m": 40, "v": 400}], ids=["default", "the lesson's"])
+async def test_more_rounds_reveal_more(folder, prior):
+    async with running(CLEAR, prior=prior) as user:
+        await user.press("8 enter")
+        shares = []
+        for keys, rounds in (("", 100), ("right right", 200), ("right right right", 550)):
+            await user.press(keys)
+            await user.sees(f"< {rounds} >", "after round 50")
+            shares.append(float(re.search(r"revealed in ([\d.]+)%", user.text)[1]))
+        assert shares[0] < 30 < shares[1] < 70 < shares[2]
+
+
+async def test_a_group_has_the_classs_answer_beside_its_own_once_pooled(folder):
+    shutil.copytree(SAMPLES / "class", folder / "class")
+    async with running(folder / "class") as user:
+        await user.sees("one by one")
+        await user.press("enter")
+        await user.sees("Round of the change")
+        await user.settles()
+        assert "With the class" not in user.text
+        await user.press("escape 2")
+        await user.sees("How many groups changed?")
+        await user.press("1 enter")
+        state, group_id = user.lesson.viewed.in_class
+        pooled = analyse_class(state, user.lesson.prior()).by_id[group_id].pooled
+        await user.sees(f"With the class {group_answer(pooled)}", "Believe this", "On its own")
+        await user.press("i")
+        await user.sees("Where the two differ", "(the posterior)")
+        await user.press("escape v")
+        await user.sees("verdict is hidden")
+        assert "With the class" not in user.text
+
+
 async def test_the_truth_is_hidden_until_asked_for(folder):
     async with running(CLEAR) as user:
         await user.sees("Round of the change")
@@ -178,7 +214,7 @@ async def test_a_hidden_verdict_shows_nowhere_until_v(folder):
         for key in "1234567i":
             await user.press(key)
             await user.settles()
-            assert not re.search("Strong|Bayes factor", user.text)
+            assert not re.search("Strong|Bayes factor|chance of a change|exact.* <1%", user.text)
         await user.press("v")
         await user.sees("Strong evidence")
 

@@ -29,7 +29,7 @@ from rps_tui.views.rounds import figure_two
 from rps_tui.views.sensitivity import sensitivity
 from rps_tui.views.several import several
 from rps_tui.views.sweep import sweep_steps
-from rps_tui.views.verdict import verdict_line
+from rps_tui.views.verdict import verdict_rows
 from rps_tui.views.what_if import verdict_rates
 
 CLEAR = demonstration().outcomes
@@ -163,7 +163,21 @@ def test_view_7_has_a_row_for_every_ten_rounds(height):
 def test_view_9_asks_for_more_changes_only_when_there_are_more():
     assert "do not call for a second" in views(CLEAR)["several"](80, 18)[0].plain
     sticky = views(STICKY, None, "paper", d1=3)["several"](80, 18)
-    assert sticky[0].plain == "Strong evidence of more than one change"
+    assert sticky[0].plain == "If play changed: strong evidence of more than one change"
+
+
+def test_view_9_gives_no_second_answer_to_whether_play_changed():
+    shown = text(views("AXB" * 33)["several"](80, 18))
+    assert "no change" not in shown
+    after = [int(p) for p in re.findall(r"changes? +33% \S+ +(\d+)%", shown)]
+    assert len(after) == 3 and sum(after) == pytest.approx(100, abs=1)
+
+
+@pytest.mark.parametrize("view", ["change", "mixing"])
+def test_a_hidden_verdict_hides_the_chance_of_no_change(view):
+    draw = views("AXB" * 33)[view]
+    none = f"{fit('AXB' * 33, Prior.for_game(99)).k_pmf[-1]:.0%}"
+    assert none in text(draw(80, 18)) and none not in text(draw(80, 18, hidden=True))
 
 
 def test_the_prior_shows_when_what_and_simulated_games():
@@ -181,11 +195,13 @@ def test_a_game_of_any_length_cuts_nothing_off(n):
         assert "…" not in text(picture) and max(row.cell_len for row in picture) <= 80
 
 
-def test_the_verdict_is_one_row_and_one_more_for_each_caveat():
+@pytest.mark.parametrize("label", ["", "On its own      "])
+def test_the_verdict_is_two_rows_and_one_more_for_each_caveat(label):
     model = fit(CLEAR, Prior.for_game(100))
-    assert text(verdict_line(model, (), 80)) == verdict.verdict_for(model).headline
-    assert len(verdict_line(model, tuple(verdict.CAVEATS), 80)) == 3
-    assert len(verdict_line(model, (), 40)) == 2
+    said, rows = verdict.verdict_for(model), text(verdict_rows(model, (), 80, label))
+    assert rows == f"{label}{said.headline}\n{' ' * len(label)}{said.probability}"
+    assert len(verdict_rows(model, tuple(verdict.CAVEATS), 80, label)) == 4
+    assert max(row.cell_len for row in verdict_rows(model, (), 40, label)) <= 40
 
 
 def test_the_glossary_fits_and_keeps_the_secret():

@@ -21,6 +21,7 @@ from rps_tui.drawing.layout import (
 )
 from rps_tui.drawing.plot import Plot
 from rps_tui.inference.pooled import Pooled
+from rps_tui.views.verdict import level_style
 
 _LEAST_PLOT_ROWS = 5
 _MOST_PLOT_ROWS = 26
@@ -56,11 +57,7 @@ def pooled(
 
 
 def _evidence(found: Pooled, width: int) -> Picture:
-    style = "strong"
-    if found.caveats:
-        style = "bad"
-    elif evidence.level(found.log10_bayes_factor) in evidence.REVEALED:
-        style = "draws"
+    style = level_style(evidence.level(found.log10_bayes_factor))
     lines = [Text(words.evidence_line(found), style), *map(Text, words.caveat_lines(found))]
     return [row for line in lines for row in wrapped(line, width)]
 
@@ -76,8 +73,7 @@ def _strategies(found: Pooled, named: bool, hint: str, width: int) -> Picture:
         )
         for label, count in counts
     ]
-    when = "If they did change" if found.caveats else "After the change"
-    title = Text(f"{when}, the free player…", "strong")
+    title = Text("After the change, the free player…", "strong")
     return [left_and_right(title, Text("" if named else hint, "faint"), width), *rows]
 
 

@@ -87,6 +87,7 @@ class AnalysisScreen(LessonScreen):
         self._follow_lesson()
 
     def leave(self) -> None:
+        self._verdict.show_class(None)
         if self._run:
             self._run.steer(None)
 
@@ -104,6 +105,7 @@ class AnalysisScreen(LessonScreen):
         except UserError as error:
             field = (error.field or "it").replace("_", " ")
             self._stop(wording.sentence(f"cannot start: {error}"), f"Press F3 and mend {field}.")
+        self._verdict.show_class(lesson.viewed.in_class)
         self._tabs.display = self._question.display = self._run is not None
         self._steer()
         self._draw()
@@ -149,7 +151,8 @@ class AnalysisScreen(LessonScreen):
                 self._chart.show_next(self._painter(batch.snapshot))
 
     def on_unmount(self) -> None:
-        self.leave()  # Wakes the worker, so that it sees that it is cancelled.
+        if self._run:
+            self._run.steer(None)  # Wakes the worker, so that it sees that it is cancelled.
 
     # Drawing
 
@@ -176,8 +179,8 @@ class AnalysisScreen(LessonScreen):
         return self.lesson.viewed.session.truth if self.revealed else None
 
     def _painter(self, snapshot: SamplerSnapshot) -> Painter:
-        chosen = self.lesson.viewed.chosen_prior
-        return partial(views.paint, self.view, snapshot, self.options, self._truth(), chosen)
+        options = replace(self.options, verdict_hidden=self.lesson.verdict_hidden)
+        return partial(views.paint, self.view, snapshot, options, self._truth())
 
     def _draw(self) -> None:
         self.refresh_bindings()
@@ -309,7 +312,7 @@ class AnalysisScreen(LessonScreen):
         assert self.snapshot
         if self.lesson.verdict_hidden:
             raise UserError(HIDDEN)
-        await self.app.ask(VerdictDialog(self.snapshot.model))
+        await self.app.ask(VerdictDialog(self.snapshot.model, self._verdict.in_class))
 
     async def action_reveal(self) -> None:
         if self.lesson.viewed.session.truth:

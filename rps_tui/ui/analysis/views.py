@@ -1,6 +1,5 @@
 """The nine views: their names and sizes, and the picture that each paints."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -51,6 +50,7 @@ class ViewOptions:
     parameter: str = "d1"  # The value that view 6 nudges...
     nudged: Prior | None = None  # ...and the prior that it has come to.
     what_if: WhatIf = field(default_factory=WhatIf)
+    verdict_hidden: bool = False
 
 
 def shares_screen(view: View, width: int, height: int) -> bool:
@@ -63,14 +63,13 @@ def paint(
     run: SamplerSnapshot,
     options: ViewOptions,
     truth: Truth | None,
-    chosen_prior: Mapping[str, float],
     width: int,
     height: int,
 ) -> Picture:
     def one(view: View, *size: int) -> Picture:
         checkpoint()
         if view == View.WHAT_IF:
-            return options.what_if.paint(chosen_prior, *size)
+            return options.what_if.paint(run.model.prior, *size)
         return _picture(view, run, options, truth, *size)
 
     if not shares_screen(view, width, height):
@@ -92,7 +91,7 @@ def _picture(
     model, burn_in, rest = run.model, run.settings.burn_in, (truth, width, height)
     match view:
         case View.CHANGE:
-            return change.figure_one(model, run.sweeps, burn_in, *rest)
+            return change.figure_one(model, run.sweeps, burn_in, *rest, options.verdict_hidden)
         case View.THETA:
             return chances.before_and_after(model, run.sweeps, burn_in, options.category, *rest)
         case View.ROUNDS:
@@ -101,7 +100,9 @@ def _picture(
             return sweep.sweep_steps(model, run.last, len(run.sweeps), options.steps, *rest)
         case View.MIXING if len(run.draws) >= 4:
             found = mixing.mixing_summary(run.draws, model, checkpoint)
-            return mixing_chart.mixing(found, run.draws, model.n, width, height)
+            return mixing_chart.mixing(
+                found, run.draws, model.n, width, height, options.verdict_hidden
+            )
         case View.PRIORS:
             prior = options.nudged or model.prior
             return sensitivity.sensitivity(model, prior, options.parameter, *rest)

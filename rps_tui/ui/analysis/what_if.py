@@ -1,6 +1,5 @@
 """View 8's choices and picture. It names the restriction, so the screen asks before showing it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from rich.text import Text
@@ -19,19 +18,24 @@ _CARDS = {
     "I2,I2": "neither may play Rock",
 }
 _ROUNDS = (20, 50, 100, 150, 200, 300, 400, 550, 750, 1_000)
-_TENTHS = range(10)  # Of the game, before the change; 0 is never.
+_CHANGES = (None, *range(10, 100, 10), 100, 150, 200, 275, 375, 500)  # After which round.
 _STRATEGIES = {
     "textbook": "drops Paper (the usual change)",
     "best": "plays only Scissors (the best response)",
     "equilibrium": "and the other both reach the equilibrium",
 }
-_ROWS = {"Cards": _CARDS, "Rounds": _ROUNDS, "Change": _TENTHS, "Free player": _STRATEGIES}
+_ROWS = {"Cards": _CARDS, "Rounds": _ROUNDS, "Change": _CHANGES, "Free player": _STRATEGIES}
 
 
 @dataclass(frozen=True)
 class WhatIf:
     row: int = 1
-    picks: tuple[int, ...] = (0, _ROUNDS.index(100), _TENTHS.index(5), 0)  # An index for each row.
+    picks: tuple[int, ...] = (
+        0,
+        _ROUNDS.index(100),
+        _CHANGES.index(50),
+        0,
+    )  # An index a row.
 
     def moved(self, step: int) -> "WhatIf":
         return replace(self, row=(self.row + step) % len(_ROWS))
@@ -41,17 +45,20 @@ class WhatIf:
         picks[self.row] = (picks[self.row] + step) % len(list(_ROWS.values())[self.row])
         return replace(self, picks=tuple(picks))
 
-    def paint(self, chosen_prior: Mapping[str, float], width: int, height: int) -> Picture:
+    def paint(self, prior: Prior, width: int, height: int) -> Picture:
+        """Draw the choices and their verdicts. A longer game keeps its change and its prior."""
         cards, rounds = list(_CARDS)[self.picks[0]], _ROUNDS[self.picks[1]]
-        change = rounds * _TENTHS[self.picks[2]] // 10 or None
+        change = _CHANGES[self.picks[2]]
         scenario = Scenario(rounds, change, cards, list(_STRATEGIES)[self.picks[3]])
         when = f"after round {change}" if change else "never"
-        if change and not scenario.changes:
+        if change and change >= rounds:
+            when += ", but the game is over by then"
+        elif change and not scenario.changes:
             when += ", but with two cards alike there is none"
         values = _CARDS[cards], f"{rounds:,}", when, _STRATEGIES[scenario.strategy]
         form = [
             Text.assemble(f"{name:<12}", (f"< {value} >", "chosen" if row == self.row else ""))
             for row, (name, value) in enumerate(zip(_ROWS, values, strict=True))
         ]
-        found = rates(scenario, Prior.for_game(rounds, chosen_prior), checkpoint)
+        found = rates(scenario, replace(prior, kmax=max(prior.kmax, rounds)), checkpoint)
         return [*form, Text(), *verdict_rates(scenario, found, width, height - len(form) - 1)]
