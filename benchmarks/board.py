@@ -55,7 +55,7 @@ def keys(folder: Path) -> None:
             ("an arrow in view 1", "1", [(DOWN, "▶Team 1"), (UP, "▶Team 0")]),
             ("x, saved and shown", "1", [("x", "left out"), ("x", "▶Team 0")]),
             ("an arrow in view 3, while pooling", "3", [(DOWN, "▶Team 1"), (UP, "▶Team 0")]),
-            ("between views 2 and 3", "3", [("2", "together"), ("3", "Who held")]),
+            ("between views 2 and 3", "3", [("2", "together"), ("3", "Who was free")]),
         ):
             terminal.send(view)
             rest(terminal, 3)

@@ -6,6 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlparse
 
 from rps_tui.errors import UserError
@@ -56,3 +57,13 @@ def path(text: str, folder: Path) -> Path:
     # Unlike pathlib's, these two raise nothing for an unknown user or an impossible name.
     paths = [folder / os.path.expanduser(reading) for reading in readings]  # noqa: PTH111
     return next(filter(os.path.exists, paths), paths[1])
+
+
+def change(text: str, n: int) -> int | Literal["none"] | None:
+    """Read the last round before a change in a game of n rounds. Empty text gives None."""
+    text = text.strip().lower()
+    if text in ("", "n", "no", "none", "never"):
+        return "none" if text else None
+    if not (text.replace(",", "").isdecimal() and 1 <= whole(text) <= n):
+        raise UserError(f"give a round from 1 to {n:,}, or none")
+    return whole(text)

@@ -1,6 +1,5 @@
 """Adding typed or pasted games to a class."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,8 +13,6 @@ from rps_tui.files import disk, phone_games
 from rps_tui.game.session import Session
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import GameFile, ReadOptions
-
-_LONGEST_BURST = 4  # Keys. A slow connection may deliver so many commands at once.
 
 
 @dataclass(frozen=True)
@@ -40,19 +37,6 @@ def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFil
     )
     rows = (row if row.named else replace(row, name="") for row in found.bad_rows)
     return replace(found, games=tuple(named), bad_rows=tuple(rows))
-
-
-def looks_pasted(text: str, commands_are_rounds: bool) -> bool:
-    """Whether characters that reached the board all at once are a paste, and not its commands.
-
-    `commands_are_rounds` says that a, b and - are commands which people press in quick runs.
-    """
-    if commands_are_rounds and re.fullmatch(r"[ab-]+", text):
-        return False
-    if re.fullmatch(r"[axb?\s-]+", text, re.IGNORECASE):
-        return len(text.strip()) > 2
-    held_down = len(set(text)) == 1
-    return (len(text) > _LONGEST_BURST or ":" in text[1:]) and not held_down
 
 
 def to_replace(classroom: Classroom, new: Sequence[Session]) -> list[Group]:

@@ -34,8 +34,7 @@ class RawPicture:
             if round(lead, 1)
             else "level"
         )
-        rounds = wording.count(len(self.lead) - 1, "round")
-        return f"After {rounds} the free players were {where}, on average over {groups}"
+        return f"The free players ended {where}, on average over {groups}"
 
 
 def raw_picture(games: Iterable[tuple[str, Truth | None]]) -> RawPicture | None:

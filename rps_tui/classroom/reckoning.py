@@ -34,7 +34,7 @@ class Claims:
 
 
 def claims(group: Group, pooled: PooledGroup | None, truth: Truth | None) -> Claims:
-    """Return a group's claims, given the truth that may be shown. Its guess waits for the reveal."""
+    """Return a group's claims, given the truth to show. Its guess waits for the reveal."""
     n, truth = group.session.n, truth or Truth()
     interval = pooled and answer.change_round(pooled)
     return Claims(
@@ -132,7 +132,7 @@ def _agree_on_whether(claim: Change | None, truth: Change | None) -> bool | None
 
 
 def _mean_errors(groups: Sequence[Claims]) -> tuple[float | None, float | None]:
-    """Return the observers' and the model's, where both named a round, or else the model's alone."""
+    """Return the observers' and the model's where both named a round, or else the model's."""
     errors = [(_error(c.observer, c.truth), _error(c.model, c.truth)) for c in groups]
     both = [(ours, its) for ours, its in errors if ours is not None and its is not None]
     if both:

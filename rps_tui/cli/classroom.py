@@ -52,7 +52,7 @@ def _open_board(args: argparse.Namespace) -> int:
 
         board = running.main_screen
         assert isinstance(board, BoardScreen)
-        board.phones_address = args.host, args.port
+        board.phones_flags = args.host, args.port, args.rounds
         if args.phones:
             with running.reporting_errors():
                 await board.action_phones(ask=False)

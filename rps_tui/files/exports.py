@@ -45,7 +45,7 @@ def draws_csv(rng: np.random.Generator, draws: Draws, model: Posterior) -> Itera
 
 def _as_text(value: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@"))
+    risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
 
 

@@ -44,7 +44,7 @@ async def test_looking_at_every_view_and_group_writes_nothing(room):
         await user.press("2")
         await user.sees("All 4 groups together", "of 4 changed")
         await user.press("3")
-        await user.sees("Who held the free card?")
+        await user.sees("Press e to begin")
     assert contents(room) == before
 
 
@@ -86,9 +86,9 @@ async def test_decisions_are_there_after_quitting(room):
         await user.sees("Ants 60", "left out", "Table 3 60", "Stats, 3 May · 3 groups")
         await user.sees("Prior: d1 = 30 from the class file")
         await user.press("3")
-        await user.sees("of 2 right", "B wrong", "▶[red]Dogs")
+        await user.sees("of 2 right", "▶[red]Dogs")
         await user.press("up -")
-        await user.sees("got 0 of 1 right")
+        await user.sees("model 0 of 1 right")
         await user.press("u")
         await user.sees("Undid the card holder of Table 3", "of 2 right")
 
@@ -125,7 +125,7 @@ async def test_a_held_key_is_marked_and_named_under_the_pooled_answer(room):
 
 async def test_the_moves_are_named_only_after_asking_once(room):
     async with running(room) as user:
-        for view, shown in (("3", "Most likely"), ("2", "won more")):
+        for view, shown in (("3", "stopped losing"), ("2", "won more")):
             await user.press(view, "down")
             await user.sees(shown)
             assert not re.search("Rock|Paper|Scissors", user.text)
@@ -135,7 +135,7 @@ async def test_the_moves_are_named_only_after_asking_once(room):
         assert not user.lesson.secret_shown
         await user.press("n enter")
         await user.sees("dropped Paper")
-        await user.press("3")
+        await user.press("3 down")
         await user.sees("Bats", "played Scissors")
 
 
@@ -283,7 +283,7 @@ async def test_a_long_class_scrolls_and_any_size_can_be_drawn(folder):
         await user.sees("▶Team 40")
         for size in ((40, 10), (5, 3), (160, 50)):
             await user.pilot.resize_terminal(*size)
-            await user.press("3 2 1")
+            await user.press("4 3 2 1")
         await user.sees("Team 1 21", "Team 40 21")
 
 

@@ -2,7 +2,6 @@
 
 import errno
 
-from rps_tui.classroom.adding import looks_pasted
 from rps_tui.files import disk
 from rps_tui.sheets import opening
 from tests.classroom.classes import form, opened, rounds, save
@@ -50,13 +49,6 @@ async def test_bare_rounds_that_arrive_as_keys_fire_no_command(folder):
         assert [path.name for path in folder.iterdir()] == ["a.json"]
         await user.press("enter")
     assert games_in(folder) == {"Ants": TWO, "Group 1": "XBAAXB?AXBBAXXABABXA"}
-
-
-def test_short_bursts_of_commands_stay_keys():
-    assert not any(looks_pasted(keys, False) for keys in ("x", "2r", "oo\n", "ssssss", "xx"))
-    assert all(looks_pasted(text, False) for text in ("AXB", "aaa", "g:A", "a x b", "hello"))
-    assert not looks_pasted("abba-b", commands_are_rounds=True)
-    assert looks_pasted("ABBA", commands_are_rounds=True)
 
 
 async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):

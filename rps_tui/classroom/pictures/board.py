@@ -9,22 +9,19 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
-from rps_tui.classroom import answer as words
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.results import GameResult
-from rps_tui.drawing.gauges import bar, strip
+from rps_tui.drawing.gauges import strip
 from rps_tui.drawing.layout import fit_width
 from rps_tui.game.outcomes import OUTCOMES, tallies
-from rps_tui.inference.pooled import PooledGroup
 
 CAVEAT, LONG_RUN = "†", "‡"
 
 _NARROW = 60  # Columns. Under this, a row has only its name, its rounds and its verdict.
-_WIDE = 110  # From this, the Free card view has room for its bar.
 
 
 @dataclass(frozen=True)
-class Columns:
+class Widths:
     """The widths that a table's heading and rows share."""
 
     width: int
@@ -32,7 +29,7 @@ class Columns:
     longest_game: int
 
     @classmethod
-    def of(cls, groups: Sequence[Group], width: int) -> "Columns":
+    def of(cls, groups: Sequence[Group], width: int) -> "Widths":
         longest_name = max((cell_len(group.name) for group in groups), default=0)
         names = min(max(longest_name, 5), max(width - 63, 10), 40) + 1
         return cls(width, names, max((g.session.n for g in groups if g.counted), default=0))
@@ -49,47 +46,47 @@ class Columns:
         return fit_width(fit_width(name, self.names - 1), self.names)
 
 
-def groups_heading(columns: Columns) -> Text:
-    start = Text.assemble(columns.name("Group"), "Rounds", style="strong")
-    if columns.width < _NARROW:
+def groups_heading(widths: Widths) -> Text:
+    start = Text.assemble(widths.name("Group"), "Rounds", style="strong")
+    if widths.width < _NARROW:
         return start.append("  Evidence")
-    when = f"When it changed (1 to {columns.longest_game:,})"
-    if len(when) >= columns.strip:
+    when = f"When it changed (1 to {widths.longest_game:,})"
+    if len(when) >= widths.strip:
         when = when.replace(" it changed", "")
     return Text.assemble(
         start,
-        *((letter.rjust(columns.tally), letter) for letter in OUTCOMES),
+        *((letter.rjust(widths.tally), letter) for letter in OUTCOMES),
         "  ",
-        fit_width(when if len(when) < columns.strip else "When", columns.strip),
+        fit_width(when if len(when) < widths.strip else "When", widths.strip),
         " Evidence Bayes factor",
         style="strong",
     )
 
 
-def group_row(group: Group, own: GameResult | None, has_caveat: bool, columns: Columns) -> Text:
+def group_row(group: Group, own: GameResult | None, has_caveat: bool, widths: Widths) -> Text:
     """A row of the Groups view. Without `own`, it has only the counts."""
     game = group.session
-    row = Text.assemble(columns.name(group.name), f"{game.n:6}")
-    if columns.width < _NARROW:
+    row = Text.assemble(widths.name(group.name), f"{game.n:6}")
+    if widths.width < _NARROW:
         verdict = evidence.LABELS[own.level] if own else ""
         return row.append(f"  {verdict if group.counted else 'not counted'}")
     if group.copy_of and not group.left_out:
-        why = _as_a_copy(group, group.copy_of, columns.width - row.cell_len - 2)
+        why = _as_a_copy(group, group.copy_of, widths.width - row.cell_len - 2)
         return row.append(f"  {why}", "bad")
     for letter, count in zip(OUTCOMES, tallies(game.outcomes), strict=True):
-        row.append(f"{count:{columns.tally}}", letter if group.counted else "faint")
+        row.append(f"{count:{widths.tally}}", letter if group.counted else "faint")
     if group.left_out:
         return row.append("  not counted: left out", "bad")
     if own is None:
         return row
-    length = min(round(columns.strip * own.model.n / max(columns.longest_game, 1)), columns.strip)
+    length = min(round(widths.strip * own.model.n / max(widths.longest_game, 1)), widths.strip)
     style = "draws" if own.level in evidence.REVEALED else ""
     factor = wording.bayes_factor(own.model.log10_bayes_factor) if own.model.n > 1 else ""
     marks = (LONG_RUN if own.long_run else "") + (CAVEAT if has_caveat else "")
     return Text.assemble(
         row,
         "  ",
-        fit_width(_when(own, length).copy(), columns.strip),
+        fit_width(_when(own, length).copy(), widths.strip),
         (f" {evidence.LABELS[own.level]:<11}", style),
         (f"{marks:>2}", "bad"),
         (f"{factor:>8}", style),
@@ -116,42 +113,3 @@ def _as_a_copy(copy: Group, original: Group, width: int) -> str:
 
 def _end_of(text: str, width: int) -> str:
     return text if len(text) <= width else f"…{text[1 - width :]}"
-
-
-def holders_heading(columns: Columns) -> Text:
-    odds = f"{'A is free':>9}{' ' * 13 if columns.width >= _WIDE else ''}"
-    return _holder_cells(columns, "Group", "Changed", "Round", "The free player", odds).append(
-        " Guess Really", "strong"
-    )
-
-
-def holder_row(
-    name: str, pooled: PooledGroup | None, holder: str | None, named: bool, columns: Columns
-) -> Text:
-    """A row of the Free card view: what the class model says of a group, and who really held it."""
-    if pooled is None:
-        return Text.assemble(columns.name(name), ("pooling…", "faint"))
-    strategy, change = words.likeliest_strategy(pooled), words.change_round(pooled)
-    if strategy is None or change is None or pooled.p_change < 1 / 3:
-        when, what = "", "did not change" if strategy else ""
-    else:
-        when, what = f"{change.median:,}", words.strategy_label(strategy, named)
-    odds = Text(f"{wording.percent(pooled.p_a_free):>9}")
-    if columns.width >= _WIDE:
-        odds = Text.assemble(odds, " ", bar(pooled.p_a_free, 12, "A"))
-    guess = words.guess(pooled.p_a_free)
-    row = _holder_cells(columns, name, wording.percent(pooled.p_change), when, what, odds)
-    row.append(f"   {guess or '-'}   ", guess or "faint")
-    if holder:
-        row.append(f"{holder} ", holder)
-    if holder and guess:
-        row.append(*(("right", "draws") if guess == holder else ("wrong", "bad")))
-    return row
-
-
-def _holder_cells(
-    columns: Columns, name: str, changed: str, when: str, what: str, odds: Text | str
-) -> Text:
-    """The start of a Free card row. A narrow window has no room for the change."""
-    change = f"{changed:>7} {when:>6}  {what:<19}" if columns.width >= 72 else ""
-    return Text.assemble(columns.name(name), change, odds)

@@ -23,6 +23,7 @@ from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, GameFile, ReadOpt
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.lesson.pasting import ROUND_KEYS
 from rps_tui.ui.widgets.fields import TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.views.scoreboard import in_tens
@@ -91,6 +92,8 @@ class Adding:
 class AddDialog(FormDialog[GameFile]):
     """Dismisses with the games that were typed. However it closes, it keeps their text."""
 
+    quick_keys = ROUND_KEYS + "\n"
+
     def __init__(
         self, classroom: Classroom, draft_key: str, text: str, about: str, bad: Unread | None = None
     ) -> None:
@@ -134,11 +137,8 @@ class AddDialog(FormDialog[GameFile]):
         left = cell_len(field.value[: field.cursor_position]) - field.size.width // 2
         field.scroll_to(x=max(left, 0), animate=False, force=True)
 
-    def looks_pasted(self, text: str) -> bool:
-        return any(mark in text.removesuffix("\n") for mark in ":\n\t")
-
     async def paste(self, text: str) -> None:
-        if self.focused is self._name_field and not self.looks_pasted(text.strip()):
+        if self.focused is self._name_field and not re.search(r"[:\n\t]", text.strip()):
             self._name_field.replace(one_line(text), *self._name_field.selection)
             return
         self.set_focus(self._rounds)

@@ -7,22 +7,33 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.geometry import Offset
 from textual.reactive import var
 
 from rps_tui import wording
-from rps_tui.classroom import adding
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
+from rps_tui.classroom.pictures.reckoning import cell_start
 from rps_tui.classroom.records import Unread
 from rps_tui.drawing.layout import fit_width
 from rps_tui.errors import UserError
 from rps_tui.sheets.opening import ReadOptions
 from rps_tui.ui.board import writing
 from rps_tui.ui.board.adding import Adding
-from rps_tui.ui.board.phones import phone_control
+from rps_tui.ui.board.cell import CellDialog, Typed
+from rps_tui.ui.board.phones import phone_control, take_from_phone
 from rps_tui.ui.board.replay import Replay
 from rps_tui.ui.board.reveal import ask_to_reveal
-from rps_tui.ui.board.views import FREE_CARD, GROUPS, ORDERS, POOLED, BoardViews
+from rps_tui.ui.board.views import (
+    GROUPS,
+    NEED_POOLING,
+    ORDERS,
+    POOLED,
+    RAW,
+    RECKONING,
+    TABLES,
+    BoardViews,
+)
 from rps_tui.ui.board.watcher import ClassWatcher
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
@@ -35,18 +46,23 @@ _HELP = {
     GROUPS: "One row a group, under one prior. Files that arrive or grow appear by themselves, and "
     "are only read. What you decide is saved at once in rps-class.json. † marks a game with a "
     "caveat, and ‡ a long run of one outcome.",
-    POOLED: "The groups together. Each may change in its own way, at its own round; the class "
-    "shares only how common each way is. So the class can tell what no one game can.",
-    FREE_CARD: "What the whole class says of each group, and its guess at who held the free card. "
-    "Ask the groups, and see how many it got right.",
+    POOLED: "The class model lets each group change at its own round and in its own way, or never. "
+    "The groups share two unknowns: how common a change is, and how common each way is. Every game "
+    "says a little about both, which sharpens the answer for all the others. The model also asks "
+    "whether play began evenly. The bars are the posterior of how many groups changed.",
+    RECKONING: "Each observer's guess (O) and the model's (M), against what the players tell (T). "
+    "The model's is the class's answer, from the rounds alone; its line is the 90% interval, if "
+    "there was a change. Phones fill this in after e. For a paper group, use g, t, and a or b.",
+    RAW: "Counting, with no model. Every game is seen from the side of the player who held the "
+    "free card, and is cut at the round after which the players say that they changed.",
 }
 _MOVES = {"up": -1, "pageup": -12, "pagedown": 12, "home": -10_000, "end": 10_000}
 _VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
     **dict.fromkeys(("add", "log", "leave_out", "rename", "count"), (GROUPS,)),
     **dict.fromkeys(("replay", "pause", "step"), (POOLED,)),
-    "tell": (FREE_CARD,),
-    **dict.fromkeys(("move", "open", "order"), (GROUPS, FREE_CARD)),
-    "name_moves": (POOLED, FREE_CARD),
+    **dict.fromkeys(("tell", "type_round"), (RECKONING,)),
+    **dict.fromkeys(("move", "open", "order"), TABLES),
+    "name_moves": NEED_POOLING,
 }
 
 
@@ -58,13 +74,15 @@ class BoardScreen(LessonScreen):
         Binding("down", "move(1)", show=False, key_display="↑/↓", tooltip="pick a group"),
         *(unlisted(key, f"move({by})") for key, by in _MOVES.items()),
         Binding("a", "add", "Add", tooltip="type or paste groups"),
-        Binding("a", "tell('A')", "Who held it", key_display="a/b", tooltip="A held it"),
-        unlisted("b", "tell('B')", "B held it"),
-        unlisted("minus,backspace", "tell(None)", "nobody has told"),
-        Binding("e", "reveal", "Reveal", tooltip="begin the reveal"),
+        Binding("g", "type_round(True)", "Guess", tooltip="type its observer's guess"),
+        Binding("t", "type_round(False)", "Truth", tooltip="type its true round"),
+        Binding("a", "tell('A')", "Free", key_display="a/b", tooltip="A was free"),
+        unlisted("b", "tell('B')", "B was free"),
+        unlisted("minus,backspace", "tell(None)", "take back a or b"),
         Binding("r", "replay", "Replay", tooltip="replay, a group at a time"),
         Binding("space", "pause", "Pause", tooltip="pause, or go on"),
         Binding("s", "step", "Step", tooltip="add one group"),
+        Binding("e", "reveal", "Reveal", tooltip="begin the reveal"),
         Binding("enter", "open", "Open", tooltip="analyse or correct this row"),
         Binding("x", "leave_out", "Leave out", tooltip="leave it out, or put it back"),
         Binding("p", "phones", "Phones", tooltip="the address for phones"),
@@ -84,7 +102,8 @@ class BoardScreen(LessonScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.phones_address: tuple[str | None, int | None] = None, None  # --host and --port.
+        # --host, --port and --rounds.
+        self.phones_flags: tuple[str | None, int | None, int | None] = None, None, None
         self._watcher, self._replay = ClassWatcher(), Replay()
         self._views = BoardViews(self._watcher, self._replay)
         self._table = self._views.table
@@ -163,7 +182,7 @@ class BoardScreen(LessonScreen):
     @on(ClassWatcher.Changed)
     @on(Replay.Advanced)
     def _show_progress(self) -> None:
-        self._watcher.pooling_is_awaited = self.is_current and self.view != GROUPS
+        self._watcher.pooling_is_awaited = self.is_current and self.view in NEED_POOLING
         together = self._watcher.pooled
         if not self._replay.under_way and together and self._replay.groups:
             games = [[each.own for each in of] for of in (together.counted, self._replay.groups)]
@@ -177,7 +196,7 @@ class BoardScreen(LessonScreen):
         self.watch_view(self.view)
 
     def watch_view(self, view: int) -> None:
-        self._views.view, self._watcher.pooling_is_awaited = view, view != GROUPS
+        self._views.view, self._watcher.pooling_is_awaited = view, view in NEED_POOLING
         self.call_after_refresh(self._watcher.catch_up)
         self._views.draw()
         self.refresh_bindings()
@@ -191,7 +210,7 @@ class BoardScreen(LessonScreen):
 
     def action_view(self, view: int) -> None:
         arriving, self.view = view != self.view, view
-        if arriving and view == FREE_CARD:  # Go to the first group that has still to be asked.
+        if arriving and view == RECKONING:  # Go to the first group that has still to be asked.
             groups = (row for row in self._table.items if isinstance(row, Group))
             self._table.move_to(next((g.id for g in groups if not g.entered.cards), None))
 
@@ -219,7 +238,7 @@ class BoardScreen(LessonScreen):
 
     async def action_reveal(self) -> None:
         def show() -> None:
-            self.view = FREE_CARD
+            self.view = RECKONING
             self._after_decision()
 
         await ask_to_reveal(self.app, self._classroom, show)
@@ -238,10 +257,15 @@ class BoardScreen(LessonScreen):
             raise UserError(row.message)
 
     async def action_log(self) -> None:
-        record = self._classroom.record(self._group().id)
-        assert record.file.path
-        self.lesson.log_to(record.file, record.game, self._classroom.options_for(record.file.path))
-        await self.app.go("observe")
+        async def log() -> None:
+            record = self._classroom.record(group.id)
+            assert record.file.path
+            options = self._classroom.options_for(record.file.path)
+            self.lesson.log_to(record.file, record.game, options)
+            await self.app.go("observe")
+
+        group = self._group()
+        await take_from_phone(self.app, group, log)
 
     def _row(self) -> Group | Unread:
         self._wait_for_rows()
@@ -293,6 +317,26 @@ class BoardScreen(LessonScreen):
         self._after_decision()
         self.action_move(1)
 
+    async def action_type_round(self, of_guess: bool) -> None:
+        group, classroom, table = self._group(), self._classroom, self._table
+
+        async def save(typed: Typed) -> None:
+            if typed.change != known:
+                (classroom.set_guess if of_guess else classroom.set_change)(group.id, typed.change)
+                self._after_decision()
+            if typed.go_on and table.cursor + 1 < len(table.items):
+                table.cursor += 1
+                await self.action_type_round(of_guess)
+
+        def place() -> Offset:
+            return table.place_of(cell_start(table.widths, of_guess))
+
+        question, known = "After which round did the players change?", group.shown_truth.change
+        if of_guess:
+            question = "What did the observer guess?"
+            known = group.session.guess if group.revealed else None
+        await self.app.ask(CellDialog(question, known, group.session.n, place), save)
+
     def action_undo(self) -> None:
         self.app.say(f"Undid {self._classroom.undo()}.")
         self._after_decision()
@@ -336,15 +380,21 @@ class BoardScreen(LessonScreen):
     async def action_add(self) -> None:
         await self._adding().type()
 
-    def looks_pasted(self, text: str) -> bool:
-        return adding.looks_pasted(text, self.view == FREE_CARD)
+    @property
+    def quick_keys(self) -> str:
+        return "ab-" if self.view == RECKONING else ""
 
     async def paste(self, text: str) -> None:
         await self._adding().paste(text)
 
     async def action_phones(self, ask: bool = True) -> None:
         self._phones = self._phones or phone_control(
-            self.app, self._classroom, *self.phones_address, on_change=self._watcher.scan
+            self.app,
+            self._classroom,
+            *self.phones_flags,
+            on_change=self._watcher.scan,
+            after_decision=self._after_decision,
+            pooled=lambda: self._watcher.pooled,
         )
         await self._phones.show(ask)
 

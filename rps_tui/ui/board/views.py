@@ -1,4 +1,4 @@
-"""The class board's three views, drawn from the class and its latest results."""
+"""The class board's four views, drawn from the class and its latest results."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,8 +14,11 @@ from rps_tui import wording
 from rps_tui.classroom import answer as words
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.pictures import board
+from rps_tui.classroom.pictures import board, reckoning
 from rps_tui.classroom.pictures.pooled import pooled
+from rps_tui.classroom.pictures.raw import raw
+from rps_tui.classroom.raw import RawPicture, raw_picture
+from rps_tui.classroom.reckoning import claims
 from rps_tui.classroom.records import Unread
 from rps_tui.classroom.results import ClassResult, GameResult
 from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
@@ -24,13 +27,14 @@ from rps_tui.game.session import one_line
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board import notes
 from rps_tui.ui.board.replay import Replay
-from rps_tui.ui.board.table import GroupTable, Row
+from rps_tui.ui.board.table import BoardRow, GroupTable
 from rps_tui.ui.board.watcher import ClassWatcher
 from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.key_tabs import KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
-GROUPS, POOLED, FREE_CARD = 1, 2, 3
+GROUPS, POOLED, RECKONING, RAW = 1, 2, 3, 4
+TABLES, NEED_POOLING = (GROUPS, RECKONING), (POOLED, RECKONING)
 ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
     "file": lambda group, own: 0,
     "evidence": lambda group, own: -((own and own.model.log10_bayes_factor) or 0),
@@ -38,8 +42,8 @@ ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
     "rounds": lambda group, own: -group.session.n,
 }
 
-_NOTE_ROWS = 3
-_POOLED_FIGURES = "These figures are pooled: they use the whole class, so they differ from view 1."
+_NOTE_ROWS = 4
+_RECKONING_ROWS = 3
 
 
 class BoardViews(Vertical):
@@ -53,11 +57,12 @@ class BoardViews(Vertical):
         self.view, self.order = GROUPS, "file"
         self._watcher, self._replay = watcher, replay
         self._tabs = KeyTabs(
-            {"1": "Groups", "2": "Pooled", "3": "Free card"}, "1", id="board-views"
+            {"1": "Groups", "2": "Pooled", "3": "Reckoning", "4": "Raw"}, "1", id="board-views"
         )
         self._origin, self._chart = TextPanel(id="origin"), Chart()
         self._headline, self._notes = TextPanel(classes="fit"), TextPanel(classes="fit")
         self._charted: object = None
+        self._has_notes = False
 
     def compose(self) -> ComposeResult:
         yield HorizontalGroup(self._tabs, self._origin)
@@ -73,48 +78,63 @@ class BoardViews(Vertical):
             return
         self._tabs.activate(str(self.view))
         self._origin.show(partial(_origin, classroom))
-        waiting = self._waiting_for(classroom)
-        self.table.display = not waiting and self.view != POOLED
+        waiting = self._nothing_to_show(classroom) or self._waiting_for(classroom)
+        self.table.display = not waiting and self.view in TABLES
         self._chart.display = not self.table.display
-        if self.view != POOLED:
-            headline = (self._draw_free_card if self.view == FREE_CARD else self._draw_groups)(
-                classroom
-            )
-        elif not self.table.items:  # It is hidden, but F3 and F4 take the group under its cursor.
-            self._draw_groups(classroom)
+        headline = Text()
+        if self.view == RECKONING:
+            headline = self._draw_reckoning(classroom)
+        elif self.view == GROUPS or not self.table.items:  # F3 and F4 take its cursor's group.
+            headline = self._draw_groups(classroom)
         if waiting:
             self._charted, headline = None, Text()
             self._chart.show_words(waiting)
-        elif self.view == POOLED:
-            self.app.lesson.pooled_shown = True
-            headline = self._draw_pooled()
-        self._headline.show_text(headline)
+        elif self.view in (POOLED, RAW):
+            headline = self._draw_pooled() if self.view == POOLED else self._draw_raw(classroom)
+        self.app.lesson.pooled_shown |= not waiting and self.view in NEED_POOLING
+        # Above and below a table the height is held, or its rows would jump.
+        least = _RECKONING_ROWS if self.view == RECKONING and not waiting else 0
+        self._headline.show(partial(_at_least, headline, least))
+        self._has_notes = not waiting
         self.draw_notes()
 
     def draw_notes(self) -> None:
-        classroom, row, together = self._watcher.classroom, self.table.current, self._watcher.pooled
-        lines, free = [], Text(words.WHO_IS_FREE, "faint")
-        if classroom is None or self._waiting_for(classroom):
-            pass
-        elif self.view == POOLED and together:
-            lines = [free, *notes.about_pooled(together, self._watcher.has_caveat)]
-        elif isinstance(row, Unread):
-            lines = notes.about_unread(row)
-        elif row and self.view == GROUPS:
-            with suppress(UserError):  # A scan has just found it gone, and will redraw.
-                lines = notes.about_group(classroom, row, *self._own(row))
-        elif row and together and (found := together.by_id.get(row.id)) and found.pooled:
-            story = words.group_story(found.pooled, self.app.lesson.secret_shown)
-            lines = [Text(f"{row.name}: {story}"), free]
-            if not self.app.lesson.secret_shown:
-                free.append(" n names the moves.")
-        # Under a table the height is fixed, or its rows would jump as the cursor moves.
+        classroom = self._watcher.classroom
+        lines = self._lines_under(classroom) if classroom and self._has_notes else []
         self._notes.show(partial(_rows, lines, _NOTE_ROWS if self.table.display else 0))
 
-    def _waiting_for(self, classroom: Classroom) -> list[str]:
-        """The words to show in place of the view, if it cannot be shown."""
-        error, together = self._watcher.error, self._watcher.pooled
-        if error:
+    def _lines_under(self, classroom: Classroom) -> list[Text]:
+        row, together = self.table.current, self._watcher.pooled
+        free = Text(words.WHO_IS_FREE, "faint")
+        if self.view == POOLED and together:
+            return [free, *notes.about_pooled(together, self._watcher.has_caveat)]
+        if self.view == RAW or row is None:
+            return [free]
+        if isinstance(row, Unread):
+            return notes.about_unread(row)
+        if self.view == RECKONING:
+            return self._both_answers(row)
+        with suppress(UserError):  # A scan has just found it gone, and will redraw.
+            return notes.about_group(classroom, row, *self._own(row)) + self._both_answers(row)
+        return []
+
+    def _both_answers(self, group: Group) -> list[Text]:
+        """Return the class's answer for a group and its own, once the instructor has pooled."""
+        together, lesson = self._watcher.pooled, self.app.lesson
+        found = together.by_id.get(group.id) if together else None
+        if not (found and found.pooled and lesson.pooled_shown) or lesson.verdict_hidden:
+            return []
+        of_class, own = words.both_answers(found.pooled, found.own.model)
+        lines = [Text(of_class, "strong"), Text(own), Text(words.BELIEVE_THE_CLASS, "faint")]
+        if self.view == RECKONING:
+            lines.append(
+                Text(words.what_changed(found.pooled, lesson.secret_shown, group.shown_truth))
+            )
+        return lines
+
+    def _nothing_to_show(self, classroom: Classroom) -> list[str]:
+        """Return the words to show in place of any view, if the class is unread or empty."""
+        if error := self._watcher.error:
             cure = [f"Press F3 and mend {error.field}."] if error.field else []
             return [str(error), *cure]
         if not classroom.scanned:
@@ -123,12 +143,20 @@ class BoardViews(Vertical):
             where = one_line(", ".join(str(path.absolute()) for path in classroom.paths))
             how = "Put files there, or press a to type a group in, p for phones, or ctrl+o."
             return [f"No groups yet in {where}", how]
+        return []
+
+    def _waiting_for(self, classroom: Classroom) -> list[str]:
+        """Return the words to show in place of this view, if it cannot be shown yet."""
+        together = self._watcher.pooled
         if self.view == GROUPS:
             return []
-        if self.app.lesson.verdict_hidden:
-            return ["This view would give the verdict away.", "v shows it."]
         if not any(group.counted for group in classroom.state.groups):
             return ["Every group is left out.", "In view 1, x puts one back."]
+        if self.view == RAW:
+            how = "e begins the reveal. For a paper group, press a or b in view 3."
+            return [] if _raw(classroom) else ["No group has told who was free.", how]
+        if self.app.lesson.verdict_hidden:
+            return ["This view would give the verdict away.", "v shows it."]
         if together and together.why_not_pooled:
             return [wording.sentence(together.why_not_pooled)]
         return ["Pooling…"] if together is None and self.view == POOLED else []
@@ -145,13 +173,13 @@ class BoardViews(Vertical):
         return sorted(groups, key=lambda group: ORDERS[self.order](group, self._own(group)[0]))
 
     def _draw_groups(self, classroom: Classroom) -> Text:
-        def draw_row(row: Row, columns: board.Columns) -> Text:
+        def draw_row(row: BoardRow, widths: board.Widths) -> Text:
             if isinstance(row, Unread):
                 return notes.unread_row(row)
-            return board.group_row(row, *self._own(row), columns)
+            return board.group_row(row, *self._own(row), widths)
 
-        rows: list[Row] = [*classroom.unread, *self._ordered(classroom.state.groups)]
-        self.table.show(rows, board.groups_heading, draw_row)
+        rows: list[BoardRow] = [*classroom.unread, *self._ordered(classroom.state.groups)]
+        self.table.show(rows, lambda widths: [board.groups_heading(widths)], draw_row)
         if self.app.lesson.verdict_hidden:
             return Text("The verdicts are hidden. v shows them.", "strong")
         return Text(self._watcher.fitted.summary() if self._watcher.fitted else "…", "strong")
@@ -170,22 +198,36 @@ class BoardViews(Vertical):
             return Text(f"{replay.shown} of {len(replay.groups)} groups, up to {last}{paused}")
         return Text(_all_together(together))
 
-    def _draw_free_card(self, classroom: Classroom) -> Text:
-        together, named = self._watcher.pooled, self.app.lesson.secret_shown
-        found = {g.group.id: g.pooled for g in together.groups if g.pooled} if together else {}
-
-        def holder(group: Group) -> str | None:
-            return group.shown_truth.free_player
-
-        def draw_row(row: Row, columns: board.Columns) -> Text:
-            assert isinstance(row, Group)
-            return board.holder_row(row.name, found.get(row.id), holder(row), named, columns)
-
+    def _draw_reckoning(self, classroom: Classroom) -> Text:
+        together = self._watcher.pooled
+        pooled = {each.group.id: each.pooled for each in together.groups} if together else {}
         groups = self._ordered([group for group in classroom.state.groups if group.counted])
-        self.table.show(groups, board.holders_heading, draw_row)
-        score = words.score((found[g.id].p_a_free, holder(g)) for g in groups if g.id in found)
-        ask = "Who held the free card? Ask each group, and press a or b."
-        return Text.assemble((score or ask, "strong"), "\n", _POOLED_FIGURES)
+        said = {g.id: claims(g, pooled.get(g.id), g.shown_truth) for g in groups}
+
+        def draw_row(row: BoardRow, widths: board.Widths) -> Text:
+            assert isinstance(row, Group)
+            return reckoning.row(row, said[row.id], widths)
+
+        self.table.show(groups, partial(reckoning.heading, groups), draw_row)
+        return reckoning.summary(groups, list(said.values())) if together else Text("Pooling…")
+
+    def _draw_raw(self, classroom: Classroom) -> Text:
+        picture = _raw(classroom)
+        assert picture
+        if self._charted != picture:
+            self._charted = picture
+            self._chart.show_next(partial(raw, picture))
+        return Text(picture.headline(), "strong")
+
+
+def _raw(classroom: Classroom) -> RawPicture | None:
+    groups = (group for group in classroom.state.groups if group.counted)
+    return raw_picture((group.session.outcomes, group.shown_truth) for group in groups)
+
+
+def _at_least(text: Text, rows: int, width: int, height: int) -> Picture:
+    picture = wrapped(text, width) if text else []
+    return fit_height(picture, max(len(picture), rows))
 
 
 def _all_together(result: ClassResult) -> str:

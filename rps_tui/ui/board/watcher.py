@@ -71,7 +71,9 @@ class ClassWatcher(Widget):
         if fitted is None or self._awaiting_fit or "pool" in self._running_workers:
             return
         if not (self.pooled and _same(self.pooled, fitted)):
-            if quiet or (self.pooling_is_awaited and now > self._pool_again_at):
+            on_phones = (group.revealed and group.session.phone for group in fitted.state.groups)
+            awaited = self.pooling_is_awaited or any(on_phones)
+            if quiet or (awaited and now > self._pool_again_at):
                 self._pooling_since = now
                 self._running_workers["pool"] = self._pool(fitted, self.pooled)
         elif quiet and "caveats" not in self._running_workers:
