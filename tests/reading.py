@@ -28,7 +28,11 @@ class Page(HTMLParser):
 
     @property
     def svgs(self):
-        sources = [attrs["src"] for tag, attrs in self.tags if tag == "img"]
+        sources = [
+            attrs["src"]
+            for tag, attrs in self.tags
+            if tag == "img" and attrs.get("class") != "narrow"
+        ]
         return [decoded(source) for source in sources]
 
     def sections(self, kind):
@@ -36,7 +40,7 @@ class Page(HTMLParser):
         return [Page(html) for html in re.findall(pattern, self.html, re.DOTALL)]
 
     def rows(self):
-        return [Page(html).text for html in re.findall(r"<tr>.*?</tr>", self.html, re.DOTALL)]
+        return [Page(html).text for html in re.findall(r"<tr\b.*?</tr>", self.html, re.DOTALL)]
 
 
 def decoded(uri):

@@ -18,7 +18,7 @@ LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than 
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
-BELIEVE_THE_CLASS = "Believe this one: the other groups show what to look for."
+BELIEVE_THE_CLASS = "Believe the class's: the other groups show what to look for."
 
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
 _LABELS = {
@@ -47,11 +47,6 @@ class PooledRound:
     median: int
     low: int
     high: int
-
-    @property
-    def mode(self) -> int:
-        """The median, under the name that the board still uses."""
-        return self.median
 
     def __str__(self) -> str:
         return f"after round {self.median:,} (90%: {self.low:,} to {self.high:,})"
@@ -161,30 +156,32 @@ def why_they_differ(pooled: Pooled) -> str:
         )
     else:
         reason = (
-            "one game alone says little, and the other groups show how common a change is and "
-            "what it looks like"
+            "one game says little, so on its own it leans on the prior, while the other groups "
+            "show how common a change is and what it looks like"
         )
     return f"Where the two differ, believe the answer with the class: {reason}."
 
 
-def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """How a group probably changed and who was free, as far as the numbers go. Often empty.
-
-    A known `truth` is not guessed at, and a strategy that it speaks against is not named.
-    """
-    strategy, holder = likeliest_strategy(group), guess(group.p_a_free)
-    truth = truth or Truth()
-    refuted = truth.change == "none" or (truth.cards and truth.free_player != holder)
-    if not (strategy and group.strategy) or group.p_change < 1 - _PROBABLY or refuted:
+def how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
+    """A sentence on the group's new strategy. Empty unless one is probable and fits the truth."""
+    strategy, truth = likeliest_strategy(group), truth or Truth()
+    other_cards = truth.cards and truth.free_player != guess(group.p_a_free)
+    if not (strategy and group.strategy) or truth.change == "none" or other_cards:
         return ""
-    said = []
-    if (chance := group.strategy[strategy]) >= _PROBABLY:
-        who = "the free player" if strategy in _ONE_SIDED else "they"
-        label = strategy_label(strategy, named)
-        said.append(f"If it changed, {who} probably {label} ({wording.percent(chance)}).")
-    if (chance := max(group.p_a_free, 1 - group.p_a_free)) >= _PROBABLY and not truth.cards:
-        said.append(f"Player {holder} probably held the free card ({wording.percent(chance)}).")
-    return " ".join(said)
+    if group.p_change < 1 - _PROBABLY or group.strategy[strategy] < _PROBABLY:
+        return ""
+    who = "the free player" if strategy in _ONE_SIDED else "they"
+    label, chance = strategy_label(strategy, named), wording.percent(group.strategy[strategy])
+    return f"If it changed, {who} probably {label} ({chance})."
+
+
+def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
+    """The strategy, and who was free if that is probable and not known. Often empty."""
+    said, chance = how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
+    if chance >= _PROBABLY and not (truth and (truth.cards or truth.change == "none")):
+        holder = guess(group.p_a_free)
+        said += f" Player {holder} probably held the free card ({wording.percent(chance)})."
+    return said.lstrip()
 
 
 def group_story(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:

@@ -1,7 +1,9 @@
 """Fills in the templates. Everything is escaped, so a group's name can only ever be text."""
 
+import re
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -9,12 +11,18 @@ from rps_tui import __version__, wording
 from rps_tui.game.outcomes import OUTCOMES
 
 _PACKAGE = Path(__file__).parent.parent  # Each feature keeps its templates in its own folder.
+_UNSAFE_IN_URI = re.compile(r"[^a-zA-Z0-9 =/:,.()-]")
 
 
 def render(template: str, **values: object) -> str:
     page = _environment().get_template(template).render(values)
     # A file name that was not valid text reaches us with surrogates, which UTF-8 cannot hold.
     return page.encode("utf-8", "replace").decode("utf-8")
+
+
+def _data_uri(svg: str) -> str:
+    """An SVG document as an image's address. As an image, it cannot clash with the page."""
+    return "data:image/svg+xml," + _UNSAFE_IN_URI.sub(lambda found: quote(found[0]), svg)
 
 
 @cache
@@ -31,6 +39,7 @@ def _environment() -> Environment:
     environment.filters.update(
         amount=wording.count,
         bayes_factor=wording.bayes_factor,
+        data_uri=_data_uri,
         estimate=wording.estimate,
         percent=wording.percent,
         sentence=wording.sentence,

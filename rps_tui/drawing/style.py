@@ -26,7 +26,7 @@ INK = ("#ffffff", "#000000")
 
 def _plain_glyphs() -> dict[int, str]:
     """Map each glyph that old console fonts lack to the nearest that they have."""
-    table = str.maketrans("▁▂▃▅▆▇▔▏▎▍▋▊▉━┃╷╵┊┈▶◆▖▗▙▟", "_▄▄▄██─│▌▌▌██─│││:->*▄▄██")
+    table = str.maketrans("▁▂▃▅▆▇▔▏▎▍▋▊▉━┃╷╵┊┈▶◆●▖▗▙▟", "_▄▄▄██─│▌▌▌██─│││:->**▄▄██")
     glyphs = {code: chr(nearest) for code, nearest in table.items()}
     for dots in range(256):
         glyphs[0x2800 + dots] = " ▀▄█"[bool(dots & 0x1B) + 2 * bool(dots & 0xE4)]

@@ -6,11 +6,10 @@ seconds, which is as long as all the rest of the report.
 All lengths are in points, measured down and right from the figure's top left corner.
 """
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from html import escape
-from urllib.parse import quote
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,19 +22,25 @@ OUTCOME_COLOURS = ("#E69F00", "#CC79A7", "#0072B2")
 PRIOR, SAMPLES, EXACT = "#808080", "#009E73", "#000000"
 FAINT = "#DDDDDD"
 
-WIDTH = 518  # The page prints a figure at this size, so 8 points here are 8 points on paper.
-LEFT, RIGHT = 54, 504
+# Every figure is drawn at both widths, since a wide one shrunk to a phone's screen has 5 px text.
+WIDE = 518  # The page prints a figure at this size, so 8 points here are 8 points on paper.
+NARROW = 236  # On a screen 360 px wide, 8 points here are over 11 px.
 
 _UNITS = 10  # A point is so many of the file's units, which are whole numbers to keep it small.
 _TICK = 3
-_UNSAFE_IN_URI = re.compile(r"[^a-zA-Z0-9 =/:,.()-]")
+_DOT = 1 / _UNITS  # The length of a dot. A square one of no length is lost in print.
+_UNDER_PANEL = 29  # For the ticks and the label of its x axis.
+_LETTER = 4.8  # About the width of a letter.
 
 Ticks = Mapping[float, str]  # A label for each of some values.
 
 
 @dataclass(frozen=True)
 class SvgFigure:
-    uri: str
+    """A figure as two SVG documents: for paper, slides and large screens, and for a phone."""
+
+    wide: str
+    narrow: str
     caption: str
 
 
@@ -44,15 +49,15 @@ class Pen:
     colour: str
     width: float
     dashes: tuple[float, float] | None = None  # The lengths of a dash and of a gap.
-    round_ends: bool = False
+    ends: Literal["round", "square"] | None = None  # With ends, a very short line is a dot.
 
     def __str__(self) -> str:
         """As SVG attributes."""
         text = f'fill="none" stroke="{self.colour}" stroke-width="{self.width * _UNITS:.4g}"'
         if self.dashes:
             text += f' stroke-dasharray="{self.dashes[0] * _UNITS:g} {self.dashes[1] * _UNITS:g}"'
-        if self.round_ends:
-            text += ' stroke-linecap="round"'
+        if self.ends:
+            text += f' stroke-linecap="{self.ends}"'
         return text
 
 
@@ -60,14 +65,16 @@ _AXIS_PEN = Pen(EXACT, 0.6)
 
 
 class Figure:
-    """A drawing as wide as the page. Later marks cover earlier ones."""
+    """A drawing. Later marks cover earlier ones, and it is as tall as its panels need."""
 
-    def __init__(self, height: float) -> None:
-        self._height = height
+    def __init__(self, width: float) -> None:
+        self.narrow = width == NARROW
+        self.left, self.right = (44, width - 10) if self.narrow else (54, width - 14)  # Of a panel.
+        self.width, self.height = width, 0.0
         self._elements: list[str] = []
 
     def strokes(self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, pen: Pen) -> None:
-        """Draw separate straight lines. With round ends, a line of no length is a dot."""
+        """Draw separate straight lines."""
         x0, y0, x1, y1 = (_whole(part).ravel() for part in np.broadcast_arrays(x0, y0, x1, y1))
         # Each line is written as a move from the end of the last, then a step.
         moves = np.column_stack([x0 - np.r_[0, x1][:-1], y0 - np.r_[0, y1][:-1], x1 - x0, y1 - y0])
@@ -80,6 +87,10 @@ class Figure:
     def area(self, x: ArrayLike, y: ArrayLike, colour: str, opacity: float = 1) -> None:
         """Fill the polygon with these corners."""
         self._elements.append(f'<path d="{_joined(x, y)}z" fill="{colour}" opacity="{opacity}"/>')
+
+    def panel(self, x: Axis, y: Axis, top: float, height: float) -> "Panel":
+        """A panel as wide as the figure allows."""
+        return Panel(self, x, y, top, height, self.left, self.right)
 
     def text(
         self,
@@ -101,16 +112,33 @@ class Figure:
             place += f' transform="rotate(-90 {_whole(x)} {_whole(y)})"'
         self._elements.append(f"<text {place}>{escape(words)}</text>")
 
-    def finished(self, caption: str) -> SvgFigure:
-        """As an image of its own, which cannot clash with the page and which a reader can save."""
-        svg = (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}pt" height="{self._height}pt" '
-            f'viewBox="0 0 {_whole(WIDTH)} {_whole(self._height)}" font-size="{8 * _UNITS}" '
+    def key(self, right: float, y: float, pens: Mapping[str, Pen]) -> None:
+        """Write a legend that ends at `right`. The wider a pen, the shorter its mark."""
+        for label, pen in reversed(list(pens.items())):
+            start = right - _LETTER * len(label)
+            self.text(start, y, label, "start")
+            length = _DOT if pen.ends else np.interp(pen.width, [1, 5, 9], [14, 9, 1.5])
+            end = start - (6 if pen.ends else 3)
+            self.strokes(end - length, y - 3, end, y - 3, pen)
+            right = end - length - (11 if pen.ends else 8)
+
+    def svg(self) -> str:
+        """As a document that needs nothing else, on white so that it shows on a dark slide."""
+        width, height = _whole(self.width), _whole(self.height)
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width:g}pt" '
+            f'height="{self.height:g}pt" viewBox="0 0 {width} {height}" font-size="{8 * _UNITS}" '
             'font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round">'
-            f"{''.join(self._elements)}</svg>"
+            f'<rect width="{width}" height="{height}" fill="white"/>{"".join(self._elements)}</svg>'
         )
-        encoded = _UNSAFE_IN_URI.sub(lambda found: quote(found[0]), svg)
-        return SvgFigure(f"data:image/svg+xml,{encoded}", caption)
+
+
+def at_both_widths(draw: Callable[[Figure], str]) -> SvgFigure:
+    """Call `draw` on a wide figure and on a narrow one. It returns a caption for both."""
+    wide, narrow = Figure(WIDE), Figure(NARROW)
+    caption = draw(wide)
+    draw(narrow)
+    return SvgFigure(wide.svg(), narrow.svg(), caption)
 
 
 @dataclass(frozen=True)
@@ -122,8 +150,8 @@ class Panel:
     y: Axis
     top: float
     height: float
-    left: float = LEFT
-    right: float = RIGHT
+    left: float
+    right: float
 
     def across(self, x: ArrayLike) -> np.ndarray:
         """The points from the figure's left edge to these values of x."""
@@ -132,6 +160,10 @@ class Panel:
     def down(self, y: ArrayLike) -> np.ndarray:
         """The points from the figure's top to these values of y."""
         return self.top + (1 - self.y.place(y)) * self.height
+
+    def dots(self, x: ArrayLike, y: ArrayLike, pen: Pen) -> None:
+        at, down = self.across(x), self.down(y)
+        self.figure.strokes(at, down, at + _DOT, down, pen)
 
     def strokes(self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, pen: Pen) -> None:
         self.figure.strokes(self.across(x0), self.down(y0), self.across(x1), self.down(y1), pen)
@@ -148,6 +180,7 @@ class Panel:
     def frame(self, title: str, x_ticks: Ticks, y_ticks: Ticks) -> None:
         """Draw the title, and both axes with their ticks and labels."""
         figure, left, bottom = self.figure, self.left, self.top + self.height
+        figure.height = max(figure.height, bottom + _UNDER_PANEL)
         figure.text(left, self.top - 4, title, "start", bold=True)
         figure.line([left, left, self.right], [self.top, bottom, bottom], _AXIS_PEN)
         xs, ys = self.across(list(x_ticks)), self.down(list(y_ticks))

@@ -114,9 +114,3 @@ def test_the_reason_for_two_answers_follows_the_start():
 )
 def test_long_runs(outcomes, said):
     assert str(words.long_run(outcomes)) == said
-
-
-def test_the_free_card_game_scores_only_groups_that_have_told_and_got_a_guess():
-    told = [(0.9, "A"), (0.2, "A"), (0.5, "B"), (0.99, None)]
-    assert words.score(told) == "The model got 1 of 2 right, and expected 1.7."
-    assert words.score([(0.9, None)]) is None

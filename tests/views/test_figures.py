@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit, never_cancel
-from rps_tui.classroom.pictures.figures import pooled_figure
+from rps_tui.classroom.answer import PooledRound
+from rps_tui.classroom.pictures.figures import (
+    INTERVAL,
+    OBSERVER,
+    pooled_figure,
+    raw_figure,
+    reckoning_figure,
+)
+from rps_tui.classroom.raw import RawPicture
+from rps_tui.classroom.reckoning import Claims
 from rps_tui.drawing import bins
 from rps_tui.drawing.svg import EXACT, OUTCOME_COLOURS, PRIOR, SAMPLES
 from rps_tui.game.simulator import demonstration
@@ -17,7 +26,6 @@ from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.views.report import by_round, change_point
 from rps_tui.views.report.findings import run_chains
-from tests.reading import decoded
 
 MODEL = fit(demonstration().outcomes[:60], Prior.for_game(60))
 
@@ -56,8 +64,8 @@ class ReadPanel:
         return [points(mark) for mark in self.marks if mark.get(part) == colour]
 
 
-def panels(figure):
-    elements, found, start = list(ElementTree.fromstring(decoded(figure.uri))), [], 0
+def panels(svg):
+    elements, found, start = list(ElementTree.fromstring(svg)), [], 0
     for i, element in enumerate(elements):
         if re.fullmatch(r"M\d+ \d+v\d+h\d+", element.get("d", "")):
             texts = [later.text for later in elements[i + 3 :]]
@@ -66,14 +74,16 @@ def panels(figure):
     return found
 
 
-def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains):
-    start, whole, rounds, gauge = panels(change_point.change_point_figure(MODEL, chains))
+@pytest.mark.parametrize("width", ["wide", "narrow"])
+def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains, width):
+    figure = change_point.change_point_figure(MODEL, chains)
+    start, whole, rounds, gauge = panels(getattr(figure, width))
     k = chains.trace.k
-    for y, expected in (
-        (start.drawn(SAMPLES)[0][:, 1], k[0, :100]),
-        (whole.drawn(SAMPLES)[0][::2, 1], k.T.ravel()),
+    for panel, y, expected in (
+        (start, start.drawn(SAMPLES)[0][:, 1], k[0, :100]),
+        (whole if width == "narrow" else start, whole.drawn(SAMPLES)[0][::2, 1], k.T.ravel()),
     ):
-        assert np.array_equal(np.minimum(start.scale(1, y).round(), MODEL.n), expected)
+        assert np.array_equal(np.minimum(panel.scale(1, y).round(), MODEL.n), expected)
     burn_in = start.scale(0, start.drawn("#DDDDDD", "fill")[0][:, 0])
     assert burn_in.max() == pytest.approx(20.5, abs=0.1)
 
@@ -89,7 +99,9 @@ def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains):
 
 
 def test_figure_2_has_a_box_plot_for_each_round(chains):
-    *by_letter, strip = panels(by_round.by_round_figure(MODEL, chains.draws, never_cancel, True))
+    *by_letter, strip = panels(
+        by_round.by_round_figure(MODEL, chains.draws, never_cancel, True).wide
+    )
     for category, (panel, colour) in enumerate(zip(by_letter, OUTCOME_COLOURS, strict=True)):
         outliers, whiskers, boxes, medians = (
             np.stack([strip.scale(0, xy[:, 0]), panel.scale(1, xy[:, 1])]).reshape(2, -1, 2)
@@ -113,11 +125,38 @@ def test_figure_2_has_a_box_plot_for_each_round(chains):
 
 def test_the_class_figure_colours_the_90_percent_interval():
     found = pool([MODEL] * 9)
-    (panel,) = panels(pooled_figure(found))
+    (panel,) = panels(pooled_figure(found).wide)
     tops = panel.drawn(SAMPLES)[0][1::2]
     counts = panel.scale(0, tops[:, 0]).round().astype(int)
     assert panel.scale(1, tops[:, 1]) == pytest.approx(found.changed_pmf[counts], abs=0.001)
     assert 0.9 <= found.changed_pmf[counts].sum() < 1
+
+
+@pytest.mark.parametrize("width", ["wide", "narrow"])
+def test_the_reckoning_puts_each_claim_at_its_round(width):
+    late = Claims(70, 55, PooledRound(55, 30, 80), 60)
+    early = Claims("none", 25, PooledRound(25, 10, 40), 20)
+    (panel,) = panels(getattr(reckoning_figure([("Late", late), ("Early", early)], 100), width))
+    none = panel.scale(0, panel.ticks[0][-1])
+
+    def rounds(colour):
+        return np.array([panel.scale(0, xy[:, 0]).mean() for xy in panel.drawn(colour)])
+
+    assert panel.labels[1] == ["Early", "Late"] and panel.labels[0][-1] == "none"
+    assert rounds(EXACT) == pytest.approx([20, 60], abs=0.1)
+    assert rounds(SAMPLES) == pytest.approx([25, 55], abs=0.1)
+    assert rounds(OBSERVER) == pytest.approx([none, 70], abs=0.1)
+    band = panel.scale(0, panel.drawn(INTERVAL)[1][:, 0])
+    assert band == pytest.approx([29.5, 80.5], abs=0.1)
+
+
+@pytest.mark.parametrize("width", ["wide", "narrow"])
+def test_the_raw_picture_has_the_lead_and_the_shares(width):
+    raw = RawPicture(2, (0, -1, 0.5, 1.5, 3), (2, 1, 1), (3, 1, 0))
+    lead, shares = panels(getattr(raw_figure(raw), width))
+    assert lead.scale(1, lead.drawn(SAMPLES)[0][:, 1]) == pytest.approx(raw.lead, abs=0.01)
+    after = shares.scale(1, shares.drawn(SAMPLES)[0][1::2, 1])
+    assert after == pytest.approx([0.75, 0.25, 0], abs=0.01)
 
 
 def test_only_outliers_that_touch_are_joined():

@@ -1,6 +1,7 @@
 """Figure 2: the chances of A, X and B in each round, over the outcomes themselves."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -13,14 +14,13 @@ from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.svg import (
     EXACT,
     FAINT,
-    LEFT,
     OUTCOME_COLOURS,
     PRIOR,
-    RIGHT,
     Figure,
     Panel,
     Pen,
     SvgFigure,
+    at_both_widths,
     percent_ticks,
     whole_ticks,
 )
@@ -33,11 +33,11 @@ MOST_BOXES = 150
 # Each box sorts its samples. More would not move it visibly, and a class has many small figures.
 MOST_SAMPLES, MOST_SAMPLES_SMALL = 200_000, 4_000
 _MOST_MARKS = 300
-_TITLE, _STRIP, _UNDER_STRIP = 16, 32, 28  # Heights in points.
+_TITLE, _STRIP = 16, 32  # Heights in points.
 _WIDEST = 24  # Points, for a box or a mark in a very short game.
 _TOUCHING = 0.0045  # Outliers this close overlap on paper by half their width.
 _WHISKER, _MEDIAN = Pen("#333333", 0.4), Pen(EXACT, 0.9)
-_OUTLIER = Pen("#B4B4B4", 0.9, round_ends=True)
+_OUTLIER = Pen("#B4B4B4", 0.9, ends="round")
 
 
 def by_round_figure(
@@ -46,30 +46,32 @@ def by_round_figure(
     """Draw Figure 2; without samples, the exact means in place of boxes. None with no rounds."""
     if not model.n:
         return None
-    n, step = model.n, bins.step(model.n, MOST_BOXES)
+    step, boxes = bins.step(model.n, MOST_BOXES), None
     checkpoint()
-    boxes, highest = None, 1.0
     caption = "The chance of each outcome in each round: the exact posterior mean."
     if draws is not None:
         used = draws.thinned(MOST_SAMPLES if tall else MOST_SAMPLES_SMALL)
-        boxes = thetas.boxes(used, np.arange(step, n + 1, step))
-        highest, caption = _top(boxes), _caption(step, used.size, draws.size)
+        boxes = thetas.boxes(used, np.arange(step, model.n + 1, step))
+        caption = _caption(step, used.size, draws.size)
     checkpoint()
+    return at_both_widths(partial(_draw, model, boxes, step, 104 if tall else 58, caption))
 
-    height = 104 if tall else 76
-    strip_top = 3 * (_TITLE + height) + 7
-    figure, x = Figure(strip_top + _STRIP + _UNDER_STRIP), Axis(0, n + step)
+
+def _draw(
+    model: Posterior, boxes: Boxes | None, step: int, height: float, caption: str, figure: Figure
+) -> str:
+    x, highest = Axis(0, model.n + step), _top(boxes) if boxes else 1.0
     for category, letter in enumerate(OUTCOMES):
         y = Axis(-0.02, highest + 0.02, f"P({letter})")
-        panel = Panel(figure, x, y, _TITLE + category * (_TITLE + height), height)
+        panel = figure.panel(x, y, _TITLE + category * (_TITLE + height), height)
         panel.horizontal_line(1 / 3, Pen(PRIOR, 0.5, dashes=(5, 2.5)))
         if boxes:
             _box_plots(panel, boxes, category, step)
         else:
             _exact_means(panel, model, category)
         panel.frame(MEANINGS[letter], {}, percent_ticks(highest, 6))
-    strip = _outcomes(figure, Axis(x.low, x.high, "Round"), strip_top, model.codes)
-    return figure.finished(f"{caption} The dashed line is 1/3. {strip}")
+    strip = _outcomes(figure, Axis(x.low, x.high, "Round"), 3 * (_TITLE + height) + 7, model.codes)
+    return f"{caption} The dashed line is 1/3. {strip}"
 
 
 def _top(boxes: Boxes) -> float:
@@ -85,7 +87,7 @@ def _caption(step: int, used: int, drawn: int) -> str:
         samples = f"{used:,} of the {samples}"
     return (
         f"The chance of each outcome in {which}, from {samples}: median in black, box between the "
-        "quartiles, whiskers to the last sample within 1.5 IQR, and outliers in grey."
+        "quartiles, whiskers to the last sample within 1.5 IQR, and (not on a phone) grey outliers."
     )
 
 
@@ -95,7 +97,7 @@ def _exact_means(panel: Panel, model: Posterior, category: int) -> None:
     panel.area(np.pad(rounds, 1, "edge"), np.pad(means, 1), OUTCOME_COLOURS[category], 0.3)
     panel.line(rounds, means, Pen(EXACT, 1))
     if model.n < 20:
-        panel.strokes(rounds, means, rounds, means, Pen(EXACT, 3, round_ends=True))
+        panel.dots(rounds, means, Pen(EXACT, 3, ends="round"))
 
 
 def _box_plots(panel: Panel, boxes: Boxes, category: int, step: int) -> None:
@@ -104,19 +106,21 @@ def _box_plots(panel: Panel, boxes: Boxes, category: int, step: int) -> None:
         part[:, category] for part in (boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high)
     )
     # A box is a thick line, whose width is in points. Its median and caps are measured in rounds.
-    points_a_round = (RIGHT - LEFT) / panel.x.high
+    points_a_round = (panel.right - panel.left) / panel.x.high
     width = min(0.72 * step * points_a_round, _WIDEST)
     half = width / 2 / points_a_round
 
-    runs = [
-        (at, *run)
-        for at, found in zip(x, boxes.outliers, strict=True)
-        for run in outlier_runs(found[category])
-    ]
-    at, first, last = np.reshape(runs, (-1, 3)).T
-    panel.strokes(at, first, at, last, _OUTLIER)
+    if not panel.figure.narrow:  # There the outliers and the caps would run together.
+        runs = [
+            (at, *run)
+            for at, found in zip(x, boxes.outliers, strict=True)
+            for run in outlier_runs(found[category])
+        ]
+        at, first, last = np.reshape(runs, (-1, 3)).T
+        panel.strokes(at, first, at, last, _OUTLIER)
     panel.strokes(x, low, x, high, _WHISKER)
-    panel.strokes(x - half / 1.5, [low, high], x + half / 1.5, [low, high], _WHISKER)
+    if not panel.figure.narrow:
+        panel.strokes(x - half / 1.5, [low, high], x + half / 1.5, [low, high], _WHISKER)
     panel.strokes(x, q1, x, q3, Pen(OUTCOME_COLOURS[category], width))
     panel.strokes(x - half, median, x + half, median, _MEDIAN)
 
@@ -135,17 +139,17 @@ def _outcomes(figure: Figure, x: Axis, top: float, codes: Ints) -> str:
     lanes = list(zip(OUTCOMES, range(len(OUTCOMES)), OUTCOME_COLOURS, strict=True))
     if (codes < 0).any():
         lanes.append((MISSED, -1, PRIOR))
-    panel = Panel(figure, x, Axis(len(lanes) - 0.4, -0.5, "Outcome"), top, _STRIP)
+    panel = figure.panel(x, Axis(len(lanes) - 0.4, -0.5, "Outcome"), top, _STRIP)
     size = bins.step(len(codes), _MOST_MARKS)
     edges = bins.edges(len(codes), size)
     middles = (edges[:-1] + edges[1:]) / 2
-    width = min(0.72 * (RIGHT - LEFT) / (len(middles) + 1), _WIDEST)
+    width = min(0.72 * (panel.right - panel.left) / (len(middles) + 1), _WIDEST)
     for lane, (_, code, colour) in enumerate(lanes):
         share = run_means((codes == code).astype(float), size)
         at, floor = middles[share > 0], lane + 0.42
         panel.horizontal_line(floor, Pen(FAINT, 0.4))
         panel.strokes(at, floor, at, floor - 0.84 * share[share > 0], Pen(colour, width))
     letters = {float(lane): letter for lane, (letter, _, _) in enumerate(lanes)}
-    panel.frame("", whole_ticks(1, len(codes)), letters)
+    panel.frame("", whole_ticks(1, len(codes), 5 if figure.narrow else 11), letters)
     shown = "the outcomes" if size == 1 else f"each outcome's share of every {size:,} rounds"
     return f"Below: {shown}{'; ? is a missed round' if len(lanes) > len(OUTCOMES) else ''}."

@@ -1,7 +1,9 @@
 """Figure 1: the trace of k, and its prior against its posterior."""
 
 import math
+from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +13,13 @@ from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.svg import (
     EXACT,
     FAINT,
-    LEFT,
     PRIOR,
-    RIGHT,
     SAMPLES,
     Figure,
     Panel,
     Pen,
     SvgFigure,
+    at_both_widths,
     percent_ticks,
     whole_ticks,
 )
@@ -31,45 +32,71 @@ MOST_DOTS = 2_000
 _MOST_JOINED = 400
 _NO_CHANGE = 1.14  # Where "no change" stands in a trace, as a multiple of n.
 _ROW, _TITLE, _PANEL = 128, 16, 83  # Heights: of a row of panels, and of two parts of it.
-_DOT = Pen(SAMPLES, 1.4, round_ends=True)
+_KEY_ROW = 12  # A narrow figure has its legend under the axis, not beside the title.
+_DOT = Pen(SAMPLES, 1.4, ends="round")
 _PRIOR_PEN, _EXACT_PEN = Pen(PRIOR, 1.1, dashes=(4, 2)), Pen(EXACT, 0.9)
+
+
+class _Slot(NamedTuple):
+    """Where a panel stands in a figure."""
+
+    figure: Figure
+    top: float
+    left: float
+    right: float
+
+    def panel(self, x: Axis, y: Axis) -> Panel:
+        return Panel(self.figure, x, y, self.top, _PANEL, self.left, self.right)
 
 
 def change_point_figure(model: Posterior, chains: Chains | None) -> SvgFigure | None:
     """Draw Figure 1; without chains, only its exact part. None for a game of under two rounds."""
-    if model.n <= 1:
-        return None
-    prior, sampled, top, caption = np.exp(model.log_h), None, _TITLE, []
-    figure = Figure(2 * _ROW if chains else _ROW)
+    return at_both_widths(partial(_draw, model, chains)) if model.n > 1 else None
+
+
+def _draw(model: Posterior, chains: Chains | None, figure: Figure) -> str:
+    prior, sampled, caption = np.exp(model.log_h), None, []
     if chains:
-        sampled, top = chains.draws.k_pmf(model.n), _ROW + _TITLE
-        k, burn_in = chains.trace.k, chains.settings.burn_in
-        caption.append(_start_of_trace(figure, k[0], burn_in, model.n))
-        caption.append(_whole_trace(figure, k, burn_in, model.n))
-    caption.append(_distribution(figure, top, prior, model.k_pmf, sampled))
-    _gauge(figure, top, prior, model.k_pmf, sampled)
-    caption.append("“No change seen” is k ≥ n, and has a scale of its own.")
-    return figure.finished(" ".join(caption))
+        sampled, k, burn_in = chains.draws.k_pmf(model.n), chains.trace.k, chains.settings.burn_in
+        first, second = _next_pair(figure, 205, (223, 498))
+        caption.append(_start_of_trace(first, k[0], burn_in, model.n))
+        caption.append(_whole_trace(second, k, burn_in, model.n))
+    first, second = _next_pair(figure, 374, (422, 512), _KEY_ROW)
+    caption.append(_distribution(first, prior, model.k_pmf, sampled))
+    _gauge(second, prior, model.k_pmf, sampled)
+    return " ".join([*caption, "“No change seen” is k ≥ n, and has a scale of its own."])
 
 
-def _start_of_trace(figure: Figure, k: Ints, burn_in: int, n: int) -> str:
+def _next_pair(
+    figure: Figure, first_ends: float, second: tuple[float, float], key_row: float = 0
+) -> tuple[_Slot, _Slot]:
+    """Make room for two more panels: side by side as given, or stacked in a narrow figure."""
+    top, left, right = figure.height + _TITLE, figure.left, figure.right
+    if figure.narrow:
+        return _Slot(figure, top, left, right), _Slot(figure, top + _ROW + key_row, left, right)
+    return _Slot(figure, top, left, first_ends), _Slot(figure, top, *second)
+
+
+def _start_of_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
     """Draw chain 1's first sweeps, enough to see the burn-in. Returns their part of the caption."""
     shown = min(len(k), max(100, 2 * burn_in))
     every = bins.step(shown, _MOST_JOINED)
     sweeps = np.arange(0, shown, every)
     x, y = sweeps + 1, _heights(k[sweeps], n)
-    panel = _trace_panel(figure, shown, burn_in, n, "k (round)", LEFT, 205)
+    panel = _trace_panel(slot, shown, burn_in, n, "k (round)")
     panel.line(x, y, Pen(SAMPLES, 0.6))
-    panel.strokes(x, y, x, y, _DOT)
-    panel.frame("Trace of k: chain 1 begins", whole_ticks(0, shown, 6), _trace_ticks(n))
+    panel.dots(x, y, _DOT)
+    panel.frame(
+        "Trace of k: chain 1 begins", whole_ticks(0, shown, 6), _trace_ticks(n, slot.figure.narrow)
+    )
     if burn_in:
-        figure.text(LEFT + 2, _TITLE + 8, "burn-in", "start")
+        slot.figure.text(slot.left + 2, slot.top + 8, "burn-in", "start")
     thinned = f", one sweep in {every:,}" if every > 1 else ""
     shaded = f"with the burn-in of {wording.count(burn_in, 'sweep')} shaded"
-    return f"Top: the start of chain 1{thinned}, {shaded if burn_in else 'with no burn-in'},"
+    return f"The start of chain 1{thinned}, {shaded if burn_in else 'with no burn-in'},"
 
 
-def _whole_trace(figure: Figure, k: Ints, burn_in: int, n: int) -> str:
+def _whole_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
     """Draw every chain as dots. Returns their part of the caption."""
     chains, length = k.shape
     # A stride with no factor in common with the chains visits each, so a stuck one stands out.
@@ -77,12 +104,14 @@ def _whole_trace(figure: Figure, k: Ints, burn_in: int, n: int) -> str:
     picks = np.arange(0, k.size, stride)
     sweep, chain = np.divmod(picks, chains)
     x, y = sweep + 1, _heights(k[chain, sweep], n)
-    panel = _trace_panel(figure, length, burn_in, n, "", 223, RIGHT - 6)
-    panel.strokes(x, y, x, y, _DOT)
+    stacked = slot.figure.narrow  # Side by side, the two traces share one scale of k.
+    panel = _trace_panel(slot, length, burn_in, n, "k (round)" if stacked else "")
+    panel.dots(x, y, _DOT)
     title = f"The whole run: {wording.count(chains, 'chain')}"
-    panel.frame(title, whole_ticks(0, length, 6), dict.fromkeys(_trace_ticks(n), ""))
+    ticks = _trace_ticks(n, stacked)
+    panel.frame(title, whole_ticks(0, length, 6), ticks if stacked else dict.fromkeys(ticks, ""))
     thinned = f" ({len(picks):,} of its {k.size:,} values of k)" if len(picks) < k.size else ""
-    return f"and the whole run{thinned}. Bottom:"
+    return f"and the whole run{thinned}. Then"
 
 
 def _heights(k: Ints, n: int) -> Floats:
@@ -90,25 +119,22 @@ def _heights(k: Ints, n: int) -> Floats:
     return np.where(k < n, k, _NO_CHANGE * n)
 
 
-def _trace_panel(
-    figure: Figure, sweeps: int, burn_in: int, n: int, label: str, left: float, right: float
-) -> Panel:
+def _trace_panel(slot: _Slot, sweeps: int, burn_in: int, n: int, label: str) -> Panel:
     """An empty panel for a trace, with the burn-in shaded and a line under "no change"."""
     x, y = Axis(0, sweeps + 0.5, "Sweep"), Axis(0, 1.36 * n, label)
-    panel = Panel(figure, x, y, _TITLE, _PANEL, left, right)
+    panel = slot.panel(x, y)
     if burn_in:
         panel.area(*bins.outline(np.array([0, burn_in + 0.5]), np.array([y.high])), FAINT)
     panel.horizontal_line(1.04 * n, Pen(PRIOR, 0.5, dashes=(0.5, 1)))
     return panel
 
 
-def _trace_ticks(n: int) -> dict[float, str]:
-    return whole_ticks(0 if n > 10 else 1, n - 1, 5) | {_NO_CHANGE * n: "no change"}
+def _trace_ticks(n: int, narrow: bool) -> dict[float, str]:
+    no_change = {_NO_CHANGE * n: "none" if narrow else "no change"}
+    return whole_ticks(0 if n > 10 else 1, n - 1, 5) | no_change
 
 
-def _distribution(
-    figure: Figure, top: float, prior: Floats, exact: Floats, sampled: Floats | None
-) -> str:
+def _distribution(slot: _Slot, prior: Floats, exact: Floats, sampled: Floats | None) -> str:
     """Draw the probability of each k < n. Returns its part of the caption."""
     last = len(exact) - 1
     size = bins.step(last, MOST_BARS)
@@ -118,7 +144,7 @@ def _distribution(
     # An axis needs some height, even if "no change" has all the probability.
     highest = 1.05 * max(np.max(heights), 1e-3)
     x = Axis(0, last + 1, "k, the last round before the change")
-    panel = Panel(figure, x, Axis(0, highest, "Probability"), top, _PANEL, right=374)
+    figure, panel = slot.figure, slot.panel(x, Axis(0, highest, "Probability"))
 
     legend = {"Prior": _PRIOR_PEN, "Exact": _EXACT_PEN}
     if sampled is not None:
@@ -128,25 +154,21 @@ def _distribution(
     middles = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
     panel.line(middles, np.pad(heights[0], 1, "edge"), _PRIOR_PEN)
     panel.line(*bins.outline(edges, heights[1]), _EXACT_PEN)
-    rounds = whole_ticks(0, last + 1, 11 if last < 1_000 else 6)
+    rounds = whole_ticks(0, last + 1, 6 if figure.narrow or last >= 1_000 else 11)
     panel.frame("Prior and posterior of k", rounds, percent_ticks(min(highest, 1)))
-    for i, (label, pen) in enumerate(legend.items()):
-        start = panel.right + 50 * (i - len(legend))
-        figure.strokes(start, top - 7, start + 16, top - 7, pen)
-        figure.text(start + 19, top - 4, label, "start")
+    baseline = figure.height + _KEY_ROW / 2 if figure.narrow else slot.top - 4
+    figure.key(panel.right, baseline, legend)
     which = "of each k" if size == 1 else f"of k, per {size:,} rounds"
     return f"{'The' if sampled is None else 'the'} probability {which}."
 
 
-def _gauge(
-    figure: Figure, top: float, prior: Floats, exact: Floats, sampled: Floats | None
-) -> None:
+def _gauge(slot: _Slot, prior: Floats, exact: Floats, sampled: Floats | None) -> None:
     """Draw the probability of k >= n as a bar for each of the prior, posterior and samples."""
     bars = [("Prior", PRIOR, prior[-1]), ("Exact", EXACT, exact[-1])]
     if sampled is not None:
         bars.append(("Samples", SAMPLES, sampled[-1]))
     x, y = Axis(-0.5, len(bars) - 0.5, "k ≥ n"), Axis(0, 1.15, "Probability")
-    panel = Panel(figure, x, y, top, _PANEL, left=422, right=RIGHT + 8)
+    figure, panel = slot.figure, slot.panel(x, y)
     for i, (_, colour, chance) in enumerate(bars):
         panel.strokes(i, 0, i, chance, Pen(colour, 18))
         figure.text(float(panel.across(i)), float(panel.down(chance)) - 2, wording.percent(chance))

@@ -22,11 +22,11 @@ _WORK_BETWEEN_CHECKPOINTS = 200_000  # Sweeps times chains times rounds: some mi
 
 
 @dataclass(frozen=True)
-class Data:
+class Tally:
     """A game's outcomes, counted and laid out in lines."""
 
     n: int
-    tallies: tuple[int, ...]
+    counts: tuple[int, ...]  # Of A, X and B.
     missed: int
     lines: tuple[tuple[int, str], ...]  # The first round of each line, and its letters in tens.
 
@@ -40,7 +40,7 @@ class Findings:
     """One game's section of a report. A brief one has only the first five parts."""
 
     name: str
-    data: Data
+    tally: Tally
     verdict: verdict.Verdict
     caveats: tuple[str, ...]
     figure1: SvgFigure | None
@@ -79,7 +79,7 @@ def in_full(
     sides = thetas.SIDES if model.n > 1 else thetas.SIDES[:1]
     return Findings(
         name=session.name,
-        data=data(session),
+        tally=_tally(session),
         verdict=verdict.verdict_for(model),
         caveats=_caveats(model, checkpoint),
         figure1=change_point_figure(model, chains),
@@ -97,19 +97,19 @@ def in_brief(session: Session, model: Posterior, checkpoint: Checkpoint) -> Find
     """Gather only the data, the verdict and the exact plot of k, for a very large class."""
     return Findings(
         name=session.name,
-        data=data(session),
+        tally=_tally(session),
         verdict=verdict.verdict_for(model),
         caveats=_caveats(model, checkpoint),
         figure1=change_point_figure(model, None),
     )
 
 
-def data(session: Session) -> Data:
+def _tally(session: Session) -> Tally:
     letters, lines = session.outcomes, []
     for start in range(0, session.n, _ROUNDS_ON_LINE):
         line = letters[start : start + _ROUNDS_ON_LINE]
         lines.append((start + 1, " ".join(line[i : i + 10] for i in range(0, len(line), 10))))
-    return Data(session.n, tallies(letters), letters.count(MISSED), tuple(lines))
+    return Tally(session.n, tallies(letters), letters.count(MISSED), tuple(lines))
 
 
 def _caveats(model: Posterior, checkpoint: Checkpoint) -> tuple[str, ...]:
