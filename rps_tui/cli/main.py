@@ -19,6 +19,7 @@ COMMANDS = {
     "analyze": ("analyze", "print the verdict, plots or JSON for games in files"),
     "class": ("classroom", "open the board of all groups, or print it as JSON"),
     "report": ("report", "write a printable report on a game or a class"),
+    "export": ("export", "write the rounds and groups as CSV, and the figures as SVG"),
     "kit": ("kit", "write the printable cards and score sheets"),
     "samples": ("samples", "copy the sample games and class into this folder"),
     "simulate": ("simulate", "make up games"),
