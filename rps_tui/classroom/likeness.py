@@ -8,7 +8,7 @@ with the rounds that are not the commonest outcome, and not with the length.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations, groupby, product
+from itertools import combinations
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -80,53 +80,48 @@ def find_alike(
     for identity in identities:
         by_opening[identity.opening].append(identity)
     lengths = {len(opening) for opening in by_opening}
-    for now, then in sorted(earlier):
+    for one, other in _pairs_worth_testing(identities):
+        if other not in alike[one] and (found := likeness(one, other)):
+            alike[one][other] = alike[other][one] = found
+    for now, then in earlier:
         held = (each for n in lengths for each in by_opening.get(then.opening[:n], ()))
         for other in held:
             if other != now and (found := likeness(then, other)):
-                alike[now][other] = alike[other][now] = found
-    for one, other in _pairs_worth_testing(dict(by_opening)):
-        if one != other and (found := likeness(one, other)):
-            alike[one][other] = alike[other][one] = found
+                alike[now][other] = alike[other][now] = max(found, alike[now].get(other, found))
     return alike
 
 
-def _pairs_worth_testing(
-    by_opening: dict[str, list[Identity]],
-) -> Iterator[tuple[Identity, Identity]]:
-    """Yield every pair that could pass the test, a hundred times sooner than testing all pairs."""
+def _pairs_worth_testing(identities: frozenset[Identity]) -> Iterator[tuple[Identity, Identity]]:
+    """Yield every pair that could pass the test, many times sooner than testing all pairs."""
     by_name, by_phone = defaultdict(list), defaultdict(list)
-    openings = sorted(by_opening, key=len, reverse=True)
-    done = 0
-    for length, equally_long in groupby(openings, len):
-        starts = [opening[:length] for opening in openings]
-        for opening in equally_long:
-            done += 1
-            for identity in by_opening[opening]:
-                by_name[identity.name.casefold()].append(identity)
-                by_phone[identity.phone].append(identity)
-                if _allowed_slips(opening, named_alike=False) < 0:
-                    yield from product([identity], by_name[identity.name.casefold()])
-            for at in _near_starts(opening, starts[:done]):
-                yield from product(by_opening[opening], by_opening[openings[at]])
-    by_phone.pop("", None)
+    longest_first = sorted(identities, key=lambda each: len(each.opening), reverse=True)
+    for at, identity in enumerate(longest_first):
+        by_name[identity.name.casefold()].append(identity)
+        by_phone[identity.phone or at].append(identity)
     for same_phone in by_phone.values():
         yield from combinations(same_phone, 2)
+    for namesakes in by_name.values():
+        yield from _near_pairs(namesakes, named_alike=True)
+    yield from _near_pairs(longest_first, named_alike=False)
 
 
-def _near_starts(opening: str, starts: list[str]) -> set[int]:
-    """Return the places of the starts that may be this game, if it can match under any name."""
-    if _allowed_slips(opening, named_alike=False) < 0:
-        return set()
-    # A dropped round counts twice between strings of one length: once more at their end.
-    cutoff = 2 * _allowed_slips(opening, named_alike=True) + 2
-    return {
-        at
-        for way in (opening, opening.translate(_SWAP))
-        for _, _, at in process.extract(
-            way, starts, scorer=Levenshtein.distance, score_cutoff=cutoff, limit=None
-        )
-    }
+def _near_pairs(
+    longest_first: list[Identity], named_alike: bool
+) -> Iterator[tuple[Identity, Identity]]:
+    """Yield the pairs in which the shorter is near the start of the longer, either way round."""
+    starts: list[str] = []
+    for identity in longest_first:
+        opening = identity.opening
+        if starts and len(starts[0]) > len(opening):
+            starts = [start[: len(opening)] for start in starts]
+        # A dropped round counts twice between strings of one length: once more at their end.
+        cutoff = 2 * _allowed_slips(opening, named_alike)
+        for way in (opening, opening.translate(_SWAP)) if starts and cutoff >= 0 else ():
+            near = process.extract(
+                way, starts, scorer=Levenshtein.distance, score_cutoff=cutoff, limit=None
+            )
+            yield from ((identity, longest_first[at]) for _, _, at in near)
+        starts.append(opening)
 
 
 @lru_cache(maxsize=8192)

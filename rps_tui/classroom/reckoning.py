@@ -36,7 +36,7 @@ class Claims:
 def claims(group: Group, pooled: PooledGroup | None, truth: Truth | None) -> Claims:
     """Return a group's claims, given the truth to show. Its guess waits for the reveal."""
     n, truth = group.session.n, truth or Truth()
-    interval = pooled and answer.change_round(pooled)
+    interval = answer.change_round(pooled) if pooled else None
     return Claims(
         _seen(group.session.guess, n) if group.revealed else None,
         (answer.model_guess(pooled) or "none") if pooled and interval else None,

@@ -80,6 +80,8 @@ def relative_path(path: Path | None, folder: Path) -> str:
     """Return a file's path from a class's folder, or "-" for standard input."""
     if path is None:
         return "-"
+    if path.parent == folder:  # Nearly always, and far quicker.
+        return path.name
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # On Windows, a file on another drive.

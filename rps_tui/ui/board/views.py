@@ -128,7 +128,7 @@ class BoardViews(Vertical):
         lines = [Text(of_class, "strong"), Text(own), Text(words.BELIEVE_THE_CLASS, "faint")]
         if self.view == RECKONING:
             lines.append(
-                Text(words.what_changed(found.pooled, lesson.secret_shown, group.shown_truth))
+                Text(words.how_it_changed(found.pooled, lesson.secret_shown, group.shown_truth))
             )
         return lines
 
