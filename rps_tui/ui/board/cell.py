@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.events import Resize
 from textual.geometry import Offset
 
 from rps_tui import parsing, wording
@@ -47,7 +48,7 @@ class CellDialog(Dialog[Typed]):
         focus_field(self._field)
         self._question.show_text(Text(f"{self._heading} Type a round, or none.", "strong"))
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: Resize) -> None:
         self.call_after_refresh(self._lie_over_cell)
 
     def _lie_over_cell(self) -> None:
