@@ -1,15 +1,20 @@
 """Chooses each student's game: one on which the usual mistakes show."""
 
 import hashlib
+from dataclasses import fields
+from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.homework import mistakes
+from rps_tui.homework.simulated import printed_alpha
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
+from rps_tui.inference.gibbs import sweep
 from rps_tui.inference.prior import Prior
 
 ROUNDS = 100
@@ -18,6 +23,7 @@ CHANGES = range(25, 76)
 # 20,000 draws are about 0.03 away.
 LEAST_DISTANCE = 0.1
 _CANDIDATES = 60
+_SWEEPS = 45
 _MOST_MIXING_GAP = 0.05
 
 
@@ -47,14 +53,29 @@ def distance(pmf: Floats, other: Floats) -> float:
     return float(np.abs(pmf - other).sum() / 2)
 
 
-def _settled(mistake: mistakes.Mistake | None, model: Posterior) -> Floats:
+def _settled(model: Posterior) -> Floats:
     """The distribution of k that short chains reach, started from every k."""
-    return mistakes.run_sweeps(mistake, model, np.arange(1, model.n + 1).repeat(2)).weights
+    rng, k = np.random.default_rng(0), np.arange(1, model.n + 1).repeat(2)
+    chances = []
+    for _ in range(_SWEEPS):
+        step = sweep(rng, model, k)
+        k = step.k
+        chances.append(softmax(step.log_weights, axis=1).mean(axis=0))
+    return np.mean(chances[_SWEEPS // 3 :], axis=0)
+
+
+class _AsPrinted(Posterior):
+    """A model whose sweeps take steps 1 and 2 as the paper prints them."""
+
+    @cached_property
+    def alpha(self) -> Floats:
+        return printed_alpha(self)
 
 
 def _shows_misprint(model: Posterior) -> bool:
-    return distance(_settled(mistakes.AS_PRINTED, model), model.k_pmf) > LEAST_DISTANCE
+    printed = _AsPrinted(**{field.name: getattr(model, field.name) for field in fields(model)})
+    return distance(_settled(printed), model.k_pmf) > LEAST_DISTANCE
 
 
 def _mixes(model: Posterior) -> bool:
-    return bool(np.abs(np.cumsum(_settled(None, model)) - model.k_cdf).max() < _MOST_MIXING_GAP)
+    return bool(np.abs(np.cumsum(_settled(model)) - model.k_cdf).max() < _MOST_MIXING_GAP)

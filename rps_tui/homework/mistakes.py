@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
-from scipy.special import softmax
 
 from rps_tui.errors import UserError
-from rps_tui.inference.arrays import Floats, Ints, normalised
-from rps_tui.inference.diagnostics import gap
+from rps_tui.inference.arrays import Floats, normalised
 from rps_tui.inference.exact import Posterior, posterior
-from rps_tui.inference.gibbs import sweep
-from rps_tui.inference.k_prior import log_h, mode
+from rps_tui.inference.k_prior import log_h
 from rps_tui.inference.prior import Prior
 
 
@@ -36,7 +34,8 @@ TOO_HIGH = Mistake(
 TOO_LOW = Mistake(
     "k-too-low",
     "k is off by one: it is 1 too low",
-    "Rounds are numbered from 1, so add 1 to an index that starts at 0. "
+    "Rounds are numbered from 1, so add 1 to an index that starts at 0, such as that of "
+    "rng.choice(len(ks), p=...). "
     "Step 1 counts rounds 1 to k, and step 2 the rest.",
 )
 NO_PRIOR = Mistake(
@@ -86,19 +85,28 @@ UNNORMALISED = Mistake(
     "the thetas do not sum to 1",
     "A Dirichlet draw is three gamma draws, each divided by the sum of the three.",
 )
+SWAPPED_THETAS = Mistake(
+    "thetas-swapped",
+    "the columns of the thetas are swapped",
+    "Save theta1 and then theta2, each in the order A, X, B. R's table() and factor() sort the "
+    'letters to A, B, X, unless they are given factor(y, levels = c("A", "X", "B")).',
+)
 PAST_END = Mistake(
     "counts-past-end",
     "the last round is counted twice when k >= n",
     "No rounds follow such a k, but R's (k + 1):n then counts backwards. Use y[seq_along(y) > k].",
+)
+ALL_PAST_END = Mistake(
+    "all-counts-past-end",
+    "step 2 counts the whole game when k >= n",
+    "No rounds follow such a k, so the counts of step 2 are all 0, and theta2 is drawn from its "
+    "prior.",
 )
 STUCK = Mistake(
     "stuck",
     "the sampler is right, but stuck in one region",
     "Start chains at different k, or now and then draw k with the thetas integrated out.",
 )
-
-_CHAINS, _SWEEPS = 1_000, 45
-_MOST_ROUNDS_SIMULATED = 2_000  # A second or two for each sampler that is run.
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,21 +126,19 @@ def right(model: Posterior) -> Target:
 
 
 def exact(model: Posterior) -> list[Target]:
-    """The targets of the mistakes that give the exact posterior of some other model."""
-    prior, n = model.prior, len(model.counts)
+    """The targets of the mistakes that give the exact posterior of some other model.
 
-    def with_d(mistake: Mistake, d1: float, d2: float) -> Target:
-        other = posterior(model.codes, replace(prior, d1=d1, d2=d2), model.categories)
-        return _target(mistake, other, other.k_pmf)
+    Games are chosen to show each of these, so a change to the list changes what a seed sets.
+    """
+    prior, n = model.prior, len(model.counts)
 
     def with_h(mistake: Mistake, log_prior: Floats) -> Target:
         return _target(mistake, model, normalised(log_prior + model.log_likelihood))
 
-    tripled = [min(d * model.categories, 1e308) for d in (prior.d1, prior.d2)]
     targets = [
         *_off_by_one(model),
-        with_d(WHOLE_D, *tripled),
-        with_d(SWAPPED_D, prior.d2, prior.d1),
+        _with_d_times(WHOLE_D, model, 3, 3),
+        _with_d(SWAPPED_D, model, prior.d2, prior.d1),
         *(with_h(NEGATIVE_BINOMIAL, log_h(other, n)) for other in _misread_priors(prior)),
         with_h(NO_PRIOR, np.r_[np.zeros(n - 1), np.log(prior.kmax - n + 1)]),
         with_h(NO_PRIOR, np.zeros(n)),  # Without h, k may also stop at n...
@@ -146,80 +152,63 @@ def exact(model: Posterior) -> list[Target]:
     return targets
 
 
-def simulated(model: Posterior, k: Ints) -> list[Target]:
-    """The targets that have no formula, found by running their sweeps on from the student's k.
-
-    Draws that came from a sampler keep their distribution under more of its sweeps.
-    """
-    if model.n > _MOST_ROUNDS_SIMULATED:
-        return []
-    levels = (np.arange(_CHAINS) + 0.5) / _CHAINS
-    starts = np.quantile(k.clip(1, len(model.counts)), levels, method="nearest")
-    stuck = run_sweeps(STUCK, model, starts)
-    others = [run_sweeps(mistake, model, starts) for mistake in (AS_PRINTED, LIKELIEST_K)]
+def lesser(model: Posterior) -> list[Target]:
+    """The exact targets of mistakes that may hardly move k, and so are not looked for in it."""
+    targets = [_with_d_times(WHOLE_D, model, 3, 1), _with_d_times(WHOLE_D, model, 1, 3)]
     if len(model.counts) > 1:
-        others += [run_sweeps(PAST_END, model, starts), _past_end_in_step_3_too(model)]
-    # Right sweeps that close much of the gap are not stuck, whatever else is wrong.
-    left = np.abs(np.cumsum(stuck.weights) - model.k_cdf).max()
-    stays = left > max(gap(k.clip(1), model.k_cdf) / 2, 2 * stuck.error)
-    return [stuck, *others] if stays else others
+        # If step 3 counts the last round twice as well, the odds of k >= n are divided by 3.
+        alpha = model.alpha.copy()
+        alpha[-1, 1] = alpha[-2, 1]
+        targets.append(replace(_with_odds_times(PAST_END, model, 1 / 3), alpha=alpha))
+    return targets
 
 
-def run_sweeps(mistake: Mistake | None, model: Posterior, k: Ints) -> Target:
-    """Run a short chain of plain sweeps from each k, and return where the chains settle.
-
-    The sweeps make the mistake if it is AS_PRINTED, PAST_END or LIKELIEST_K, and are else right.
-    """
-    if mistake in (AS_PRINTED, PAST_END):
-        kind = _AsPrinted if mistake == AS_PRINTED else _PastEnd
-        model = kind(**{field.name: getattr(model, field.name) for field in fields(model)})
-    rng = np.random.default_rng(0)  # The same draws must always get the same answer.
-    n = len(model.counts)
-    # The last weight is that of all k >= n together, but only the likeliest of them can win.
-    to_likeliest = np.zeros(n)
-    to_likeliest[-1] = _log_h_at(model.prior, max(n, mode(model.prior))) - model.log_h[-1]
-    total = np.zeros(n)
-    for i in range(_SWEEPS):
-        step = sweep(rng, model, k)
-        if mistake == LIKELIEST_K:
-            k = (step.log_weights + to_likeliest).argmax(axis=1) + 1
-            visits = np.bincount(k - 1, minlength=n).astype(float)
-        else:
-            k, visits = step.k, softmax(step.log_weights, axis=1).sum(axis=0)
-        if i >= _SWEEPS // 3:
-            total += visits
-    return replace(_target(mistake, model, total / total.sum()), error=0.015)
+@lru_cache(maxsize=1)
+def unnamed(model: Posterior) -> tuple[Target, ...]:
+    """Targets that stand for the mistakes without a name: other d, and other odds of no change."""
+    factors = product((1 / 30, 1 / 3, 1), (1 / 3, 1, 1.5, 2, 6, 30))
+    return (
+        *(_with_d_times(None, model, *pair) for pair in factors),
+        *(_with_odds_times(None, model, factor) for factor in (0.2, 0.4, 0.5, 0.6, 0.8, 1.5, 3)),
+    )
 
 
-class _AsPrinted(Posterior):
-    """The paper's printed steps 1 and 2. With step 3 they are the conditionals of no model."""
-
-    @cached_property
-    def alpha(self) -> Floats:
-        d = np.minimum([[self.prior.d1], [self.prior.d2]], 1e290)
-        return self.prior_alpha + d * self.counts
+def alpha_from_0(model: Posterior) -> Floats:
+    """[k, side, category]: the Dirichlet parameters of steps 1 and 2, with a row for k = 0."""
+    every_round = model.counts[-1, 0]
+    return np.r_[[model.prior_alpha + np.outer([0, 1], every_round)], model.alpha]
 
 
-class _PastEnd(Posterior):
-    """Step 2 with the last round in its counts when k >= n."""
-
-    @cached_property
-    def alpha(self) -> Floats:
-        return _past_end_alpha(self)
+def one_higher(pmf: Floats) -> Floats:
+    """The distribution of k + 1, laid out like a target's."""
+    return np.r_[0, pmf[:-2], pmf[-2:].sum()]
 
 
-def _past_end_alpha(model: Posterior) -> Floats:
-    alpha = model.prior_alpha + model.counts
-    alpha[-1, 1] = alpha[-2, 1]
-    return alpha
+def one_lower(pmf: Floats, share_at_n: float) -> Floats:
+    """The distribution of k - 1. Of all k >= n, the share at n becomes a change within the game."""
+    return np.r_[pmf[1:-1], pmf[-1] * share_at_n, pmf[-1] * (1 - share_at_n)]
 
 
-def _past_end_in_step_3_too(model: Posterior) -> Target:
-    """The target if step 3 counts that round twice too, which divides the odds of k >= n by 3."""
+def share_past_end(model: Posterior, k: int) -> float:
+    """The probability of one k >= n, given that k >= n."""
+    return min(float(np.exp(_log_h_at(model.prior, k) - model.log_h[-1])), 1)
+
+
+def _with_d(mistake: Mistake | None, model: Posterior, d1: float, d2: float) -> Target:
+    other = posterior(model.codes, replace(model.prior, d1=d1, d2=d2), model.categories)
+    return _target(mistake, other, other.k_pmf)
+
+
+def _with_d_times(mistake: Mistake | None, model: Posterior, *factors: float) -> Target:
+    d1, d2 = model.prior.d1 * factors[0], model.prior.d2 * factors[1]
+    return _with_d(mistake, model, *np.clip([d1, d2], 5e-324, 1e308).tolist())
+
+
+def _with_odds_times(mistake: Mistake | None, model: Posterior, factor: float) -> Target:
+    """The target with the odds of k >= n multiplied by a factor."""
     log_weights = model.log_h + model.log_likelihood
-    log_weights[-1] -= np.log(model.categories)
-    pmf = normalised(log_weights)
-    return Target(PAST_END, np.r_[0, pmf], pmf, _past_end_alpha(model))
+    log_weights[-1] += np.log(factor)
+    return _target(mistake, model, normalised(log_weights))
 
 
 def _target(mistake: Mistake | None, model: Posterior, k_pmf: Floats) -> Target:
@@ -245,19 +234,17 @@ def _misread_priors(prior: Prior) -> Iterator[Prior]:
 
 def _off_by_one(model: Posterior) -> Iterator[Target]:
     """The targets of the five ways in which k comes out one too high or too low."""
-    pmf, likelihood, n = model.k_pmf, model.log_likelihood, len(model.counts)
-    # k = n is kept apart from k > n, because one less than n is a change within the game.
-    log_prior = log_h(model.prior, n + 1) if model.prior.kmax > n else np.r_[model.log_h, -np.inf]
+    pmf, likelihood, n = np.r_[0, model.k_pmf], model.log_likelihood, len(model.counts)
+    alpha = alpha_from_0(model)
 
     # The right k, written down wrongly. Those past the end may have been cut to n first.
-    high = np.r_[0, 0, pmf]
-    low = normalised(log_prior + np.r_[likelihood, likelihood[-1]])
-    yield Target(TOO_HIGH, np.r_[high[:-2], high[-2:].sum()], pmf, model.alpha)
-    yield Target(TOO_LOW, low, pmf, model.alpha)
-    yield Target(TOO_LOW, np.r_[pmf, 0], pmf, model.alpha)
+    yield Target(TOO_HIGH, one_higher(pmf), pmf, alpha)
+    yield Target(TOO_LOW, one_lower(pmf, share_past_end(model, n)), pmf, alpha)
+    yield Target(TOO_LOW, one_lower(pmf, 1), pmf, alpha)
 
-    # The right prior, with the rounds cut in the wrong place.
-    high = normalised(log_prior + np.r_[model.log_likelihood_never_even, likelihood])
+    # The right prior, with the rounds cut in the wrong place. Here k = n differs from k > n.
+    log_prior = log_h(model.prior, n + 1) if model.prior.kmax > n else np.r_[model.log_h, -np.inf]
+    cuts = normalised(log_prior + np.r_[model.log_likelihood_never_even, likelihood])
+    yield Target(TOO_HIGH, one_higher(cuts), cuts, alpha)
     low = normalised(model.log_h + np.r_[likelihood[1:], likelihood[-1]])
-    yield Target(TOO_HIGH, np.r_[0, high[:-2], high[-2:].sum()], pmf, model.alpha)
-    yield Target(TOO_LOW, np.r_[0, low], pmf, model.alpha)
+    yield Target(TOO_LOW, np.r_[0, low], one_higher(np.r_[0, low]), alpha)

@@ -261,5 +261,5 @@ def test_coarse_rounding_is_allowed_for(right, decimals):
 def test_the_docs_list_every_mistake():
     named = {each.name for each in vars(mistakes).values() if isinstance(each, mistakes.Mistake)}
     page = (ROOT / "docs" / "checking.md").read_text("utf-8")
-    assert len(named) == 13
+    assert len(named) == 15
     assert [name for name in named if f"| `{name}` |" not in page] == []
