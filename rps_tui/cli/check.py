@@ -17,7 +17,8 @@ from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.homework.check import Check, check
-from rps_tui.homework.draws import read_draws
+from rps_tui.homework.draws import HEADINGS, StudentDraws, read_draws, saving_code
+from rps_tui.homework.homework_file import is_safe_id
 from rps_tui.views.change import against_exact
 
 EXIT_CODES = {"agrees": 0, "disagrees": 1, "too few": 3}
@@ -44,9 +45,8 @@ def run(args: argparse.Namespace) -> int:
     given = inputs.load([args.game], args.group, inputs.read_options(args))
     game = inputs.only_game(given, "check")
     model = fit(game.outcomes, prior_for(game, chosen))
-    with disk.naming_errors(args.draws):
-        draws = read_draws(disk.read(args.draws))
-    found = check(model, draws.k, draws.theta)
+    draws = _read(args.draws)
+    found = check(model, draws.k, draws.theta, draws.numbered)
     code = given.exit_code or EXIT_CODES[found.result]
     if args.json:
         print(strict_json({**record(found), "notes": [*given.notes, *draws.notes]}))
@@ -73,6 +73,21 @@ def run(args: argparse.Namespace) -> int:
             "give it with --d1, --d2, --m, --v and --kmax."
         )
     return code
+
+
+def _read(path: Path) -> StudentDraws:
+    """The draws in a file, or a UserError with the cause and the code that saves them rightly."""
+    with disk.naming_errors(path):
+        data = disk.read(path)
+        try:
+            return read_draws(data)
+        except UserError as error:
+            name = f"{path.stem}.csv" if is_safe_id(path.stem) else "draws.csv"
+            lines = [f"In {language}: {code}" for language, code in saving_code(name).items()]
+            cure = f"Save a row for each draw, with the columns {','.join(HEADINGS)} (or k alone)"
+            raise UserError(
+                "\n".join([f"{error}.", f"{cure}. If `draws` has those seven:", *lines])
+            ) from None
 
 
 def _refuse_class_games(path: Path) -> None:

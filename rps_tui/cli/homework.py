@@ -27,8 +27,8 @@ from rps_tui.drawing.layout import wrapped
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.homework import homework_file, marking, results, setting
-from rps_tui.homework.homework_file import SetGame
-from rps_tui.homework.marking import Mark, SortedFiles
+from rps_tui.homework.marking import Mark
+from rps_tui.homework.matching import SortedFiles, sort_files
 from rps_tui.homework.roster import read_roster
 from rps_tui.homework.roster_changes import earlier_games
 from rps_tui.homework.submissions import list_submissions
@@ -82,7 +82,7 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
     if before.games:
         out.say(f"Kept the {wording.count(len(before.games), 'game')} set before.")
     on_roster = {game.id for game in earlier_games(before, roster).values()}
-    if absent := [_who(game) for game in before.games if game.id not in on_roster]:
+    if absent := [game.who for game in before.games if game.id not in on_roster]:
         out.say(f"Kept, but no longer on the roster: {'; '.join(absent)}")
     out.say(f"Prior: {homework.prior}")
     out.say()
@@ -99,16 +99,21 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
     homework = homework_file.load(folder)
     if args.out.is_dir():
         disk.check_new(args.out / results.MARKS_CSV, args.force)
-    found = marking.sort_files(homework, list_submissions(source, args.out))
+    found = sort_files(homework.games, list_submissions(source, args.out))
     marker = marking.Marker(homework)
     marks = [
-        marker.mark(game, found.by_student.get(game.id, []))
+        marker.mark(game, found.by_student[game.id])
         for game in _progress("Marking", homework.games)
     ]
-    written = results.write_results(args.out, homework, marks, marker.models)
+    written = results.write_results(args.out, homework, found, marks, marker.models)
     passed_over = sorted(chain(found.passed_over, *(mark.passed_over for mark in marks)))
     if args.json:
-        record = {"unmatched": list(found.unmatched), "passed_over": passed_over}
+        record = {
+            "unmatched": list(found.unmatched),
+            "why_unmatched": found.unmatched,
+            "passed_over": passed_over,
+            "notes": found.notes,
+        }
         print(strict_json({"students": [_record(mark) for mark in marks], **record}))
         return
     out = Printer(args)
@@ -140,19 +145,11 @@ def _record(mark: Mark) -> dict[str, object]:
     }
 
 
-def _who(game: SetGame) -> str:
-    """A student's name and id, or one of them where the other adds nothing."""
-    student = game.student
-    if student.name in ("", student.roster_id):
-        return student.roster_id
-    return f"{student.name} ({student.participant or student.roster_id})"
-
-
 def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
-    width = min(max(len("Student"), *(cell_len(_who(mark.game)) for mark in marks)), out.width - 33)
+    width = min(max(len("Student"), *(cell_len(mark.game.who) for mark in marks)), out.width - 33)
     out.say(Text(f"{'Student':<{width}}  {'Result':<12}Mistake", "bold"))
     for mark in marks:
-        who = Text(_who(mark.game))
+        who = Text(mark.game.who)
         who.truncate(width, overflow="ellipsis", pad=True)
         result = f"{mark.result:<12}", "draws" if mark.result == "agrees" else "bad"
         mistake = mark.mistake.name if mark.mistake else ""
@@ -162,11 +159,11 @@ def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
 
 def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
     """Show all that the instructor may have to act on."""
-    who = {mark.game.id: _who(mark.game) for mark in marks}
-    doubts = {_who(mark.game): list(_doubts(mark, who)) for mark in marks}
-    doubts["Not marked, until its path names just one student"] = [
-        f"{path} fits {_owners([who[each] for each in sorted(ids)])}."
-        for path, ids in found.unmatched.items()
+    who = {mark.game.id: mark.game.who for mark in marks}
+    doubts = {mark.game.who: list(_doubts(mark, who)) for mark in marks}
+    doubts["Uploaders"] = found.notes
+    doubts["Not marked. To mark one, move it to the top folder as draws-ID.csv"] = [
+        f"{path} {cause}." for path, cause in found.unmatched.items()
     ]
     for heading, lines in doubts.items():
         if lines:
@@ -175,13 +172,6 @@ def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
             out.show([Text("  ") + row for row in wrapped(line, out.width - 2)])
     if any(doubts.values()):
         out.say()
-
-
-def _owners(students: Sequence[str]) -> str:
-    """Whom an unmatched file fits, in words."""
-    if len(students) == 1:
-        return f"{students[0]}, but so does another uploader's file. Remove the wrong one"
-    return " and ".join(students) or "nobody on the roster"
 
 
 def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
@@ -196,7 +186,7 @@ def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
     if mark.tie:
         yield mark.tie
     if mark.result == "missing" and (own := [_base_name(path) for path in mark.passed_over]):
-        yield f"No draws. Passed over {', '.join(own[:4])}{', ...' if own[4:] else '.'}"
+        yield f"No draws. Passed over {', '.join(own[:4])}{', ...' if len(own) > 4 else '.'}"
 
 
 def _base_name(path: str) -> str:
@@ -213,4 +203,4 @@ def _show_totals(out: Printer, marks: Sequence[Mark], passed_over: int) -> None:
             out.say(f"{number:>4}  {mistake.name:<21}{mistake.what}")
     if passed_over:
         passed = wording.count(passed_over, "file")
-        out.say(f"Passed over {passed}: scripts, documents, games or practice draws.")
+        out.say(f"Passed over {passed}: scripts, documents, receipts or games.")

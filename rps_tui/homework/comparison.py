@@ -34,7 +34,7 @@ class _Event:
 
     def __init__(self, happened: NDArray[np.bool_], k_ess: float) -> None:
         self._happened, self._k_ess = happened, k_ess
-        self._share = np.count_nonzero(happened) / happened.size
+        self._share = float(happened.mean())
 
     @cached_property
     def _size(self) -> float:

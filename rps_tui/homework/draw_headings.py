@@ -1,151 +1,171 @@
 """Which columns of a student's draws hold k, the chain and each theta."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+
+import numpy as np
 
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.homework.draw_cells import numbers, rises, shown
 
-HOW_TO_SAVE = "save a row for each draw, under a first line such as chain,draw,k,theta1_A"
-
-_COUNTERS = ("", "draw", "iteration", "iter", "index", "sample", "unnamed: 0")
+_COUNTERS = ("draw", "iteration", "iter", "index", "sample")
+# What R and pandas put over a column that was given no heading.
+_NO_HEADING = re.compile(r"(?:v|x|var|unnamed: )?\d*")
 _THETA = re.compile(r"(?:theta|θ|th)(?P<bracket>\W*)[\W_]*([\daxb])[\W_]*([\daxb])\W*")
-_COUNTS = re.compile(r"counts?|freq\w*|frecuencia|fréquence|tally|anzahl|conteggio|effectif")
+_COUNTS = re.compile(r"counts?|fr[eé][qc]u?\w*|tally|anzahl|häufigkeit|conteggio|effectif")
 _SAMPLER = re.compile(r"__$|accept|step|diverg|energy|prob_|p_change|time")
-
-
-class UnplacedTheta(UserError):
-    """A column looks like a theta, but its heading does not say which. Not the sampler's fault."""
-
-    def __init__(self, doubt: str) -> None:
-        super().__init__(
-            f"{doubt}. Head the thetas theta1_A, theta1_X, theta1_B (before the change) and "
-            "theta2_A, theta2_X, theta2_B (after it)"
-        )
+_LETTERS = "axb"
+_FEW_ROWS = 9  # So few draws may all differ, or rise, by chance.
 
 
 @dataclass(frozen=True)
-class Columns:
+class DrawColumns:
     k: list[int]  # Several are a chain each.
     chain: int | None
-    theta: dict[tuple[int, int], int]  # (side, category) -> column.
+    theta: dict[tuple[int, int], int]  # (side, outcome) -> column.
+    numbered: bool  # Whether the thetas' headings give the outcomes by number, not by letter.
+
+
+@dataclass(frozen=True)
+class _Column:
+    at: int
+    heading: str
+    name: str  # The heading, made plain.
+    cells: Sequence[str]  # The first of them.
+
+    def __str__(self) -> str:
+        return f"column {shown(self.heading) if self.heading else self.at + 1}"
+
+    def is_counter(self) -> bool:
+        """Whether it numbers the rows. R and pandas write that column first, with no heading."""
+        unheaded = self.name in ("", "unnamed: 0") and self.at == 0
+        return self.name in _COUNTERS or (unheaded and not self.may_be_theta())
+
+    def may_be_theta(self) -> bool:
+        values = numbers(self.cells)
+        fractions = values[values > np.floor(values)]
+        if not _NO_HEADING.fullmatch(self.name):  # Without a name, it may be undivided gammas.
+            fractions = fractions[(fractions > 0) & (fractions < 1)]
+        fractional = 2 * len(fractions) > len(values) and not _SAMPLER.search(self.name)
+        return fractional or bool(re.search("theta|θ", self.name))
 
 
 def plain_name(heading: str) -> str:
     """A heading in lower case, without ArviZ's tuple: ('theta1[0]', 0) is theta1[0]."""
     name = heading.strip("#. ").lower()
     if name.startswith("(") and (quoted := re.findall(r"'([^']*)'", name)):
-        name, *labels = quoted[1:] if quoted[0] == "posterior" and quoted[1:] else quoted
+        name, *labels = quoted[1:] if quoted[0] == "posterior" and len(quoted) > 1 else quoted
         if labels[-1:] in (["a"], ["x"], ["b"]):
             name = re.sub(r"\w(?=\]$)", labels[-1], name)
     return name
 
 
-def find_columns(header: list[str], sample: list[list[str]], notes: list[str]) -> Columns:
-    """The columns to read, judged from the headings and the first rows."""
-    names = list(map(plain_name, header))
-    cells = {at: [row[at] for row in sample if row[at:]] for at in range(min(len(names), 2000))}
+def find_columns(header: list[str], sample: list[Sequence[str]], notes: list[str]) -> DrawColumns:
+    """The columns to read, judged from the headings and the first cells of each column."""
+    columns = [
+        _Column(at, heading, plain_name(heading), cells)
+        for at, (heading, cells) in enumerate(zip(header, sample, strict=True))
+    ]
+    names = [column.name for column in columns]
     for name in ("k", "chain"):
         if names.count(name) > 1:
-            raise UserError(f"more than one column is headed {name}; keep one of them")
-    for heading in header[:20]:
-        if _COUNTS.fullmatch(plain_name(heading)):
-            raise _frequency_table(heading)
-    theta = _thetas(header, names, notes)
-    others = [at for at in cells if names[at] not in ("chain", *_COUNTERS)]
-    others = [at for at in others if at not in theta.values()]
-    k = _k_columns(header, names, {at: cells[at] for at in others}, notes)
-    others = [at for at in others if at not in k]
-    if k[1:] and theta:
-        raise UnplacedTheta("with a column of k for each chain, the thetas belong to none of them")
-    if others and not theta and 9 < len(sample) == len(set(cells[k[0]])):  # No k stands twice.
-        raise _frequency_table(header[others[0]])
-    chances = [at for at in others if _are_chances(cells[at]) and not _SAMPLER.search(names[at])]
-    unplaced = [at for at in others if re.search("theta|θ", names[at])] + chances
-    if unplaced and len(theta) < 2 * len(OUTCOMES):
-        raise UnplacedTheta(f"which theta is column {shown(header[unplaced[0]])}? It does not say")
+            raise UserError(f"more than one column is headed {name}")
+    theta, numbered = _thetas(columns, notes)
+    chain = names.index("chain") if "chain" in names else None
+    placed = {chain, *theta.values()}
+    left = [column for column in columns if column.at not in placed and not column.is_counter()]
+    k = _k_columns(left, chain is not None, notes)
+    if len(k) > 1 and theta:
+        raise UserError("with a column of k for each chain, the thetas belong to none of them")
+    others = [column for column in left if column.at not in k]
+    _pass_over(others, columns[k[0]], len(theta), notes)
+    return DrawColumns(k, chain, theta, numbered)
+
+
+def _pass_over(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> None:
+    """Note the columns that are left over, or refuse one that would change the result."""
+    no_k_twice = not thetas and len(set(k.cells)) == len(k.cells) > _FEW_ROWS
+    for column in others:
+        if no_k_twice or _COUNTS.fullmatch(column.name):
+            raise UserError(f"with {column} it looks like a table of frequencies, not the draws")
+        if thetas < 2 * len(OUTCOMES) and column.may_be_theta():
+            raise UserError(f"{column} looks like a theta, but no heading says which")
     if others:
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        notes.append(f"passed over: column {shown(header[others[0]])}{more}")
-    return Columns(k, names.index("chain") if "chain" in names else None, theta)
+        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
+        notes.append(f"passed over: {others[0]}{more}")
 
 
-def _frequency_table(heading: str) -> UserError:
-    return UserError(
-        f"with {shown(heading)} it looks like a table of frequencies, but the draws themselves "
-        f"are needed; {HOW_TO_SAVE}"
-    )
-
-
-def _k_columns(
-    header: list[str], names: list[str], others: dict[int, list[str]], notes: list[str]
-) -> list[int]:
-    """The column headed k, the only one that is left, or a column a chain: k1, k2 or V1, V2."""
-    stems = {at: re.sub(r"[\W_\d]|chain", "", names[at]) for at in others}
-    chains = [at for at, stem in stems.items() if stem == "k"]
-    if "k" in names and (chains == [names.index("k")] or "chain" in names):
-        return [names.index("k")]
-    if not chains and len(set(stems.values())) == 1:
-        chains = list(others)
+def _k_columns(columns: list[_Column], has_chain: bool, notes: list[str]) -> list[int]:
+    """The column headed k, the only one there is, or a column a chain: k1, k2 or V1, V2."""
+    by_stem: dict[str, list[_Column]] = {}
+    for column in columns:
+        by_stem.setdefault(re.sub(r"[\W_\d]|chain", "", column.name), []).append(column)
+    chains = columns if len(by_stem) == 1 else by_stem.get("k", [])
+    headed_k = [column.at for column in chains if column.name == "k"]
+    if headed_k and (len(chains) == 1 or has_chain):
+        return headed_k
     if len(chains) == 1:  # R heads a lone vector x, V1 or var1.
-        notes.append(f"column {shown(header[chains[0]])} was read as k")
-        return chains
-    counters = [at for at in chains if len(others[at]) > 9 and rises(others[at], strictly=False)]
-    if not chains or counters or any(_are_chances(others[at]) for at in chains):
-        raise UserError(f"no column is headed k; {HOW_TO_SAVE}")
-    notes.append(f"{len(chains)} columns were read as a chain of k each")
-    return chains
+        notes.append(f"{chains[0]} was read as k")
+    elif chains and all(map(_may_be_chain, chains)):
+        notes.append(f"{len(chains)} columns were read as a chain of k each")
+    else:
+        raise UserError("no column is headed k")
+    return [column.at for column in chains]
 
 
-def _thetas(header: list[str], names: list[str], notes: list[str]) -> dict[tuple[int, int], int]:
-    """Place headings such as theta1_A, theta2[0], theta[2,3] and theta[3,2]."""
-    matches = {at: match for at, name in enumerate(names) if (match := _THETA.fullmatch(name))}
+def _may_be_chain(column: _Column) -> bool:
+    counts_up = len(column.cells) > _FEW_ROWS and rises(column.cells, by=0)
+    return not (counts_up or column.may_be_theta())
+
+
+def _thetas(columns: list[_Column], notes: list[str]) -> tuple[dict[tuple[int, int], int], bool]:
+    """Place headings such as theta1_A, theta2[0] and theta[3,2], and say if they are numbered."""
+    matches = {each.at: match for each in columns if (match := _THETA.fullmatch(each.name))}
     if not matches:
-        return {}
-    indices = [{match[group] for match in matches.values()} for group in (2, 3)]
-    # The categories have letters or three values. In theta1[2], the name itself says the side.
-    category_axes = [axis for axis in (0, 1) if len(indices[axis]) > 2 or indices[axis] & {*"axb"}]
-    in_name = not any(match["bracket"] for match in matches.values())
-    if not category_axes and (in_name or "3" in indices[1]):
-        category_axes = [1]
-    example = shown(header[next(iter(matches))])
-    if len(category_axes) != 1:
-        raise UnplacedTheta(f"which index of {example} is the outcome? The headings do not say")
-    axis = category_axes[0]
-    digits, sides = indices[axis] - {*"axb"}, indices[1 - axis]
-    numbering = "012" if "0" in digits else "123"
-    from_0 = "0" in sides or (sides == {"1"} and "0" in digits and not in_name)
-    side_numbering = "01" if from_0 else "12"
-    if not (digits <= {*numbering} and sides <= {*side_numbering}):
-        found = sorted(digits if digits - {*numbering} else sides)
-        raise UnplacedTheta(f"thetas such as {example} are numbered from {found[0]} to {found[-1]}")
+        return {}, False
+    example = shown(columns[min(matches)].heading)
+    # In theta1[2], the name itself says the side.
+    side_in_name = not any(match["bracket"] for match in matches.values())
+    indices = _side_first(
+        [(match[2], match[3]) for match in matches.values()], side_in_name, example
+    )
+    sides, outcomes = map(set, zip(*indices, strict=True))
+    digits = outcomes - set(_LETTERS)
+    side_labels, numbering = _numberings(sides, digits, side_in_name, example)
     if digits:
         notes.append(f"theta's {', '.join(numbering)} were read as {', '.join(OUTCOMES)}")
-    columns: dict[tuple[int, int], int] = {}
-    for at, match in matches.items():
-        label = match[2 + axis]
-        category = numbering.index(label) if label in digits else OUTCOMES.index(label.upper())
-        key = side_numbering.index(match[3 - axis]), category
-        if columns.setdefault(key, at) != at:
-            both = f"{shown(header[columns[key]])} and {shown(header[at])}"
-            raise UnplacedTheta(f"columns {both} are the same theta")
-    return columns
+    places: dict[tuple[int, int], int] = {}
+    for at, (side, outcome) in zip(matches, indices, strict=True):
+        place = side_labels.index(side), (_LETTERS + numbering).index(outcome) % len(OUTCOMES)
+        if places.setdefault(place, at) != at:
+            raise UserError(f"{columns[places[place]]} and {columns[at]} are the same theta")
+    return places, bool(digits)
 
 
-def _are_chances(cells: list[str]) -> bool:
-    """Whether cells are numbers from 0 to 1, not all of them whole."""
-    fractions = [re.fullmatch(r"0?[.,]\d*[1-9]\d*|[\d.,]+e-\d+", cell, re.I) for cell in cells]
-    return 2 * sum(map(bool, fractions)) > len(cells)
+def _side_first(
+    indices: list[tuple[str, str]], side_in_name: bool, example: str
+) -> list[tuple[str, str]]:
+    """The two indices of each theta as (side, outcome). The outcome has letters or three values."""
+    firsts, seconds = map(set, zip(*indices, strict=True))
+    first, second = (len(axis) > 2 or bool(axis & set(_LETTERS)) for axis in (firsts, seconds))
+    if first and not second:
+        return [(side, outcome) for outcome, side in indices]
+    if not first and (second or side_in_name or "3" in seconds):
+        return indices
+    raise UserError(f"the headings do not say which index of {example} is the outcome")
 
 
-def rises(cells: list[str], strictly: bool) -> bool:
-    """Whether whole numbers never fall, as those of a counter."""
-    numbers = [int(cell) if cell.isdecimal() else 0 for cell in cells]
-    return all(b - a >= strictly for a, b in pairwise(numbers))
-
-
-def shown(value: str) -> str:
-    """A user's value, short and printable enough to stand in a message."""
-    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
-    return f"'{text}...'" if len(value) > 30 else f"'{text}'"
+def _numberings(
+    sides: set[str], digits: set[str], side_in_name: bool, example: str
+) -> tuple[str, str]:
+    """The labels of the two sides and of the three outcomes, which may count from 0 or from 1."""
+    from_0 = "0" in sides or (sides == {"1"} and "0" in digits and not side_in_name)
+    numberings = "01" if from_0 else "12", "012" if "0" in digits else "123"
+    for used, labels in zip((sides, digits), numberings, strict=True):
+        if not used <= set(labels):
+            raise UserError(
+                f"thetas such as {example} are numbered from {min(used)} to {max(used)}"
+            )
+    return numberings

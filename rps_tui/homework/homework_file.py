@@ -1,10 +1,13 @@
 """The format of instructor/homework.json: all that `set` decided, and all that `mark` needs."""
 
+import codecs
 import json
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, TypeVar
+
+import msgspec
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
@@ -14,6 +17,8 @@ from rps_tui.inference.prior import Prior
 VERSION = 1
 PLACE = Path("instructor", "homework.json")
 
+Outcomes = Annotated[str, msgspec.Meta(pattern=r"\A[AXB]{2,}\Z")]
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -23,9 +28,17 @@ class SetGame:
 
     id: str  # Names this student's folder and files.
     student: Student
-    outcomes: str
+    outcomes: Outcomes
     change: int  # The last round of the old strategy.
     cards: str
+
+    @property
+    def who(self) -> str:
+        """The student's name and id, or one of them where the other adds nothing."""
+        student = self.student
+        if student.name in ("", student.roster_id):
+            return student.roster_id
+        return f"{student.name} ({student.participant or student.roster_id})"
 
 
 @dataclass(frozen=True)
@@ -47,66 +60,46 @@ def dumps(homework: Homework) -> bytes:
     return (json.dumps(record, indent=1, ensure_ascii=False) + "\n").encode()
 
 
+class _Version(msgspec.Struct):
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Record(_Version):
+    seed: Annotated[str, msgspec.Meta(pattern=r"\A[0-9]{1,4000}\Z")]  # Too long for a JSON number.
+    prior: Prior
+    practice: Outcomes
+    id_heading: str
+    games: Annotated[tuple[SetGame, ...], msgspec.Meta(min_length=1, max_length=STUDENTS.most)]
+
+    def __post_init__(self) -> None:
+        if len({match_key(game.id) for game in self.games}) < len(self.games):
+            raise ValueError("a student is repeated")
+        if len(self.practice) > self.prior.kmax:
+            raise ValueError("its games are longer than kmax")
+        for game in self.games:
+            if len(game.outcomes) != len(self.practice):
+                raise ValueError("its games differ in length")
+            if not (is_safe_id(game.id) and re.fullmatch(r"\d*", game.student.participant)):
+                raise ValueError("an id cannot name a file")
+
+
 def load(folder: Path) -> Homework:
     """The homework that was set in a folder, or a UserError that names the file."""
     with disk.naming_errors(folder / PLACE):
         if not (folder / PLACE).exists():
             raise UserError("no such file. Give the folder that `homework set` wrote.")
-        data = disk.read(folder / PLACE)
-        try:
-            record = json.loads(data)
-            if _typed(record, "version", int) <= VERSION:
-                return _homework(record)
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-            why = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise UserError(f"this homework is damaged ({why}). Restore it from a copy.") from None
-        raise UserError(
-            f"this homework has format version {record['version']}, from a newer rps-tui. "
-            "Upgrade rps-tui to use it."
-        )
+        data = disk.read(folder / PLACE).removeprefix(codecs.BOM_UTF8)
+        if (version := _decode(data, _Version).version) > VERSION:
+            raise UserError(
+                f"this homework has format version {version}, from a newer rps-tui. "
+                "Upgrade rps-tui to use it."
+            )
+        kept = _decode(data, _Record)
+        return Homework(int(kept.seed), kept.prior, kept.practice, kept.id_heading, kept.games)
 
 
-def _homework(record: dict[str, Any]) -> Homework:
-    if record["version"] != VERSION or not _typed(record, "seed", str).isdecimal():
-        raise ValueError("its version or seed is wrong")
-    STUDENTS.check(len(_typed(record, "games", list)))
-    games = tuple(map(_game, record["games"]))
-    if not games or len({match_key(game.id) for game in games}) < len(games):
-        raise ValueError("its students are missing or repeated")
-    prior = Prior(**record["prior"])
-    if any(not 1 < len(text) <= prior.kmax for text in (game.outcomes for game in games)):
-        raise ValueError("a game has too few or too many rounds")
-    practice = _outcomes(record, "practice")
-    if any(len(game.outcomes) != len(practice) for game in games):
-        raise ValueError("its games differ in length")
-    return Homework(int(record["seed"]), prior, practice, _typed(record, "id_heading", str), games)
-
-
-def _game(record: dict[str, Any]) -> SetGame:
-    if not is_safe_id(_typed(record, "id", str)):
-        raise ValueError("an id cannot name a file")
-    fields = record["student"]
-    aliases = _typed(fields, "aliases", list)
-    student = Student(
-        _typed(fields, "roster_id", str),
-        _typed(fields, "name", str),
-        tuple(_typed({"aliases": alias}, "aliases", str) for alias in aliases),
-        _typed(fields, "participant", str),
-    )
-    if not re.fullmatch(r"\d*", student.participant):
-        raise ValueError("a participant is not a number")
-    truth = _typed(record, "change", int), _typed(record, "cards", str)
-    return SetGame(record["id"], student, _outcomes(record, "outcomes"), *truth)
-
-
-def _outcomes(record: dict[str, Any], key: str) -> str:
-    if not re.fullmatch("[AXB]+", _typed(record, key, str)):
-        raise ValueError(f"{key} must be letters A, X and B")
-    return record[key]
-
-
-def _typed(record: dict[str, Any], key: str, kind: type) -> Any:
-    """The value of a key, which must be of this type."""
-    if type(record[key]) is not kind:
-        raise TypeError(f"{key} is of the wrong kind")
-    return record[key]
+def _decode(data: bytes, kind: type[_Struct]) -> _Struct:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise UserError(f"this homework is damaged ({error}). Restore it from a copy.") from None

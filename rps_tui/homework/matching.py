@@ -1,148 +1,178 @@
-"""Finds whose a submitted file is, and whether it could hold draws, from its path alone."""
+"""Gives each submitted file to its student by the surest `Rule`, or lists it with the cause."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from rps_tui.homework.homework_file import SetGame
-from rps_tui.homework.roster import match_key, words
+from rps_tui.homework.labels import Claim, Labels, Rule
+from rps_tui.homework.roster import PARTICIPANT, match_key, words
+from rps_tui.homework.submissions import Submitted
+from rps_tui.homework.uploads import Upload, Uploader, split_path
 
-# What each system puts before a student's own file name.
-_MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?/?")
-_CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_]*)_(?i:late_)?(?P<number>\d+)_(?P<upload>\d{3,})_")
-
-# The second line holds kinds that we cannot read, but that a student may have meant as draws.
-_DATA_SUFFIXES = {
-    *("", ".csv", ".tsv", ".txt", ".dat", ".out", ".xlsx", ".xls", ".ods"),
-    *(".rds", ".rda", ".rdata", ".npy", ".npz", ".json", ".pkl", ".nc", ".numbers", ".rtf"),
-    *(".zip", ".gz", ".7z", ".rar"),
-}
-# Words in a file's name that cannot tell of a person.
-_PLAIN_WORDS = {
-    *("draws", "game", "games", "practice", "starter", "assignment"),
-    *("r", "rmd", "py", "ipynb", "html", "pdf", "docx"),
-    *(suffix[1:] for suffix in _DATA_SUFFIXES),
-}
-_COPY_MARK = re.compile(r" ?\(\d+\)$")
-_LONGEST_LABEL = 12  # In words.
-_SHORT_NUMBER = 3  # In digits: one as short as that may as well number the homework.
+_NOBODY: frozenset[str] = frozenset()
 
 
-def _owners_by_label(games: Sequence[SetGame]) -> dict[str, set[str]]:
-    """The ids of the students who answer to each label, by its `match_key`."""
-    owners: dict[str, set[str]] = {}
+class Handed(NamedTuple):
+    """A file that was handed in, with the parts of its path."""
+
+    file: Submitted
+    upload: Upload
+
+
+@dataclass
+class SortedFiles:
+    by_student: dict[str, list[Handed]] = field(default_factory=lambda: defaultdict(list))
+    unmatched: dict[str, str] = field(default_factory=dict)  # Path -> why it is not marked.
+    passed_over: list[str] = field(default_factory=list)  # No one student's, and not draws.
+    notes: list[str] = field(default_factory=list)  # For the instructor.
+    moodle_numbers: dict[str, str] = field(default_factory=dict)  # By id, in this assignment.
+
+
+class _Bundle(NamedTuple):
+    """All the files of one uploader, or one file that has none."""
+
+    uploader: Uploader | None
+    files: list[Handed]
+
+    def draws(self) -> list[Handed]:
+        return [each for each in self.files if each.upload.may_hold_draws]
+
+
+def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> SortedFiles:
+    """Give each file to its one student, or list it as unmatched or passed over."""
+    labels, found = Labels(games), SortedFiles()
+    bundles: dict[Uploader | str, _Bundle] = {}
+    for file in submitted:
+        upload = split_path(file.path, labels.names)
+        bundle = bundles.setdefault(upload.uploader or file.path, _Bundle(upload.uploader, []))
+        bundle.files.append(Handed(file, upload))
+    uploaders = [key for key in bundles if isinstance(key, Uploader)]
+    matcher = _Matcher(games, labels, uploaders)
+    if matcher.is_another_assignment:
+        found.notes.append(
+            "No participant number in this download is on the roster, which must be the "
+            "worksheet of another assignment. Files were matched by names and ids instead."
+        )
+    else:
+        found.moodle_numbers = {game.id: game.student.participant for game in games}
+
+    claimed: dict[str, list[tuple[Rule, _Bundle]]] = defaultdict(list)
+    for bundle in bundles.values():
+        rule, students = matcher.claim(bundle)
+        if len(students) == 1:
+            claimed[min(students)].append((rule, bundle))
+        else:
+            _leave_out(found, bundle, matcher.why_unmatched(bundle, students))
     for game in games:
-        for label in game.student.labels():
-            owners.setdefault(match_key(label), set()).add(game.id)
-    # An id is its student's alone, even if it is also somebody's mailbox or name.
-    owners |= {match_key(game.student.roster_id): {game.id} for game in games}
-    return owners | {match_key(game.id): {game.id} for game in games}
+        _give(found, game, claimed[game.id])
+    found.unmatched = dict(sorted(found.unmatched.items()))
+    return found
 
 
-def may_hold_draws(path: str) -> bool:
-    """False for scripts, documents, the returned game and practice draws."""
-    own = _own_path(path)
-    is_game = re.fullmatch(r"games?(-\d+)?", _COPY_MARK.sub("", own.stem.lower()))
-    is_practice = "practice" in own.stem.lower()
-    return own.suffix.lower() in _DATA_SUFFIXES and not is_game and not is_practice
+def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]]) -> None:
+    """Give a student the files of the surest rule that finds draws, unless two uploaded them."""
+    surest = min((rule for rule, bundle in claims if bundle.draws()), default=max(Rule))
+    uploaders = [b for rule, b in claims if rule == surest and b.uploader and b.draws()]
+    for rule, bundle in claims:
+        if rule > surest and (bundle.uploader or bundle.draws()):
+            _leave_out(found, bundle, f"fits {game.who}, who has a file that is more surely theirs")
+        elif rule == surest and len(uploaders) > 1:
+            _leave_out(found, bundle, f"fits {game.who}, but so does another uploader's file")
+        else:
+            found.by_student[game.id] += bundle.files
+            if bundle.uploader:
+                _note_uploader(found, game, bundle.uploader, rule)
 
 
-def _own_path(path: str) -> PurePosixPath:
-    """A path without what Moodle or Canvas put before it."""
-    uploaded = _MOODLE.search(path) or _CANVAS.search(path)
-    return PurePosixPath(path[uploaded.end() :] if uploaded else path)
-
-
-def uploader(path: str) -> str | None:
-    """Moodle's or Canvas's number for whoever uploaded a file."""
-    uploaded = _MOODLE.search(path) or _CANVAS.match(path)
-    return uploaded["number"] if uploaded else None
-
-
-def upload_number(path: str) -> int:
-    """Canvas's count of uploads, which tells the later of two files, or 0."""
-    canvas = _CANVAS.search(path)
-    return int(canvas["upload"][:20]) if canvas else 0
-
-
-class Matcher:
-    """Matches paths with the students of one homework."""
-
-    def __init__(self, games: Sequence[SetGame]) -> None:
-        self._owners = _owners_by_label(games)
-        self._unnamed = {game.id for game in games if not game.student.name}
-        self._participants = {
-            game.student.participant: game.id for game in games if game.student.participant
-        }
-        self._unnamed -= set(self._participants.values())
-
-    def students(self, path: str) -> set[str]:
-        """The ids that a path fits. Only a path that fits exactly one may be marked.
-
-        Moodle and Canvas know who uploaded a file, so their word comes before the file's own name.
-        """
-        if moodle := _MOODLE.search(path):
-            if moodle["number"] in self._participants:
-                return {self._participants[moodle["number"]]}
-            named = self._owners.get(match_key(moodle["name"]), set())
-            # A namesake of one of the worksheet's participants is somebody else.
-            if named & set(self._participants.values()):
-                return set()
-            return self._narrowed(named, moodle)
-        if canvas := _CANVAS.search(path):
-            named = self._owners.get(match_key(canvas["name"]), set())
-            numbered = self._owners.get(canvas["number"], set())
-            return self._narrowed(named & numbered or named | numbered, canvas)
-        return self.mentioned(path)
-
-    def name_to_show(self, path: str, game: SetGame) -> str:
-        """A file's name for its student's page, or only its kind if it might name somebody else."""
-        own = _own_path(path)
-        allowed = _PLAIN_WORDS.union(*map(words, (game.id, *game.student.labels())))
-        used = words(_COPY_MARK.sub("", own.stem) + own.suffix)
-        if used and allowed.issuperset(used) and self.mentioned(own.name) <= {game.id}:
-            return own.name
-        known_kind = own.suffix and own.suffix[1:].lower() in _PLAIN_WORDS
-        return f"a {own.suffix} file" if known_kind else "a file"
-
-    def without_others(self, text: str, game: SetGame) -> str:
-        """A message about a file, without those quotations from it that name another student."""
-        return re.sub(
-            r"(?<!\w)'.*?'(?!\w)",
-            lambda quoted: quoted[0] if self.mentioned(quoted[0]) <= {game.id} else "'...'",
-            text,
+def _note_uploader(found: SortedFiles, game: SetGame, uploader: Uploader, rule: Rule) -> None:
+    if uploader.system == "Moodle":
+        found.moodle_numbers[game.id] = uploader.number
+    if rule > Rule.UPLOADERS_NAME and _has_name(uploader):
+        found.notes.append(
+            f"The uploader {uploader.name} is not on the roster under that name, "
+            f"and was taken for {game.who} by a file's name."
         )
 
-    def mentioned(self, path: str) -> set[str]:
-        """The students whom all the labels in a path fit, or else those whom any fits."""
-        found = [owners for part in path.split("/") for owners in self._labels_in(part)]
-        return (set.intersection(*found) or set.union(*found)) if found else set()
 
-    def _narrowed(self, uploaders: set[str], upload: re.Match[str]) -> set[str]:
-        """The owners of an upload, given the students whom its uploader fits.
+def _leave_out(found: SortedFiles, bundle: _Bundle, cause: str) -> None:
+    for file, upload in bundle.files:
+        if upload.may_hold_draws:
+            found.unmatched[file.path] = cause
+        else:
+            found.passed_over.append(file.path)
 
-        The file's own name only decides between namesakes, or finds a student whom the roster
-        gives no name to hold against the uploader's. A folder around it is the instructor's word.
-        """
-        folders, own = upload.string[: upload.start()], upload.string[upload.end() :]
-        mentioned = self.mentioned(f"{folders}/{own}")
-        if uploaders:
-            return uploaders & mentioned or uploaders
-        return mentioned if mentioned <= self._unnamed else self.mentioned(folders)
 
-    def _labels_in(self, part: str) -> list[set[str]]:
-        """The owners of each label in one name of a path, unless it lies within a longer one."""
-        stem, dot, suffix = part.rpartition(".")
-        has_suffix = dot and f".{suffix.lower()}" in _DATA_SUFFIXES
-        tokens = words(_COPY_MARK.sub("", stem if has_suffix else part))[:100]
-        alone = len([token for token in tokens if token != "draws"]) == 1
-        found, reached = [], 0
-        for start in range(len(tokens)):
-            for end in range(min(start + _LONGEST_LABEL, len(tokens)), max(start, reached), -1):
-                key = match_key(" ".join(tokens[start:end]))
-                is_short_number = key.isdecimal() and len(key) <= _SHORT_NUMBER
-                if key in self._owners and (alone or not is_short_number):
-                    found.append(self._owners[key])
-                    reached = end
-                    break
-        return found
+class _Matcher:
+    """Finds whom each bundle of one download fits."""
+
+    def __init__(self, games: Sequence[SetGame], labels: Labels, uploaders: list[Uploader]) -> None:
+        self._games, self._labels = {game.id: game for game in games}, labels
+        self._participants = {game.student.participant: game.id for game in games}
+        self._participants.pop("", None)
+        # If the roster has a system's numbers, an uploader with another is none of those students.
+        self._numbering = {each.system for each in uploaders if self._by_number(each)}
+        self._with_number = {
+            game.id for game in games if (game.student.participant or game.id).isdecimal()
+        }
+        self._known = _NOBODY.union(*(self._by_number(u) or self._by_name(u) for u in uploaders))
+        unnumbered = {uploader.system for uploader in uploaders} - self._numbering
+        self.is_another_assignment = bool(self._participants) and "Moodle" in unnumbered
+
+    def claim(self, bundle: _Bundle) -> Claim:
+        """Whom a bundle fits. The system's word on who uploaded it comes before any file's name."""
+        claims = [
+            self._labels.claim(f"{upload.folders}{upload.own}")
+            for _, upload in bundle.draws() or bundle.files
+        ]
+        if (uploader := bundle.uploader) is None:
+            return claims[0]
+        written = _NOBODY.union(*(claim.students for claim in claims))
+        named = self._by_name(uploader)
+        if numbered := self._by_number(uploader):
+            return Claim(Rule.UPLOADERS_NUMBER, numbered & named or numbered | named)
+        if uploader.system in self._numbering:
+            named, written = named - self._with_number, written - self._with_number
+        if named & written or not written:
+            return Claim(Rule.UPLOADERS_NAME, named & written or named)
+        # The uploader may be on the roster under a longer or a shorter name.
+        alike = self._most_alike(uploader, written)
+        if named:
+            return Claim(Rule.UPLOADERS_NAME, named | written & alike)
+        return Claim(Rule.DRAWS_ID, written | alike)
+
+    def why_unmatched(self, bundle: _Bundle, students: frozenset[str]) -> str:
+        fits = " and ".join(self._games[each].who for each in sorted(students)[:4])
+        if students:
+            return f"fits {fits}"
+        if uploader := bundle.uploader:
+            who = f"{uploader.name} {uploader.number}".strip()
+            return f"was uploaded by {who}, who is not on the roster"
+        return "fits nobody on the roster"
+
+    def _by_number(self, uploader: Uploader) -> frozenset[str]:
+        if uploader.system == "Moodle":
+            return frozenset(filter(None, [self._participants.get(uploader.number)]))
+        return self._labels.owners(uploader.number)
+
+    def _by_name(self, uploader: Uploader) -> frozenset[str]:
+        """The students of an uploader's name, which in Blackboard may follow part of a title."""
+        parts = uploader.name.split("_")
+        tails = (self._labels.owners("_".join(parts[at:])) for at in range(len(parts)))
+        return next(filter(None, tails), _NOBODY)
+
+    def _most_alike(self, uploader: Uploader, written: frozenset[str]) -> frozenset[str]:
+        """The students with most of their name in an uploader's, but for other known uploaders."""
+        key = match_key(uploader.name) if _has_name(uploader) else ""
+        letters = {
+            each: sum(len(word) for word in words(self._games[each].student.name) if word in key)
+            for each in self._games.keys() - self._known | written | self._by_name(uploader)
+        }
+        most = max(2, *letters.values())
+        return frozenset(each for each in letters if letters[each] == most)
+
+
+def _has_name(uploader: Uploader) -> bool:
+    """False under anonymous marking, where each uploader is "Participant"."""
+    return not PARTICIPANT.fullmatch(f"{uploader.name} 1")

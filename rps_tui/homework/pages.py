@@ -1,14 +1,17 @@
 """The homework's pages and scripts: the assignment, starters, solutions and feedback."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from rps_tui.analysis.verdict import summarise_k
 from rps_tui.drawing.pages import render
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.homework.check import Check
+from rps_tui.homework.draws import HEADINGS, saving_code
+from rps_tui.homework.marking import Mark
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import format_number
 
@@ -33,32 +36,20 @@ def solutions(practice: Posterior, student_id: str) -> dict[str, bytes]:
     return {f"solution.{end}": _render(f"sampler.{end}.jinja", values) for end in _LANGUAGES}
 
 
-def feedback_page(
-    *,
-    student: str,
-    result: str,
-    finding: str,
-    model: Posterior,
-    check: Check | None,
-    file: str,
-    other_files: int,
-    tied: bool,
-    passed_over: Sequence[str],
-    notes: Sequence[str],
-) -> bytes:
-    """One student's page: the result, any mistake with its cure, and the draws over the answer."""
+def feedback_page(mark: Mark, model: Posterior, file_names: Mapping[str, str]) -> bytes:
+    """One student's page: the result, any mistake with its cure, and the answer for their game.
+
+    `file_names` has what may be shown of each of the student's paths.
+    """
     values = {
-        "student": student,
-        "result": result,
-        "finding": finding,
+        "mark": mark,
         "model": model,
-        "check": check,
-        "plot": _plot(model, check) if check else None,
-        "file": file,
-        "other_files": other_files,
-        "tied": tied,
-        "passed_over": passed_over,
-        "notes": notes,
+        "file_names": file_names,
+        "file_name": f"draws-{mark.game.id}.csv",
+        "columns": HEADINGS,
+        "saving_code": saving_code,
+        "plot": _plot(model, mark.check) if mark.check else None,
+        "summarise_k": summarise_k,
     }
     return _render("feedback.html", values)
 
@@ -113,7 +104,7 @@ def _values(
         "prob": f"{prior.m / prior.v:.6g}",
         "draws": DRAWS,
         "burn_in": BURN_IN,
-        "columns": ["k", *(f"theta{side}_{letter}" for side in (1, 2) for letter in OUTCOMES)],
+        "columns": HEADINGS,
         "practice": "".join(OUTCOMES[code] for code in practice.codes),
         "exact_k": [", ".join(exact_k[i : i + 10]) for i in range(0, len(exact_k), 10)],
         "exact_theta": ", ".join(f"{mean:.4f}" for mean in theta_means),

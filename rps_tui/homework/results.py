@@ -1,12 +1,14 @@
 """Writes what marking found: marks.csv, the feedback pages, and Moodle's zip of them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rps_tui.homework import output
 from rps_tui.homework.homework_file import Homework
+from rps_tui.homework.labels import Labels
 from rps_tui.homework.marking import Mark
-from rps_tui.homework.matching import Matcher
+from rps_tui.homework.matching import SortedFiles
 from rps_tui.homework.pages import feedback_page
 from rps_tui.inference.exact import Posterior
 
@@ -14,26 +16,28 @@ MARKS_CSV, FEEDBACK, MOODLE_ZIP = "marks.csv", "feedback", "moodle-feedback.zip"
 
 
 def write_results(
-    folder: Path, homework: Homework, marks: Sequence[Mark], models: Mapping[str, Posterior]
+    folder: Path,
+    homework: Homework,
+    found: SortedFiles,
+    marks: Sequence[Mark],
+    models: Mapping[str, Posterior],
 ) -> list[Path]:
     """Write the results, and return the paths to tell the instructor of."""
-    matcher, for_moodle = Matcher(homework.games), {}
+    labels, for_moodle = Labels(homework.games), {}
     for mark in marks:
         game = mark.game
-        page = feedback_page(
-            student=game.student.name or game.id,
-            result=mark.result,
-            finding=matcher.without_others(mark.finding, game),
-            model=models[game.id],
-            check=mark.check,
-            file=matcher.name_to_show(mark.file or "", game),
-            other_files=len(mark.not_marked),
-            tied=bool(mark.tied),
-            passed_over=[matcher.name_to_show(path, game) for path in mark.passed_over],
-            notes=[matcher.without_others(note, game) for note in mark.notes],
+        names = {
+            file.path: labels.name_to_show(upload.own, game)
+            for file, upload in found.by_student[game.id]
+        }
+        private = replace(
+            mark,
+            finding=labels.without_others(mark.finding, game),
+            notes=tuple(labels.without_others(note, game) for note in mark.notes),
         )
+        page = feedback_page(private, models[game.id], names)
         output.write(folder / FEEDBACK / f"{game.id}.html", page)
-        if number := game.student.participant:
+        if number := found.moodle_numbers.get(game.id):
             # Moodle splits this at its underscores, and goes by the number alone.
             for_moodle[f"Participant_{number}_assignsubmission_file_feedback.html"] = page
     written = [folder / MARKS_CSV, folder / FEEDBACK]

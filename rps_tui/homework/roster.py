@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.files.cells import read_rows
+from rps_tui.files.cells import Row, read_rows
 from rps_tui.game.session import one_line
 
 STUDENTS = limits.Limit(1_000, "students")
@@ -26,13 +26,18 @@ _NAME_HEADINGS = """fullname studentname student students nomecompleto nombrecom
     vollstandigername studente estudiante etudiant aluno name names nome nombre nom
     """.split()  # noqa: SIM905
 # "Nome" is the whole name alone and the first name beside "Cognome"; "Nom" goes with "Prénom".
-_FIRST_HEADINGS = ["firstname", "first", "givenname", "prenom", "vorname", "nome", "nombre", "name"]
-_LAST_HEADINGS = """lastname last surname familyname cognome apellido apellidos sobrenome apelido
-    nachname nomdefamille nom name""".split()  # noqa: SIM905
+_FIRST_HEADINGS = """firstname firstnames first givenname givennames forename forenames
+    christianname prenom prenoms vorname vornamen nome nombre nombres name""".split()  # noqa: SIM905
+_LAST_HEADINGS = """lastname lastnames last surname surnames familyname familynames cognome apellido
+    apellidos sobrenome apelido nachname familienname nomdefamille nom name""".split()  # noqa: SIM905
 _HEADINGS = {*_ID_HEADINGS, *_EMAIL_HEADINGS, *_NAME_HEADINGS, *_FIRST_HEADINGS, *_LAST_HEADINGS}
-_PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)", re.IGNORECASE)
-_CANVAS_TESTERS = ("Student, Test", "Test Student")
-_TOTALS = ("total", "totals", "totale", "summe", "gesamt")
+# "Student Last Name" is "Last Name".
+_HEADING_PREFIX = re.compile(r"^(?:students?|legal)(?=first|last|given|family|sur|fore|full|email)")
+PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)", re.IGNORECASE)
+# What gradebooks put in place of a student, in rows about the assignments or the whole class.
+_NOT_STUDENTS = """date duedate points pointspossible maxpoints classaverage average data punti
+    fecha puntos pontos datum punkte total totals totale summe gesamt""".split()  # noqa: SIM905
+_CANVAS_TESTER = ["student", "test"]
 _TITLE_ROWS = 10
 # The letters that Unicode does not split into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -48,13 +53,16 @@ class Student:
     aliases: tuple[str, ...] = ()  # The roster's other ids and addresses for this student.
     participant: str = ""  # The number in Moodle's grading worksheet.
 
-    def labels(self) -> set[str]:
-        """Every text by which this student may be known, with the name's words in each rotation."""
+    def names(self) -> list[str]:
+        """The name with its words in each rotation, since either part may be written first."""
         parts = self.name.replace(",", " ").split()
-        names = (" ".join(parts[i:] + parts[:i]) for i in range(len(parts)))
+        return [" ".join(parts[i:] + parts[:i]) for i in range(len(parts))]
+
+    def labels(self) -> set[str]:
+        """Every text by which this student may be known."""
         given = {self.roster_id, self.participant, *self.aliases}
         mailboxes = (text.partition("@")[0] for text in given)
-        return {text for text in (*given, *mailboxes, *names) if words(text)}
+        return set(filter(words, (*given, *mailboxes, *self.names())))
 
 
 @dataclass(frozen=True)
@@ -88,20 +96,45 @@ def read_roster(data: bytes) -> Roster:
     ROSTER_BYTES.check(len(data))
     found = [row for row in read_rows(data) if not row.cells[0].startswith("# ")]
     STUDENTS.check(len(found) - _TITLE_ROWS)
-    if found and match_key(found[-1].cells[0]) in _TOTALS:
-        found.pop()
-    rows = [(row.line, [_clean(cell) for cell in row.cells]) for row in found]
-    known = [sum(match_key(cell) in _HEADINGS for cell in row) for _, row in rows[:_TITLE_ROWS]]
-    if any(known):
-        top = known.index(max(known))
-        heading, students = _table(rows[top][1], rows[top + 1 :])
-    else:
+    rows = [Row(row.line, list(map(_clean, row.cells))) for row in found]
+    if rows and _is_totals(rows[-1].cells):
+        rows.pop()
+    top = _header_row(rows)
+    if top is None:
         heading, students = "", dict(_plain_list(rows))
+    else:
+        heading, students = _table(rows[top].cells, rows[top + 1 :])
     if not students:
         raise UserError("it lists no students. Give a name or an id on each line.")
     STUDENTS.check(len(students))
     _check_ids(students)
+    _refuse_anonymous(list(students.values()))
     return Roster(heading, tuple(students.values()))
+
+
+def _is_totals(cells: list[str]) -> bool:
+    """Whether a row is such as "Total,36", and not a student such as "Summe, Anna"."""
+    return match_key(cells[0]) in _NOT_STUDENTS and not match_key("".join(cells[1:])).isalpha()
+
+
+def _heading_key(cell: str) -> str:
+    return _HEADING_PREFIX.sub("", match_key(cell.replace(" #", " number")))
+
+
+def _header_row(rows: Sequence[Row]) -> int | None:
+    """The index of the row of headings, which may follow titles, or None in a plain list."""
+    best, most = None, 0
+    under_a_name = False
+    for at, row in enumerate(rows[:_TITLE_ROWS]):
+        known = list(filter(_HEADINGS.__contains__, map(_heading_key, row.cells)))
+        # One known word may be a student's name, as in "Last, James" or "Nome, Anna".
+        like_a_name = len(row.cells) <= 2 and _is_name("".join(row.cells))
+        if like_a_name and len(known) == 1 and (under_a_name or known[0] in ("first", "last")):
+            known = []
+        if len(known) > most:
+            best, most = at, len(known)
+        under_a_name = like_a_name and len(row.cells) == 2
+    return best
 
 
 def _clean(cell: str) -> str:
@@ -109,54 +142,84 @@ def _clean(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", one_line(cell))
 
 
-def _plain_list(rows: Sequence[tuple[int, list[str]]]) -> Iterator[tuple[int, Student]]:
+def _plain_list(rows: Sequence[Row]) -> Iterator[tuple[int, Student]]:
     """Yield the line and the student of each row. Two cells of letters are "Surname, Name"."""
-    for line, cells in rows:
-        cells = [cell for cell in cells if cell]
-        if len(cells) > 2 or (len(cells) == 2 and re.search(r"[\d@]", "".join(cells))):
+    for row in rows:
+        cells = list(filter(None, row.cells))
+        text = ", ".join(cells)
+        name = text if _is_name(text) else ""
+        if len(cells) > (2 if name else 1):
             raise UserError(
-                f"line {line} has several columns, and no heading says which is the id. "
+                f"line {row.line} has several columns, and no heading says which is the id. "
                 "Add a first line such as id,name."
             )
-        text = ", ".join(cells)
-        yield line, Student(text, "" if re.search(r"[\d@]", text) else text)
+        yield row.line, Student(text, name)
 
 
-def _table(
-    header: list[str], rows: Sequence[tuple[int, list[str]]]
-) -> tuple[str, dict[int, Student]]:
+def _table(header: list[str], rows: Sequence[Row]) -> tuple[str, dict[int, Student]]:
     """The heading of a table's id column, and its students by line."""
-    keys = [match_key(heading) for heading in header]
+    keys = list(map(_heading_key, header))
     if len(keys) == 1:
         return header[0], dict(_plain_list(rows))
-    table = {line: cells + [""] * (len(keys) - len(cells)) for line, cells in rows}
-    if {"student", "id", "section"} <= set(keys):
-        # Canvas adds rows without an id, such as Points Possible, and a student for trying things.
-        table = {
-            line: cells
-            for line, cells in table.items()
-            if cells[keys.index("id")] and cells[keys.index("student")] not in _CANVAS_TESTERS
-        }
-
-    def columns(headings: list[str]) -> list[int]:
-        return [keys.index(heading) for heading in headings if heading in keys]
-
-    first = columns(_FIRST_HEADINGS)[:1]
-    last = [at for at in columns(_LAST_HEADINGS) if at not in first][:1]
-    name_at = first + last if first and last else (columns(_NAME_HEADINGS) or first or last)[:1]
-    ids = columns(_ID_HEADINGS + _EMAIL_HEADINGS)
+    ids, name_at = _columns(keys, _ID_HEADINGS + _EMAIL_HEADINGS), _name_columns(keys)
+    table = dict(_students_rows(rows, keys, ids, name_at))
     filled = [at for at in ids if all(cells[at] for cells in table.values())]
     id_at = (filled or ids)[:1] or name_at
-
+    others = [at for at in ids if at not in id_at]
     students = {}
     for line, cells in table.items():
-        if len(cells) > len(keys):
-            raise UserError(f"line {line} has more cells than there are headings")
-        roster_id, name = (" ".join(cells[i] for i in at).strip() for at in (id_at, name_at))
-        participant = _PARTICIPANT.fullmatch(roster_id)
-        aliases = tuple(cells[at] for at in ids if cells[at] and at not in id_at)
-        students[line] = Student(roster_id, name, aliases, participant[1] if participant else "")
-    return " ".join(header[at] for at in id_at), students
+        roster_id = _joined(cells, id_at)
+        participant = PARTICIPANT.fullmatch(roster_id)
+        aliases = tuple(cells[at] for at in others if cells[at])
+        number = participant[1] if participant else ""
+        students[line] = Student(roster_id, _joined(cells, name_at), aliases, number)
+    return _joined(header, id_at), students
+
+
+def _columns(keys: list[str], headings: list[str]) -> list[int]:
+    return [keys.index(heading) for heading in headings if heading in keys]
+
+
+def _joined(cells: list[str], columns: list[int]) -> str:
+    return " ".join(cells[at] for at in columns).strip()
+
+
+def _name_columns(keys: list[str]) -> list[int]:
+    """The columns of the first and the last name, or else one that has the name."""
+    first = _columns(keys, _FIRST_HEADINGS)[:1]
+    parts = list(dict.fromkeys(first + _columns(keys, _LAST_HEADINGS)))[:2]
+    return parts if first and len(parts) == 2 else (_columns(keys, _NAME_HEADINGS) + parts)[:1]
+
+
+def _students_rows(
+    rows: Sequence[Row], keys: list[str], ids: list[int], name_at: list[int]
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line and a cell for each heading, of the rows that are about a student."""
+    is_canvas = {"id", "section"} <= set(keys) and keys[0] in ("student", "lastname")
+    for row in rows:
+        if len(row.cells) > len(keys):
+            raise UserError(f"line {row.line} has more cells than there are headings")
+        cells = row.cells + [""] * (len(keys) - len(row.cells))
+        is_tester = is_canvas and sorted(words(_joined(cells, name_at))) == _CANVAS_TESTER
+        is_points = is_canvas and not _joined(cells, ids)  # Labelled in the course's language.
+        label = match_key(_joined(cells, name_at + ids))
+        if not (is_tester or is_points or label in ("", *_NOT_STUDENTS)):
+            yield row.line, cells
+
+
+def _refuse_anonymous(students: Sequence[Student]) -> None:
+    """Refuse a list of Moodle's participant numbers alone, which the students never see."""
+    if all(each.participant and not each.aliases and not _is_name(each.name) for each in students):
+        raise UserError(
+            "this worksheet is anonymous, and students do not know their participant numbers, so "
+            "none could find their game. Set from a roster with names, such as the course's list "
+            "of participants. The anonymous download is then marked by the ids in its file names."
+        )
+
+
+def _is_name(text: str) -> bool:
+    """Whether a text may be a name, having no digit or @ as ids and addresses do."""
+    return bool(re.fullmatch(r"[^\d@]+", text))
 
 
 def _check_ids(students: dict[int, Student]) -> None:

@@ -1,11 +1,10 @@
 """Finds which students on a roster already have a game, though the roster may be of a new kind."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rps_tui.errors import UserError
 from rps_tui.homework.homework_file import Homework, SetGame
-from rps_tui.homework.roster import Roster, Student, match_key
+from rps_tui.homework.roster import Roster, Student, match_key, words
 
 _CURE = (
     "If they are the same, first run set on a copy of this roster that has only the earlier "
@@ -16,22 +15,24 @@ _CURE = (
 def earlier_games(homework: Homework, roster: Roster) -> dict[Student, SetGame]:
     """The game of each student who has one, or a UserError if that is not certain."""
     old, new = homework.id_heading, roster.id_heading
-    if old and new and match_key(old) != match_key(new):
+    if len(_keys([old, new])) > 1:
         raise UserError(
             f'this homework has its ids from the column "{old}", and this roster from "{new}". '
             "Use the same kind of roster, or choose a new folder."
         )
     left = {match_key(game.student.roster_id): game for game in homework.games}
-    found = {
-        student: left.pop(key)
-        for student in roster.students
-        if (key := match_key(student.roster_id)) in left
-    }
-    found |= _under_other_ids([each for each in roster.students if each not in found], left)
+    found, added = {}, []
+    for student in roster.students:
+        if game := left.pop(match_key(student.roster_id), None):
+            found[student] = game
+        else:
+            added.append(student)
+    _refuse_renumbering(homework, roster, found)
+    found |= _under_other_ids(added, list(left.values()))
 
-    added = [student for student in roster.students if student not in found]
+    added = [student for student in added if student not in found]
     absent = [game.student for game in left.values() if game not in found.values()]
-    if added and absent and (bool(old) != bool(new) or _all_named(added) != _all_named(absent)):
+    if added and absent and (bool(old), _all_named(absent)) != (bool(new), _all_named(added)):
         raise UserError(
             f"this is another kind of roster, and {_some(added)} on it may or may not be "
             f"{_some(absent)} from before. {_CURE}"
@@ -39,31 +40,57 @@ def earlier_games(homework: Homework, roster: Roster) -> dict[Student, SetGame]:
     return found
 
 
+def _refuse_renumbering(
+    homework: Homework, roster: Roster, by_id: Mapping[Student, SetGame]
+) -> None:
+    """Refuse a roster in which a name or an address has left one id, and come to another."""
+    before = {game.id: _personal(game.student) for game in homework.games}
+    kept = {game.id: _personal(student) for student, game in by_id.items()}
+    gone = {
+        key: game for game in homework.games for key in before[game.id] - kept.get(game.id, set())
+    }
+    for student in roster.students:
+        own = before[by_id[student].id] if student in by_id else set()
+        for game in map(gone.__getitem__, (_personal(student) - own) & gone.keys()):
+            # If neither id is on both rosters, this may be a roster of another kind.
+            if student in by_id or game.id in kept:
+                raise UserError(
+                    f"{_some([student])} on this roster was {_some([game.student])} before. Games "
+                    "go with ids, so students would get one another's. Give everybody their "
+                    "earlier id, as in instructor/truths.csv, and a late student a new one."
+                )
+
+
 def _under_other_ids(
-    students: Sequence[Student], games: dict[str, SetGame]
+    students: Sequence[Student], games: Sequence[SetGame]
 ) -> dict[Student, SetGame]:
     """Pair students with games by a shared name, id or address. Refuse a pair that is in doubt."""
-    labels = [(game, _keys(game.student.labels()), _given(game.student)) for game in games.values()]
-    pairs = []
+    earlier = [(game, _keys(game.student.labels()), _given(game.student)) for game in games]
+    pairs: dict[SetGame, Student] = {}
     for student in students:
-        all_keys, given = _keys(student.labels()), _given(student)
-        alike = [game for game, keys, own in labels if given & keys or own & all_keys]
-        same_id = [game for game in alike if _ids(game.student) & _ids(student)]
-        pairs += [(student, game) for game in same_id or alike]
-    uses = Counter(each for pair in pairs for each in pair)
-    for student, game in pairs:
-        ids, earlier_ids = _ids(student), _ids(game.student)
-        if uses[student] > 1 or uses[game] > 1 or (ids and earlier_ids and not ids & earlier_ids):
-            now = _some([each for each, other in pairs if other == game])
-            before = _some([other.student for each, other in pairs if each == student])
-            raise UserError(
-                f"cannot tell whether {now} on this roster is {before} from before. {_CURE}"
-            )
-    return dict(pairs)
+        labels, given, ids = _keys(student.labels()), _given(student), _ids(student)
+        alike = [game for game, keys, own in earlier if given & keys | own & labels]
+        same_id = [game for game in alike if _ids(game.student) & ids]
+        for game in same_id or alike:
+            now = list(dict.fromkeys([pairs.setdefault(game, student), student]))
+            other_ids = ids and _ids(game.student) and not same_id
+            if len(now) > 1 or len(same_id or alike) > 1 or other_ids:
+                before = _some([each.student for each in same_id or alike])
+                raise UserError(
+                    f"cannot tell whether {_some(now)} on this roster is {before} from before. "
+                    f"{_CURE}"
+                )
+    return dict(zip(pairs.values(), pairs, strict=True))
+
+
+def _personal(student: Student) -> set[str]:
+    """The keys that stay with a person however ids are dealt out: the name, and any address."""
+    addresses = [alias for alias in student.aliases if "@" in alias]
+    return _keys([" ".join(sorted(words(student.name))), *addresses])
 
 
 def _keys(texts: Iterable[str]) -> set[str]:
-    return {match_key(text) for text in texts} - {""}
+    return set(map(match_key, texts)) - {""}
 
 
 def _given(student: Student) -> set[str]:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.homework.draws import NotCsv, UnplacedTheta, read_draws
+from rps_tui.homework.draws import read_draws
 
 
 def read(text):
@@ -106,7 +106,7 @@ def test_commas_in_headings_without_quotes(separator, mark):
     "headings", ["theta[1];theta[2]", "theta[1,2];theta[2,1]", "p_before;p_after", "theta1;theta2"]
 )
 def test_a_theta_that_cannot_be_placed_is_a_question(headings):
-    with pytest.raises(UnplacedTheta, match="Head the thetas"):
+    with pytest.raises(UserError, match="no heading says which|do not say which"):
         read(f"k;{headings}\n3;0.5;0.25\n")
 
 
@@ -120,14 +120,14 @@ def test_a_theta_that_cannot_be_placed_is_a_question(headings):
     ],
 )
 def test_other_kinds_of_file_are_named(data, kind):
-    with pytest.raises(NotCsv, match=f"{kind}.*write.csv"):
+    with pytest.raises(UserError, match=kind):
         read_draws(data)
 
 
 @pytest.mark.parametrize(("save", "kind"), [(np.savez, ".npz"), (np.save, ".npy")])
 def test_numpy_files_are_named(save, kind):
     save(file := io.BytesIO(), np.arange(3))
-    with pytest.raises(NotCsv, match=kind):
+    with pytest.raises(UserError, match=kind):
         read_draws(file.getvalue())
 
 

@@ -213,7 +213,7 @@ def test_the_class_zip_picks_the_game_by_id_and_the_self_test_can_fail(
     ("change", "cause"),
     [
         (lambda record: record.update(version=2), "from a newer rps-tui"),
-        (lambda record: record.pop("prior"), "damaged (it has no 'prior')"),
+        (lambda record: record.pop("prior"), "missing required field `prior`"),
         (lambda record: record["prior"].update(v="x"), "damaged"),
         (lambda record: record["games"][0].update(id="../x"), "damaged"),
         (lambda record: record["games"][0].update(outcomes="AXQ"), "damaged"),

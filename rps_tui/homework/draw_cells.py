@@ -1,0 +1,43 @@
+"""The cells of a file of draws: as numbers, by column, and in messages."""
+
+import math
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from rps_tui.files.cells import Row
+from rps_tui.inference.arrays import Floats
+
+
+def number(cell: str) -> float:
+    """The number in a cell, or NaN."""
+    try:
+        return float(cell.replace(",", "."))  # R's write.csv2 has decimal commas.
+    except ValueError:
+        return math.nan
+
+
+def numbers(cells: Sequence[str]) -> Floats:
+    try:
+        return np.fromiter(map(float, cells), np.float64, len(cells))
+    except ValueError:
+        return np.fromiter(map(number, cells), np.float64, len(cells))
+
+
+def rises(cells: Sequence[str], by: int) -> bool:
+    """Whether each number is at least so much above the last, as those of a counter are."""
+    values = numbers([cell.strip("[],") for cell in cells])  # R prints row 7 as [7,].
+    return bool(np.all(values[1:] >= values[:-1] + by))
+
+
+def by_column(rows: Sequence[Row], width: int = 0) -> list[Sequence[str]]:
+    """The cells of each column, and of empty ones up to a width."""
+    columns: list[Sequence[str]] = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
+    return columns + [("",) * len(rows)] * (width - len(columns))
+
+
+def shown(value: str) -> str:
+    """A user's value, short and printable enough to stand in a message."""
+    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
+    return f"'{text}...'" if len(value) > 30 else f"'{text}'"

@@ -1,0 +1,135 @@
+"""Finds students' names, ids and addresses in paths and in text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import chain
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from rps_tui.homework.homework_file import SetGame
+from rps_tui.homework.roster import match_key, words
+from rps_tui.homework.uploads import COPY_MARK, DATA_SUFFIXES
+
+# Words in a file's name that cannot tell of a person.
+_PLAIN_WORDS = {
+    *("draws", "game", "games", "practice", "starter", "assignment", "homework", "hw", "gibbs"),
+    *("sampler", "final", "new", "fixed", "corrected", "copy", "late"),
+    *("r", "rmd", "py", "ipynb", "html", "pdf", "docx"),
+    *(suffix[1:] for suffix in DATA_SUFFIXES),
+}
+_SERIAL = re.compile(r"(?:v|hw|homework)?\d+")
+_HYPHENATED = re.compile(r"([^\W\d_]+)-([^\W\d_]+)")
+_LONGEST_LABEL = 12  # In words.
+_SHORT_NUMBER = re.compile(r"\d{1,3}")  # It may as well number the homework.
+
+
+class Rule(IntEnum):
+    """The ways to tell whose a file is, surest first."""
+
+    UPLOADERS_NUMBER = 0
+    UPLOADERS_NAME = 1
+    DRAWS_ID = 2  # The name that the starters give it.
+    NAMED_AFTER = 3  # The file or a folder is called by a name or an id, and nothing else.
+    NAME_WITHIN = 4
+    ID_WITHIN = 5
+
+
+class Claim(NamedTuple):
+    """The ids of the students whom a file fits, and by which rule."""
+
+    rule: Rule
+    students: frozenset[str]
+
+
+class Labels:
+    """The names, ids and addresses of one homework's students, by their `match_key`."""
+
+    def __init__(self, games: Sequence[SetGame]) -> None:
+        self.names: set[str] = set()
+        self._owners: dict[str, frozenset[str]] = {}
+        for game in games:
+            self.names.update(map(match_key, game.student.names()))
+            for key in map(match_key, game.student.labels()):
+                self._owners[key] = self.owners(key) | {game.id}
+        # An id is its student's alone, even if it is also somebody's mailbox or name.
+        self._owners |= {match_key(game.student.roster_id): frozenset([game.id]) for game in games}
+        self._owners |= {match_key(game.id): frozenset([game.id]) for game in games}
+
+    def owners(self, label: str) -> frozenset[str]:
+        """The ids of the students who answer to a label."""
+        return self._owners.get(match_key(label), frozenset())
+
+    def claim(self, path: str) -> Claim:
+        """Whom a path names. Labels that contradict one another give all their students."""
+        found = sorted(chain.from_iterable(map(self._claims_in, path.split("/"))))
+        if not found:
+            return Claim(Rule.ID_WITHIN, frozenset())
+        # A number among other words may be anything, so it contradicts no surer label.
+        sure = [students for rule, students in found if rule < Rule.ID_WITHIN]
+        every = [students for _, students in found]
+        agreed = frozenset.intersection(*every) or frozenset.intersection(*sure or every)
+        return Claim(found[0].rule, agreed or frozenset.union(*sure or every))
+
+    def name_to_show(self, own: PurePosixPath, game: SetGame) -> str:
+        """A file's name for its student's page, or only its kind if it might name somebody else."""
+        allowed = _PLAIN_WORDS.union(*map(words, (game.id, *game.student.labels())))
+        used = words(COPY_MARK.sub("", own.stem) + own.suffix)
+        if used and allowed.issuperset(used) and self._is_only_about(own.name, game):
+            return own.name
+        return f"a {own.suffix} file" if own.suffix[1:].lower() in _PLAIN_WORDS - {""} else "a file"
+
+    def without_others(self, text: str, game: SetGame) -> str:
+        """A message about a file, without those quotations from it that name another student."""
+        return re.sub(
+            r"(?<!\w)'.*?'(?!\w)",
+            lambda quoted: quoted[0] if self._is_only_about(quoted[0], game) else "'...'",
+            text,
+        )
+
+    def _is_only_about(self, text: str, game: SetGame) -> bool:
+        return all(game.id in claim.students for claim in self._claims_in(text))
+
+    def _claims_in(self, part: str) -> Iterator[Claim]:
+        """Yield a claim for each label in one name of a path, but not one within a longer one."""
+        stem = _stem(part)
+        tokens = words(stem)[:100]
+        # Canvas adds -1 to the name of a file that is uploaded again.
+        alone = len(set(tokens) - {"draws"}) == 1 or re.fullmatch(r"draws-\d+-\d", stem)
+        reached = 0
+        for start in range(len(tokens)):
+            for end in range(min(start + _LONGEST_LABEL, len(tokens)), max(start, reached), -1):
+                key = match_key(" ".join(tokens[start:end]))
+                is_count = _SHORT_NUMBER.fullmatch(key) and not (alone and start < 2)
+                if key in self._owners and not is_count:
+                    yield Claim(self._rule(tokens[:start], key, tokens[end:]), self._owners[key])
+                    reached = end
+                    break
+
+    def _rule(self, before: list[str], key: str, after: list[str]) -> Rule:
+        if before[-1:] == ["draws"] and all(map(_is_plain, after)):
+            return Rule.DRAWS_ID
+        if key.isdecimal():  # Beside other numbers, it may be the year.
+            return Rule.NAMED_AFTER if _PLAIN_WORDS.issuperset(before + after) else Rule.ID_WITHIN
+        if all(map(_is_plain, before + after)):
+            return Rule.NAMED_AFTER
+        return Rule.NAME_WITHIN if key in self.names else Rule.ID_WITHIN
+
+
+def _is_plain(word: str) -> bool:
+    return word in _PLAIN_WORDS or bool(_SERIAL.fullmatch(word))
+
+
+def _stem(part: str) -> str:
+    """A name without its suffix and copy mark, and with a double name as one word.
+
+    Among spaces or underscores a hyphen joins: "Mary-Ann Adams" does not hold "Ann Adams".
+    """
+    stem, dot, suffix = part.rpartition(".")
+    stem = COPY_MARK.sub("", stem if dot and f".{suffix.lower()}" in DATA_SUFFIXES else part)
+
+    def joined(pair: re.Match[str]) -> str:
+        is_name = pair[0].istitle() and _PLAIN_WORDS.isdisjoint(words(pair[0]))
+        return pair[1] + pair[2] if is_name else pair[0]
+
+    return _HYPHENATED.sub(joined, stem) if re.search("[ _]", stem) else stem

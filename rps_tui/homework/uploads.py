@@ -1,0 +1,70 @@
+"""What a submitted file's path says by itself: who uploaded it, and whether it may hold draws."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Literal
+
+from rps_tui.homework.roster import match_key
+
+System = Literal["Moodle", "Canvas", "Blackboard"]
+
+# The second line holds kinds that we cannot read, but that a student may have meant as draws.
+DATA_SUFFIXES = {
+    *("", ".csv", ".tsv", ".txt", ".dat", ".out", ".xlsx", ".xls", ".ods"),
+    *(".rds", ".rda", ".rdata", ".npy", ".npz", ".json", ".pkl", ".nc", ".numbers", ".rtf"),
+    *(".zip", ".gz", ".7z", ".rar"),
+}
+COPY_MARK = re.compile(r" ?\(\d+\)$")
+
+# What each system puts before a student's own file name. Blackboard's receipt has none after it.
+_MOODLE = re.compile(r"(?<![^/])(?P<name>[^/]*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?/?")
+_CANVAS = re.compile(r"(?<![^/])(?P<name>[^/_]*)_(?i:late_)?(?P<number>\d+)_(?P<order>\d{3,20})_")
+_BLACKBOARD = re.compile(
+    r"(?<![^/])[^/_]*_(?P<name>[^/]+)_(?:attempt|tentativo|intento|tentative|tentativa|versuch)_"
+    r"(?P<order>\d{4}(?:-\d\d){5})(?:_|\.txt$)",
+    re.IGNORECASE,
+)
+# A student's own hw_2_2026_draws.csv has Canvas's shape, but with a count or a year in it.
+_COUNT_OR_YEAR = re.compile(r"\d\d?|0\d+|20[2-4]\d")
+
+
+@dataclass(frozen=True)
+class Uploader:
+    system: System
+    name: str  # In Blackboard, the username, after any part of the title that follows a _.
+    number: str = ""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A path, in its parts."""
+
+    folders: str  # Those around it that are not the system's.
+    own: PurePosixPath  # What the student called the file, with any zip and folders of theirs.
+    uploader: Uploader | None = None
+    order: int = 0  # The system's count or time of uploads, which tells the later of two.
+
+    @property
+    def may_hold_draws(self) -> bool:
+        """False for scripts, documents, receipts and the returned game."""
+        is_game = re.fullmatch(r"(games?(-\d+)?)?", COPY_MARK.sub("", self.own.stem.lower()))
+        return self.own.suffix.lower() in DATA_SUFFIXES and not is_game
+
+
+def split_path(path: str, names: Container[str]) -> Upload:
+    """The parts of a path. `names` holds the `match_key` of each student's name."""
+    if found := _MOODLE.search(path):
+        uploader = Uploader("Moodle", found["name"], found["number"])
+    elif found := _BLACKBOARD.search(path):
+        uploader = Uploader("Blackboard", found["name"])
+    elif (found := _CANVAS.search(path)) and (
+        match_key(found["name"]) in names
+        or not any(map(_COUNT_OR_YEAR.fullmatch, found.group("number", "order")))
+    ):
+        uploader = Uploader("Canvas", found["name"], found["number"])
+    else:
+        return Upload("", PurePosixPath(path))
+    order = int(found.groupdict().get("order", "0").replace("-", ""))
+    return Upload(path[: found.start()], PurePosixPath(path[found.end() :]), uploader, order)
