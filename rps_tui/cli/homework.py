@@ -82,7 +82,7 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
     if before.games:
         out.say(f"Kept the {wording.count(len(before.games), 'game')} set before.")
     on_roster = {game.id for game in earlier_games(before, roster).values()}
-    if absent := [game.who for game in before.games if game.id not in on_roster]:
+    if absent := [str(game.student) for game in before.games if game.id not in on_roster]:
         out.say(f"Kept, but no longer on the roster: {'; '.join(absent)}")
     out.say(f"Prior: {homework.prior}")
     out.say()
@@ -146,10 +146,12 @@ def _record(mark: Mark) -> dict[str, object]:
 
 
 def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
-    width = min(max(len("Student"), *(cell_len(mark.game.who) for mark in marks)), out.width - 33)
+    width = min(
+        max(len("Student"), *(cell_len(str(mark.game.student)) for mark in marks)), out.width - 33
+    )
     out.say(Text(f"{'Student':<{width}}  {'Result':<12}Mistake", "bold"))
     for mark in marks:
-        who = Text(mark.game.who)
+        who = Text(str(mark.game.student))
         who.truncate(width, overflow="ellipsis", pad=True)
         result = f"{mark.result:<12}", "draws" if mark.result == "agrees" else "bad"
         mistake = mark.mistake.name if mark.mistake else ""
@@ -159,8 +161,8 @@ def _show_table(out: Printer, marks: Sequence[Mark]) -> None:
 
 def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> None:
     """Show all that the instructor may have to act on."""
-    who = {mark.game.id: mark.game.who for mark in marks}
-    doubts = {mark.game.who: list(_doubts(mark, who)) for mark in marks}
+    who = {mark.game.id: str(mark.game.student) for mark in marks}
+    doubts = {str(mark.game.student): list(_doubts(mark, who)) for mark in marks}
     doubts["Uploaders"] = found.notes
     doubts["Not marked. To mark one, move it to the top folder as draws-ID.csv"] = [
         f"{path} {cause}." for path, cause in found.unmatched.items()

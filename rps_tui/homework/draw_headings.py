@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 
@@ -14,9 +15,12 @@ _COUNTERS = ("draw", "iteration", "iter", "index", "sample")
 # What R and pandas put over a column that was given no heading.
 _NO_HEADING = re.compile(r"(?:v|x|var|unnamed: )?\d*")
 _THETA = re.compile(r"(?:theta|θ|th)(?P<bracket>\W*)[\W_]*([\daxb])[\W_]*([\daxb])\W*")
+_ARVIZ = re.compile(r"\((?:'posterior', *)?'(?P<name>[^']*)'(?:.*'(?P<letter>[axb])'\))?")
 _COUNTS = re.compile(r"counts?|fr[eé][qc]u?\w*|tally|anzahl|häufigkeit|conteggio|effectif")
 _SAMPLER = re.compile(r"__$|accept|step|diverg|energy|prob_|p_change|time")
-_LETTERS = "axb"
+# The labels of the sides and of the outcomes, likeliest first.
+_SIDE_IN_NAME = ("12", "123"), ("12", "012"), ("01", "012"), ("01", "123")
+_IN_BRACKETS = ("12", "123"), ("01", "012"), ("12", "012"), ("01", "123")
 _FEW_ROWS = 9  # So few draws may all differ, or rise, by chance.
 
 
@@ -55,10 +59,8 @@ class _Column:
 def plain_name(heading: str) -> str:
     """A heading in lower case, without ArviZ's tuple: ('theta1[0]', 0) is theta1[0]."""
     name = heading.strip("#. ").lower()
-    if name.startswith("(") and (quoted := re.findall(r"'([^']*)'", name)):
-        name, *labels = quoted[1:] if quoted[0] == "posterior" and len(quoted) > 1 else quoted
-        if labels[-1:] in (["a"], ["x"], ["b"]):
-            name = re.sub(r"\w(?=\]$)", labels[-1], name)
+    if found := _ARVIZ.match(name):
+        name = re.sub(r"\w(?=\]$)", found["letter"] or r"\g<0>", found["name"])
     return name
 
 
@@ -69,9 +71,8 @@ def find_columns(header: list[str], sample: list[Sequence[str]], notes: list[str
         for at, (heading, cells) in enumerate(zip(header, sample, strict=True))
     ]
     names = [column.name for column in columns]
-    for name in ("k", "chain"):
-        if names.count(name) > 1:
-            raise UserError(f"more than one column is headed {name}")
+    if max(names.count("k"), names.count("chain")) > 1:
+        raise UserError("more than one column is headed k, or chain")
     theta, numbered = _thetas(columns, notes)
     chain = names.index("chain") if "chain" in names else None
     placed = {chain, *theta.values()}
@@ -93,8 +94,7 @@ def _pass_over(others: list[_Column], k: _Column, thetas: int, notes: list[str])
         if thetas < 2 * len(OUTCOMES) and column.may_be_theta():
             raise UserError(f"{column} looks like a theta, but no heading says which")
     if others:
-        more = f" and {len(others) - 1:,} more" if len(others) > 1 else ""
-        notes.append(f"passed over: {others[0]}{more}")
+        notes.append(f"passed over: {shorten(', '.join(map(str, others)), 70, placeholder=' ...')}")
 
 
 def _k_columns(columns: list[_Column], has_chain: bool, notes: list[str]) -> list[int]:
@@ -125,47 +125,29 @@ def _thetas(columns: list[_Column], notes: list[str]) -> tuple[dict[tuple[int, i
     matches = {each.at: match for each in columns if (match := _THETA.fullmatch(each.name))}
     if not matches:
         return {}, False
-    example = shown(columns[min(matches)].heading)
-    # In theta1[2], the name itself says the side.
-    side_in_name = not any(match["bracket"] for match in matches.values())
-    indices = _side_first(
-        [(match[2], match[3]) for match in matches.values()], side_in_name, example
-    )
-    sides, outcomes = map(set, zip(*indices, strict=True))
-    digits = outcomes - set(_LETTERS)
-    side_labels, numbering = _numberings(sides, digits, side_in_name, example)
-    if digits:
-        notes.append(f"theta's {', '.join(numbering)} were read as {', '.join(OUTCOMES)}")
-    places: dict[tuple[int, int], int] = {}
-    for at, (side, outcome) in zip(matches, indices, strict=True):
-        place = side_labels.index(side), (_LETTERS + numbering).index(outcome) % len(OUTCOMES)
-        if places.setdefault(place, at) != at:
-            raise UserError(f"{columns[places[place]]} and {columns[at]} are the same theta")
-    return places, bool(digits)
+    brackets, firsts, seconds = zip(*map(re.Match.groups, matches.values()), strict=True)
+    # In theta1[2] the name says the side. In theta[1,2] either index may be the side.
+    numberings = _IN_BRACKETS if any(brackets) else _SIDE_IN_NAME
+    side_first = _places(firsts, seconds, numberings)
+    side_last = _places(seconds, firsts, numberings)
+    places = side_first or side_last
+    if not places or all([side_first, side_last, any(brackets)]):
+        raise UserError(f"the headings do not say which theta {columns[min(matches)]} is")
+    if len(set(places)) < len(places):
+        raise UserError("two columns are headed as the same theta")
+    numbered = "".join(firsts + seconds).isdecimal()
+    if numbered:
+        notes.append("the thetas' outcomes are numbered, and were read in the order A, X, B")
+    return dict(zip(places, matches, strict=True)), numbered
 
 
-def _side_first(
-    indices: list[tuple[str, str]], side_in_name: bool, example: str
-) -> list[tuple[str, str]]:
-    """The two indices of each theta as (side, outcome). The outcome has letters or three values."""
-    firsts, seconds = map(set, zip(*indices, strict=True))
-    first, second = (len(axis) > 2 or bool(axis & set(_LETTERS)) for axis in (firsts, seconds))
-    if first and not second:
-        return [(side, outcome) for outcome, side in indices]
-    if not first and (second or side_in_name or "3" in seconds):
-        return indices
-    raise UserError(f"the headings do not say which index of {example} is the outcome")
-
-
-def _numberings(
-    sides: set[str], digits: set[str], side_in_name: bool, example: str
-) -> tuple[str, str]:
-    """The labels of the two sides and of the three outcomes, which may count from 0 or from 1."""
-    from_0 = "0" in sides or (sides == {"1"} and "0" in digits and not side_in_name)
-    numberings = "01" if from_0 else "12", "012" if "0" in digits else "123"
-    for used, labels in zip((sides, digits), numberings, strict=True):
-        if not used <= set(labels):
-            raise UserError(
-                f"thetas such as {example} are numbered from {min(used)} to {max(used)}"
-            )
-    return numberings
+def _places(
+    sides: Sequence[str], outcomes: Sequence[str], numberings: Sequence[tuple[str, str]]
+) -> list[tuple[int, int]]:
+    """Each theta's (side, outcome), by the first numbering that has all these labels, if any."""
+    for side_labels, numbers_of_outcomes in numberings:
+        labels = "axb" + numbers_of_outcomes
+        if set(sides) <= set(side_labels) and set(outcomes) <= set(labels):
+            pairs = zip(sides, outcomes, strict=True)
+            return [(side_labels.index(side), labels.index(outcome) % 3) for side, outcome in pairs]
+    return []

@@ -1,20 +1,20 @@
 """Turns each layout of a file of draws into headings, and a row for each draw."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice, takewhile
 
 import numpy as np
 
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Row, split_spaces
-from rps_tui.homework.draw_cells import by_column, number, numbers, rises
+from rps_tui.homework.draw_cells import by_column, numbers, rises
 from rps_tui.homework.draw_headings import plain_name
 
 SAMPLE_ROWS = 1_000  # The layout is judged from so many.
 _R_LINE = 5  # How many numbers R's write() puts on a line.
-_ERROR_VALUE = re.compile(r"#(?:N/?[ADV]|[A-Z/0]+[!?])")  # Of a spreadsheet: #N/A, #DIV/0!
+_COMMENT = re.compile(r"#(?!N/?[ADV]$|[A-Z/0]+[!?]$)")  # Not a spreadsheet's #N/A or #DIV/0!
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?|NA|NaN|nan")
 
 
 def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str], Iterator[Row]]:
@@ -22,12 +22,12 @@ def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str],
     top, rest = _top_and_rest(rows)
     if any({"parameter", "value"} <= set(map(str.lower, row.cells)) for row in top[:5]):
         raise UserError("it has a row for each parameter, not a column")
-    start = next((at for at, row in enumerate(top) if _is_numbers(row.cells)), None)
-    if start is None:
+    above = list(takewhile(lambda row: not _is_numbers(row), top))
+    body = list(filterfalse(_is_comment, top[len(above) :]))
+    if not body:
         raise UserError("it holds no draws")
-    body = list(_uncommented(top[start:]))
-    draws = chain(body, _uncommented(rest))
-    if header := _header([row.cells for row in top[:start]], len(body[0].cells)):
+    draws = chain(body, filterfalse(_is_comment, rest))
+    if header := _header(above, len(body[0].cells)):
         return _fitted(header, body), draws
     return _unheaded(body, draws, notes)
 
@@ -35,30 +35,24 @@ def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str],
 def _top_and_rest(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
     """The first rows and the others, parted at spaces if that is what stands between numbers."""
     top = list(islice(rows, SAMPLE_ROWS))
-    if any(len(row.cells) == 1 and _is_spaced_numbers(row.cells[0]) for row in top):
+    if any(map(_is_spaced_numbers, top)):
         rows = (Row(r.line, split_spaces(" ".join(r.cells)) or [""]) for r in chain(top, rows))
         top = list(islice(rows, SAMPLE_ROWS))
     return top, rows
 
 
-def _header(above: list[list[str]], width: int) -> list[str]:
+def _header(above: list[Row], width: int) -> list[str]:
     """The headings among the lines above the draws. numpy.savetxt writes them as a comment."""
-    plain = [_headings(cells) for cells in above if not _is_comment(cells)]
-    commented = [_headings(cells) for cells in above if _is_comment(cells)]
-    with_k = [header for header in commented + plain if "k" in map(plain_name, header)]
+    with_k = [header for header in map(_headings, above) if "k" in map(plain_name, header)]
+    plain = map(_headings, filterfalse(_is_comment, above))
     wide = [header for header in plain if len(header) >= width - 1]
-    return (with_k or wide or [[]])[-1]
+    return [[], *wide, *with_k][-1]
 
 
-def _headings(cells: list[str]) -> list[str]:
+def _headings(row: Row) -> list[str]:
     """A line's cells, with theta[1,2] whole though it was written without quotes."""
-    headings: list[str] = []
-    for cell in cells[1:] if cells[0] == "#" else cells:
-        if headings and headings[-1].count("[") > headings[-1].count("]"):
-            headings[-1] += f",{cell}"
-        else:
-            headings.append(cell)
-    return headings
+    line = "\0".join(row.cells).removeprefix("#\0")
+    return re.sub(r"(\[\w+)\0(\w+\])", r"\1,\2", line).split("\0")
 
 
 def _fitted(header: list[str], body: list[Row]) -> list[str]:
@@ -81,16 +75,16 @@ def _unheaded(
         # Taken for a draw, this one 0 would look like an off-by-one mistake.
         notes.append("the 0 in the first line was read as pandas' heading, not as a draw")
         return first, islice(draws, 1, None)
-    if first[0] == "[1]" or width == 1:  # R prints a vector with each line's first index.
+    if width == 1 or first[0] == "[1]":  # R prints a vector with each line's first index.
         return ["k"], _cell_by_cell(draws)
-    if width == _R_LINE or len(body) == 1:
+    if len(body) == 1 or width == _R_LINE:
         _refuse_unless_k(by_column(body[:-1]))
         return ["k"], _cell_by_cell(draws)
     if width > len(body):  # A row a chain, as numpy.savetxt writes an array of (chain, draw).
         _refuse_unless_k(row.cells for row in body)
         return ["chain", "k"], (Row(r.line, [str(r.line), c]) for r in draws for c in r.cells)
     _refuse_unless_k(by_column(body))
-    return [f"k{at}" for at in positions], draws
+    return positions, draws
 
 
 def _cell_by_cell(rows: Iterable[Row]) -> Iterator[Row]:
@@ -107,23 +101,19 @@ def _refuse_unless_k(series: Iterable[Sequence[str]]) -> None:
             raise UserError("its columns have no headings, as in CODA files or tables of counts")
 
 
-def _uncommented(rows: Iterable[Row]) -> Iterator[Row]:
-    return (row for row in rows if not _is_comment(row.cells))
+def _is_comment(row: Row) -> bool:
+    return bool(_COMMENT.match(row.cells[0]))
 
 
-def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and not _ERROR_VALUE.fullmatch(cells[0])
+def _is_numbers(row: Row) -> bool:
+    """Whether at least half of a row's first cells are numbers, as in a row of draws."""
+    cells = row.cells[:50]
+    found = sum(map(bool, map(_NUMBER.fullmatch, cells)))
+    return 2 * found >= len(cells) and not _is_comment(row) and "k" not in cells
 
 
-def _is_numbers(cells: list[str]) -> bool:
-    found = [c for c in cells[:50] if c in ("NA", "NaN", "nan") or math.isfinite(number(c))]
-    return 2 * len(found) >= len(cells[:50]) and not _is_comment(cells) and "k" not in cells
-
-
-def _is_spaced_numbers(line: str) -> bool:
-    cells = split_spaces(line[:1000])
-    return (
-        len(cells) > 1
-        and _is_numbers([cell.strip("[],") for cell in cells])
-        and not cells[0].isalpha()
-    )
+def _is_spaced_numbers(row: Row) -> bool:
+    """Whether a row is one cell that holds several numbers, and is no title such as "Run 1"."""
+    spaced = Row(row.line, split_spaces(re.sub(r"[][]", "", row.cells[0][:1000])))
+    is_one_cell = len(row.cells) == 1 < len(spaced.cells)
+    return is_one_cell and _is_numbers(spaced) and not spaced.cells[0].isalpha()

@@ -32,14 +32,6 @@ class SetGame:
     change: int  # The last round of the old strategy.
     cards: str
 
-    @property
-    def who(self) -> str:
-        """The student's name and id, or one of them where the other adds nothing."""
-        student = self.student
-        if student.name in ("", student.roster_id):
-            return student.roster_id
-        return f"{student.name} ({student.participant or student.roster_id})"
-
 
 @dataclass(frozen=True)
 class Homework:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,8 +18,9 @@ _PLAIN_WORDS = {
     *("r", "rmd", "py", "ipynb", "html", "pdf", "docx"),
     *(suffix[1:] for suffix in DATA_SUFFIXES),
 }
+_SUFFIX = re.compile(f"({'|'.join(map(re.escape, DATA_SUFFIXES))})$", re.IGNORECASE)
 _SERIAL = re.compile(r"(?:v|hw|homework)?\d+")
-_HYPHENATED = re.compile(r"([^\W\d_]+)-([^\W\d_]+)")
+_TWO_WORDS = re.compile(r"(?<![^ _])[^\W\d_]+-[^\W\d_]+(?![^ _])")  # With a hyphen between.
 _LONGEST_LABEL = 12  # In words.
 _SHORT_NUMBER = re.compile(r"\d{1,3}")  # It may as well number the homework.
 
@@ -53,8 +54,9 @@ class Labels:
             for key in map(match_key, game.student.labels()):
                 self._owners[key] = self.owners(key) | {game.id}
         # An id is its student's alone, even if it is also somebody's mailbox or name.
-        self._owners |= {match_key(game.student.roster_id): frozenset([game.id]) for game in games}
-        self._owners |= {match_key(game.id): frozenset([game.id]) for game in games}
+        for game in games:
+            ids = map(match_key, (game.student.roster_id, game.id))
+            self._owners |= dict.fromkeys(ids, frozenset([game.id]))
 
     def owners(self, label: str) -> frozenset[str]:
         """The ids of the students who answer to a label."""
@@ -63,13 +65,13 @@ class Labels:
     def claim(self, path: str) -> Claim:
         """Whom a path names. Labels that contradict one another give all their students."""
         found = sorted(chain.from_iterable(map(self._claims_in, path.split("/"))))
-        if not found:
-            return Claim(Rule.ID_WITHIN, frozenset())
-        # A number among other words may be anything, so it contradicts no surer label.
-        sure = [students for rule, students in found if rule < Rule.ID_WITHIN]
-        every = [students for _, students in found]
-        agreed = frozenset.intersection(*every) or frozenset.intersection(*sure or every)
-        return Claim(found[0].rule, agreed or frozenset.union(*sure or every))
+        rule, students = min(found, default=Claim(Rule.ID_WITHIN, frozenset()))
+        named = students
+        for other in found:
+            # An id among other words may be anything, so it contradicts no surer label.
+            if other.rule < Rule.ID_WITHIN or rule == Rule.ID_WITHIN or students & other.students:
+                students, named = students & other.students, named | other.students
+        return Claim(rule, students or named)
 
     def name_to_show(self, own: PurePosixPath, game: SetGame) -> str:
         """A file's name for its student's page, or only its kind if it might name somebody else."""
@@ -107,29 +109,24 @@ class Labels:
                     break
 
     def _rule(self, before: list[str], key: str, after: list[str]) -> Rule:
-        if before[-1:] == ["draws"] and all(map(_is_plain, after)):
+        if before[-1:] == ["draws"]:
             return Rule.DRAWS_ID
-        if key.isdecimal():  # Beside other numbers, it may be the year.
-            return Rule.NAMED_AFTER if _PLAIN_WORDS.issuperset(before + after) else Rule.ID_WITHIN
-        if all(map(_is_plain, before + after)):
+        others = set(before + after) - _PLAIN_WORDS
+        if not key.isdecimal():  # A number beside other numbers may be the year.
+            others = set(filterfalse(_SERIAL.fullmatch, others))
+        if not others:
             return Rule.NAMED_AFTER
         return Rule.NAME_WITHIN if key in self.names else Rule.ID_WITHIN
 
 
-def _is_plain(word: str) -> bool:
-    return word in _PLAIN_WORDS or bool(_SERIAL.fullmatch(word))
-
-
 def _stem(part: str) -> str:
-    """A name without its suffix and copy mark, and with a double name as one word.
+    """A name without its suffix and copy mark, and with each double name as one word.
 
-    Among spaces or underscores a hyphen joins: "Mary-Ann Adams" does not hold "Ann Adams".
+    So "Mary-Ann Adams" does not hold "Ann Adams", though "Gibbs-Ann Adams" does.
     """
-    stem, dot, suffix = part.rpartition(".")
-    stem = COPY_MARK.sub("", stem if dot and f".{suffix.lower()}" in DATA_SUFFIXES else part)
 
     def joined(pair: re.Match[str]) -> str:
         is_name = pair[0].istitle() and _PLAIN_WORDS.isdisjoint(words(pair[0]))
-        return pair[1] + pair[2] if is_name else pair[0]
+        return pair[0].replace("-", "") if is_name else pair[0]
 
-    return _HYPHENATED.sub(joined, stem) if re.search("[ _]", stem) else stem
+    return _TWO_WORDS.sub(joined, COPY_MARK.sub("", _SUFFIX.sub("", part)))

@@ -30,14 +30,13 @@ class SortedFiles:
     moodle_numbers: dict[str, str] = field(default_factory=dict)  # By id, in this assignment.
 
 
-class _Bundle(NamedTuple):
+@dataclass
+class _Bundle:
     """All the files of one uploader, or one file that has none."""
 
     uploader: Uploader | None
-    files: list[Handed]
-
-    def draws(self) -> list[Handed]:
-        return [each for each in self.files if each.upload.may_hold_draws]
+    draws: list[Handed] = field(default_factory=list)  # Those that may hold draws.
+    others: list[Handed] = field(default_factory=list)
 
 
 def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> SortedFiles:
@@ -46,10 +45,9 @@ def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> Sort
     bundles: dict[Uploader | str, _Bundle] = {}
     for file in submitted:
         upload = split_path(file.path, labels.names)
-        bundle = bundles.setdefault(upload.uploader or file.path, _Bundle(upload.uploader, []))
-        bundle.files.append(Handed(file, upload))
-    uploaders = [key for key in bundles if isinstance(key, Uploader)]
-    matcher = _Matcher(games, labels, uploaders)
+        bundle = bundles.setdefault(upload.uploader or file.path, _Bundle(upload.uploader))
+        (bundle.draws if upload.may_hold_draws else bundle.others).append(Handed(file, upload))
+    matcher = _Matcher(games, labels, [key for key in bundles if isinstance(key, Uploader)])
     if matcher.is_another_assignment:
         found.notes.append(
             "No participant number in this download is on the roster, which must be the "
@@ -73,15 +71,19 @@ def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> Sort
 
 def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]]) -> None:
     """Give a student the files of the surest rule that finds draws, unless two uploaded them."""
-    surest = min((rule for rule, bundle in claims if bundle.draws()), default=max(Rule))
-    uploaders = [b for rule, b in claims if rule == surest and b.uploader and b.draws()]
+    uploaders: dict[Rule, set[Uploader | None]] = defaultdict(set)
     for rule, bundle in claims:
-        if rule > surest and (bundle.uploader or bundle.draws()):
-            _leave_out(found, bundle, f"fits {game.who}, who has a file that is more surely theirs")
-        elif rule == surest and len(uploaders) > 1:
-            _leave_out(found, bundle, f"fits {game.who}, but so does another uploader's file")
+        if bundle.draws:
+            uploaders[rule].add(bundle.uploader)
+    surest = min(uploaders, default=max(Rule))
+    for rule, bundle in claims:
+        if rule > surest and (bundle.uploader or bundle.draws):
+            cause = "who has a file that is more surely theirs"
+            _leave_out(found, bundle, f"fits {game.student}, {cause}")
+        elif len(uploaders[rule] - {None}) > 1:
+            _leave_out(found, bundle, f"fits {game.student}, but so does another uploader's file")
         else:
-            found.by_student[game.id] += bundle.files
+            found.by_student[game.id] += bundle.draws + bundle.others
             if bundle.uploader:
                 _note_uploader(found, game, bundle.uploader, rule)
 
@@ -92,48 +94,47 @@ def _note_uploader(found: SortedFiles, game: SetGame, uploader: Uploader, rule: 
     if rule > Rule.UPLOADERS_NAME and _has_name(uploader):
         found.notes.append(
             f"The uploader {uploader.name} is not on the roster under that name, "
-            f"and was taken for {game.who} by a file's name."
+            f"and was taken for {game.student} by a file's name."
         )
 
 
 def _leave_out(found: SortedFiles, bundle: _Bundle, cause: str) -> None:
-    for file, upload in bundle.files:
-        if upload.may_hold_draws:
-            found.unmatched[file.path] = cause
-        else:
-            found.passed_over.append(file.path)
+    found.unmatched |= {file.path: cause for file, _ in bundle.draws}
+    found.passed_over += [file.path for file, _ in bundle.others]
 
 
 class _Matcher:
     """Finds whom each bundle of one download fits."""
 
     def __init__(self, games: Sequence[SetGame], labels: Labels, uploaders: list[Uploader]) -> None:
-        self._games, self._labels = {game.id: game for game in games}, labels
-        self._participants = {game.student.participant: game.id for game in games}
-        self._participants.pop("", None)
-        # If the roster has a system's numbers, an uploader with another is none of those students.
-        self._numbering = {each.system for each in uploaders if self._by_number(each)}
-        self._with_number = {
-            game.id for game in games if (game.student.participant or game.id).isdecimal()
+        self._students, self._labels = {game.id: game.student for game in games}, labels
+        self._participants = {game.student.participant: frozenset([game.id]) for game in games}
+        has_worksheet = any(self._participants)
+        # If the roster has the uploaders' numbers, a stranger is none of the students with one.
+        numbered = any(map(self._by_number, uploaders))
+        self._no_stranger = {
+            game.id
+            for game in games
+            if numbered and (game.student.participant or game.student.roster_id).isdecimal()
         }
-        self._known = _NOBODY.union(*(self._by_number(u) or self._by_name(u) for u in uploaders))
-        unnumbered = {uploader.system for uploader in uploaders} - self._numbering
-        self.is_another_assignment = bool(self._participants) and "Moodle" in unnumbered
+        self._known = _NOBODY.union(
+            *map(self._by_number, uploaders), *map(self._by_name, uploaders)
+        )
+        from_moodle = any(uploader.system == "Moodle" for uploader in uploaders)
+        self.is_another_assignment = has_worksheet and from_moodle and not numbered
 
     def claim(self, bundle: _Bundle) -> Claim:
         """Whom a bundle fits. The system's word on who uploaded it comes before any file's name."""
-        claims = [
-            self._labels.claim(f"{upload.folders}{upload.own}")
-            for _, upload in bundle.draws() or bundle.files
-        ]
-        if (uploader := bundle.uploader) is None:
-            return claims[0]
-        written = _NOBODY.union(*(claim.students for claim in claims))
+        uploader, written = bundle.uploader, _NOBODY
+        for _, upload in bundle.draws or bundle.others:
+            claim = self._labels.claim(f"{upload.folders}{upload.own}")
+            written |= claim.students
+        if uploader is None:
+            return claim
         named = self._by_name(uploader)
         if numbered := self._by_number(uploader):
             return Claim(Rule.UPLOADERS_NUMBER, numbered & named or numbered | named)
-        if uploader.system in self._numbering:
-            named, written = named - self._with_number, written - self._with_number
+        named, written = named - self._no_stranger, written - self._no_stranger
         if named & written or not written:
             return Claim(Rule.UPLOADERS_NAME, named & written or named)
         # The uploader may be on the roster under a longer or a shorter name.
@@ -143,7 +144,7 @@ class _Matcher:
         return Claim(Rule.DRAWS_ID, written | alike)
 
     def why_unmatched(self, bundle: _Bundle, students: frozenset[str]) -> str:
-        fits = " and ".join(self._games[each].who for each in sorted(students)[:4])
+        fits = " and ".join(str(self._students[each]) for each in sorted(students)[:4])
         if students:
             return f"fits {fits}"
         if uploader := bundle.uploader:
@@ -153,7 +154,7 @@ class _Matcher:
 
     def _by_number(self, uploader: Uploader) -> frozenset[str]:
         if uploader.system == "Moodle":
-            return frozenset(filter(None, [self._participants.get(uploader.number)]))
+            return self._participants.get(uploader.number, _NOBODY)
         return self._labels.owners(uploader.number)
 
     def _by_name(self, uploader: Uploader) -> frozenset[str]:
@@ -166,8 +167,8 @@ class _Matcher:
         """The students with most of their name in an uploader's, but for other known uploaders."""
         key = match_key(uploader.name) if _has_name(uploader) else ""
         letters = {
-            each: sum(len(word) for word in words(self._games[each].student.name) if word in key)
-            for each in self._games.keys() - self._known | written | self._by_name(uploader)
+            each: sum(len(word) for word in words(self._students[each].name) if word in key)
+            for each in self._students.keys() - self._known | written | self._by_name(uploader)
         }
         most = max(2, *letters.values())
         return frozenset(each for each in letters if letters[each] == most)

@@ -1,12 +1,12 @@
 """The homework's pages and scripts: the assignment, starters, solutions and feedback."""
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from rps_tui.analysis.verdict import summarise_k
+from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.pages import render
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.homework.check import Check
@@ -25,15 +25,17 @@ _LANGUAGES = ("R", "py")
 def handouts(practice: Posterior, student_id: str | None) -> dict[str, bytes]:
     """The assignment and both starter scripts, by file name, for one student or (None) for all."""
     values = _values(practice, student_id or "", own_folder=student_id is not None, solved=False)
-    names = {"assignment.html": "assignment.html"}
-    names |= {f"starter.{suffix}": f"sampler.{suffix}.jinja" for suffix in _LANGUAGES}
-    return {name: _render(template, values) for name, template in names.items()}
+    return {"assignment.html": _render("assignment.html", values), **_scripts("starter", values)}
 
 
 def solutions(practice: Posterior, student_id: str) -> dict[str, bytes]:
     """The whole class's starter scripts with the three steps filled in, by file name."""
     values = _values(practice, student_id, own_folder=False, solved=True)
-    return {f"solution.{end}": _render(f"sampler.{end}.jinja", values) for end in _LANGUAGES}
+    return _scripts("solution", values)
+
+
+def _scripts(stem: str, values: dict[str, object]) -> dict[str, bytes]:
+    return {f"{stem}.{end}": _render(f"sampler.{end}.jinja", values) for end in _LANGUAGES}
 
 
 def feedback_page(mark: Mark, model: Posterior, file_names: Mapping[str, str]) -> bytes:
@@ -59,15 +61,14 @@ class _Plot(NamedTuple):
 
     drawn: list[float]
     exact: list[float]
+    top: float
     ticks: list[float]
 
 
 def _plot(model: Posterior, check: Check) -> _Plot:
     drawn, exact = 100 * check.k_pmf[:-1], 100 * model.k_pmf[:-1]
-    highest = max(drawn.max(), exact.max(), 1)
-    step = next(step for step in (0.5, 1, 2, 5, 10, 20, 25) if highest <= 4.000001 * step)
-    ticks = [step * i for i in range(math.ceil(highest / step - 1e-6) + 1)]
-    return _Plot(drawn.tolist(), exact.tolist(), ticks)
+    top = max(drawn.max(), exact.max(), 1)
+    return _Plot(drawn.tolist(), exact.tolist(), top, list(Axis(0, top).ticks(5)))
 
 
 def _render(template: str, values: dict[str, object]) -> bytes:

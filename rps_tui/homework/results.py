@@ -51,12 +51,12 @@ def write_results(
 
 def _row(homework: Homework, mark: Mark) -> dict[str, object]:
     figures = mark.check.diagnostics if mark.check else None
-    fits = next((game.student.roster_id for game in homework.games if game.id == mark.fits), "")
+    roster_ids: dict[str | None, str] = {g.id: g.student.roster_id for g in homework.games}
     return {
         **output.identity(homework, mark.game),
         "result": mark.result,
         "mistake": mark.mistake.name if mark.mistake else "",
-        "fits the game of": fits,
+        "fits the game of": roster_ids.get(mark.fits),
         "draws": figures.draws if figures else "",
         "ess": round(figures.ess) if figures and figures.ess is not None else "",
         "file": mark.file,

@@ -53,6 +53,12 @@ class Student:
     aliases: tuple[str, ...] = ()  # The roster's other ids and addresses for this student.
     participant: str = ""  # The number in Moodle's grading worksheet.
 
+    def __str__(self) -> str:
+        """The name and the id, or one of them where the other adds nothing."""
+        if self.name in ("", self.roster_id):
+            return self.roster_id
+        return f"{self.name} ({self.participant or self.roster_id})"
+
     def names(self) -> list[str]:
         """The name with its words in each rotation, since either part may be written first."""
         parts = self.name.replace(",", " ").split()
@@ -81,9 +87,9 @@ def words(text: str) -> list[str]:
     """The runs of letters and digits in a text, in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", without_accents(text).casefold())
     bare = "".join(char for char in letters if not unicodedata.category(char).startswith("M"))
-    runs = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare))
     # A long number is a word even where it touches letters, as in draws12345.
-    return [word for run in runs for word in re.split(r"(\d{4,})", run) if word]
+    parted = re.sub(r"\d{4,}", r" \g<0> ", unicodedata.normalize("NFC", bare))
+    return re.findall(r"[^\W_]+", parted)
 
 
 def match_key(text: str) -> str:
@@ -94,9 +100,9 @@ def match_key(text: str) -> str:
 def read_roster(data: bytes) -> Roster:
     """The students in a roster's bytes, or a UserError."""
     ROSTER_BYTES.check(len(data))
-    found = [row for row in read_rows(data) if not row.cells[0].startswith("# ")]
-    STUDENTS.check(len(found) - _TITLE_ROWS)
-    rows = [Row(row.line, list(map(_clean, row.cells))) for row in found]
+    found = read_rows(data)
+    STUDENTS.check(len(found) // 2)  # Leaving room for titles and comments.
+    rows = [Row(r.line, list(map(_clean, r.cells))) for r in found if r.cells[0][:2] != "# "]
     if rows and _is_totals(rows[-1].cells):
         rows.pop()
     top = _header_row(rows)

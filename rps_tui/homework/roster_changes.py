@@ -1,5 +1,6 @@
 """Finds which students on a roster already have a game, though the roster may be of a new kind."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from rps_tui.errors import UserError
@@ -44,19 +45,18 @@ def _refuse_renumbering(
     homework: Homework, roster: Roster, by_id: Mapping[Student, SetGame]
 ) -> None:
     """Refuse a roster in which a name or an address has left one id, and come to another."""
-    before = {game.id: _personal(game.student) for game in homework.games}
-    kept = {game.id: _personal(student) for student, game in by_id.items()}
-    gone = {
-        key: game for game in homework.games for key in before[game.id] - kept.get(game.id, set())
-    }
+    came: dict[str, Student] = {}
     for student in roster.students:
-        own = before[by_id[student].id] if student in by_id else set()
-        for game in map(gone.__getitem__, (_personal(student) - own) & gone.keys()):
+        before = _personal(by_id[student].student) if student in by_id else set()
+        came |= dict.fromkeys(_personal(student) - before, student)
+    kept = {game: _personal(student) for student, game in by_id.items()}
+    for game in homework.games:
+        for key in came.keys() & _personal(game.student) - kept.get(game, set()):
             # If neither id is on both rosters, this may be a roster of another kind.
-            if student in by_id or game.id in kept:
+            if came[key] in by_id or game in kept:
                 raise UserError(
-                    f"{_some([student])} on this roster was {_some([game.student])} before. Games "
-                    "go with ids, so students would get one another's. Give everybody their "
+                    f"{came[key]} on this roster was {game.student} before. "
+                    "Games go with ids, so students would get one another's. Give everybody their "
                     "earlier id, as in instructor/truths.csv, and a late student a new one."
                 )
 
@@ -71,21 +71,21 @@ def _under_other_ids(
         labels, given, ids = _keys(student.labels()), _given(student), _ids(student)
         alike = [game for game, keys, own in earlier if given & keys | own & labels]
         same_id = [game for game in alike if _ids(game.student) & ids]
-        for game in same_id or alike:
-            now = list(dict.fromkeys([pairs.setdefault(game, student), student]))
-            other_ids = ids and _ids(game.student) and not same_id
-            if len(now) > 1 or len(same_id or alike) > 1 or other_ids:
-                before = _some([each.student for each in same_id or alike])
+        fitting = same_id or alike
+        for game in fitting:
+            first = pairs.setdefault(game, student)
+            has_other_id = ids and _ids(game.student) and not same_id
+            if first != student or len(fitting) > 1 or has_other_id:
                 raise UserError(
-                    f"cannot tell whether {_some(now)} on this roster is {before} from before. "
-                    f"{_CURE}"
+                    f"cannot tell whether {_some([first, student])} on this roster is "
+                    f"{_some([each.student for each in fitting])} from before. {_CURE}"
                 )
     return dict(zip(pairs.values(), pairs, strict=True))
 
 
 def _personal(student: Student) -> set[str]:
     """The keys that stay with a person however ids are dealt out: the name, and any address."""
-    addresses = [alias for alias in student.aliases if "@" in alias]
+    addresses = re.findall(r"\S+@\S+", " ".join(student.aliases))
     return _keys([" ".join(sorted(words(student.name))), *addresses])
 
 
@@ -107,8 +107,5 @@ def _all_named(students: Sequence[Student]) -> bool:
 
 
 def _some(students: Sequence[Student]) -> str:
-    shown = [
-        f"{each.name} ({each.roster_id})" if each.name and _ids(each) else each.roster_id
-        for each in students
-    ]
+    shown = list(map(str, dict.fromkeys(students)))
     return " or ".join(shown if len(shown) <= 4 else [*shown[:3], f"{len(shown) - 3} others"])

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
 from rps_tui import limits
@@ -70,8 +70,8 @@ def with_students(
 
 def _updated(before: Student, now: Student) -> Student:
     """The student as the roster now has them, still answering to the ids that they had."""
-    aliases = dict.fromkeys([*now.aliases, before.roster_id, *before.aliases])
-    return replace(now, aliases=tuple(text for text in aliases if text != now.roster_id))
+    _, *aliases = dict.fromkeys([now.roster_id, *now.aliases, before.roster_id, *before.aliases])
+    return replace(now, aliases=tuple(aliases))
 
 
 def write_folder(folder: Path, homework: Homework) -> None:
@@ -97,10 +97,9 @@ def lookup_key(text: str) -> int:
     It keeps the class list out of a file that everybody gets.
     """
     key = 0
-    for char in text:
-        if char.isalnum() or not char.isascii():
-            code = ord(char.lower() if char.isascii() else char)
-            key = (key * 1_000_003 + code) % 2_147_483_647
+    # Bytes have letter case in ASCII alone, as the scripts do.
+    for char in re.findall(r"[a-z0-9]|[^\0-\x7f]", text.encode().lower().decode()):
+        key = (key * 1_000_003 + ord(char)) % 2_147_483_647
     return key
 
 
@@ -131,9 +130,8 @@ def _games_csv(homework: Homework) -> bytes:
     for game in homework.games:
         labels = {game.id, *game.student.labels()}
         for by_key, texts in ((by_label, labels), (by_id, {game.student.roster_id})):
-            for text in texts:
-                for spelling in (text, text.lower(), text.upper(), without_accents(text)):
-                    by_key.setdefault(lookup_key(spelling), set()).add(game.outcomes)
+            for text, spell in product(texts, (str, str.lower, str.upper, without_accents)):
+                by_key.setdefault(lookup_key(spell(text)), set()).add(game.outcomes)
     rows = (
         f"{key},{min(found) if len(found) == 1 else 'shared'}\n"
         for key, found in sorted((by_label | by_id).items())

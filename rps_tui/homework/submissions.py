@@ -5,6 +5,7 @@ choose a path.
 """
 
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,8 @@ FILES_IN_OWN_ZIP = limits.Limit(500, "files in a student's own zip")
 UNPACKED_BYTES = limits.Limit(5_000_000_000, "bytes (5 GB) for a zip, unpacked")
 
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1  # Flags of a zip's entry.
+# What systems and editors keep beside a user's files, and a zip's entry for a folder.
+_HIDDEN = re.compile(r"(?:^|/)(?:\.+[^./]|~\$|__MACOSX)|/$")
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,7 @@ def list_submissions(source: Path, skip: Path) -> list[Submitted]:
 
 
 def _is_visible(path: str) -> bool:
-    return not any(
-        part.startswith((".", "~$", "__MACOSX")) and part.strip(".") for part in path.split("/")
-    )
+    return not _HIDDEN.search(path)
 
 
 def _in_folder(folder: Path, skip: Path) -> Iterator[Submitted]:
@@ -92,15 +93,14 @@ Archive = Callable[[], Path | io.BytesIO]
 
 def _in_zip(archive: Archive, prefix: str, most: limits.Limit) -> list[Submitted]:
     with _unzipping(archive) as opened:
-        entries = [(_name(info), info) for info in opened.infolist()]
-    entries = [(name, info) for name, info in entries if _is_visible(name) and name[-1:] != "/"]
+        entries = [info for info in opened.infolist() if _is_visible(_name(info))]
     most.check(len(entries))
     # A file past its own limit is never unpacked, and costs only its own mark.
-    sizes = (info.file_size for _, info in entries)
-    UNPACKED_BYTES.check(sum(size for size in sizes if size <= limits.FILE_BYTES.most))
+    sizes = (info.file_size for info in entries if info.file_size <= limits.FILE_BYTES.most)
+    UNPACKED_BYTES.check(sum(sizes))
     return [
-        Submitted(prefix + name, info.date_time, partial(_read_entry, archive, info))
-        for name, info in entries
+        Submitted(prefix + _name(info), info.date_time, partial(_read_entry, archive, info))
+        for info in entries
     ]
 
 

@@ -26,6 +26,8 @@ def student(
     chains=10,
     draws=2_000,
     past_end=(),
+    returned=0,
+    all_past_end=False,
 ):
     """The three plain steps, with k running to kmax. It shares no code with the real sampler."""
     rng, prior = np.random.default_rng(0), model.prior
@@ -37,12 +39,15 @@ def student(
     twice = counts.copy()
     twice[model.n - 1 :, 1] = seen[-1]
     counts, in_step_3 = (twice if step in past_end else counts for step in (2, 3))
+    counts = np.r_[[[np.zeros(3), seen.sum(0)]], counts, counts[-1:]]  # For k from 0 to kmax + 1.
+    if all_past_end:
+        counts[model.n :, 1] = seen.sum(0)
     k, all_k, all_theta = rng.integers(1, model.n, chains), [], []
     for _ in range(50 + draws):
-        theta = rng.gamma(d * share + counts[k - 1] * (d if printed else 1))
+        theta = rng.gamma(d * share + counts[k] * (d if printed else 1))
         theta /= theta.sum(axis=2, keepdims=True)
         logs = log_h + np.einsum("csj,ksj->ck", np.log(theta), in_step_3)
-        k = ks[(logs + noise * rng.gumbel(size=logs.shape)).argmax(axis=1)]
+        k = ks[(logs + noise * rng.gumbel(size=logs.shape)).argmax(axis=1)] + returned
         all_k.append(k)
         all_theta.append(theta)
     return np.array(all_k[50:]).T, columns(np.array(all_theta[50:]).swapaxes(0, 1))
@@ -100,6 +105,8 @@ def test_autocorrelation_widens_the_allowance():
     [
         ({"cut": -1}, mistakes.TOO_HIGH),
         ({"cut": 1}, mistakes.TOO_LOW),
+        ({"returned": -1}, mistakes.TOO_LOW),
+        ({"returned": 1}, mistakes.TOO_HIGH),
         ({"with_h": False}, mistakes.NO_PRIOR),
         ({"share": 1}, mistakes.WHOLE_D),
         ({"printed": True}, mistakes.AS_PRINTED),
@@ -179,6 +186,7 @@ def test_stuck_chains_are_called_stuck():
     assert (apart.result, alone.result, alone.mistake) == ("too few", "disagrees", mistakes.STUCK)
     assert "stuck" in apart.finding
     assert "stuck" in alone.finding
+    assert alone.diagnostics.ess is None
 
 
 def test_one_value_is_right_only_when_the_posterior_is_that_sharp():
@@ -188,6 +196,7 @@ def test_one_value_is_right_only_when_the_posterior_is_that_sharp():
     found = check(MODEL, k, {})
     assert found.result == "disagrees"
     assert "always 20" in found.finding
+    assert found.diagnostics.ess is None
 
 
 @pytest.mark.parametrize("game", ["", "A", "AB", "???"])
@@ -256,6 +265,35 @@ def test_coarse_rounding_is_allowed_for(right, decimals):
     rounded = {at: values.round(decimals) for at, values in theta.items()}
     assert check(MODEL, k, rounded).result == "agrees"
     assert check(MODEL, k[::-1], rounded).mistake == mistakes.UNPAIRED
+
+
+def test_the_whole_game_counted_past_the_end_gets_its_own_name():
+    model = fit("AXB" * 10 + "ABAAXAABAA", replace(PRIOR, d2=3, m=30, v=300))
+    k, theta = student(model, all_past_end=True)
+    assert check(model, k, theta).mistake == check(model, k, {}).mistake == mistakes.ALL_PAST_END
+
+
+@pytest.mark.parametrize("share", [1 / 9, 1 / 2, 2 / 3])
+def test_another_share_of_d_is_not_called_d_undivided(share):
+    found = check(MODEL, *student(share=share))
+    assert (found.result, found.mistake) == ("disagrees", None)
+
+
+def test_a_name_must_fit_the_thetas_as_well_as_k(right):
+    k, _ = student(share=1)
+    assert check(MODEL, k, {}).mistake == mistakes.WHOLE_D
+    assert check(MODEL, k, right[1]).mistake is None
+
+
+def test_thetas_in_sorted_order_are_right_only_if_their_headings_have_no_letters(right):
+    k, theta = right
+    sorted_ = {(side, at): theta[side, (0, 2, 1)[at]] for side, at in theta}
+    lettered, numbered = check(MODEL, k, sorted_), check(MODEL, k, sorted_, numbered=True)
+    assert (lettered.result, lettered.mistake) == ("disagrees", mistakes.SWAPPED_THETAS)
+    assert (numbered.result, "swapped" in numbered.finding) == ("agrees", True)
+    assert check(MODEL, k + 1, sorted_, numbered=True).mistake == mistakes.TOO_HIGH
+    sides = {(side, at): theta[1 - side, at] for side, at in theta}
+    assert check(MODEL, k, sides, numbered=True).mistake == mistakes.SWAPPED_THETAS
 
 
 def test_the_docs_list_every_mistake():

@@ -35,6 +35,7 @@ def read(text):
         "12,7,30\n",
         "12 7 30",
         "[1] 12  7\n[3] 30\n",
+        "k,theta1_A,theta1_X\n12\n7\n30\n",
         "deviance,k\n3.5,12\n3.1,7\n2.2,30\n",
     ],
 )
@@ -106,7 +107,7 @@ def test_commas_in_headings_without_quotes(separator, mark):
     "headings", ["theta[1];theta[2]", "theta[1,2];theta[2,1]", "p_before;p_after", "theta1;theta2"]
 )
 def test_a_theta_that_cannot_be_placed_is_a_question(headings):
-    with pytest.raises(UserError, match="no heading says which|do not say which"):
+    with pytest.raises(UserError, match=r"no heading says which|do not say which"):
         read(f"k;{headings}\n3;0.5;0.25\n")
 
 
@@ -190,7 +191,12 @@ def test_k_may_be_zero():
         ("a,b\n3,4\n", "no column is headed k"),
         ("k,k\n3,4\n", "more than one column"),
         ("k,theta1_A,theta1_1\n3,0.1,0.1\n", "the same theta"),
-        ("k,theta1_0,theta1_3\n3,0.1,0.1\n", "from 0 to 3"),
+        ("k,theta1_0,theta1_3\n3,0.1,0.1\n", "do not say which theta"),
+        ('"","","","k"\n"1",0.3,0.7,12\n', "column 2 looks like a theta"),
+        ('"","k"\n0.3,12\n0.4,7\n', "column 1 looks like a theta"),
+        ('"k","",""\n12,0.3,0.7\n', "column 2 looks like a theta"),
+        ("k,V2,V3\n12,30.5,41.2\n", "column 'V2' looks like a theta"),
+        (",0,1\n0,12,0.3\n1,7,0.4\n", "no column is headed k"),
         ("chain,k\n1,3\n,4\n", "line 3 has no chain"),
         ("chain,k\n1,3\n1,4\n1,0,5\n", "line 4 has more cells"),
     ],

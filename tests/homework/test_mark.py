@@ -1,6 +1,8 @@
 import csv
+import html
 import io
 import os
+import re
 import shutil
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
@@ -11,7 +13,7 @@ from rps_tui import limits
 from rps_tui.analysis.fitting import fit
 from rps_tui.homework import homework_file, submissions
 from rps_tui.homework.output import zipped
-from tests.homework.test_set import FIXTURE, contents
+from tests.homework.test_set import FIXTURE, LANGUAGES, contents, run_script
 
 ZOE, WEI, OTHER_WEI, ODD = "4401", "4402", "4403", "4404"
 
@@ -151,6 +153,56 @@ def test_the_newest_draws_of_the_students_own_game_are_marked(rps, draws, folder
     assert (again.code, "--force" in again.err) == (2, True)
     again = rps("homework", "mark", "hw", "in", "--out", "in/marks", "--force", "--json")
     assert again.json["unmatched"] == []
+
+
+@pytest.mark.parametrize("later", ["summary.csv", "practice.csv"])
+def test_a_later_summary_or_practice_run_is_not_marked_in_place_of_the_draws(mark, draws, later):
+    data = b"k\n12\n40\n51\n60\n99\n" if later == "summary.csv" else draws("practice", shift=1)
+    files = {"angstromzoe_71_8801_draws.csv": draws(ZOE), f"angstromzoe_71_8802_{later}": data}
+    student = mark(files, "--json").json["students"][0]
+    assert (student["result"], student["file"]) == ("agrees", "angstromzoe_71_8801_draws.csv")
+
+
+def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, draws, folder):
+    mark({"4401.csv": draws(ZOE), "4402.csv": b"k\n" + b"7\n" * 20_000})
+    assert "independent" in page(folder, ZOE)
+    assert "independent" not in page(folder, WEI)
+    assert table(folder)[1]["ess"] == ""
+    assert "They did, after round 53." in page(folder, ZOE)
+    own, exact, _ = page(folder, WEI).partition("and when?")[2].split("</dd>")[:3]
+    assert "after round 7 (90%: 7 to 7)" in own
+    assert "after round 7 " not in exact
+    assert "The truth" in page(folder, ODD)
+
+
+@pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
+@pytest.mark.parametrize("printed_by", ["feedback", "check"])
+def test_the_cure_for_an_unreadable_file_works(
+    mark, rps, homework, folder, suffix, program, printed_by
+):
+    model = fit(homework.games[0].outcomes, homework.prior)
+    rng = np.random.default_rng(0)
+    k = rng.choice(model.n, 2_000, p=model.k_pmf)
+    theta = rng.gamma(model.alpha[k])
+    theta /= theta.sum(axis=2, keepdims=True)
+    np.savetxt("draws-4401.txt", np.c_[k + 1, theta.reshape(-1, 6)])
+    unheaded = {"draws-4401.txt": (folder / "draws-4401.txt").read_bytes()}
+    assert results(mark(unheaded, "--json"))[0] == "unreadable"
+    language = {"R": "R", "py": "Python"}[suffix]
+    if printed_by == "feedback":
+        cure = html.unescape(re.search(f"{language}</dt><dd><pre>(.*)</pre>", page(folder, ZOE))[1])
+    else:
+        (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
+        cure = re.search(f"In {language}: (.*)", rps("check", "game.txt", "draws-4401.txt").err)[1]
+    start = {
+        "R": 'draws <- unname(as.matrix(read.table("draws-4401.txt")))',
+        "py": 'import numpy; draws = numpy.loadtxt("draws-4401.txt")',
+    }
+    run_script(program, folder / f"cure.{suffix}", f"{start[suffix]}\n{cure}\n")
+    student = mark(
+        {"draws-4401.csv": (folder / "draws-4401.csv").read_bytes()}, "--json", "--force"
+    )
+    assert "k and the thetas agree" in student.json["students"][0]["finding"]
 
 
 def test_a_bad_file_costs_only_its_own_mark(mark, draws, folder):

@@ -67,7 +67,11 @@ def moodle(name, number, file):
         (LONG_NAMES, moodle("Nina Reed", 9100, "draws-7301.csv"), "7301"),
         (LONG_NAMES, "reednina_40111_880011_draws-7301-1.csv", "7301"),
         (LONG_NAMES, moodle("Participant", 501, "draws-7302.csv"), "7302"),
-        (LONG_NAMES, moodle("Al New", 9, "a.csv"), "was uploaded by Al New 9, who is not on the roster"),
+        (
+            LONG_NAMES,
+            moodle("Al New", 9, "a.csv"),
+            "was uploaded by Al New 9, who is not on the roster",
+        ),
         (USERNAMES, f"Practice 3_nreed_{ATTEMPT}_draws-s_okafor.csv", "nreed"),
         (USERNAMES, f"hw_3_s_okafor_{ATTEMPT}_out.csv", "s_okafor"),
         ("Søren Møller\nŁukasz Weiß", "draws-soren-moller.csv", "Søren Møller"),

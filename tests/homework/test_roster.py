@@ -15,6 +15,17 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Sampler (77)
 "Kim, Bo",5012,U1002,bkim,Stats 1,
 "Student, Test",5099,,9f2c,Stats 1,
 """
+SPLIT_CANVAS = """LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Sampler (77)
+    Punti possibili,,,,,,10.00
+Kim,Bo,5012,U1002,bkim,Stats 1,
+Student,Test,5099,,9f2c,Stats 1,
+"""
+CLASSROOM = """Last Name,First Name,Email Address,Sampler
+Date,,,2-Nov-26
+,,Points,100
+Class average,,,71
+Lee,Ann,al@uni.example,
+"""
 
 
 def read(text):
@@ -34,6 +45,12 @@ def read(text):
         ("First name,Surname\nAnn,Lee", "First name Surname", [("Ann Lee", "Ann Lee")]),
         ("ID number,Email\n1,a@b.c\n,d@b.c", "Email", [("a@b.c", ""), ("d@b.c", "")]),
         ("id,name\n12.0,Ann\nTotal,1", "id", [("12", "Ann")]),
+        ("Student #,Surname,Forename\n7,Lee,Ann", "Student #", [("7", "Ann Lee")]),
+        ("Family Name;Given Names;ID\nLee;Ann Marie;7", "ID", [("7", "Ann Marie Lee")]),
+        ("Student Last Name,Student First Name,ID\nLee,Ann,7", "ID", [("7", "Ann Lee")]),
+        ("Name,Group\nAnn Lee,Red", "Name", [("Ann Lee", "Ann Lee")]),
+        (CLASSROOM, "Email Address", [("al@uni.example", "Ann Lee")]),
+        (SPLIT_CANVAS, "ID", [("5012", "Bo Kim")]),
         (CANVAS, "ID", [("5011", "O'Neil, Ann Marie"), ("5012", "Kim, Bo")]),
     ],
 )
@@ -58,6 +75,9 @@ def test_moodles_participants_in_any_language(word):
         ("Ann\n..", "line 2 has no id"),
         ("id,name\n1,Ann\n,Bo", "line 3 has no id"),
         ("s1,Ann\ns2,Bo", "no heading says"),
+        ("Identifier,Status\nParticipant 71,None", "anonymous.*roster with names"),
+        ("Identifier,Full name\nParticipant 71,Participant 71", "anonymous"),
+        ("Last Name,First Name,Email\nCher,,\nLee,Ann,al@uni.example", "line 2 has no id"),
         ("x" * 201, "limit is 200"),
         ("\n".join(f"s{i}" for i in range(1_001)), "limit is 1,000"),
     ],
@@ -66,3 +86,12 @@ def test_moodles_participants_in_any_language(word):
 def test_a_doubtful_roster_is_refused_with_its_cause(text, cause):
     with pytest.raises(UserError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "at"), [("Last, James", 0), ("Last, James", 1), ("Nome, Ida", 1), ("Summe, Eva", 2)]
+)
+def test_a_name_is_not_taken_for_a_heading_or_a_total(name, at):
+    names = ["Lee, Ann", "Kim, Bo"]
+    names.insert(at, name)
+    assert read("\n".join(names)) == ("", [(each, each) for each in names])

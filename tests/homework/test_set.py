@@ -86,7 +86,7 @@ def test_another_kind_of_roster_keeps_each_students_game(set_for, folder):
 @pytest.mark.parametrize(
     ("first", "second", "cause"),
     [
-        ("Wei Li", MOODLE, "Wei Li (Participant 4402) or Wei Li (Participant 4403)"),
+        ("Wei Li", MOODLE, "Wei Li (4402) or Wei Li (4403)"),
         ("s1", MOODLE, "another kind of roster"),
         ("s1", "Bo Kim", "another kind of roster"),
         ("id,name\n1,Bo Kim", "id,name\n2,Bo Kim", "Bo Kim (2) on this roster is Bo Kim (1)"),
@@ -125,6 +125,66 @@ def test_the_python_script_prints_the_files_name(set_for, folder, monkeypatch, e
     script.write_text(text.partition("# ---- Self-test")[0], "utf-8")
     out = subprocess.run([sys.executable, script], capture_output=True, encoding=encoding).stdout
     assert f"Saved draws-{shown}.csv:" in out
+
+
+NUMBERED = "Number,Name\n1,Ann Lee\n2,Cy Oh\n3,Di Wu"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (NUMBERED, "Number,Name\n1,Ann Lee\n2,Bo Kim\n3,Cy Oh\n4,Di Wu"),
+        (NUMBERED, "Number,Name\n1,Ann Lee\n2,Cy Oh\n3,Da Vi\n4,Di Wu"),
+        (NUMBERED, "Number,Name\n1,Ann Lee\n2,Wu Di"),
+        ("Number,Email\n1,a@b.c\n2,d@b.c", "Number,Email\n2,a@b.c\n1,d@b.c"),
+    ],
+    ids=["sorted in", "last moved", "one removed", "addresses"],
+)
+def test_a_renumbered_roster_is_refused(set_for, folder, first, second):
+    set_for(first)
+    before = contents(folder / "hw")
+    refused = set_for(second)
+    assert (refused.code, "would get one another's" in refused.err) == (2, True)
+    assert contents(folder / "hw") == before
+
+
+def test_a_name_may_be_corrected_and_a_namesake_added(set_for, folder):
+    set_for("Number,Name\n1,Wei Li\n2,Wei Li")
+    assert "1 new game: 3" in set_for("Number,Name\n1,Wei Lin\n2,Wei Li\n3,Wei Lin").out
+    assert homework_file.load(folder / "hw").games[0].student.name == "Wei Lin"
+
+
+@pytest.mark.rscript
+def test_a_wrong_id_saves_and_passes_nothing_in_a_console_that_runs_on(set_for, folder):
+    set_for("Bo")
+    text = (folder / "hw/instructor/solution.R").read_text("utf-8").replace('"Bo"', '"Al"')
+    runs_on = 'options(error = expression(NULL)); game <- rep("A", 100)\n'
+    ran = run_script("Rscript", folder / "hw/instructor/solution.R", runs_on + text)
+    assert "No game is filed under 'Al'" in ran.stderr
+    assert ran.stdout == ""
+    assert not list(folder.rglob("draws-*"))
+
+
+@pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
+def test_a_folder_and_starters_of_release_2_are_still_marked(set_for, rps, folder, suffix, program):
+    shutil.unpack_archive(FIXTURE.with_name("set-by-2.0.zip"), folder / "hw")
+    shutil.unpack_archive(folder / "hw/for-the-class.zip", folder / "in/home")
+    shutil.copytree(folder / "hw/students/730111", folder / "in/own")
+    for starter in folder.glob(f"in/*/starter.{suffix}"):
+        text = completed(starter, folder / f"hw/instructor/solution.{suffix}")
+        text = text.replace("default_rng()", "default_rng(0)").replace(
+            "d1 <- ", "set.seed(0); d1 <- "
+        )
+        text = text.replace('""  # Your', '"sokafor@uni.example"  # Your').replace("20000", "5000")
+        assert "Saved" in run_script(program, starter, text.partition("# ---- Self-test")[0]).stdout
+    marks = rps("homework", "mark", "hw", "in", "--out", "marks", "--json").json["students"]
+    assert [each["result"] for each in marks] == ["agrees", "agrees"]
+
+    roster = "Student Number,Surname,Forename\n730111,Reed,Nina\n730112,Okafor,Sam"
+    assert "0 new games" in set_for(roster).out
+    set_for(roster, "--seed", 1, out="again")
+    kept, again = (homework_file.load(folder / name).games for name in ("hw", "again"))
+    assert [game.outcomes for game in kept] == [game.outcomes for game in again]
 
 
 def test_a_seed_repeats_the_folder_and_no_seed_does_not(set_for, folder):
