@@ -121,7 +121,7 @@ STRAY_BYTES = [
     (b"\x1b[MC\x84*", ""),  # A mouse report in the old form.
     (b"\x1b[Ma\xc3\x84", ""),  # The wheel, at a place whose two bytes look like one character.
     (b"\x1b[MBb\xe9", ""),  # One that ends in what looks like the start of a character.
-    (b"\x1b[97;1:3u\x1b[99999999999u", ""),  # Key codes that Textual cannot parse.
+    (b"\x1b[9999999u\x1b[99999999999u", ""),  # Key codes that Textual cannot parse.
     (b"\xe9", "UTF-8"),
     (b"\x1b[200~Zo\xeb: AXB\x1b[201~", "UTF-8"),  # A Latin-1 paste...
     (b"caf\xe9 ab", "UTF-8"),  # ...and one without brackets.
