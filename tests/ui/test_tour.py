@@ -32,7 +32,7 @@ async def test_the_warning_comes_first_and_escape_quits(folder):
 async def test_the_whole_tour_with_a_break_in_the_middle(folder):
     async with touring() as user:
         await user.press("enter r")
-        await user.sees("Step 1 of 17", "The game starts in the next step", "0 rounds")
+        await user.sees("Step 1 of 18", "The game starts in the next step", "0 rounds")
         await user.press("> 2 0 enter")
         await user.sees("You expect a change after round 20")
         await user.press("> r >")
@@ -79,13 +79,18 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.press("4 0 enter > t")
         await user.sees("holds your round 40", "give you away", "Truth: after round 40")
         await user.press(">")
-        await user.sees("Step 17 of 17", "Your game · 100 rounds", "Strong evidence")
+        await user.sees("Press e and Enter")
+        await user.press("e enter")
+        await user.sees("The observers missed by", "About nine in ten")
+        await user.press(">")
+        await user.sees("Step 18 of 18", "Your game · 100 rounds", "Strong evidence")
     assert not list(folder.iterdir())
 
     async with touring() as user:
-        await user.sees("go on from step 17")
+        await user.sees("go on from step 18")
         await user.press("right enter")
-        await user.sees("Step 1 of 17", "0 rounds")
+        await user.sees("Step 1 of 18", "0 rounds")
+    assert not list(user_state.folder().rglob("rps-class.json"))
     (earlier,) = opening.open_file(user_state.folder() / "tour" / "earlier-game.json").games
     assert (earlier.outcomes, earlier.prediction, earlier.guess) == (outcomes, 20, 40)
 

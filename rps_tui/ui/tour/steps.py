@@ -202,6 +202,18 @@ STEPS = (
         view="1",
     ),
     Step(
+        "reckoning",
+        "class",
+        "One game cannot judge a model, but a class can. These twelve observers guessed too.",
+        "Press e and Enter, and their players tell.",
+        lambda now: (
+            "The top line holds the observers and the model against the truth. About nine in ten "
+            "intervals should hold it."
+        ),
+        goal=lambda now: any(group.revealed for group in now.lesson.classroom.state.groups),
+        view="3",
+    ),
+    Step(
         "end",
         "analyse",
         "That is the lesson: a prior, a likelihood, and a sampler for their posterior. Views 1 to "

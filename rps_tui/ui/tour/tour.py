@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from rps_tui import parsing
+from rps_tui.classroom import class_file
 from rps_tui.errors import UserError
 from rps_tui.files import disk, samples
 from rps_tui.game.match import RiggedMatch
@@ -38,7 +39,7 @@ class Tour:
 
     def begin(self, again: bool) -> None:
         """Set the lesson up for the saved step or, with `again`, for the first."""
-        lesson, game = self._lesson, self._game_path
+        lesson, game, sample_class = self._lesson, self._game_path, self._folder / "samples/class"
         if again:
             self.progress = Progress()
             self.match = self._match()
@@ -48,8 +49,10 @@ class Tour:
                 kept = game.rename(next(disk.unused_paths(self._folder, "earlier-game", ".json")))
                 lesson.exit_lines.append(f"Your earlier game is in {kept}")
             game.unlink(missing_ok=True)  # It is made again from the saved moves.
+            if again:
+                (sample_class / class_file.NAME).unlink(missing_ok=True)  # It holds the reveal.
         samples.copy_to(self._folder / "samples", force=True)
-        lesson.open_class([self._folder / "samples" / "class"])
+        lesson.open_class([sample_class])
         lesson.open(game)
         lesson.log.amend(name="Your game", outcomes=self.match.outcomes)
         self._put_answers_in_game()
