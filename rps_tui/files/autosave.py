@@ -21,8 +21,8 @@ class Autosaver:
     else has rounds in it, and ours go to a new file beside it. The lock is the system's, so it
     ends with the process, however that ends.
 
-    A phone's game is shared with its phone instead: each save is merged into the file as it is
-    then, and `reload` fetches the result.
+    A phone's game is shared with its phone instead: each save changes only what was edited in the
+    file as it is then, and `reload` fetches the result.
     """
 
     def __init__(self, folder: Path, path: Path | None = None, stem: str | None = None) -> None:
@@ -57,7 +57,7 @@ class Autosaver:
     def save(self, session: Session) -> None:
         """Write the session. A failure is left in `problem`, and the next save tries again."""
         if self._phone_game is not None:
-            self._merge_into_file(self._phone_game, session)
+            self._change_shared_file(self._phone_game, session)
             return
         data = sessions.dumps(session)
         try:
@@ -88,10 +88,10 @@ class Autosaver:
             self._lock.release()
             self._lock = None
 
-    def _merge_into_file(self, before: Session, after: Session) -> None:
+    def _change_shared_file(self, before: Session, after: Session) -> None:
         assert self.path is not None
         try:
-            phone_games.update(self.path, lambda now: phone_games.merge_edit(now, before, after))
+            phone_games.update(self.path, lambda now: phone_games.with_edit(now, before, after))
         except OSError as error:
             self.problem = disk.describe_error(error)
         except UserError as error:

@@ -1,7 +1,7 @@
-"""Changing a phone's session, which the phone and the instructor may both be writing to.
+"""Changing a phone's session, whose rounds belong either to the phone or to the laptop.
 
-Each writer locks the file for one change, reads it afresh, and merges. Nobody holds the lock for
-longer, so neither has to go on in a file of their own.
+Each writer locks the file, reads it afresh, and changes only its own fields. The phone leaves a
+checksum of the rounds, so any other change to them, even in an editor, takes the game from it.
 """
 
 import errno
@@ -19,7 +19,6 @@ from rps_tui.game.session import Received, Session, Undone
 _LOCK_SECONDS = 2
 _ATTEMPTS = 3
 _BUSY = "another program is writing the file"
-_SAME_ENDING = 5  # Rounds. Two different endings agree on so many once in 243 times.
 
 
 class _FileChanged(Exception):
@@ -34,7 +33,7 @@ def lock_path(path: Path) -> Path:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def _locked(path: Path) -> Iterator[None]:
     """Hold a session's lock, after a short wait for it if need be."""
     from filelock import FileLock, Timeout  # The first frame comes sooner without it.
 
@@ -47,7 +46,8 @@ def locked(path: Path) -> Iterator[None]:
 
 def update(path: Path, change: Callable[[Session], Session]) -> Session:
     """Apply `change` to the session on disk, and return the result once that is on disk."""
-    with locked(path):
+    path.stat()  # Taking the lock would make a missing folder anew.
+    with _locked(path):
         for _ in range(_ATTEMPTS):
             with suppress(_FileChanged):
                 return _update_once(path, change)
@@ -61,44 +61,9 @@ def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
 
     before = sessions.loads(data := disk.read(path))
     if (after := change(before)) != before:
+        after = replace(after, taps=max(after.taps, before.taps + 1))
         disk.write_whole(path, [sessions.dumps(after)], check_unchanged)
     return after
-
-
-def with_outcomes(session: Session, outcomes: str) -> Session:
-    """Return the session with these outcomes, and the rounds that they replace in `undone`."""
-    kept = _rounds_in_common(session.outcomes, outcomes)
-    return _add_undone(replace(session, outcomes=outcomes), kept, session.outcomes[kept:])
-
-
-def merge(corrected: Session, common: str, tapped: str) -> Session:
-    """Join a correction and a phone's taps, which both started from the outcomes `common`.
-
-    The correction always stands. If it only mended earlier rounds, the taps follow it. If it
-    added or removed rounds at the end, it may already hold those rounds: it has overtaken the
-    taps, and they go to `undone`.
-    """
-    kept = _rounds_in_common(common, tapped)
-    taken_back, added = common[kept:], tapped[kept:]
-    now = corrected.outcomes
-    if _ends_at_the_same_round(common, now) and now.endswith(taken_back):
-        return with_outcomes(corrected, now.removesuffix(taken_back) + added)
-    return _add_undone(corrected, min(kept, corrected.n), added)
-
-
-def merge_edit(on_disk: Session, before: Session, after: Session) -> Session:
-    """Apply the instructor's edit, from `before` to `after`, to a session that has moved on."""
-    settings = {
-        name: getattr(after, name)
-        for name in ("name", "planned", "prior", "truth")
-        if getattr(after, name) != getattr(before, name)
-    }
-    undone = [run for run in on_disk.undone if run in after.undone or run not in before.undone]
-    undone += [run for run in after.undone if run not in before.undone]
-    merged = replace(on_disk, **settings, undone=tuple(undone))
-    if after.outcomes == before.outcomes:
-        return merged
-    return merge(replace(merged, outcomes=after.outcomes), before.outcomes, on_disk.outcomes)
 
 
 def checksum(outcomes: str) -> str:
@@ -121,6 +86,57 @@ def take(path: Path) -> None:
     update(path, lambda session: owned_by(session, phone=False))
 
 
+def with_edit(on_disk: Session, before: Session, after: Session) -> Session:
+    """Apply the instructor's edit, from `before` to `after`, to a session that may have moved on.
+
+    An edit of the rounds takes the game. What the phone added meanwhile is set aside.
+    """
+    settings = {
+        name: getattr(after, name)
+        for name in ("name", "planned", "prior", "truth")
+        if getattr(after, name) != getattr(before, name)
+    }
+    undone = [run for run in on_disk.undone if run in after.undone or run not in before.undone]
+    undone += [run for run in after.undone if run not in before.undone]
+    edited = replace(on_disk, **settings, undone=tuple(undone))
+    if after.outcomes == before.outcomes:
+        return edited
+    edited = owned_by(replace(edited, outcomes=after.outcomes), phone=False)
+    return with_refused(edited, on_disk.outcomes, before.outcomes)
+
+
+def with_outcomes(session: Session, outcomes: str) -> Session:
+    """Return the session with these outcomes, and the rounds that they replace in `undone`."""
+    run, runs = _only_in(session.outcomes, outcomes), list(session.undone)
+    if run.outcomes:
+        adjoins = runs and not runs[-1].refused and runs[-1].after == session.n
+        if adjoins and run.after == len(outcomes):  # Undo after undo makes one run.
+            run = Undone(run.after, run.outcomes + runs.pop().outcomes)
+        runs.append(run)
+    return replace(session, outcomes=outcomes, undone=tuple(runs))
+
+
+def with_refused(session: Session, rounds: str, known: str) -> Session:
+    """Keep in `undone` a phone's rounds, from where they part from the `known` ones.
+
+    Those that the session holds already, in its outcomes or in `undone`, are not kept twice.
+    """
+    after = _rounds_in_common(rounds, known)
+    after += _rounds_in_common(session.outcomes[after:], rounds[after:])
+    run = Undone(after, rounds[after:], refused=True)
+    if not run.outcomes or any(_holds(kept, run) for kept in session.undone):
+        return session
+    others = (kept for kept in session.undone if not (kept.refused and _holds(run, kept)))
+    return replace(session, undone=(*others, run))
+
+
+def _only_in(outcomes: str, other: str) -> Undone:
+    """Return what is left of `outcomes` without the start and the end that `other` shares."""
+    start = _rounds_in_common(outcomes, other)
+    end = _rounds_in_common(outcomes[start:][::-1], other[start:][::-1])
+    return Undone(start, outcomes[start : len(outcomes) - end])
+
+
 def continues(session: Session, outcomes: str) -> bool:
     """Say whether a pasted line of the same name can only be this phone's game, early or late."""
     shorter, longer = sorted((session.outcomes, outcomes), key=len)
@@ -133,7 +149,8 @@ def complete(path: Path, outcomes: str) -> Session:
     def change(session: Session) -> Session:
         if not continues(session, outcomes):
             raise UserError("this game has just changed, and differs from the line. Paste it again")
-        return replace(session, outcomes=max(session.outcomes, outcomes, key=len))
+        longer = replace(session, outcomes=max(session.outcomes, outcomes, key=len))
+        return owned_by(longer, phone=True) if phone_owns(session) else longer
 
     with disk.naming_errors(path):
         return update(path, change)
@@ -145,19 +162,7 @@ def _rounds_in_common(one: str, other: str) -> int:
     return next(differences, min(len(one), len(other)))
 
 
-def _ends_at_the_same_round(before: str, after: str) -> bool:
-    if len(before) == len(after):
-        return True
-    # A round was put in or taken out further back, and the latest ones only moved.
-    only_the_end_changed = before.startswith(after) or after.startswith(before)
-    return not only_the_end_changed and before[-_SAME_ENDING:] == after[-_SAME_ENDING:]
-
-
-def _add_undone(session: Session, after: int, outcomes: str) -> Session:
-    """Record rounds that the game does not hold, as part of the last run if they adjoin it."""
-    if not outcomes or session.outcomes.startswith(outcomes, after):
-        return session
-    runs = list(session.undone)
-    if runs and session.n == after and runs[-1].after == after + len(outcomes):
-        outcomes += runs.pop().outcomes
-    return replace(session, undone=(*runs, Undone(after, outcomes)))
+def _holds(run: Undone, part: Undone) -> bool:
+    return part.after >= run.after and run.outcomes.startswith(
+        part.outcomes, part.after - run.after
+    )

@@ -95,6 +95,11 @@ class Session:
         return self.n >= self.planned
 
     @property
+    def has_told(self) -> bool:
+        """Whether the players have said, through their phone, what really happened."""
+        return self.received is not None and self.received.told > 0
+
+    @property
     def lost_runs(self) -> list[Undone]:
         """The runs of undone rounds that are not back in their place."""
         return [run for run in self.undone if not self.outcomes.startswith(run.outcomes, run.after)]

@@ -1,22 +1,24 @@
 """Who may join a class and whose game is whose, remembered outside the class's folder.
 
 That folder is often shared, so the code and the phones' secrets go in the user's own state
-directory: one file a class, named for the folder's path.
+directory, one record a class. A class is known by its games, so its folder can move.
 """
 
 import hashlib
-import json
 import os
 import secrets
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk, user_state
 from rps_tui.game.session import PLANNED
 
-VERSION = 1
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # None that looks like another on a projector.
 CODE_LENGTH = 10
 
@@ -30,52 +32,83 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-@dataclass(frozen=True)
-class Access:
+class Ownership(Struct, frozen=True):
+    """Where a game is, and which phone may write it unless the laptop has taken it."""
+
+    file: str
+    phone: str  # Its secret's digest.
+    turn: int = 0
+
+
+class Access(Struct, frozen=True, forbid_unknown_fields=True):
     """What the server remembers about a class. A game's id is its session's `phone`."""
 
+    version: Literal[2] = 2
     class_id: str = field(default_factory=lambda: secrets.token_hex(8))  # No secret.
     code: str = field(default_factory=new_code)
-    old_codes: Sequence[str] = ()  # They still load the page, for a phone that reloads.
+    old_codes: tuple[str, ...] = ()  # They still load the page, for a phone that reloads.
     joining_open: bool = True
     port: int | None = None
     address: str | None = None  # The one that the instructor chose to show.
     planned: int = PLANNED
-    game_files: Mapping[str, str] = field(default_factory=dict)  # By game id, oldest first.
-    phones: Mapping[str, str] = field(default_factory=dict)  # Secret's digest to game id.
-    replaced_phones: Sequence[str] = ()  # Digests of those whose game was handed over.
-    handovers: Mapping[str, str] = field(default_factory=dict)  # One-time code to game id.
+    games: dict[str, Ownership] = {}  # By game id, oldest first.
+    phones: dict[str, str] = {}  # A secret's digest to its game's id, for past owners too.
+
+    def code_kind(self, code: str) -> Literal["current", "old"] | None:
+        """Say what a code is to this class, or return None if it is wrong."""
+        given = code.lower().encode(errors="replace")
+        if secrets.compare_digest(given, self.code.encode()):
+            return "current"
+        is_old = any(secrets.compare_digest(given, old.encode()) for old in self.old_codes)
+        return "old" if is_old else None
 
 
-def access_path(folder: Path) -> Path:
-    """Return the file that holds the Access of the class in `folder`."""
-    name = digest(os.path.normcase(folder.resolve()))[:32]
-    return user_state.folder() / "phones" / f"{name}.json"
+def find(folder: Path, games: Collection[str]) -> tuple[Path, Access]:
+    """Return the record of the class in `folder`, which holds these games, and the record's file.
 
-
-def make_private_directory(path: Path) -> None:
-    """Create the directory that `path` is in, for this user alone."""
-    path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    path.parent.chmod(0o700)
+    That is the latest record with any of them; or else one made for this place, which has no games
+    yet; or else a new one.
+    """
+    directory = user_state.folder() / "phones"
+    with disk.naming_errors(directory):
+        directory.mkdir(0o700, parents=True, exist_ok=True)
+        directory.chmod(0o700)
+        paths = sorted(directory.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
+    for path in paths:
+        with suppress(UserError):  # Another class's damaged record must not stop this one.
+            if not (record := load(path)).games.keys().isdisjoint(games):
+                return path, record
+    place = digest(os.path.normcase(folder.resolve()))[:32]
+    for path in paths:
+        if path.name.startswith(place) and not (record := load(path)).games:
+            return path, record
+    record = Access()
+    return directory / f"{place}-{record.class_id}.json", record
 
 
 def load(path: Path) -> Access:
-    """Read a class's Access, or make a new one if it has none."""
-    if not path.exists():
-        return Access()
+    """Read a record of any version so far."""
     with disk.naming_errors(path):
+        data = disk.read(path)
         try:
-            record = json.loads(disk.read(path))
-            if record.pop("version") == VERSION:
-                return Access(**record)
-        except (ValueError, TypeError, KeyError, AttributeError):
-            pass
-        raise UserError(
-            "this record of the class's phones is damaged, or from a newer rps-tui. "
-            "Delete it to start with a new code; the games are not in it."
-        )
+            record = msgspec.json.decode(data)
+            return msgspec.convert(_upgraded(record) if record["version"] == 1 else record, Access)
+        except (msgspec.DecodeError, ValueError, TypeError, KeyError, AttributeError):
+            raise UserError(
+                "this record of the class's phones is damaged, or from a newer rps-tui. "
+                "Delete it to start with a new code; the games are not in it."
+            ) from None
 
 
 def save(path: Path, access: Access) -> None:
-    record = {"version": VERSION, **asdict(access)}
-    disk.write_whole(path, [json.dumps(record, indent=2).encode()], private=True)
+    disk.write_whole(path, [msgspec.json.format(msgspec.json.encode(access))], private=True)
+
+
+def _upgraded(record: dict[str, Any]) -> dict[str, Any]:
+    """Convert a record of version 1, which had one-time codes and no turns."""
+    owners = {game: phone for phone, game in record["phones"].items()}
+    files = record.pop("game_files")
+    games = {game: {"file": file, "phone": owners.get(game, "")} for game, file in files.items()}
+    old_codes = [*record["old_codes"], *record.pop("handovers")]
+    del record["replaced_phones"]
+    return record | {"version": 2, "games": games, "old_codes": old_codes}

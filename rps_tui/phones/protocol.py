@@ -1,111 +1,135 @@
-"""What a phone sends, and what that does to its session.
+"""What a phone sends, what that does to its session, and what the phone is told.
 
-A phone numbers its taps, and sends them all each time. The session records how many it accounts
-for, in the same write as the rounds. So a request that is repeated, late or out of order holds
-nothing new, and one that is lost is made good by the next.
+A game has one owner, and each hand-over starts a new turn. A phone sends its whole game each time,
+with its turn and a sequence number that grows with every change. The newest message of the current
+turn replaces the rounds, so one that is repeated, late or lost does no harm. Rounds from any other
+turn, or for a game that the laptop has taken, are set aside.
 
-The reply is the session's `taps` and `outcomes`. A phone whose taps are all counted, and whose
-outcomes still differ, has been corrected: it takes the laptop's outcomes as its new `base`.
-`page/game.js` is that other half.
+The reply holds the laptop's rounds. The owner adopts them if it has changed nothing since it sent
+the message, which is how a hand-over or a pasted line reaches it. `page/game.js` is that half.
 """
 
 import json
-import re
-from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import accumulate
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
 
 from rps_tui.errors import UserError
 from rps_tui.files import phone_games
-from rps_tui.game.outcomes import LETTERS
-from rps_tui.game.session import Session
+from rps_tui.files.session_schema import Cards, Count, Letters, RoundOrNone
+from rps_tui.game.session import Received, Session, Truth, one_line
 from rps_tui.limits import Limit
+from rps_tui.phones.options import ROUNDS
 
-UNDO = "<"
-
-ROUNDS = Limit(2_000, "rounds a game on a phone")
-TAPS = Limit(5_000, "taps a game on a phone")
+CHANGES = Limit(5_000, "changes to a game on a phone")
+UNDONE = Limit(20_000, "rounds taken back from a phone's game")
 NAME = Limit(40, "characters a group's name")
 REQUEST_BYTES = Limit(8_192, "bytes a request")
 
+BUSY = "The laptop is busy."
+CANNOT_SAVE = "The laptop cannot save just now."
 
-@dataclass(frozen=True)
-class Log:
-    """A phone's game: the outcomes `base` after its first `start` taps, and the taps since."""
-
-    start: int = 0
-    base: str = ""
-    taps: str = ""
-
-    @property
-    def total(self) -> int:
-        return self.start + len(self.taps)
-
-    @property
-    def outcomes(self) -> str:
-        return reduce(_after_tap, self.taps, self.base)
+Reply = dict[str, object]
+RefusalState = Literal[
+    "retry", "refused", "otherClass", "closed", "nameTaken", "asking", "replaced", "gone"
+]
 
 
-@dataclass(frozen=True)
-class Message:
-    """One request. `code` and `name` matter only until the phone has joined."""
+class Refusal(Exception):
+    """A request that is turned down: its HTTP status, a sentence, and the state for the page."""
 
-    secret: str
-    log: Log
-    code: str = ""
-    name: str = ""
+    def __init__(self, status: int, message: str, state: RefusalState = "retry") -> None:
+        super().__init__(message)
+        self.status, self.state = status, state
 
 
-def check_planned(rounds: int) -> int:
-    """Return a planned length if a phone can log so many rounds, or raise a UserError."""
-    if rounds < 1:
-        raise UserError("a game needs 1 round or more", "rounds")
-    ROUNDS.check(rounds, "rounds")
-    return rounds
+class Told(Struct, frozen=True):
+    """What the players said after the reveal. A `change` of None is "don't know"."""
+
+    sequence: Count
+    cards: Cards
+    change: RoundOrNone | None = None
+
+
+class Message(Struct, frozen=True, rename="camel"):
+    """One request. `code` and `prediction` matter only until the phone has joined."""
+
+    secret: Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
+    class_id: str
+    code: str
+    name: str
+    turn: Count
+    sequence: Count
+    rounds: Letters
+    saved: Letters  # The rounds that the laptop last acknowledged to this phone.
+    renaming: bool = False
+    asking: bool = False  # To take over the game that has this name.
+    prediction: RoundOrNone | None = None
+    guess: RoundOrNone | None = None
+    told: Told | None = None
+    picture: str = ""  # The tag of the one that it has, which is then not sent again.
 
 
 def read_message(body: bytes) -> Message:
     """Parse a request, or raise a UserError if it is malformed or past a limit."""
     try:
-        record = json.loads(body)
-    except (ValueError, RecursionError):
-        record = None
-    match record:
-        case {
-            "secret": str(secret),
-            "start": int(start),
-            "base": str(base),
-            "taps": str(taps),
-            "code": str(code),
-            "name": str(name),
-        } if (
-            re.fullmatch("[0-9a-f]{32}", secret)
-            and start >= 0
-            and not base.strip(LETTERS)
-            and not taps.strip(LETTERS + UNDO)
-        ):
-            log = Log(int(start), base, taps)
-            TAPS.check(log.total)
-            ROUNDS.check(max(len(base), len(log.outcomes)))
-            return Message(secret, log, code, name)
-    raise UserError("this is not a request from the observer's page")
+        # Unlike msgspec's own decoder, json accepts an emoji that a browser has cut in half.
+        message = msgspec.convert(json.loads(body), Message)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise UserError("the laptop did not understand. Scan its code again") from None
+    ROUNDS.check(max(len(message.rounds), len(message.saved)))
+    CHANGES.check(max(message.sequence, message.told.sequence if message.told else 0))
+    return msgspec.structs.replace(message, name=one_line(message.name))
 
 
-def apply_log(session: Session, log: Log) -> Session:
-    """Return the session with those of the phone's taps that it does not yet account for."""
-    if log.total <= session.taps:
+def with_rounds(session: Session, message: Message, owners_turn: int | None) -> Session:
+    """Return the session with the message's rounds in place, or else set aside.
+
+    `owners_turn` is the current turn, or None if the message is from a phone that was replaced.
+    """
+    had = session.received or Received()
+    if message.turn == had.turn and message.sequence <= had.sequence:
         return session
-    counted = max(session.taps - log.start, 0)
-    common, tapped = replace(log, taps=log.taps[:counted]).outcomes, log.outcomes
-    passed_through = session.outcomes in accumulate(log.taps[counted:], _after_tap, initial=common)
-    older_than_the_base = session.taps < log.start
-    session = replace(session, taps=log.total)
-    if passed_through:  # Nobody changed the file, or only to what the phone had, as a paste does.
-        return phone_games.with_outcomes(session, tapped)
-    if older_than_the_base:  # An old copy was put back. The rounds are all that we can compare.
-        common = tapped[: session.n]
-    return phone_games.merge(session, common, tapped)
+    if message.turn == owners_turn and phone_games.phone_owns(session):
+        session = replace(
+            phone_games.with_outcomes(session, message.rounds),
+            received=replace(had, turn=message.turn, sequence=message.sequence),
+            taps=max(session.taps, message.sequence),  # An old copy that was put back has too few.
+        )
+        session = phone_games.owned_by(session, phone=True)
+    else:
+        session = phone_games.with_refused(session, message.rounds, message.saved)
+    try:
+        UNDONE.check(sum(len(run.outcomes) for run in session.undone))
+    except UserError as error:
+        raise Refusal(400, f"Sorry, {error}.", "refused") from None
+    return session
 
 
-def _after_tap(outcomes: str, tap: str) -> str:
-    return outcomes[:-1] if tap == UNDO else outcomes + tap
+def with_answers(session: Session, message: Message, revealed: bool) -> Session:
+    """Return the session with its first guess and, after the reveal, the players' latest word."""
+    if session.guess is None and message.guess is not None:
+        session = replace(session, guess=message.guess)
+    told, had = message.told, session.received or Received()
+    if not (revealed and told and told.sequence > had.told):
+        return session
+    truth = replace(session.truth or Truth(), cards=told.cards, change=told.change)
+    return replace(session, truth=truth, received=replace(had, told=told.sequence))
+
+
+def describe(session: Session, turn: int) -> Reply:
+    """Return what the phone that holds this turn may know of its game at any time."""
+    had, truth = session.received or Received(), session.truth or Truth()
+    told = {"sequence": had.told, "cards": truth.cards, "change": truth.change}
+    return {
+        "state": "owner" if phone_games.phone_owns(session) else "taken",
+        "turn": turn,
+        "sequence": had.sequence if had.turn == turn else 0,
+        "rounds": session.outcomes,
+        "setAside": session.set_aside,
+        "planned": session.planned,
+        "guess": session.guess,
+        "told": told,
+    }

@@ -15,7 +15,8 @@ import uvicorn
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.phones import addresses, routes
-from rps_tui.phones.store import PhoneStore
+from rps_tui.phones.joining import Joining
+from rps_tui.phones.store import ClassView, PhoneStore
 from rps_tui.phones.throttle import FairConnection
 
 USUAL_PORTS = range(8765, 8785)
@@ -29,7 +30,8 @@ class PhoneServer:
     """Serves one class's phones from now until `stop`, or raises a UserError with advice.
 
     With no `host` it listens on all of the laptop's addresses. With no `port` it takes the one
-    that this class had before. `on_change` is called on other threads, after each save.
+    that this class had before. `on_change` is called on other threads, after each save. `view` is
+    the store's first, so that no phone hears from a class without its decisions.
     """
 
     def __init__(
@@ -38,9 +40,11 @@ class PhoneServer:
         host: str | None = None,
         port: int | None = None,
         on_change: Callable[[], None] = lambda: None,
+        view: ClassView | None = None,
     ) -> None:
         self._host = host or addresses.ALL
-        self.store = PhoneStore(folder, on_change)
+        self.store = PhoneStore(folder, on_change, view or ClassView())
+        self.joining = Joining(self.store)
         try:
             self._socket = self._listen(port)
         except UserError:
@@ -50,7 +54,7 @@ class PhoneServer:
         self.started = time.monotonic()
         self._uvicorn = uvicorn.Server(
             uvicorn.Config(
-                routes.Routes(self.store).app,
+                routes.Routes(self.store, self.joining).app,
                 http=FairConnection,
                 ws="none",
                 lifespan="off",
@@ -87,10 +91,10 @@ class PhoneServer:
         at = ips.index(self.store.access.address) if self.store.access.address in ips else 0
         return found[at:] + found[:at]
 
-    def url(self, ip: str, code: str | None = None) -> str:
-        """Return the address of the page, with the class's code unless another is given."""
+    def url(self, ip: str) -> str:
+        """Return the address of the page, with the class's code."""
         host = f"[{ip}]" if ":" in ip else ip
-        return f"http://{host}:{self.port}/{code or self.store.access.code}"
+        return f"http://{host}:{self.port}/{self.store.access.code}"
 
     def _listen(self, port: int | None) -> socket.socket:
         remembered = self.store.access.port

@@ -1,55 +1,52 @@
-"""The phones' games in a class's folder: joining, saving taps, and the instructor's controls."""
+"""The phones' games in a class's folder: where each is, who owns it, and saving what it sends."""
 
-import secrets
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from filelock import FileLock, Timeout
 
+from rps_tui.classroom.groups import Group
+from rps_tui.classroom.results import ClassResult
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games, sessions
-from rps_tui.game.session import Session, Undone, one_line
-from rps_tui.limits import Limit
-from rps_tui.phones import access, protocol
-from rps_tui.phones.protocol import Message
+from rps_tui.game.session import Received, Session
+from rps_tui.phones import access, options, protocol
+from rps_tui.phones.access import Ownership
+from rps_tui.phones.picture import group_picture
+from rps_tui.phones.protocol import Message, Refusal, Reply
 
-GROUPS = Limit(200, "groups on phones")
-REMOVED_FOLDER = "removed"
 IN_TOUCH_SECONDS = 8  # A page that is awake calls every 2.
 
 _SEARCH_EVERY_SECONDS = 2
-_LARGEST_SESSION_BYTES = 1_000_000
+_LARGEST_SESSION_BYTES = 2_000_000
 
 
-class Refusal(Exception):
-    """A request that is turned down: its HTTP status, and a sentence for the observer."""
+@dataclass(frozen=True)
+class ClassView:
+    """What the board knows, and the server does not: decisions, and the pooled answer."""
 
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
+    groups: Mapping[str, Group] = field(default_factory=dict)  # By game id.
+    pooled: ClassResult | None = None
+    moves_named: bool = False
 
 
 @dataclass(frozen=True)
 class PhoneGroup:
-    """A group as the joining screen shows it, with no outcome."""
+    """A phone's game, and how it stands."""
 
     id: str
     name: str
-    rounds: int
-    planned: int
-    silent_seconds: float | None  # None if its phone has not called since the server started.
-    problem: str | None  # Why its taps are not being saved.
-    rounds_set_aside: int  # Overtaken by a correction, and not put back.
-
-    @property
-    def in_touch(self) -> bool:
-        return self.silent_seconds is not None and self.silent_seconds < IN_TOUCH_SECONDS
+    session: Session
+    in_touch: bool
+    left_out: bool
+    problem: str | None  # Why its rounds are not being saved.
 
 
 class PhoneStore:
@@ -58,98 +55,80 @@ class PhoneStore:
     `on_change` is called, on the caller's thread, after a session has changed on disk.
     """
 
-    def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, folder: Path, on_change: Callable[[], None], view: ClassView) -> None:
         self.folder = folder.absolute()
-        self.joining_problem: str | None = None  # Why the last phone's joining was not saved.
-        self.shown_names: Mapping[str, str] = {}  # By game id, where the class has renamed one.
+        self.view = view
         self._on_change = on_change
-        self._access_path = access.access_path(folder)
         self._changing_access = threading.RLock()
+        self._game_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._sessions: dict[str, Session] = {}  # As last read, by game id.
         self._heard: dict[str, float] = {}
         self._problems: dict[str, str] = {}
-        self._overtaken: dict[str, list[Undone]] = {}
         self._next_search = 0.0
-        self._ownership = FileLock(self._access_path.with_suffix(".lock"), thread_local=False)
-        with disk.naming_errors(self._access_path.parent):
-            access.make_private_directory(self._access_path)
-        self.access = access.load(self._access_path)
+        self._access_path, self.access = access.find(folder, self._find_files())
+        self._only_server = FileLock(self._access_path.with_suffix(".lock"), thread_local=False)
         try:
-            self._ownership.acquire(blocking=False)
+            self._only_server.acquire(blocking=False)
         except Timeout:
             raise UserError("another rps-tui already has this class's phones. Quit it.") from None
         self.refresh()
 
     def close(self) -> None:
-        for game in self.access.game_files:
+        for game in self.access.games:
             with suppress(OSError):  # Tidiness only: a lock file that stays behind blocks nobody.
                 phone_games.lock_path(self._path(game)).unlink()
-        self._ownership.release()
+        self._only_server.release()
 
     # What phones ask for.
 
-    def game_of(self, secret: str) -> str | None:
-        """Return the id of the game that a secret opens, or None for a stranger's."""
-        phone = access.digest(secret)
-        if phone in self.access.replaced_phones:
-            raise Refusal(409, "Another phone has taken over this group.")
-        return self.access.phones.get(phone)
+    def game_of(self, message: Message) -> str | None:
+        """Return the id of the game that a message is for, or None if it asks for one."""
+        phone, now = access.digest(message.secret), self.access
+        game = now.phones.get(phone)
+        return None if game and message.asking and now.games[game].phone != phone else game
 
-    def code_kind(self, code: str) -> str | None:
-        """Say whether a code is the "class" one, a "handover", an "old" one, or (None) wrong."""
-        now, given = self.access, code.lower().encode(errors="replace")
-        known = {"class": [now.code], "handover": now.handovers, "old": now.old_codes}
-        for kind, codes in known.items():
-            if any(secrets.compare_digest(given, each.encode()) for each in codes):
-                return kind
-        return None
+    def game_named(self, name: str) -> str | None:
+        """Return the id of the game that goes by this name, or that has it in its file."""
+        names = [(group.name, group.id) for group in self.groups()]
+        names += [(group.session.name, group.id) for group in self.groups()]
+        return next((game for its, game in names if its.casefold() == name.casefold()), None)
 
-    def handover_name(self, code: str) -> str | None:
-        """Return the name of the group that a one-time code takes over."""
-        session = self._sessions.get(self.access.handovers.get(code.lower(), ""))
-        return session.name if session else None
+    def start_game(self, message: Message) -> str:
+        """Give a new phone a game of its own, and return its id. Raises OSError."""
+        phone = access.digest(message.secret)
+        game = access.digest(phone)[:16]
+        # The session comes first, so that a game on record has always had a file. If we stop in
+        # between, the phone's next try finds that file by its id.
+        unused = disk.unused_paths(self.folder, f"phone-{len(self.access.games) + 1:02}", ".json")
+        path = self._find_files({own.file for own in self.access.games.values()}).get(game)
+        if path is None:
+            path, planned = next(unused), self.access.planned
+            new = Session(message.name, planned=planned, prediction=message.prediction, phone=game)
+            disk.write_whole(path, [sessions.dumps(phone_games.owned_by(new, phone=True))])
+        self._save_ownership(game, Ownership(path.name, phone))
+        with suppress(UserError):  # Saving the phone's rounds comes next, and reports it.
+            self._read(game)
+        self._on_change()
+        return game
 
-    def check_joining_is_open(self, code: str) -> None:
-        if self.code_kind(code) == "class" and not self.access.joining_open:
-            raise Refusal(423, "Joining is closed. You will join when the instructor opens it.")
-
-    def join(self, message: Message) -> str:
-        """Give a new phone a game, its own or one handed over, and return the game's id."""
-        with self._changing_access:
-            if game := self.game_of(message.secret):
-                return game
-            kind = self.code_kind(message.code)
-            if kind not in ("class", "handover"):
-                raise Refusal(403, "This code is no longer in use. Scan the one on the screen.")
-            self.check_joining_is_open(message.code)
+    def receive(self, game: str, message: Message) -> Reply:
+        """Save what is new in a message, and return the reply once that is on disk."""
+        with self._game_locks[game]:
+            is_owner = self.access.games[game].phone == access.digest(message.secret)
+            if is_owner:
+                self._heard[game] = time.monotonic()
             try:
-                game = self._start_game(message) if kind == "class" else self._take_over(message)
-            except OSError as error:
-                self.joining_problem = disk.describe_error(error)
-                raise Refusal(503, "The laptop cannot save just now.") from None
-            self.joining_problem = None
-            return game
-
-    def save_taps(self, game: str, log: protocol.Log) -> Session:
-        """Return a game's session once its phone's taps are in it, on disk."""
-        self._heard[game] = time.monotonic()
-        try:
-            session = self._read(game)
+                session = self._save(game, lambda now: self._apply(game, now, message, is_owner))
+            except (OSError, UserError) as error:
+                self._note_problem(game, error)
+                raise Refusal(503, protocol.CANNOT_SAVE) from None
+            self._problems.pop(game, None)
             if session is None:
-                raise Refusal(410, "This group has been removed from the class.")
-            if log.total > session.taps:
-                session = self._write_taps(game, log)
-        except (OSError, UserError) as error:
-            self._note_problem(game, error)
-            raise Refusal(503, "The laptop cannot save just now.") from None
-        self._problems.pop(game, None)
-        return session
-
-    def set_aside(self, game: str, session: Session) -> str:
-        """Return the rounds that corrections have overtaken, and that nobody has put back."""
-        runs = self._overtaken.get(game, ())
-        now = session.outcomes
-        return "".join(run.outcomes for run in runs if not now.startswith(run.outcomes, run.after))
+                raise Refusal(410, "This game's file is no longer on the laptop.", "gone")
+            if not is_owner:
+                raise Refusal(409, "Another phone has taken over this group.", "replaced")
+            reply = protocol.describe(session, self._turn(game, session))
+        return reply | self._from_the_class(game, session, message.picture)
 
     # What the instructor asks for. A failure to save is a UserError.
 
@@ -159,22 +138,21 @@ class PhoneStore:
 
     def groups(self) -> list[PhoneGroup]:
         """List the groups in the order of joining, without touching the disk."""
-        now, found = time.monotonic(), []
-        for game in self.access.game_files:
+        found = []
+        for game in self.access.games:
             if session := self._sessions.get(game):
-                silent = now - self._heard[game] if game in self._heard else None
-                problem, aside = self._problems.get(game), len(self.set_aside(game, session))
-                progress = session.n, session.planned
-                found.append(PhoneGroup(game, session.name, *progress, silent, problem, aside))
+                name, in_touch = self._name(game, session), self._heard_in(game, IN_TOUCH_SECONDS)
+                left_out, problem = self._is_left_out(game), self._problems.get(game)
+                found.append(PhoneGroup(game, name, session, in_touch, left_out, problem))
         return found
 
     def refresh(self) -> None:
         """Read again the games of silent phones, which a paste or an editor may have changed."""
-        now = time.monotonic()
-        for game in self.access.game_files:
-            if game not in self._heard or now - self._heard[game] > IN_TOUCH_SECONDS / 2:
+        for game in self.access.games:
+            if not self._heard_in(game, IN_TOUCH_SECONDS / 2):
                 try:
-                    self._read(game)
+                    with self._game_locks[game]:
+                        self._read(game)
                 except (OSError, UserError) as error:
                     self._note_problem(game, error)
 
@@ -184,131 +162,104 @@ class PhoneStore:
             self._save_access(**changes)
 
     def change_code(self) -> None:
-        """Replace the class's code, and cancel any hand-over. Phones that have joined stay."""
-        with self._changing_access:
-            now = self.access
-            old = [*now.old_codes, now.code, *now.handovers]
-            self.remember(code=access.new_code(), old_codes=old, handovers={})
-
-    def offer_handover(self, game: str) -> str:
-        """Return a code with which one phone can take a game over. It cancels any other."""
-        code = access.new_code()
-        with self._changing_access:
-            self.cancel_handover()
-            self.remember(handovers={code: game})
-        return code
-
-    def cancel_handover(self) -> None:
-        with self._changing_access:
-            if now := self.access.handovers:
-                self.remember(handovers={}, old_codes=[*self.access.old_codes, *now])
+        """Replace the class's code. Phones that have joined stay."""
+        self.remember(code=access.new_code(), old_codes=(*self.access.old_codes, self.access.code))
 
     def set_planned(self, planned: int) -> None:
         """Set the planned length of every phone's game, and of those still to join."""
-        self.remember(planned=protocol.check_planned(planned))
+        self.remember(planned=options.check_planned(planned))
         for game in list(self._sessions):
-            self._change_session(game, planned=planned)
+            with self._game_locks[game], disk.naming_errors(self._path(game)):
+                self._save(game, lambda now: replace(now, planned=planned))
 
-    def rename(self, game: str, name: str) -> None:
-        """Change the name in a game's file, so that a rude one is kept nowhere."""
-        if not (name := one_line(name)):
-            raise UserError("type a name", "name")
-        protocol.NAME.check(len(name), "name")
-        self._change_session(game, name=self._unique(name, game))
+    def hand_over(self, game: str, phone: str | None = None) -> None:
+        """Start a new turn: for the phone with this digest, or else for the game's last phone."""
+        with self._game_locks[game], disk.naming_errors(self._path(game)):
+            if (session := self._read(game)) is None:
+                raise UserError("this game is no longer in the class's folder")
+            options.ROUNDS.check(session.n)
+            had, turn = self.access.games[game], self._turn(game, session) + 1
 
-    def remove(self, game: str) -> Path:
-        """Move a game out of the class, which shuts its phone out, and return where it went."""
-        path = self._path(game)
-        with disk.naming_errors(path):
-            (self.folder / REMOVED_FOLDER).mkdir(exist_ok=True)
-            target = next(disk.unused_paths(self.folder / REMOVED_FOLDER, path.stem, ".json"))
-            with phone_games.locked(path):
-                path.rename(target)
-        self._sessions.pop(game, None)
-        self._on_change()
-        return target
+            def start_turn(now: Session) -> Session:
+                received = replace(now.received or Received(), turn=turn, sequence=0)
+                return phone_games.owned_by(replace(now, received=received), phone=True)
 
-    def _write_taps(self, game: str, log: protocol.Log) -> Session:
-        overtaken: list[Undone] = []
+            # The record comes first: if we stop in between, the old turn has already ended.
+            self._save_ownership(game, Ownership(had.file, phone or had.phone, turn))
+            self._save(game, start_turn)
 
-        def add_taps(before: Session) -> Session:
-            after = protocol.apply_log(before, log)
-            only_undone_grew = after.outcomes == before.outcomes and after.undone != before.undone
-            overtaken[:] = after.undone[-1:] if only_undone_grew else ()
-            return after
+    # Messages and replies
 
-        session = self._sessions[game] = phone_games.update(self._path(game), add_taps)
-        self._overtaken.setdefault(game, []).extend(overtaken)
-        self._on_change()
+    def _apply(self, game: str, session: Session, message: Message, is_owner: bool) -> Session:
+        if not is_owner:
+            return protocol.with_rounds(session, message, None)
+        after = protocol.with_rounds(session, message, self._turn(game, session))
+        accepted = after.received != session.received
+        if accepted and message.renaming and self._may_be_named(game, message.name):
+            after = replace(after, name=message.name)
+        group = self.view.groups.get(game)
+        return protocol.with_answers(after, message, bool(group and group.revealed))
+
+    def _may_be_named(self, game: str, name: str) -> bool:
+        return 0 < len(name) <= protocol.NAME.most and self.game_named(name) in (None, game)
+
+    def _from_the_class(self, game: str, session: Session, known_picture: str) -> Reply:
+        """Return the part of a reply that the instructor's decisions govern."""
+        view, left_out = self.view, self._is_left_out(game)
+        group = view.groups.get(game)
+        revealed = bool(group and group.revealed)
+        reply: Reply = {"name": self._name(game, session), "leftOut": left_out}
+        reply |= {"revealed": revealed, "picture": None}
+        if group and revealed and not left_out and view.pooled and _has_told(group, session):
+            picture = group_picture(group, view.pooled, view.moves_named)
+            known = picture and picture["tag"] == known_picture
+            reply["picture"] = {"tag": known_picture} if known else picture
+        return reply
+
+    def _turn(self, game: str, session: Session) -> int:
+        return max(self.access.games[game].turn, (session.received or Received()).turn)
+
+    def _name(self, game: str, session: Session) -> str:
+        group = self.view.groups.get(game)
+        return group.name if group and group.renamed else session.name
+
+    def _is_left_out(self, game: str) -> bool:
+        return game in self.view.groups and self.view.groups[game].left_out
+
+    def _heard_in(self, game: str, seconds: float) -> bool:
+        return game in self._heard and time.monotonic() - self._heard[game] < seconds
+
+    # Files
+
+    def _save(self, game: str, change: Callable[[Session], Session]) -> Session | None:
+        """Apply `change` to a game's file, and return the result. None if the file has gone."""
+        session = self._read(game)
+        if session and change(session) != session:  # Most calls bring nothing, and need no lock.
+            session = self._sessions[game] = phone_games.update(self._path(game), change)
+            self._on_change()
         return session
 
-    def _change_session(self, game: str, **changes: Any) -> None:
-        with disk.naming_errors(path := self._path(game)):
-            self._sessions[game] = phone_games.update(path, lambda now: replace(now, **changes))
-        self._on_change()
-
-    def _start_game(self, message: Message) -> str:
-        phone = access.digest(message.secret)
-        game = access.digest(phone)[:16]
-        name = one_line(message.name)
-        try:
-            protocol.NAME.check(len(name))
-            GROUPS.check(len(self._sessions) + 1)
-        except UserError as error:
-            raise Refusal(400, f"Sorry, {error}.") from None
-        if not name:
-            raise Refusal(400, "Type a name for your group.")
-        # The session comes first, so that a game on record has always had a file. If we stop in
-        # between, the phone's next try finds that file by its id.
-        number = len(self.access.game_files) + 1
-        unused = disk.unused_paths(self.folder, f"phone-{number:02}", ".json")
-        path = self._unrecorded_files().get(game) or next(unused)
-        if not path.exists():
-            session = Session(self._unique(name, game), planned=self.access.planned, phone=game)
-            disk.write_whole(path, [sessions.dumps(session)])
-        self._save_access(
-            game_files={**self.access.game_files, game: path.name},
-            phones={**self.access.phones, phone: game},
-        )
-        with suppress(UserError):  # Saving the phone's taps comes next, and reports it.
-            self._read(game)
-        self._on_change()
-        return game
-
-    def _take_over(self, message: Message) -> str:
-        now, code = self.access, message.code.lower()
-        game = now.handovers[code]
-        others = {phone: its for phone, its in now.phones.items() if its != game}
-        self._save_access(
-            phones=others | {access.digest(message.secret): game},
-            replaced_phones=[*now.replaced_phones, *(now.phones.keys() - others.keys())],
-            handovers={},
-            old_codes=[*now.old_codes, code],
-        )
-        return game
-
-    def _unique(self, name: str, game: str) -> str:
-        """Return `name`, with a number after it if another game has it."""
-        names = [(other, session.name) for other, session in list(self._sessions.items())]
-        taken = {n.casefold() for other, n in (*names, *self.shown_names.items()) if other != game}
-        candidates = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        return next(each for each in candidates if each.casefold() not in taken)
+    def _save_ownership(self, game: str, ownership: Ownership) -> None:
+        with self._changing_access:
+            now = self.access
+            self._save_access(
+                games=now.games | {game: ownership}, phones=now.phones | {ownership.phone: game}
+            )
 
     def _save_access(self, **changes: Any) -> None:
         with self._changing_access:
-            changed = replace(self.access, **changes)
+            changed = msgspec.structs.replace(self.access, **changes)
             access.save(self._access_path, changed)
             self.access = changed
 
     def _path(self, game: str) -> Path:
-        return self.folder / self.access.game_files[game]
+        return self.folder / self.access.games[game].file
 
     def _read(self, game: str) -> Session | None:
         """Read a game's session, following a file that was renamed. None if it has gone."""
         session = self._read_recorded_file(game)
-        if session is None and time.monotonic() >= self._next_search:
-            self._next_search = time.monotonic() + _SEARCH_EVERY_SECONDS
-            self._follow_renamed_files()
+        if session is None:
+            self._follow_renamed_files(at_once=game in self._sessions)
             session = self._read_recorded_file(game)
         if session is None:
             self._sessions.pop(game, None)
@@ -320,28 +271,45 @@ class PhoneStore:
         try:
             session = sessions.loads(disk.read(self._path(game)))
         except FileNotFoundError:
+            self.folder.stat()  # A folder that has gone is a fault, and not a deleted game.
             return None
         return session if session.phone == game else None
 
-    def _follow_renamed_files(self) -> None:
-        moved = {
-            game: path.name
-            for game, path in self._unrecorded_files().items()
-            if game in self.access.game_files and not self._path(game).exists()
-        }
-        if moved:
-            with self._changing_access:
-                self._save_access(game_files={**self.access.game_files, **moved})
+    def _follow_renamed_files(self, at_once: bool) -> None:
+        if not at_once and time.monotonic() < self._next_search:
+            return
+        self._next_search = time.monotonic() + _SEARCH_EVERY_SECONDS
+        with self._changing_access:
+            games, found = self.access.games, self._find_files()
+            moved = {
+                game: msgspec.structs.replace(games[game], file=path.name)
+                for game, path in found.items()
+                if game in games and _phone_of(self._path(game)) != game
+            }
+            if moved:
+                self._save_access(games=games | moved)
 
-    def _unrecorded_files(self) -> dict[str, Path]:
-        """Return, by game id, the phones' sessions in the folder under names not on record."""
-        found, recorded = {}, set(self.access.game_files.values())
-        for path in sorted(self.folder.glob("[!.]*.json")):
-            with suppress(OSError, UserError):
-                if path.name not in recorded and path.stat().st_size < _LARGEST_SESSION_BYTES:
-                    found[sessions.loads(disk.read(path)).phone or ""] = path
-        return found
+    def _find_files(self, skipped: Collection[str] = ()) -> dict[str, Path]:
+        """Return the folder's phone games by id, apart from files with the `skipped` names."""
+        paths = (
+            path for path in sorted(self.folder.glob("[!.]*.json")) if path.name not in skipped
+        )
+        return {game: path for path in paths if (game := _phone_of(path))}
 
     def _note_problem(self, game: str, error: OSError | UserError) -> None:
         why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
         self._problems[game] = f"{self._path(game).name}: {why}"
+
+
+def _phone_of(path: Path) -> str | None:
+    """Return the id of the phone's game that a file holds, if it can be read as one."""
+    with suppress(OSError, UserError):
+        if path.stat().st_size < _LARGEST_SESSION_BYTES:
+            return sessions.loads(disk.read(path)).phone
+    return None
+
+
+def _has_told(group: Group, session: Session) -> bool:
+    """Say whether the players have told, and the class has read their latest answer."""
+    read, latest = group.session.received or Received(), session.received or Received()
+    return session.has_told and read.told == latest.told

@@ -13,12 +13,12 @@ from textual.timer import Timer
 from rps_tui import parsing, wording
 from rps_tui.drawing.layout import Picture
 from rps_tui.errors import UserError
-from rps_tui.files import disk
+from rps_tui.files import disk, phone_games
 from rps_tui.game.history import Draft
 from rps_tui.game.session import PLANNED, one_line
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, ReadOptions
-from rps_tui.ui.lesson.pasting import is_pasted_game
+from rps_tui.ui.lesson.pasting import ROUND_KEYS, is_pasted_game
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.views.scoreboard import scoreboard
@@ -29,6 +29,7 @@ _NOT_LOGGED_SECONDS = 3
 
 class ObserverScreen(LessonScreen):
     MODE = "observe"
+    quick_keys = ROUND_KEYS
     KEYS_THROUGH_HELP = ("a", "left", "x", "down", "b", "right", "minus", "question_mark")
     BINDINGS = [
         Binding("a,left", "log('A')", tooltip="A wins", show=False),
@@ -87,6 +88,11 @@ class ObserverScreen(LessonScreen):
         if old_file := log.autosaver.moved_from:
             moved = f"{old_file.name} is in use elsewhere, so this game has a new file."
             notices.append(Text(moved, "bad"))
+        if phone_games.phone_owns(log.session):
+            notices.append(Text("A phone logs this game. Changing a round here takes it.", "bad"))
+        if aside := log.session.set_aside:
+            rounds = wording.count(len(aside), "round")
+            notices.append(Text(f"Set aside from the phone: {rounds}. ctrl+e, then u.", "bad"))
         if log.session.finished:
             done = f"All {log.session.planned:,} rounds are in. More keys still count."
             notices.append(Text(done, "chosen"))

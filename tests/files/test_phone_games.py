@@ -10,10 +10,13 @@ from rps_tui.sheets import opening
 START = "AXBBAXXB"
 
 
+OWLS = phone_games.owned_by(Session("Owls", START, phone="a1", taps=8), phone=True)
+
+
 @pytest.fixture
 def path(tmp_path):
     path = tmp_path / "phone-01.json"
-    path.write_bytes(sessions.dumps(Session("Owls", START, phone="a1", taps=8)))
+    path.write_bytes(sessions.dumps(OWLS))
     return path
 
 
@@ -22,29 +25,35 @@ def read(path):
 
 
 def tap(path, letters):
-    phone_games.update(
-        path, lambda s: replace(s, outcomes=s.outcomes + letters, taps=s.taps + len(letters))
-    )
+    def change(session):
+        return phone_games.owned_by(
+            replace(session, outcomes=session.outcomes + letters), phone=True
+        )
+
+    phone_games.update(path, change)
 
 
 @pytest.mark.parametrize(
-    ("corrected", "tapped", "outcomes", "undone"),
+    ("sent", "undone"),
     [
-        (START, START + "AA", START + "AA", []),
-        (START, "AXBBAXA", "AXBBAXA", [(6, "XB")]),
-        ("BXBBAXXB", START + "AA", "BXBBAXXBAA", []),
-        ("A?XBBAXXB", START + "AA", "A?XBBAXXBAA", []),
-        ("ABBAXXB", START + "AA", "ABBAXXBAA", []),
-        ("BXBBAXXB", "AXBBAXXA", "BXBBAXXA", [(7, "B")]),
-        (START + "BX", START + "AA", START + "BX", [(8, "AA")]),
-        (START + "AAX", START + "AA", START + "AAX", []),
-        ("AXBB", START + "AA", "AXBB", [(4, "AA")]),
-        ("AXBBAXXX", "AXBBAXXA", "AXBBAXXX", [(7, "A")]),
+        (START + "AA", []),
+        ("AXBBAXA", [(6, "XB")]),
+        ("BXBBAXXB", [(0, "A")]),
+        ("A?XBBAXXB", []),
+        ("ABBAXXB", [(1, "X")]),
     ],
 )
-def test_taps_follow_a_correction_unless_it_overtook_them(corrected, tapped, outcomes, undone):
-    merged = phone_games.merge(Session(outcomes=corrected), START, tapped)
-    assert (merged.outcomes, merged.undone) == (outcomes, tuple(Undone(*run) for run in undone))
+def test_only_the_rounds_that_a_phone_takes_back_are_undone(sent, undone):
+    session = phone_games.with_outcomes(OWLS, sent)
+    assert (session.outcomes, session.undone) == (sent, tuple(Undone(*run) for run in undone))
+
+
+def test_refused_rounds_are_kept_once_and_named_until_they_are_back():
+    session = replace(OWLS, outcomes="B" + START[1:])
+    for sent in ("A", "AAX", "AA", "AAX"):
+        session = phone_games.with_refused(session, START + sent, START)
+    assert (session.undone, session.set_aside) == ((Undone(8, "AAX", refused=True),), "AAX")
+    assert replace(session, outcomes=session.outcomes + "AAX").set_aside == ""
 
 
 def test_rounds_taken_back_one_by_one_make_one_run():
@@ -54,36 +63,35 @@ def test_rounds_taken_back_one_by_one_make_one_run():
     assert session.undone == (Undone(5, "XXB"),)
 
 
-@pytest.mark.parametrize("reloads", [True, False])
-def test_the_instructor_and_a_live_phone_share_one_file(path, reloads):
-    source = opening.open_file(path)
-    autosaver, shown = source.autosaver(), source.games[0]
-    for change in ({"truth": Truth("I1,I2")}, {"outcomes": None}, {"planned": 60}):
-        tap(path, "A")
-        if "outcomes" in change:
-            change = {"outcomes": "B" + shown.outcomes[1:]}
-        shown = replace(shown, **change)
-        autosaver.save(shown)
-        if reloads:
-            shown = autosaver.reload()
-    assert read(path) == Session(
-        "Owls", "BXBBAXXBAAA", 60, truth=Truth("I1,I2"), phone="a1", taps=11
-    )
-    assert list(path.parent.glob("*.json")) == [path]
-    assert (autosaver.reload() is None) == reloads
-
-
-def test_an_unsaved_correction_is_not_reloaded_away(path):
+def test_a_setting_leaves_the_game_with_its_phone(path):
     autosaver = opening.open_file(path).autosaver()
-    corrected, whole = replace(read(path), outcomes="BXBBAXXB"), path.read_bytes()
+    tap(path, "A")
+    autosaver.save(replace(OWLS, truth=Truth("I1,I2"), planned=60))
+    now = autosaver.reload()
+    assert (now.outcomes, now.planned, now.truth, now.taps) == (START + "A", 60, Truth("I1,I2"), 10)
+    assert phone_games.phone_owns(now)
+    assert list(path.parent.glob("*.json")) == [path]
+
+
+def test_an_edit_takes_the_game_and_sets_aside_what_the_phone_added_meanwhile(path):
+    autosaver = opening.open_file(path).autosaver()
+    corrected, whole = replace(OWLS, outcomes="AXBBAXB"), path.read_bytes()
     path.write_bytes(whole[:20])
     autosaver.save(corrected)
     assert "damaged" in autosaver.problem
     path.write_bytes(whole)
-    tap(path, "X")
+    tap(path, "XA")
     assert autosaver.reload() is None
     autosaver.save(corrected)
-    assert (autosaver.problem, autosaver.reload().outcomes) == (None, "BXBBAXXBX")
+    now = autosaver.reload()
+    assert (autosaver.problem, now.outcomes, now.set_aside) == (None, "AXBBAXB", "XA")
+    assert not phone_games.phone_owns(now)
+
+
+def test_a_missing_folder_is_not_made_anew(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        phone_games.take(tmp_path / "moved" / "phone-01.json")
+    assert list(tmp_path.glob("moved")) == []
 
 
 def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
@@ -94,4 +102,6 @@ def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
     phone_games.complete(path, START + "A")
     with pytest.raises(UserError, match="differs"):
         phone_games.complete(path, "B" + START)
-    assert read(path) == Session("Owls", START + "AB", phone="a1", taps=8)
+    assert (read(path).outcomes, phone_games.phone_owns(read(path))) == (START + "AB", True)
+    phone_games.take(path)
+    assert not phone_games.phone_owns(phone_games.complete(path, START + "ABB"))

@@ -7,8 +7,11 @@ import time
 from contextlib import closing
 from http.client import HTTPConnection
 
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.results import analyse_class
 from rps_tui.files import sessions
 from rps_tui.phones.server import PhoneServer
+from rps_tui.phones.store import ClassView
 
 HOST = "127.0.0.1"
 
@@ -39,18 +42,36 @@ def request(port, method, path, body=None, headers=None):
         return response.status, response.read().decode(), response.headers
 
 
-class Phone:
-    def __init__(self, port, code, name="Owls"):
-        self.port = port
-        self.message = {"secret": secrets.token_hex(16), "code": code, "name": name}
-        self.message |= {"start": 0, "base": "", "taps": ""}
+def class_id_at(port, code):
+    """Read the class's id from its page, as a browser would."""
+    return request(port, "GET", f"/{code}")[1].split("&quot;")[3]
 
-    def send(self, taps="", headers=None):
-        """Add taps, send them all, and return the reply with its status."""
-        self.message["taps"] += taps
+
+class Phone:
+    """Sends what the page would. It adopts the laptop's rounds whenever it is their owner."""
+
+    def __init__(self, port, code, class_id, name="Owls", **fields):
+        self.port = port
+        self.message = {"secret": secrets.token_hex(16), "code": code, "classId": class_id}
+        self.message |= {"name": name, "turn": 0, "sequence": 0, "rounds": "", "saved": ""} | fields
+
+    def tap(self, taps):
+        for tap in taps:
+            rounds = self.message["rounds"]
+            self.message["rounds"] = rounds[:-1] if tap == "<" else rounds + tap
+            self.message["sequence"] += 1
+
+    def send(self, taps="", headers=None, **fields):
+        """Add taps, of which < undoes. Send the game, and return the reply with its status."""
+        self.tap(taps)
+        self.message |= fields
         headers = {"Content-Type": "application/json"} | (headers or {})
         status, body, _ = request(self.port, "POST", "/sync", json.dumps(self.message), headers)
-        return json.loads(body) | {"status": status}
+        reply = json.loads(body)
+        if reply["state"] == "owner":
+            self.message |= {key: reply[key] for key in ("turn", "sequence", "rounds")}
+            self.message |= {"saved": reply["rounds"], "asking": False, "renaming": False}
+        return reply | {"status": status}
 
 
 class Laptop:
@@ -67,12 +88,28 @@ class Laptop:
     def games(self):
         return saved_games(self.folder)
 
-    def restart(self):
+    def restart(self, folder=None):
         self.server.stop()
-        self.server = PhoneServer(self.folder, HOST)
+        self.folder = folder or self.folder
+        self.server = PhoneServer(self.folder, HOST, self.port)
 
-    def phone(self, name="Owls", code=None):
-        return Phone(self.port, code or self.store.access.code, name)
+    def phone(self, name="Owls", code=None, **fields):
+        access = self.store.access
+        return Phone(self.port, code or access.code, access.class_id, name, **fields)
 
     def get(self, path):
         return request(self.port, "GET", path)
+
+    def agree(self):
+        """Hand a game to the one phone that asks for it."""
+        wait_until(self.server.joining.requests)
+        (asking,) = self.server.joining.requests()
+        self.store.hand_over(asking.game, asking.phone)
+
+    def follow_class(self, decide=lambda classroom: None):
+        """Do as the board does: read the class, make a decision, pool, and tell the store."""
+        classroom = Classroom([self.folder], {})
+        classroom.scan()
+        decide(classroom)
+        groups = {group.session.phone: group for group in classroom.state.groups}
+        self.store.view = ClassView(groups, analyse_class(*classroom.snapshot()))

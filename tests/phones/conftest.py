@@ -1,6 +1,7 @@
 import pytest
 
 from rps_tui.phones import routes
+from tests.phones.browser import NAME, open_chromium, open_phone
 from tests.phones.clients import Laptop
 
 
@@ -23,3 +24,17 @@ def laptop(class_folder, monkeypatch):
 @pytest.fixture(autouse=True)
 def state_directory(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("RPS_TUI_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with open_chromium() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def phones(chromium):
+    """Opens the class's page on a new phone."""
+    yield lambda laptop, **options: open_phone(chromium, laptop.server.url(NAME), **options)
+    for context in chromium.contexts:
+        context.close()

@@ -11,8 +11,7 @@ from PIL import Image
 from rps_tui.phones import addresses, routes, store
 from rps_tui.phones.addresses import Address
 from rps_tui.ui.phones import screen
-from rps_tui.ui.phones.control import PhoneControl
-from tests.phones.clients import HOST, Phone, disk_full, saved_games
+from tests.phones.clients import HOST, Phone, class_id_at, disk_full, saved_games
 from tests.ui.driver import running
 
 WIFI, VPN = Address("192.168.100.200", "wlan0"), Address("10.8.0.2", "tun0")
@@ -35,10 +34,9 @@ def network(monkeypatch):
 
 @asynccontextmanager
 async def joining(folder, size=(80, 24)):
-    async with running(size=size) as user:
-        hooks = {"on_change": lambda: None, "shown_names": dict}
-        control = PhoneControl(user.app, folder, host=HOST, port=0, rename=lambda *_: None, **hooks)
-        user.app.call_later(control.show, ask=False)
+    async with running(folder, size=size) as user:
+        user.app.main_screen.phones_flags = HOST, 0, None
+        await user.press("p enter")
         await user.sees("Scan the code")
         yield user
 
@@ -47,9 +45,9 @@ def shown_url(user):
     return re.search(r"http://\S+", user.text)[0]
 
 
-async def join(user, name, taps=""):
+async def join(user, name, taps="", **fields):
     port, code = re.search(r":(\d+)/(\w+)", shown_url(user)).groups()
-    phone = Phone(int(port), code, name)
+    phone = Phone(int(port), code, class_id_at(int(port), code), name, **fields)
     phone.reply = await asyncio.to_thread(phone.send, taps)
     return phone
 
@@ -101,25 +99,57 @@ async def test_it_shows_progress_but_no_outcome_and_stops_on_quitting(folder, mo
         monkeypatch.setattr(store, "IN_TOUCH_SECONDS", 0)
         await user.sees("3/100 silent", "Done 100/100 silent")
         await user.press("p")
-        assert (await asyncio.to_thread(phone.send, "A"))["outcomes"] == "AXBA"
+        assert (await asyncio.to_thread(phone.send, "A"))["rounds"] == "AXBA"
     with socket.create_server((HOST, phone.port)):
         pass
 
 
-async def test_a_group_is_renamed_handed_over_and_removed(folder):
+async def test_a_group_is_renamed_and_left_out_as_on_the_board(folder):
     async with joining(folder) as user:
-        class_url = shown_url(user)
         await join(user, "Owls")
-        await join(user, "Rude", "AX")
+        phone = await join(user, "Rude", "AX")
         await user.sees("Rude")
-        await user.press("down n P o l i t e enter h")
-        await user.sees("Polite 2/100", "new phone of Polite")
-        assert scan(user) == [shown_url(user)] != [class_url]
-        assert (await join(user, "")).reply["outcomes"] == "AX"
-        await user.sees(class_url)
-        await user.press("x enter")
-        await user.until(lambda: "Polite" not in user.text)
-        assert [game.name for game in saved_games(folder)] == ["Owls"]
+        await user.press("down n P o l i t e enter x")
+        await user.sees("Polite 2/100 left out")
+        reply = await asyncio.to_thread(phone.send, "B")
+        assert (reply["name"], reply["leftOut"], reply["rounds"]) == ("Polite", True, "AXB")
+        await user.press("u")
+        await user.sees("Polite 3/100 in touch")
+        assert [game.name for game in saved_games(folder)] == ["Owls", "Rude"]
+
+
+async def test_h_agrees_only_to_the_chosen_request(folder):
+    async with joining(folder) as user:
+        url = shown_url(user)
+        await join(user, "Owls", "AX")
+        await user.sees("Owls")
+        await user.press("h")
+        await user.sees("o phone asks")
+        first, second = [await join(user, "owls", asking=True) for _ in range(2)]
+        numbers = [phone.reply["error"][-2:] for phone in (first, second)]
+        await user.sees(*(f"?Owls asks phone {number}" for number in numbers))
+        assert scan(user) == [url]
+        await user.press("h")
+        await user.sees("Choose the row")
+        await user.press("down h")
+        await user.sees(f"Phone {numbers[1]} now logs for Owls")
+        assert [first.send()["state"], second.send()["state"]] == ["asking", "owner"]
+
+
+async def test_it_shows_who_has_answered_and_never_what(folder):
+    async with joining(folder) as user:
+        phone = await join(user, "Owls", "AXB" * 30, prediction=37, guess=59)
+        await join(user, "Bats", "BXA")
+        await user.sees("Owls 90/100 guessed", "1 predicted, 1 guessed")
+        await user.press("e")
+        await user.sees("Begin the reveal?")
+        await user.press("enter")
+        told = {"sequence": 1, "cards": "I1,I2", "change": 43}
+        await user.until(lambda: phone.send(told=told).get("picture"))
+        await user.sees("Owls 90/100 told", "1 told")
+        assert not re.search("37|59|43|free", user.text.replace(shown_url(user), ""))
+        await user.press("u")
+        await user.until(lambda: phone.send().get("revealed") is False)
 
 
 async def test_joining_is_closed_the_code_changed_and_the_rounds_planned(folder):

@@ -1,107 +1,151 @@
 """The real page in Chromium, at a phone's size, and at an address that is not a secure context."""
 
+import json
 import os
 import re
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from rps_tui.files import phone_games
 from rps_tui.game.session import Undone
 from rps_tui.phones.page import observer_page
 from rps_tui.sheets import opening
-from tests.phones.browser import BUTTONS, NAME, Tab, open_chromium, open_phone
+from tests.phones.browser import BUTTONS, NAME, Tab
 from tests.phones.clients import disk_full, edit_by_hand, wait_until
 
-browser = pytest.mark.browser
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with open_chromium() as chromium:
-        yield chromium
-
-
-@pytest.fixture
-def phones(chromium):
-    """Opens the class's page, or the one for another code, on a new phone."""
-    yield lambda laptop, code=None: open_phone(chromium, laptop.server.url(NAME, code))
-    for context in chromium.contexts:
-        context.close()
+pytestmark = pytest.mark.browser
+SAVED = "Every round is on the laptop"
 
 
 def test_the_page_is_small_whole_and_keeps_the_secret():
     page = observer_page(100, "class")
-    assert len(page.encode()) < 30_000
+    assert len(page.encode()) < 60_000
     assert not re.search(r"https?:|\bsrc=|@import|url\(", page)
-    assert not re.search(r"\b(rock|scissors|card|restrict|bayes|posterior)", page, re.IGNORECASE)
+    assert not re.search(r"\b(rock|paper|scissors|bayes|posterior)", page, re.IGNORECASE)
 
 
-@browser
-def test_a_game_from_joining_to_the_last_round(laptop, phones):
-    laptop.store.set_planned(5)
+def test_the_last_round_finishes_the_game_and_more_take_a_press(laptop, phones):
+    laptop.store.set_planned(11)
     tab = phones(laptop)
     assert tab.page.evaluate("isSecureContext") is False
-    tab.join("<b>Owls</b>")
-    tab.tap("AXB<?B")
-    tab.shows("4 / 5", "One round to go", "<b>Owls</b>")
-    tab.tap("A")
-    tab.shows("That was the last round", "Every round is on the laptop")
+    tab.join("<b>Owls</b>").tap("AXB<?B").shows("4 / 11", "<b>Owls</b>")
     expect(tab.page.get_by_role("img")).to_have_accessible_name(
-        "Last rounds: A wins, draw, missed, B wins, A wins"
+        "Last rounds: A wins, draw, missed, B wins"
     )
-    assert [(game.name, game.outcomes) for game in laptop.games] == [("<b>Owls</b>", "AX?BA")]
+    tab.type("aaaaaa").shows("Call out: “Round 10”")
+    tab.type("bxx").shows("11 / 11", "That was the last round", SAVED)
+    expect(tab.button("A")).to_be_hidden()
+    tab.press("Undo").tap("X").press("More rounds").tap("B").shows("12 / 11")
+    tab.press("Finish").shows("Did play change?", SAVED)
+    assert [(game.name, game.outcomes) for game in laptop.games] == [
+        ("<b>Owls</b>", "AX?BAAAAAAXB")
+    ]
 
 
-@browser
-def test_touch_mouse_keys_and_a_screen_readers_click_each_count_once(laptop, phones):
+def test_every_kind_of_press_counts_once(laptop, phones):
     tab = phones(laptop).join("abx")
+    touch = tab.page.context.new_cdp_session(tab.page)
+    tab.button("A").tap(trial=True)
+    clock = [tab.page.evaluate("performance.timeOrigin + performance.now()") / 1000]
+
+    def fingers(*steps):
+        """Each step is the seconds since the last, the kind of event, and the fingers' places."""
+        for seconds, kind, points in steps:
+            clock[0] += seconds
+            event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": clock[0]}
+            touch.send("Input.dispatchTouchEvent", event)
+
+    a, b = (
+        {"x": box["x"] + 40, "y": box["y"] + 20, "id": i}
+        for i, box in enumerate(tab.button(letter).bounding_box() for letter in "AB")
+    )
+    fingers((1, "Start", [a]), (0.03, "End", []), (0.08, "Start", [b]), (0.03, "End", []))
+    fingers((0.1, "Start", [b]), (0.03, "End", []))
+    fingers((1, "Start", [a]), (0.05, "Start", [a, b]), (0.3, "End", [a]), (0.3, "End", []))
+    fingers((1, "Start", [b]), (0.1, "Move", [b | {"y": b["y"] + 60}]), (0.1, "End", []))
+    tab.shows("4 / 100").page.reload()
     tab.button("X").dispatch_event("click")
-    tab.button("A").dblclick()
-    tab.page.keyboard.press("Enter")
-    tab.page.keyboard.type("xB-q")
+    tab.type("xB-q")
     for key in ("ArrowLeft", "Backspace", "Control+a"):
         tab.page.keyboard.press(key)
-    box = tab.button("B").bounding_box()
-    x, y = box["x"] + 40, box["y"] + 20
-    for _ in range(10):
-        tab.page.touchscreen.tap(x, y)
-    touch = tab.page.context.new_cdp_session(tab.page)
-    for kind, points in ("touchStart", [y]), ("touchMove", [y + 60]), ("touchEnd", []):
-        points = [{"x": x, "y": each} for each in points]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    tab.shows("18 / 100", "Every round is on the laptop")
-    assert laptop.games[0].outcomes == "XAAAXB?" + "B" * 11
+    tab.page.wait_for_timeout(200)
+    tab.button("A").click()
+    tab.page.wait_for_timeout(200)
+    tab.page.keyboard.press("Enter")
+    tab.shows("10 / 100", SAVED)
+    assert laptop.games[0].outcomes == "ABABXXB?AA"
     moved = "[visualViewport.scale, scrollY, getSelection().toString()]"
     assert tab.page.evaluate(moved) == [1, 0, ""]
 
 
-@browser
+@pytest.mark.parametrize(
+    ("width", "height", "text"), [(360, 560, 32), (320, 480, 24), (320, 460, 16), (568, 260, 24)]
+)
+def test_what_is_pressed_is_logged_and_nothing_is_cut_off(laptop, phones, width, height, text):
+    laptop.store.set_planned(2000)
+    tab = phones(laptop, viewport={"width": width, "height": height}).enlarge_text(text)
+    assert tab.cut_off() == []
+    tab.join("W" * 40).type("axbaxbaxb").shows(SAVED).page.context.set_offline(True)
+    tab.tap("A").shows("Call out", "Cannot reach")
+    assert tab.cut_off() == []
+    for letter in BUTTONS:
+        box = tab.button(letter).bounding_box()
+        assert min(box["width"], box["height"]) >= (80 if letter in "AXB" else 44)
+        assert box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
+        assert tab.button(letter).evaluate(
+            """(button) => {
+              const {left, top, width, height} = button.getBoundingClientRect();
+              const shares = [0.06, 0.25, 0.5, 0.75, 0.94];
+              const at = (x, y) => document.elementFromPoint(left + x * width, top + y * height);
+              return shares.every((x) => shares.every((y) => at(x, y) === button));
+            }"""
+        )
+    assert tab.press("Edit", "Round 3: B wins").cut_off() == []
+
+
+def test_the_observer_mends_any_round_and_the_name(laptop, phones):
+    laptop.phone("Bats").send()
+    tab = phones(laptop).join("Owsl").type("axbbaxb").shows(SAVED)
+    tab.press("Edit", "Round 2: draw", "Change to B").shows(SAVED)
+    tab.press("Round 5: A wins", "Delete").shows(SAVED)
+    tab.press("Round 1: A wins", "Insert before", "Change to draw")
+    tab.fill("New name", "bats").press("Rename").shows("cannot be used. You are still Owsl")
+    tab.fill("New name", "Owls").press("Done").tap("A").shows("8 / 100", SAVED)
+    game = laptop.games[1]
+    assert (game.name, game.outcomes) == ("Owls", "XABBBXBA")
+    assert game.undone[:2] == (Undone(1, "X"), Undone(4, "A"))
+
+
 def test_taps_made_offline_outlive_the_tab_and_a_new_code(laptop, phones):
-    tab = phones(laptop).join("Owls")
-    tab.tap("AX").shows("Every round is on the laptop")
+    tab = phones(laptop).join("Owls").tap("AX").shows(SAVED)
     context, url = tab.page.context, tab.page.url
     context.set_offline(True)
-    tab.tap("<BB").shows("3 / 100", "Cannot reach the laptop. 3 taps not sent")
-    tab.page.close()
+    tab.tap("BB").shows("Cannot reach the laptop. 2 rounds not sent")
+    tab.tap("<<<BB").shows("3 / 100", "1 round and a correction not sent").page.close()
     laptop.store.change_code()
     context.set_offline(False)
     again = Tab(context, url)
     again.page.reload()
-    again.shows("3 / 100", "Every round is on the laptop")
+    again.shows("3 / 100", SAVED)
     assert [game.outcomes for game in laptop.games] == ["ABB"]
 
 
-@browser
-def test_a_phone_that_has_lost_the_laptop_can_open_its_game_again(laptop, phones):
-    tab = phones(laptop).join("Owls")
-    context, url = tab.page.context, tab.page.url
+def test_a_reload_in_an_outage_asks_first_and_both_ways_back_work(laptop, phones):
+    tab = phones(laptop).shows("go back or open the same address again").join("Owls")
+    context, url, asked = tab.page.context, tab.page.url, []
     laptop.server.stop()
-    tab.tap("AXB").page.close()
+    tab.tap("AXB").shows("Do not reload; if you do, go back")
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    with pytest.raises(Error, match="REFUSED"):
+        tab.page.reload()
+    assert asked == ["beforeunload"]
+    tab.page.wait_for_function("location.protocol === 'chrome-error:'")
+    tab.page.evaluate("history.back()")
+    tab.shows("3 / 100").page.close()
     assert Tab(context, url).shows("Cannot reach the laptop").line() == "Owls: AXB"
 
 
-@browser
 def test_lost_replies_and_a_second_tab_double_nothing(laptop, phones):
     first = phones(laptop).join("Owls")
     first.page.evaluate(
@@ -111,116 +155,152 @@ def test_lost_replies_and_a_second_tab_double_nothing(laptop, phones):
     second = Tab(first.page.context, first.page.url)
     for tab, count in ((second, 2), (first, 3), (second, 4)):
         tab.shows(f"{count} / 100").tap("B")
-    second.shows("5 / 100", "Every round is on the laptop")
+    second.shows("5 / 100", SAVED)
     assert [game.outcomes for game in laptop.games] == ["AXBBB"]
 
 
-@browser
 def test_a_full_disk_is_told_and_made_good(laptop, phones, monkeypatch):
     tab = phones(laptop).join("Owls")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", disk_full)
-        tab.tap("A").shows("The laptop cannot save just now. 1 tap not sent")
-    tab.tap("X").shows("Every round is on the laptop")
+        tab.tap("A").shows("The laptop cannot save just now. 1 round not sent")
+    tab.tap("X").shows(SAVED)
     assert laptop.games[0].outcomes == "AX"
 
 
-@browser
-def test_a_correction_reaches_a_phone_that_reconnects(laptop, phones):
-    tab = phones(laptop).join("Owls")
-    tab.tap("AX").shows("Every round is on the laptop")
+def test_an_edit_on_the_laptop_stops_the_phone_until_the_game_is_given_back(laptop, phones):
+    tab = phones(laptop).join("Owls").type("axbba").shows(SAVED)
     tab.page.context.set_offline(True)
-    tab.tap("BB")
-    edit_by_hand(laptop.folder / "phone-01.json", outcomes="XXA")
+    tab.type("xx")
+    edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBA")
     tab.page.context.set_offline(False)
-    tab.shows("Corrected: was 4, now 3", "3 / 100", "set aside 2 rounds of yours", ": BB")
-    expect(tab.page.get_by_role("status")).to_contain_text("Now 3 rounds")
-    tab.tap("A")
-    wait_until(lambda: laptop.games[0].n == 4)
-    assert (laptop.games[0].outcomes, laptop.games[0].undone) == ("XXAA", (Undone(2, "BB"),))
-    assert tab.line() == "Owls: XXAA"
+    tab.shows("has taken this game", "set aside 2 rounds: XX").type("a")
+    expect(tab.button("A")).to_be_hidden()
+    laptop.store.hand_over(laptop.games[0].phone)
+    tab.shows("The game is yours, with 4 rounds").tap("B").shows(SAVED)
+    assert (laptop.games[0].outcomes, laptop.games[0].set_aside) == ("AXBAB", "XX")
 
 
-@browser
-def test_a_line_completes_the_game_and_the_phone_can_still_come_back(laptop, phones):
-    laptop.phone("Owls").send()
-    tab = phones(laptop).join("Owls")
-    tab.tap("AX").shows("Every round is on the laptop")
+def test_a_line_completes_the_game_and_the_phone_goes_on(laptop, phones):
+    tab = phones(laptop).join("Owls").tap("AX").shows(SAVED)
     tab.page.context.set_offline(True)
     (pasted,) = opening.open_text(tab.tap("B?").line(), "pasted").games
-    assert pasted.name == laptop.games[1].name == "Owls (2)"
-    phone_games.complete(laptop.folder / "phone-02.json", pasted.outcomes)
+    phone_games.complete(laptop.folder / "phone-01.json", pasted.outcomes)
     tab.tap("A").page.context.set_offline(False)
-    tab.shows("Every round is on the laptop")
-    assert (laptop.games[1].outcomes, laptop.games[1].undone) == ("AXB?A", ())
+    tab.shows(SAVED)
+    phone_games.complete(laptop.folder / "phone-01.json", "AXB?ABB")
+    tab.shows("The laptop has 7 rounds").tap("X").shows(SAVED)
+    assert (laptop.games[0].outcomes, laptop.games[0].undone) == ("AXB?ABBX", ())
 
 
-@browser
-def test_a_group_is_handed_to_another_phone(laptop, phones):
-    old = phones(laptop).join('"Owls" $5 </script>')
-    old.tap("AXB").shows("Every round is on the laptop")
-    new = phones(laptop, laptop.store.offer_handover(laptop.games[0].phone))
-    expect(new.page.get_by_label("Group name")).to_have_value('"Owls" $5 </script>')
-    new.page.get_by_role("button", name="Join").tap()
-    new.shows("3 / 100").tap("A").page.reload()
-    old.tap("X").shows("Another phone has taken over this group. 1 tap not sent")
-    new.shows("4 / 100", "Every round is on the laptop")
-    assert [game.outcomes for game in laptop.games] == ["AXBA"]
+def test_a_phone_with_a_taken_name_asks_and_waits_for_the_instructor(laptop, phones):
+    name = '"Owls" $5 </script>'
+    old = phones(laptop).join(name).tap("AXB").shows(SAVED)
+    new = phones(laptop).fill("Group name", name).press("Join").shows("Are you that group")
+    new.press("No, choose another name", "Join", "Yes, take over its game").shows("this number")
+    new.press("Cancel", "Join", "Yes, take over its game").shows("this number")
+    number = new.page.get_by_text("this number").inner_text()[-2:]
+    old.tap("A").shows(SAVED).page.context.set_offline(True)
+    old.tap("X")
+    request = laptop.server.joining.requests()[-1]
+    assert str(request.number) == number
+    laptop.store.hand_over(request.game, request.phone)
+    new.shows("4 / 100").tap("B").page.reload()
+    old.page.context.set_offline(False)
+    old.shows("Another phone has taken over", "set aside 1 round: X")
+    new.shows("5 / 100", SAVED)
+    assert [(game.outcomes, game.set_aside) for game in laptop.games] == [("AXBAB", "X")]
+    old.press("Ask for the game back").shows("this number")
+    request = laptop.server.joining.requests()[-1]
+    laptop.store.hand_over(request.game, request.phone)
+    old.shows("The game is yours, with 5 rounds")
 
 
-@browser
 def test_a_phone_waits_while_joining_is_closed(laptop, phones):
     laptop.store.remember(joining_open=False)
-    tab = phones(laptop)
-    tab.page.get_by_label("Group name").fill("Late")
-    tab.page.get_by_role("button", name="Join").tap()
-    tab.shows("Joining is closed")
+    tab = phones(laptop).fill("Group name", "Late").press("Join").shows("Joining is closed")
     expect(tab.button("A")).to_be_hidden()
     laptop.store.remember(joining_open=True)
-    tab.shows("0 / 100").tap("A").shows("Every round is on the laptop")
+    tab.shows("0 / 100").tap("A").shows(SAVED)
 
 
-@browser
-def test_a_game_that_was_ended_offline_is_still_sent(laptop, phones):
+def test_games_begun_and_ended_offline_arrive_each_under_its_own_name(laptop, phones):
+    laptop.phone("Bats").send("BBB")
     tab = phones(laptop).join("Owls")
     tab.page.context.set_offline(True)
-    tab.tap("AX").page.on("dialog", lambda dialog: dialog.accept())
-    for name in ("Show as text", "Start a new game"):
-        tab.page.get_by_role("button", name=name).tap()
+    tab.tap("AX").new_game().shows("Not all sent").join("Bats").tap("XXA")
     tab.page.context.set_offline(False)
-    wait_until(lambda: laptop.games[0].outcomes == "AX")
+    tab.shows("Another group is called Bats", "choose another name").tap("B")
+    tab.press("Edit").fill("New name", "Foxes").press("Done").shows(SAVED)
+    wait_until(lambda: tab.shows("Foxes") and laptop.games[1].n == 2)
+    games = [(game.name, game.outcomes) for game in laptop.games]
+    assert games == [("Bats", "BBB"), ("Owls", "AX"), ("Foxes", "XXAB")]
 
 
-@browser
-def test_a_browser_that_stores_nothing_still_logs(laptop, phones):
-    tab = phones(laptop)
-    tab.page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error() } }")
-    tab.join("Owls").tap("AX").shows("Every round is on the laptop")
+def test_last_weeks_games_stay_on_the_phone_until_their_class_is_back(laptop, phones):
+    tab = phones(laptop).join("Owls")
     tab.page.context.set_offline(True)
-    tab.tap("B").shows("Do not close or reload")
+    tab.tap("AX").new_game().join("Bats").tap("B")
+    archive = laptop.folder.rename(laptop.folder.with_name("last week"))
+    laptop.folder.mkdir()
+    laptop.restart()
+    tab.page.context.set_offline(False)
+    tab.shows("another class", "1 round not sent")
+    this_week = Tab(tab.page.context, laptop.server.url(NAME)).shows("Earlier games", "Bats: B")
+    this_week.join("Foxes").tap("X").shows(SAVED)
+    assert [game.name for game in laptop.games] == ["Foxes"]
+    laptop.restart(archive)
+    wait_until(lambda: tab.shows(SAVED) and [g.outcomes for g in laptop.games] == ["AX", "B"])
 
 
-@browser
-def test_the_page_alone_needs_no_server_and_fits_small_screens(rps, folder, chromium):
-    assert rps("kit", "--page", "observer.html", "--rounds", 60).code == 0
+def test_the_phone_says_what_the_instructor_decides_and_logs_on(laptop, phones):
+    tab = phones(laptop).join("Rude").tap("AX").shows(SAVED)
+    laptop.follow_class(lambda room: room.rename(room.state.groups[0].id, "Owls"))
+    tab.tap("A").shows("You are now Owls")
+    laptop.store.set_planned(60)
+    tab.tap("A").shows("now 60 rounds long")
+    laptop.follow_class(lambda room: room.set_left_out(room.state.groups[0].id, True))
+    tab.tap("B").shows("left out of the class", "5 / 60", SAVED)
+    (laptop.folder / "phone-01.json").unlink()
+    tab.tap("X").shows("no longer on the laptop", "1 round not sent")
+    assert tab.line() == "Owls: AXAABX"
+
+
+def test_a_browser_that_stores_nothing_says_so_and_still_logs(laptop, phones):
+    tab = phones(laptop)
+    tab.page.add_init_script("Storage.prototype.setItem = () => { throw new Error() }")
+    tab.page.reload()
+    tab.shows("cannot store").join("Owls").tap("AX").shows(SAVED, "Do not close or reload")
+
+
+def test_a_game_that_release_2_left_on_the_phone_is_still_there(laptop, phones):
+    tab = phones(laptop)
+    old = {"secret": "a" * 32, "name": "Owls", "planned": 60, "base": "AX", "taps": "B<XA"}
+    key = f"rps-tui:{laptop.store.access.class_id}"
+    tab.page.evaluate("([key, game]) => localStorage.setItem(key, game)", [key, json.dumps(old)])
+    for _ in range(2):
+        tab.page.reload()
+    assert tab.shows(SAVED).line() == "Owls: AXXA"
+
+
+def test_a_mistyped_address_can_be_read(laptop, phones):
+    tab = phones(laptop)
+    tab.page.goto(tab.page.url[:-1])
+    assert tab.shows("not the class's address").page.evaluate("innerWidth") == 320
+
+
+def test_the_page_alone_needs_no_server_and_only_logs(rps, folder, chromium):
+    assert rps("kit", "--page", "observer.html", "--rounds", 5).code == 0
     with chromium.new_context(has_touch=True, is_mobile=True, offline=True) as context:
         tab = Tab(context, (folder / "observer.html").as_uri())
         requests = []
         tab.page.on("request", requests.append)
+        expect(tab.page.get_by_label("Prediction")).to_be_hidden()
         tab.join("Tisch 3: Zoë, " + "W" * 26).tap("AXB?")
         assert requests == []
         tab.page.reload()
-        tab.shows("4 / 60", "Kept on this phone")
-        for width, height in ((320, 460), (568, 260)):
-            tab.page.set_viewport_size({"width": width, "height": height})
-            for letter in BUTTONS:
-                box = tab.button(letter).bounding_box()
-                assert min(box["width"], box["height"]) >= (80 if letter in "AXB" else 44)
-                assert box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
+        tab.shows("4 / 5", "Kept on this phone").tap("A").shows("Now hand your game in")
         (game,) = opening.open_text(tab.line(), "pasted").games
-        assert (game.name, game.outcomes) == ("Tisch 3: Zoë, " + "W" * 26, "AXB?")
-
-        tab.page.on("dialog", lambda dialog: dialog.accept())
-        for name in ("Show as text", "Copy", "Start a new game"):
-            tab.page.get_by_role("button", name=name).tap()
-        tab.shows("Earlier games on this phone", ": AXB?").join("Next").shows("0 / 60")
+        assert (game.name, game.outcomes) == ("Tisch 3: Zoë, " + "W" * 26, "AXB?A")
+        tab.new_game().shows("Earlier games on this phone", ": AXB?A").join("Next").shows("0 / 5")
+        tab.new_game().press("Open it").shows("5 / 5")

@@ -1,11 +1,11 @@
 """Phones with the board, the observer screen, and the real process."""
 
-import asyncio
 import re
 
 import pytest
 
-from rps_tui.phones import access, addresses
+from rps_tui.files import user_state
+from rps_tui.phones import addresses
 from rps_tui.phones import server as phone_server
 from tests.phones.browser import NAME, open_chromium, open_phone
 from tests.phones.clients import HOST, saved_games
@@ -32,7 +32,7 @@ async def test_nothing_listens_until_the_instructor_agrees(folder, loopback):
         await user.press("p")
         await user.sees("Let phones join?", "without encryption")
         await user.press("escape")
-        assert not access.access_path(folder).exists()
+        assert not (user_state.folder() / "phones").exists()
         await start_phones(user)
         await user.press("p p")
         await user.sees("Scan the code")
@@ -48,50 +48,46 @@ async def test_help_and_the_menu_do_not_uncover_the_board(folder, loopback):
             await user.sees("Scan the code")
 
 
-async def test_a_live_game_is_renamed_corrected_and_completed_in_one_file(folder, loopback):
+async def test_a_pasted_line_completes_a_renamed_game_and_leaves_it_with_its_phone(
+    folder, loopback
+):
     async with running(folder) as user:
         await start_phones(user)
         phone = await join(user, "Rude", "AXBBAXXB")
-        await user.sees("Rude 8/100")
-        await user.press("n O w l s enter")
-        await user.sees("Owls 8/100")
-        assert saved_games(folder)[0].name == "Owls"
         await user.press("p")
-        await user.sees("Owls 8 2 3 3")
-
-        await user.press("l ctrl+e")
-        await asyncio.to_thread(phone.send, "AA")
-        await user.press("home B enter")
-        await user.sees("10 / 100")
-        assert (await asyncio.to_thread(phone.send, "X"))["outcomes"] == "BXBBAXXBAAX"
-
-        await user.press("f5")
-        await user.sees("Owls 11")
+        await user.sees("Rude 8")
         await user.press("n B a t s enter")
         await user.until(lambda: phone.send().get("name") == "Bats")
-        await user.paste("Bats: BXBBAXXBAAXBB\nPaper: AXB")
+        await user.paste("Bats: AXBBAXXBAA\nPaper: AXB")
         await user.press("enter")
-        await user.sees("Bats 13", "Paper 3")
-    assert [game.outcomes for game in saved_games(folder)] == ["BXBBAXXBAAXBB"]
+        await user.sees("Bats 10", "Paper 3")
+        assert [phone.send()["state"], phone.send("X")["state"]] == ["owner", "owner"]
+    assert [game.outcomes for game in saved_games(folder)] == ["AXBBAXXBAAX"]
 
 
-async def test_rounds_that_a_correction_set_aside_are_marked_and_put_back(folder, loopback):
+async def test_the_laptop_takes_a_game_puts_rounds_back_and_returns_it(folder, loopback):
     async with running(folder) as user:
         await start_phones(user)
         phone = await join(user, "Owls", "AXBB")
         await user.press("p")
         await user.sees("Owls 4")
-        await user.press("l backspace")
-        assert (await asyncio.to_thread(phone.send, "XA"))["setAside"] == "XA"
-        phone.message |= {"start": 6, "base": "AXB", "taps": ""}
-        await asyncio.to_thread(phone.send, "BB")
+        await user.press("l")
+        await user.sees("Take this game from its phone?")
+        await user.press("escape")
+        assert phone.send()["state"] == "owner"
+        await user.press("l enter")
+        await user.sees("4 / 100")
+        assert phone.send("XA")["setAside"] == "XA"
+        await user.sees("Set aside from the phone: 2 rounds")
         await user.press("f5 p")
-        await user.sees("!Owls 5/100", "set aside 2 rounds")
+        await user.sees("!Owls 4/100 on laptop", "2 rounds from its phone")
         await user.press("p l")
-        await user.sees("5 / 100")
-        await user.press("ctrl+e u enter")
-        reply = await asyncio.to_thread(phone.send)
-        assert (reply["outcomes"], reply["setAside"]) == ("AXBXABB", "")
+        await user.sees("4 / 100")
+        await user.press("ctrl+e u enter b f5 p")
+        await user.sees("Owls 7/100 on laptop")
+        await user.press("h")
+        reply = phone.send()
+        assert (reply["state"], reply["rounds"], reply["setAside"]) == ("owner", "AXBBXAB", "")
 
 
 async def test_a_line_finds_its_game_under_a_name_with_joiners(folder, loopback):
@@ -111,7 +107,7 @@ async def test_a_line_finds_its_game_under_a_name_with_joiners(folder, loopback)
 def test_the_app_is_killed_and_started_again_in_mid_game(folder):
     command = (*APP, "class", "results", "--phones", "--host", HOST)
     with open_chromium() as chromium:
-        with Terminal(*command, "--port", "0", cwd=folder) as terminal:
+        with Terminal(*command, "--port", "0", "--rounds", "60", cwd=folder) as terminal:
             terminal.wait_for("Observers")
             url = re.search(r"http://\S+", terminal.text)[0]
             tab = open_phone(chromium, url.replace(HOST, NAME)).join("Owls")
@@ -119,11 +115,11 @@ def test_the_app_is_killed_and_started_again_in_mid_game(folder):
             tab.tap("A")
             terminal.process.kill()
         assert saved_games(folder / "results")[0].outcomes in ("AXB", "AXBA")
-        tab.tap("X<BB").shows("Cannot reach the laptop", "6 / 100")
+        tab.tap("X<BB").shows("Cannot reach the laptop", "6 / 60")
 
         with Terminal(*command, cwd=folder) as terminal:
             terminal.wait_for(url)
-            terminal.wait_for("6/100 in touch")
+            terminal.wait_for("6/60 in touch")
             tab.shows("Every round is on the laptop")
             terminal.send(KEYS["f10"])
             while terminal.process.poll() is None and terminal.receive(10):
@@ -139,6 +135,8 @@ def test_the_app_is_killed_and_started_again_in_mid_game(folder):
         (["--phones", "--json"], "--json prints and exits"),
         (["--host", "my laptop"], "not an address"),
         (["--port", "70000"], "not a port"),
+        (["--rounds", "2001"], "2,000 rounds"),
+        (["--rounds", "0"], "1 round or more"),
     ],
 )
 def test_bad_flags_are_refused(rps, flags, cause):

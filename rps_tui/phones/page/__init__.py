@@ -8,33 +8,45 @@ from string import Template
 
 from rps_tui.drawing.style import COLOURS
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.phones import protocol
+from rps_tui.phones import options, protocol
+
+_COLOUR_NAMES = (*OUTCOMES, "bad", "truth", "draws")
+_SCRIPTS = ("game.js", "rounds.js", "screen.js", "actions.js")
 
 
-def observer_page(planned: int, class_id: str | None = None, take_over: str | None = None) -> str:
-    """Return the page as one file. With no `class_id` it never looks for a server.
-
-    `take_over` is the name of the group that this phone is being handed.
-    """
+def observer_page(planned: int, class_id: str | None = None) -> str:
+    """Return the page as one file. With no `class_id` it only logs, and looks for no server."""
     settings = {
         "classId": class_id,
-        "planned": protocol.check_planned(planned),
-        "takeOver": take_over,
-        "mostRounds": protocol.ROUNDS.most,
-        "mostTaps": protocol.TAPS.most,
+        "planned": options.check_planned(planned),
+        "mostRounds": options.ROUNDS.most,
+        "mostChanges": protocol.CHANGES.most,
     }
-    return Template(_read("page.html")).substitute(
+    body = Template(_read("observer.html")).substitute(
         settings=html.escape(json.dumps(settings)),
         longest_name=protocol.NAME.most,
+        questions=_read("questions.html") if class_id else "",
+        script="\n".join(map(_read, (*_SCRIPTS, "questions.js") if class_id else _SCRIPTS)),
+    )
+    return _page(body)
+
+
+def notice_page(sentence: str) -> str:
+    """Return a page that says only this, in letters that a phone can show."""
+    return _page(f"<section><h1>{html.escape(sentence)}</h1></section>")
+
+
+def _page(body: str) -> str:
+    return Template(_read("page.html")).substitute(
         dark_colours=_colours(light=False),
         light_colours=_colours(light=True),
         style=_read("page.css"),
-        script=_read("game.js") + _read("screen.js"),
+        body=body,
     )
 
 
 def _colours(light: bool) -> str:
-    return " ".join(f"--{name}: {COLOURS[name][light]};" for name in (*OUTCOMES, "bad"))
+    return " ".join(f"--{name}: {COLOURS[name][light]};" for name in _COLOUR_NAMES)
 
 
 @cache

@@ -1,225 +1,226 @@
+// What the observer sees. An element's `data-in` lists the states in which it is shown.
 
-// What the observer sees and touches.
+// The page is in the first state whose test passes.
+const STATES = [
+  // State      When                                                   The way on
+  ["joining",   (g) => !g || isAtTheDoor(g, "new", "refused", "otherClass")], // Join
+  ["waiting",   (g) => g.asking || isAtTheDoor(g, "closed")],          // the instructor's h or j; Cancel
+  ["nameTaken", (g) => isAtTheDoor(g, "nameTaken")],                   // another name; take over
+  ["stopped",   (g) => !mayLog(g) && !(g.status === "taken" && isOver(g))], // h; go on; a new game
+  ["editing",   (g) => view.editing && mayLog(g)],                     // Done
+  ["logging",   (g) => !isOver(g)],                                    // the last round; Finish
+  ["finished",  () => !hasLaptop],                                     // Show as text
+  ["guessing",  (g) => g.guess === null],                              // Send
+  ["guessed",   (g) => !g.revealed],                                   // the instructor's e
+  ["telling",   (g) => g.told === null || view.correcting],            // Send
+  ["seeing",    () => true],                                           // Correct this answer
+];
 
-const MEANINGS = { A: "A wins", X: "draw", B: "B wins", "?": "missed" };
-const KEYS = {
-  a: "A", arrowleft: "A", x: "X", arrowdown: "X", b: "B", arrowright: "B",
-  "-": "?", "?": "?", backspace: UNDO,
+const STOPPED = {
+  taken: ["The instructor has taken this game onto the laptop.", "Stop tapping. If it is given back, this page goes on by itself."],
+  replaced: ["Another phone has taken over this group.", "Stop tapping, unless that was a mistake."],
+  gone: ["This game's file is no longer on the laptop.", "Your rounds are still here, under “Show as text”. Ask the instructor."],
 };
-const RECENT_ROUNDS = 10;
-const CLICK_AFTER_POINTER_MS = 700;
+const NO_STORAGE = "This browser cannot store your game. Do not close or reload the page.";
+const RECENT_ROUNDS = 5;
+const SETTLE_MS = 500;
 
-const element = (id) => document.getElementById(id);
-const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-const laptop = new Laptop(showAnswer);
-let waitingToJoin = false;
-let notice = ""; // Shown until the next tap.
+// What only this tab knows.
+const view = { state: null, editing: false, chosen: null, correcting: false, notice: "", noticeAt: 0, pressedAt: -Infinity };
+const painters = { joining: showJoining, nameTaken: showNameTaken, waiting: showWaiting, stopped: showStopped, editing: showEditing };
+const laptop = new Laptop(showNews);
 
-function setText(id, text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
+// A game that already has rounds goes on logging, whatever keeps it from joining.
+const isAtTheDoor = (game, ...statuses) => !game.joined && !game.rounds && statuses.includes(game.status);
+const mayLog = (game) => !(game.status in STOPPED || game.status === "asking");
+const roundsOf = (game) => (game.status === "taken" ? game.laptopRounds : game.rounds);
+const stateOf = (game) => STATES.find(([, applies]) => applies(game))[0];
 
-// Return the game that taps go to, or null while the form for joining is shown.
-function gameInPlay() {
-  const game = currentGame();
-  if (!game || waitingToJoin) return null;
-  if (settings.takeOver !== null && game.code !== pageCode) return null;
-  // A game that is handed over cannot go on before its rounds have arrived.
-  return game.takingOver && !game.joined ? null : game;
+function isOver(game) {
+  if (game.until !== "planned") return game.until === "now";
+  return roundsOf(game).length >= game.planned || game.guess !== null;
 }
 
 function show() {
-  const game = gameInPlay();
-  element("joining").hidden = game !== null;
-  element("playing").hidden = game === null;
-  if (game) {
-    showGame(game);
-  } else {
-    element("sharing").close();
-    element("earlier").hidden = earlierLines().length === 0;
-    setText("earlier-lines", earlierLines().join("\n"));
-  }
+  const game = currentGame();
+  const state = stateOf(game);
+  if (state !== view.state) enter(state);
+  if (game) showHeader(game, state);
+  if (state in painters) painters[state](game);
 }
 
-function showGame(game) {
-  const outcomes = outcomesOf(game);
-  const left = game.planned - outcomes.length;
-  const recent = [...outcomes.slice(-RECENT_ROUNDS)];
+function enter(state) {
+  // A second press, meant for the last screen, must not land on what has taken its place.
+  const settling = view.pressedAt + SETTLE_MS - performance.now();
+  if (settling > 0 && [state, view.state].includes("logging")) {
+    element("page").classList.add("settling");
+    setTimeout(() => element("page").classList.remove("settling"), settling);
+  }
+  view.state = element("page").dataset.state = state;
+  for (const part of document.querySelectorAll("[data-in]")) {
+    part.hidden = !part.dataset.in.split(" ").includes(state);
+  }
+  element("page").hidden = false;
+  scrollTo(0, 0);
+}
+
+function showHeader(game, state) {
+  const rounds = roundsOf(game);
+  const logging = state === "logging";
+  const mayFinish = logging && (game.revealed || game.until === "more");
   setText("group", game.name);
-  setText("count", `${outcomes.length} / ${game.planned}`);
-  element("count").classList.toggle("finished", left <= 0);
-  setText("notice", notice || progressNotice(left));
-  element("recent").replaceChildren(...recent.map(roundMark));
-  const said = recent.map((letter) => MEANINGS[letter]).join(", ");
+  setText("count", `${rounds.length} / ${game.planned}`);
+  element("count").classList.toggle("call", logging && isTenth(rounds));
+  const recent = rounds.slice(-RECENT_ROUNDS);
+  setMarkup("recent", recentMarkup(recent));
+  const said = [...recent].map((letter) => MEANINGS[letter]).join(", ");
   element("recent").setAttribute("aria-label", "Last rounds: " + (said || "none"));
-  const [status, trouble] = statusOf(game);
-  setText("status", status);
-  element("status").classList.toggle("trouble", trouble);
+  element("recent").hidden = !logging || mayFinish;
+  element("finish").hidden = !mayFinish;
+  element("edit").hidden = !mayLog(game) || state === "editing";
+  element("undo-last").hidden = !(mayLog(game) && ["finished", "guessing"].includes(state));
+  element("more").hidden = !(mayLog(game) && ["finished", "guessing", "guessed"].includes(state));
+  setText("notice", [logging ? progressNotice(game) : "", view.notice].join(" ").trim());
+  const [status, isTrouble] = statusOf(game);
+  const warnings = [game.leftOut ? "Your game is left out of the class." : "", unstored ? NO_STORAGE : ""];
+  setText("status", [...warnings, status].join(" ").trim());
+  element("status").classList.toggle("trouble", isTrouble || warnings.some(Boolean));
   if (element("line").value !== lineOf(game)) element("line").value = lineOf(game);
 }
 
-function roundMark(letter) {
-  const mark = document.createElement("span");
-  mark.textContent = mark.className = letter;
-  return mark;
+const isTenth = (rounds) => rounds.length > 0 && rounds.length % 10 === 0;
+
+function progressNotice({ rounds, planned, revealed }) {
+  if (revealed) return "The reveal has begun: tap Finish.";
+  if (isTenth(rounds) && rounds.length !== planned) return `Call out: “Round ${rounds.length}”.`;
+  return planned - rounds.length === 1 ? "One round to go." : "";
 }
 
-function progressNotice(left) {
-  if (left === 1) return "One round to go.";
-  if (left === 0) return "That was the last round.";
-  return left < 0 ? `${count(-left, "round")} more than planned.` : "";
-}
-
-// Return where the rounds are, in words, and whether that is a cause for worry.
+// Return where the game is, in words, and whether that is a cause for worry.
 function statusOf(game) {
-  const answer = laptop.answer && laptop.answer.secret === game.secret ? laptop.answer : {};
-  const unsaved = laptop.unsaved(game);
-  if (answer.setAside) {
-    const rounds = `${count(answer.setAside.length, "round")} of yours`;
-    return [`A correction set aside ${rounds}. Tell the instructor: ${answer.setAside}`, true];
+  if (!hasLaptop) return [unstored ? "" : "Kept on this phone. At the end, send it with “Show as text”.", false];
+  if (game.setAside && !mayLog(game)) return [setAsideWords(game), true];
+  const problem = laptop.trouble || (mayLog(game) ? game.error : "");
+  if (problem || (game.status === "gone" && isUnsent(game))) {
+    return [`${problem} ${unsentWords(game)} ${advice(game)}`.trim(), true];
   }
-  if (unsaved === 0 && !answer.refused) {
-    return [`✓ Every round is on the laptop.${answer.error ? " " + answer.error : ""}`, false];
-  }
-  if (answer.refused) {
-    return [answer.error + (unsaved ? ` ${count(unsaved, "tap")} not sent.` : ""), true];
-  }
-  if (unstored.has(GAME_KEY) && (!hasLaptop || answer.error)) {
-    return ["This browser cannot store your rounds. Do not close or reload the page.", true];
-  }
-  if (!hasLaptop) return ["Kept on this phone. At the end, send it with “Show as text”.", false];
-  if (!answer.error) return ["Sending to the laptop…", false];
-  const waiting = unsaved === null ? "Your rounds are" : `${count(unsaved, "tap")} not sent, but`;
-  const finished = outcomesOf(game).length >= game.planned;
-  return [`${answer.error} ${waiting} safe. ${finished ? "Use “Show as text”." : "Play on."}`, true];
+  if (game.status === "taken") return ["The laptop has this game.", false];
+  if (!mayLog(game)) return ["", false];
+  if (isUnsent(game) || !game.joined) return ["Sending to the laptop…", false];
+  return ["✓ Every round is on the laptop.", false];
 }
 
-function showAnswer(replaced) {
-  const game = currentGame();
-  if (replaced !== null) {
-    const [was, now] = [replaced.length, outcomesOf(game).length];
-    notice = was === now ? "Corrected on the laptop." : `Corrected: was ${was}, now ${now}.`;
-    setText("spoken", `Now ${count(now, "round")}. ${statusOf(game)[0]}`);
-    vibrate([80, 60, 80]);
+function setAsideWords({ setAside }) {
+  const letters = setAside.length > 20 ? setAside.slice(0, 20) + "…" : setAside;
+  return `The laptop set aside ${count(setAside.length, "round")}: ${letters}. Tell the instructor.`;
+}
+
+function unsentWords(game) {
+  if (roundsAreUnsent(game)) {
+    const added = Math.max(game.rounds.length - game.saved.length, 0);
+    const corrected = !game.rounds.startsWith(game.saved) || !added;
+    const parts = [added && count(added, "round"), corrected && (added ? "a correction" : "A correction")];
+    return `${parts.filter(Boolean).join(" and ")} not sent.`;
   }
-  if (game && laptop.answer.secret === game.secret && (waitingToJoin || !gameInPlay())) {
-    setText("refusal", laptop.answer.error || "");
-    waitingToJoin = Boolean(laptop.answer.closed); // It then goes on asking.
-    if (laptop.answer.refused && !waitingToJoin && !game.joined) putGameAway();
+  return answersAreUnsent(game) ? "Your answer is not sent yet." : "";
+}
+
+function advice(game) {
+  if (laptop.trouble) {
+    const next = view.state === "logging" ? "Play on." : "Keep this page open.";
+    return unstored ? "" : `${next} Do not reload; if you do, go back.`;
+  }
+  if (game.status === "otherClass") return "For a new game, scan the code on the screen.";
+  return game.status === "nameTaken" ? "Tap Edit, and choose another name." : "";
+}
+
+function showJoining(game) {
+  element("predicting").hidden = !hasLaptop;
+  element("way-back").classList.toggle("trouble", unstored !== null);
+  if (unstored) setText("way-back", NO_STORAGE);
+  if (game) setText("refusal", game.error || "Joining…");
+  const earlier = allGames().filter((each) => each.rounds);
+  element("earlier").hidden = earlier.length === 0;
+  const drawn = JSON.stringify(earlier.map((each) => [lineOf(each), isUnsent(each)]));
+  if (lastDrawn.get("earlier") !== drawn) element("earlier-games").replaceChildren(...earlier.flatMap(earlierGame));
+  lastDrawn.set("earlier", drawn);
+}
+
+function earlierGame(game) {
+  const line = Object.assign(document.createElement("p"), { textContent: lineOf(game) });
+  if (game.home !== HOME) return [line];
+  const words = hasLaptop && isUnsent(game) ? "Not all sent: open it" : "Open it";
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: words });
+  button.onclick = () => {
+    putGameAway();
+    change(game, { ended: false });
+    wake();
+  };
+  return [line, button];
+}
+
+function showNameTaken(game) {
+  setText("taken", game.error);
+}
+
+function showWaiting(game) {
+  const answered = ["asking", "closed", "otherClass"].includes(game.status);
+  setText("wait", laptop.trouble || (answered ? game.error : "Asking the laptop…"));
+}
+
+function showStopped(game) {
+  const [why, next] = STOPPED[game.status] || STOPPED.replaced;
+  setText("why-stopped", why);
+  setText("what-next", next);
+  element("go-on").hidden = game.status !== "taken";
+  element("ask-back").hidden = game.status !== "replaced";
+}
+
+function showEditing({ rounds }) {
+  if (view.chosen > rounds.length) view.chosen = null;
+  setMarkup("all-rounds", numberedMarkup(rounds));
+  markChosen("all-rounds", view.chosen);
+  element("mending").hidden = view.chosen === null;
+  if (view.chosen) setText("chosen", `Round ${view.chosen}: ${MEANINGS[rounds[view.chosen - 1]]}`);
+}
+
+function setNotice(notice) {
+  Object.assign(view, { notice, noticeAt: performance.now() });
+}
+
+// Say what a reply has changed, since the observer's eyes are elsewhere.
+function showNews(before) {
+  const game = currentGame();
+  if (before && game && before.secret === game.secret) {
+    const news = newsOf(before, game);
+    const stopped = mayLog(before) && !mayLog(game);
+    if (news || stopped) {
+      setNotice(news);
+      vibrate([80, 60, 80]);
+    }
   }
   show();
 }
 
-function tap(letter) {
-  if (!gameInPlay()) return;
-  notice = addTap(letter) || "";
-  const game = currentGame();
-  const rounds = outcomesOf(game).length;
-  show();
-  if (notice) return;
-  const last = letter !== UNDO && rounds === game.planned;
-  setText("spoken", letter === UNDO ? `Undone: ${count(rounds, "round")}` : `${rounds}, ${MEANINGS[letter]}`);
-  vibrate(last ? [200, 100, 200, 100, 400] : 25);
-  flash(document.querySelector(`[data-tap="${letter}"]`), 200);
-  if (last) flash(element("playing"), 900);
-  laptop.call();
+function newsOf(before, game) {
+  const rounds = count(game.rounds.length, "round");
+  if (game.turn !== before.turn) {
+    return `The game is yours, with ${rounds}. ${game.setAside ? setAsideWords(game) : ""}`;
+  }
+  if (!before.joined) return "";
+  const renamed = before.renaming ? `That name cannot be used. You are still ${game.name}.` : `You are now ${game.name}.`;
+  return [
+    game.rounds !== before.rounds ? `The laptop has ${rounds}.` : "",
+    game.name !== before.name ? renamed : "",
+    game.planned !== before.planned ? `The game is now ${count(game.planned, "round")} long.` : "",
+  ].join(" ").trim();
 }
 
 function vibrate(pattern) {
   if (navigator.vibrate) navigator.vibrate(pattern);
 }
 
-function flash(target, duration) {
-  target.animate({ opacity: [0.25, 1] }, duration);
-}
-
-// A round counts when the thumb lifts, however far it slid; a browser would drop that click.
-// Keyboards and screen readers may send the click alone.
-function listenTo(button) {
-  const pressing = new Set();
-  let lifted = -Infinity;
-  button.addEventListener("pointerdown", (event) => {
-    if (event.button === 0) pressing.add(event.pointerId);
-  });
-  button.addEventListener("pointerleave", (event) => pressing.delete(event.pointerId));
-  button.addEventListener("pointerup", (event) => {
-    if (!pressing.delete(event.pointerId)) return;
-    lifted = event.timeStamp;
-    tap(button.dataset.tap);
-  });
-  button.addEventListener("click", (event) => {
-    if (event.timeStamp - lifted > CLICK_AFTER_POINTER_MS) tap(button.dataset.tap);
-  });
-  button.addEventListener("keydown", () => (lifted = -Infinity));
-  // On an iPhone, two quick touches would zoom whatever the style sheet says.
-  button.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
-}
-
-document.querySelectorAll("[data-tap]").forEach(listenTo);
-element("playing").addEventListener("contextmenu", (event) => event.preventDefault());
-
-document.addEventListener("keydown", (event) => {
-  const letter = KEYS[(event.key || "").toLowerCase()];
-  const modified = event.ctrlKey || event.metaKey || event.altKey;
-  if (!letter || modified || !gameInPlay() || element("sharing").open) return;
-  event.preventDefault();
-  if (!event.repeat) tap(letter);
-});
-
-element("joining").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const name = element("name").value.trim().replace(/\s+/g, " ");
-  if (!name) return setText("refusal", "Type a name for your group.");
-  const game = currentGame();
-  const tryingAgain = game && game.code === pageCode && (waitingToJoin || game.takingOver);
-  if (tryingAgain) {
-    write(GAME_KEY, { ...game, name });
-  } else {
-    putGameAway();
-    startGame(name);
-  }
-  element("name").blur();
-  setText("refusal", "");
-  waitingToJoin = hasLaptop;
-  notice = "";
-  laptop.call();
-  show();
-});
-
-element("show-line").addEventListener("click", () => {
-  setText("copied", "Copy this line into the form or message that your instructor asks for.");
-  element("sharing").showModal();
-});
-element("close").addEventListener("click", () => element("sharing").close());
-element("copy").addEventListener("click", () => {
-  element("line").select();
-  element("line").setSelectionRange(0, element("line").value.length);
-  // navigator.clipboard does not exist on a page that is not encrypted.
-  const copied = document.execCommand("copy");
-  setText("copied", copied ? "Copied." : "Press and hold the line to copy it.");
-});
-element("new-game").addEventListener("click", () => {
-  const unsent = hasLaptop && laptop.unsaved(currentGame()) !== 0;
-  const warning = unsent ? " Keep the page open: its last taps have still to be sent." : "";
-  if (!confirm(`End this game on this phone?${warning} Its line can still be copied.`)) return;
-  putGameAway();
-  show();
-});
-
 function wake() {
   show();
   laptop.call();
 }
-
-window.addEventListener("storage", wake);
-window.addEventListener("online", wake);
-window.addEventListener("pageshow", wake);
-document.addEventListener("visibilitychange", wake);
-
-if (settings.takeOver !== null) {
-  element("name").value = settings.takeOver;
-  element("name").readOnly = true;
-  setText("instructions", "You are taking over this group's game. Ask who is player A and who is B.");
-}
-wake();
-if (hasLaptop) laptop.sendEarlierGames();

@@ -1,6 +1,7 @@
-"""Connects the phones' joining screen to the class, which has the last word on names."""
+"""Connects the board to its class's phones."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
@@ -8,8 +9,10 @@ from rps_tui.classroom.results import ClassResult
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games
 from rps_tui.ui.base_app import LessonApp
+from rps_tui.ui.board.reveal import ask_to_reveal
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.phones.control import PhoneControl
+from rps_tui.ui.phones.link import BoardLink
 
 
 def phone_control(
@@ -26,26 +29,9 @@ def phone_control(
     """The control for this class's phones. Nothing listens until it is shown."""
     if classroom.folder not in classroom.paths:
         raise UserError("phones need a folder for their games. Open one with ctrl+o")
-
-    def by_phone() -> dict[str, Group]:
-        groups = sorted(classroom.state.groups, key=lambda group: group.copy_of is None)
-        return {group.session.phone: group for group in groups if group.session.phone}
-
-    def rename(phone: str, name: str) -> None:
-        classroom.scan()
-        if phone not in by_phone():
-            raise UserError("that group is no longer in the class's folder")
-        classroom.rename(by_phone()[phone].id, name)
-
-    return PhoneControl(
-        app,
-        classroom.folder,
-        host=host,
-        port=port,
-        on_change=on_change,
-        shown_names=lambda: {phone: group.name for phone, group in by_phone().items()},
-        rename=rename,
-    )
+    reveal = partial(ask_to_reveal, app, classroom, after_decision)
+    board = BoardLink(classroom, on_change, after_decision, pooled, reveal)
+    return PhoneControl(app, board, host, port, rounds)
 
 
 async def take_from_phone(

@@ -2,40 +2,33 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rps_tui.files import disk
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
+from rps_tui.ui.phones.link import BoardLink
 
 if TYPE_CHECKING:  # The board opens sooner without the web server.
     from rps_tui.phones.server import PhoneServer
+    from rps_tui.phones.store import ClassView
 
 _TELL_EVERY_SECONDS = 0.15  # If it were shorter, redrawing the board would hold up its keys.
 
 
 class PhoneControl:
-    """The phones of the class in `folder`. Nothing listens until `show` is called.
-
-    `on_change` is called on the app's thread after phones' games have changed on disk.
-    `shown_names` and `rename` are the class's, and know a game by its session's `phone`.
-    """
+    """The phones of the board's class. Nothing listens until `show` is called."""
 
     def __init__(
         self,
         app: LessonApp,
-        folder: Path,
-        *,
+        board: BoardLink,
         host: str | None,
         port: int | None,
-        on_change: Callable[[], object],
-        shown_names: Callable[[], Mapping[str, str]],
-        rename: Callable[[str, str], object],
+        rounds: int | None,
     ) -> None:
-        self._app, self._folder, self._host, self._port = app, folder, host, port
-        self._on_change, self._shown_names, self._rename = on_change, shown_names, rename
+        self._app, self._board, self._folder = app, board, board.classroom.folder
+        self._host, self._port, self._rounds = host, port, rounds
         self._server: PhoneServer | None = None
 
     @property
@@ -56,7 +49,7 @@ class PhoneControl:
         from rps_tui.ui.phones.screen import JoiningScreen
 
         server = self._server or self._start()
-        await self._app.push_screen(JoiningScreen(server, self._shown_names, self._rename))
+        await self._app.push_screen(JoiningScreen(server, self._board))
 
     def stop(self) -> None:
         if server := self._server:
@@ -67,19 +60,29 @@ class PhoneControl:
         from rps_tui.phones.server import PhoneServer
 
         changed = threading.Event()
-        server = self._server = PhoneServer(self._folder, self._host, self._port, changed.set)
+        server = PhoneServer(self._folder, self._host, self._port, changed.set, self._view())
+        self._server = server
         self._app.run_worker(self._pass_on_changes(server, changed), "phones", exit_on_error=False)
+        if self._rounds:
+            with self._app.reporting_errors():
+                server.store.set_planned(self._rounds)
         return server
+
+    def _view(self) -> "ClassView":
+        from rps_tui.phones.store import ClassView
+
+        board = self._board
+        return ClassView(board.groups_by_phone(), board.pooled(), self._app.lesson.secret_shown)
 
     async def _pass_on_changes(self, server: "PhoneServer", changed: threading.Event) -> None:
         """Run for as long as the server does. Quitting cancels this, which stops the server."""
         try:
             while self._server is server:
-                server.store.shown_names = self._shown_names()
+                server.store.view = self._view()
                 if changed.is_set():
                     changed.clear()
                     with self._app.reporting_errors():
-                        self._on_change()
+                        self._board.on_change()
                 await asyncio.sleep(_TELL_EVERY_SECONDS)
         finally:
             if self._server is server:

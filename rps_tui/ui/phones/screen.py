@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from ipaddress import ip_address
 
@@ -15,14 +14,16 @@ from textual.containers import Horizontal, Vertical
 
 from rps_tui import parsing, wording
 from rps_tui.drawing.layout import Picture, wrapped
-from rps_tui.files import disk
-from rps_tui.phones import protocol
+from rps_tui.errors import UserError
+from rps_tui.files import phone_games
+from rps_tui.phones import options
 from rps_tui.phones.qr import qr_code
 from rps_tui.phones.server import PhoneServer
 from rps_tui.phones.store import PhoneGroup
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
-from rps_tui.ui.phones.table import PhoneTable
+from rps_tui.ui.phones.link import BoardLink
+from rps_tui.ui.phones.table import PhoneRow, PhoneTable
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.fields import TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
@@ -32,10 +33,11 @@ _DRAW_EVERY_SECONDS = 0.2
 _ADDRESSES_EVERY_SECONDS = 3
 
 _HELP = (
-    "Observers scan the code, name their group and tap who won. This screen shows no outcome, so "
-    "it can stay up during play, and phones go on logging when you leave it. A silent phone keeps "
-    "its rounds, and sends them when it is back. If it cannot come back, paste the line from its "
-    "“Show as text” on the board."
+    "Observers scan the code, name their group and tap who won. This screen shows who has "
+    "answered, and no outcome or answer, so it can stay up during play. Phones go on when you "
+    "leave it. A silent phone keeps its rounds, and sends them when it is back. If it cannot come "
+    "back, paste the line from its “Show as text” on the board. To replace a phone, let the new "
+    "one join under the group's name, and press h. If the code will not scan, enlarge the window."
 )
 _STEPS = (
     "Observers:",
@@ -47,14 +49,13 @@ _STEPS = (
 _NOBODY = (
     "No phone has got through.",
     "• Firewall: let Python accept connections, also on public networks.",
-    "• Campus Wi-Fi often keeps phones from laptops. Put this laptop and the phones on one "
-    "phone's hotspot.",
+    "• Campus Wi-Fi often keeps phones from laptops. Use a router of your own, or a hotspot for a "
+    "few groups.",
     "• Paper always works: a on the board.",
 )
 _NO_NETWORK = (
     "This laptop is on no network.",
-    "Join the Wi-Fi that the phones use, or put everyone on one phone's hotspot. The code will "
-    "then appear here.",
+    "Join the Wi-Fi that the phones use. The code will then appear here.",
 )
 
 
@@ -81,10 +82,12 @@ class JoiningScreen(LessonScreen):
     """
     BINDINGS = [
         Binding("p", "back", "Board", tooltip="back to the board, which shows outcomes"),
-        Binding("n", "rename", "Rename", tooltip="rename this group"),
-        Binding("x", "remove", "Remove", tooltip="remove this group"),
-        Binding("h", "hand_over", "Hand over", tooltip="hand it to another phone, or cancel that"),
+        Binding("e", "reveal", "Reveal", tooltip="begin the reveal"),
+        Binding("h", "hand_over", "Hand over", tooltip="agree to a request, or give a game back"),
+        Binding("x", "leave_out", "Leave out", tooltip="leave this group out, or put it back"),
+        Binding("n", "rename", "Name", tooltip="rename this group"),
         Binding("j", "toggle_joining", "Joining", tooltip="close or open joining"),
+        Binding("u,ctrl+z", "undo", show=False, tooltip="undo your last decision"),
         Binding("c", "change_code", show=False, tooltip="change the code"),
         Binding("r", "plan_rounds", show=False, tooltip="set the planned rounds"),
         Binding("a", "next_address", show=False, tooltip="the laptop's next address"),
@@ -92,15 +95,9 @@ class JoiningScreen(LessonScreen):
 
     table = getters.query_one(PhoneTable)
 
-    def __init__(
-        self,
-        server: PhoneServer,
-        shown_names: Callable[[], Mapping[str, str]],
-        rename: Callable[[str, str], object],
-    ) -> None:
+    def __init__(self, server: PhoneServer, board: BoardLink) -> None:
         super().__init__()
-        self._server, self._store = server, server.store
-        self._shown_names, self._rename = shown_names, rename
+        self._server, self._store, self._board = server, server.store, board
         self._addresses = server.addresses()
         self._drawn: dict[str, object] = {}
 
@@ -134,28 +131,31 @@ class JoiningScreen(LessonScreen):
 
     def draw(self) -> None:
         """Bring the screen up to date, painting only the parts that have changed."""
-        names = self._shown_names()
-        groups = [replace(g, name=names.get(g.id, g.name)) for g in self._store.groups()]
-        self.table.show(groups)
-        self.table.display = bool(groups)
-        if groups and self.focused is None:
+        rows = self._rows()
+        self.table.show(rows)
+        self.table.display = bool(rows)
+        if rows and self.focused is None:
             self.set_focus(self.table)
-        code, taken_over = next(iter(self._store.access.handovers.items()), (None, None))
-        url = self._server.url(self._addresses[0].ip, code) if self._addresses else None
-        name = next((group.name for group in groups if group.id == taken_over), None)
-        if not (code or self._store.access.joining_open):
+        if not self._store.access.joining_open:
             self._paint("address", _heading, "Joining is closed.", "j opens it.")
             self._paint("code", _paragraphs, ())
-        elif url is None:
+        elif not self._addresses:
             self._paint("address", _heading, "", "")
             self._paint("code", _paragraphs, _NO_NETWORK)
         else:
-            lead = f"Only the new phone of {name}:" if name else "Scan the code, or type:"
-            self._paint("address", _heading, lead, url)
+            url = self._server.url(self._addresses[0].ip)
+            self._paint("address", _heading, "Scan the code, or type:", url)
             self._paint("code", _code_picture, url, self.app.chart_style.light)
-        self._paint("advice", _paragraphs, self._advice(groups))
+        advice = _advice_on_groups(rows, self.table.chosen) or self._advice_on_joining(bool(rows))
+        self._paint("advice", _paragraphs, advice)
         if self._is_new("frame", (self.caption(), self.app.notices, self.own_notices())):
             self.draw_frame()
+
+    def _rows(self) -> list[PhoneRow]:
+        """List the requests, which wait for the instructor, and then the groups."""
+        groups = {group.id: group for group in self._store.groups()}
+        requests = (each for each in self._server.joining.requests() if each.game in groups)
+        return [*(PhoneRow(groups[r.game], r) for r in requests), *map(PhoneRow, groups.values())]
 
     def _paint(self, id: str, painter: Callable[..., Picture], *values: object) -> None:
         if self._is_new(id, values):
@@ -166,15 +166,9 @@ class JoiningScreen(LessonScreen):
         self._drawn[part] = values
         return is_new
 
-    def _advice(self, groups: list[PhoneGroup]) -> tuple[str, ...]:
-        """Return the paragraphs that go under the list of groups."""
-        access = self._store.access
-        if access.handovers:
-            return ("This code works once. h cancels it.",)
-        if aside := sum(group.rounds_set_aside for group in groups):
-            rounds = wording.count(aside, "round")
-            return (f"! A correction set aside {rounds}. To put back: l on the board, ctrl+e, u.",)
-        if not (self._addresses and access.joining_open):
+    def _advice_on_joining(self, any_group: bool) -> tuple[str, ...]:
+        """Return the paragraphs on how phones get in, until one has."""
+        if not (self._addresses and self._store.access.joining_open):
             return ()
         other: tuple[str, ...] = ()
         if len(self._addresses) > 1:
@@ -184,7 +178,7 @@ class JoiningScreen(LessonScreen):
         waited = time.monotonic() - self._server.started >= ADVISE_AFTER_SECONDS
         if waited and not self._store.any_phone_has_called:
             return (_NOBODY[0], *other, *_NOBODY[1:])
-        return () if groups else (*_STEPS, *other)
+        return () if any_group else (*_STEPS, *other)
 
     def caption(self) -> str:
         groups = self._store.groups()
@@ -192,7 +186,7 @@ class JoiningScreen(LessonScreen):
         return f"{wording.count(len(groups), 'group')} · {in_touch} in touch" if groups else ""
 
     def own_notices(self) -> list[Text]:
-        problems = [self._store.joining_problem, *(g.problem for g in self._store.groups())]
+        problems = [self._server.joining.problem, *(g.problem for g in self._store.groups())]
         problem = next(filter(None, problems), "").rstrip(".")
         if not problem:
             return []
@@ -213,38 +207,52 @@ class JoiningScreen(LessonScreen):
         return action != "next_address" or len(self._addresses) > 1
 
     def action_back(self) -> None:
-        self._store.cancel_handover()
         self.dismiss()
 
+    def _chosen(self) -> PhoneRow:
+        if self.table.chosen is None:
+            raise UserError("no group has joined yet")
+        return self.table.chosen
+
+    async def action_reveal(self) -> None:
+        await self._board.ask_to_reveal()
+
     async def action_rename(self) -> None:
-        if not (group := self.table.chosen):
-            return
+        group = self._board.group(self._chosen().group.id)
 
         def rename(values: dict[str, str]) -> bool:
-            self._store.rename(group.id, values["name"])
-            self._rename(group.id, "")  # Drop any name that was given on the board.
+            self._board.classroom.rename(group.id, values["name"])
             return True
 
-        about = f"A new name for {group.name}: here, on its phone, in its file and in reports."
-        field = TextField("name", "Name", group.name)
-        await self.app.ask(FormDialog("Rename", about, [field], rename))
+        about = "For the class, and on its phone. An empty name brings back the observer's."
+        dialog = FormDialog("Rename", about, [TextField("name", "Name", group.name)], rename)
+        await self.app.ask(dialog, lambda _: self._board.after_decision())
 
-    async def action_remove(self) -> None:
-        if not (group := self.table.chosen):
-            return
+    def action_leave_out(self) -> None:
+        if (row := self._chosen()).request:
+            raise UserError("this is a request. It lapses when that phone cancels, or falls silent")
+        group = self._board.group(row.group.id)
+        self._board.classroom.set_left_out(group.id, not group.left_out)
+        self._board.after_decision()
 
-        def remove(_: bool) -> None:
-            self.app.say(f"Moved to {disk.display_path(self._store.remove(group.id))}")
-
-        rounds = wording.count(group.rounds, "round")
-        question = f"{group.name} ({rounds}) leaves the class, and its phone is shut out."
-        await self.app.ask(ConfirmDialog("Remove this group?", question), remove)
+    def action_undo(self) -> None:
+        self.app.say(f"Undid {self._board.classroom.undo()}.")
+        self._board.after_decision()
 
     def action_hand_over(self) -> None:
-        if self._store.access.handovers:
-            self._store.cancel_handover()
-        elif group := self.table.chosen:
-            self._store.offer_handover(group.id)
+        row, waiting = self._chosen(), self._server.joining.requests()
+        requests = [row.request] if row.request else [r for r in waiting if r.game == row.group.id]
+        if len(requests) == 1:
+            self._store.hand_over(row.group.id, requests[0].phone)
+            self.app.say(f"Phone {requests[0].number} now logs for {row.group.name}.")
+        elif not (requests or phone_games.phone_owns(row.group.session)):
+            self._store.hand_over(row.group.id)
+            self.app.say(f"{row.group.name} has its game back.")
+        elif waiting:
+            self.table.move_cursor(row=0)
+            self.app.say("Choose the row with the number that the new phone shows, and press h.")
+        else:
+            raise UserError("no phone asks for this game. The new one must join under its name")
 
     def action_toggle_joining(self) -> None:
         self._store.remember(joining_open=not self._store.access.joining_open)
@@ -256,15 +264,41 @@ class JoiningScreen(LessonScreen):
 
     async def action_plan_rounds(self) -> None:
         def read(values: dict[str, str]) -> int:
-            return protocol.check_planned(parsing.whole(values["rounds"]))
+            return options.check_planned(parsing.whole(values["rounds"]))
 
         field = TextField("rounds", "Rounds", str(self._store.access.planned))
-        dialog = FormDialog("Planned rounds", "Every phone signals this round.", [field], read)
+        dialog = FormDialog("Planned rounds", "Every phone finishes at this round.", [field], read)
         await self.app.ask(dialog, lambda n: asyncio.to_thread(self._store.set_planned, n))
 
     def action_next_address(self) -> None:
         self._store.remember(address=self._addresses[1].ip)
         self._addresses = self._server.addresses()
+
+
+def _advice_on_groups(rows: list[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...]:
+    """Return what most needs saying under the list: a request, the chosen row, or the answers."""
+    if chosen is None:
+        return ()
+    asking = chosen if chosen.request else rows[0]
+    if asking.request:
+        return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. h agrees.",)
+    if aside := chosen.group.session.set_aside:
+        rounds = wording.count(len(aside), "round")
+        return (f"! {rounds} from its phone set aside. To put back: l on the board, ctrl+e, u.",)
+    return _answers([row.group for row in rows], chosen.group)
+
+
+def _answers(groups: list[PhoneGroup], chosen: PhoneGroup) -> tuple[str, ...]:
+    games = [group.session for group in groups]
+    counts = {
+        "predicted": sum(game.prediction is not None for game in games),
+        "guessed": sum(game.guess is not None for game in games),
+        "told": sum(game.has_told for game in games),
+    }
+    lines = [", ".join(f"{number} {verb}" for verb, number in counts.items() if number)]
+    if not phone_games.phone_owns(chosen.session):
+        lines.append("h gives this game back to its phone.")
+    return tuple(filter(None, lines))
 
 
 def _heading(lead: str, rest: str, width: int, height: int) -> Picture:

@@ -1,12 +1,15 @@
 """The list of groups on the joining screen: names and progress, and no outcome."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.text import Text
 from textual import getters
 from textual.widgets import DataTable
 
 from rps_tui.drawing.layout import fit_width
+from rps_tui.files import phone_games
+from rps_tui.phones.joining import HandOverRequest
 from rps_tui.phones.store import PhoneGroup
 from rps_tui.ui.base_app import LessonApp
 
@@ -14,29 +17,43 @@ _ROUNDS_WIDTH, _PHONE_WIDTH = 9, 10
 _LONGEST_NAME = 44
 
 
+@dataclass(frozen=True)
+class PhoneRow:
+    """A group or, with a `request`, another phone that asks for its game."""
+
+    group: PhoneGroup
+    request: HandOverRequest | None = None
+
+    @property
+    def key(self) -> str:
+        return self.request.phone if self.request else self.group.id
+
+
 class PhoneTable(DataTable[Text]):
     app = getters.app(LessonApp)
 
     def __init__(self) -> None:
         super().__init__(cursor_type="row", cell_padding=0)
-        self._shown: dict[str, PhoneGroup] = {}
+        self._shown: dict[str, PhoneRow] = {}
         self._cells: dict[str, list[Text]] = {}
         self._drawn_for: object = None
 
     @property
-    def chosen(self) -> PhoneGroup | None:
-        groups = list(self._shown.values())
-        return groups[self.cursor_row] if self.cursor_row < len(groups) else None
+    def chosen(self) -> PhoneRow | None:
+        rows = list(self._shown.values())
+        return rows[self.cursor_row] if self.cursor_row < len(rows) else None
 
-    def show(self, groups: Sequence[PhoneGroup]) -> None:
+    def show(self, rows: Sequence[PhoneRow]) -> None:
         """Bring the rows up to date, redrawing only what has changed."""
         name_width = min(max(self.size.width - _ROUNDS_WIDTH - _PHONE_WIDTH - 1, 6), _LONGEST_NAME)
-        chosen, self._shown = self.chosen, {group.id: group for group in groups}
-        cells = {group.id: self._row(group, name_width) for group in groups}
+        chosen, self._shown = self.chosen, {row.key: row for row in rows}
+        cells = {row.key: self._cells_of(row, name_width) for row in rows}
         layout = list(cells), name_width, self.app.chart_style
         if layout != self._drawn_for:
             self._drawn_for = layout
-            at = list(cells).index(chosen.id) if chosen and chosen.id in cells else self.cursor_row
+            # When a request goes, the cursor moves to its group, and never to another request.
+            keys = [key for key in (chosen.key, chosen.group.id) if key in cells] if chosen else []
+            at = list(cells).index(keys[0]) if keys else self.cursor_row
             self._rebuild(cells, name_width)
             self.move_cursor(row=at)
         else:
@@ -57,21 +74,30 @@ class PhoneTable(DataTable[Text]):
         for key, row in cells.items():
             self.add_row(*row, key=key)
 
-    def _row(self, group: PhoneGroup, name_width: int) -> list[Text]:
-        words, style = _phone_status(group)
+    def _cells_of(self, row: PhoneRow, name_width: int) -> list[Text]:
+        session = row.group.session
+        mark = "!" if session.set_aside else " "
+        middle, (words, style) = f"{session.n}/{session.planned}", _phone_status(row.group)
+        if row.request:
+            mark, middle, words, style = "?", "asks", f"phone {row.request.number}", "strong"
         segments = self.app.chart_style.segments(Text(f" {words}", style))
         return [
-            fit_width(("!" if group.rounds_set_aside else " ") + group.name, name_width),
-            Text(f"{group.rounds}/{group.planned}".rjust(_ROUNDS_WIDTH)),
+            fit_width(mark + row.group.name, name_width),
+            Text(middle.rjust(_ROUNDS_WIDTH)),
             Text.assemble(*((part.text, part.style or "") for part in segments)),
         ]
 
 
 def _phone_status(group: PhoneGroup) -> tuple[str, str]:
-    """Return a word or two on a group's phone, and their style."""
-    if group.problem:
-        return "NOT SAVED", "bad"
-    finished = group.rounds >= group.planned
-    if not group.in_touch:
-        return "silent", "faint" if finished else "bad"
-    return ("finished", "strong") if finished else ("in touch", "")
+    """Return a word or two on a group's phone, and their style. It never says what was answered."""
+    session = group.session
+    statuses = (
+        (group.problem, "NOT SAVED", "bad"),
+        (group.left_out, "left out", "faint"),
+        (session.has_told, "told", "strong"),
+        (session.guess, "guessed", "strong"),
+        (not phone_games.phone_owns(session), "on laptop", ""),
+        (not group.in_touch, "silent", "faint" if session.finished else "bad"),
+        (session.finished, "finished", ""),
+    )
+    return next(((words, style) for holds, words, style in statuses if holds), ("in touch", ""))

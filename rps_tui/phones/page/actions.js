@@ -1,0 +1,182 @@
+// What the observer's presses do.
+
+const UNDO = "<";
+const KEYS = {
+  a: "A", arrowleft: "A", x: "X", arrowdown: "X", b: "B", arrowright: "B",
+  "-": "?", "?": "?", backspace: UNDO,
+};
+const BOUNCE_MS = 150; // A second press so soon is a slip, since no round is that quick.
+const CLICK_AFTER_POINTER_MS = 700;
+const NOTICE_MS = 8000;
+
+const tidy = (text) => text.trim().replace(/\s+/g, " ");
+
+// A button names one of these in `data-do`. Each is given the present game.
+const ACTIONS = {
+  chooseAnotherName: () => putGameAway(),
+  askForGame: (game) => change(game, { asking: true }),
+  stopWaiting: (game) => (game.joined ? change(game, { asking: false, status: "replaced" }) : putGameAway()),
+  edit(game) {
+    Object.assign(view, { editing: true, chosen: null });
+    element("new-name").value = game.name;
+  },
+  stopEditing(game) {
+    rename(game);
+    view.editing = false;
+  },
+  insertRound: (game) => mend(game, "?" + game.rounds[view.chosen - 1]),
+  deleteRound(game) {
+    mend(game, "");
+    view.chosen = null; // Or a second press would delete the next.
+  },
+  finish: (game) => change(game, { until: "now" }),
+  undoLast: (game) => changeGame(game, { rounds: game.rounds.slice(0, -1) }),
+  logMore: (game) => change(game, { until: game.guess === null && game.rounds.length < game.planned ? "planned" : "more" }),
+  showLine() {
+    setText("copied", "Copy this line into the form or message that your instructor asks for.");
+    element("sharing").showModal();
+  },
+  closeLine: () => element("sharing").close(),
+  copyLine() {
+    element("line").select();
+    element("line").setSelectionRange(0, element("line").value.length);
+    // navigator.clipboard does not exist on a page that is not encrypted.
+    setText("copied", document.execCommand("copy") ? "Copied." : "Press and hold the line to copy it.");
+  },
+  newGame(game) {
+    const warning = hasLaptop && isUnsent(game) ? " Keep the page open: some of it has still to be sent." : "";
+    if (!confirm(`End this game on this phone?${warning} You can open it again.`)) return;
+    putGameAway();
+    element("sharing").close();
+    document.querySelectorAll("form").forEach((form) => form.reset());
+    Object.assign(view, { editing: false, correcting: false, notice: "" });
+    setText("refusal", "");
+  },
+};
+
+function tap(letter) {
+  const game = currentGame();
+  if (stateOf(game) !== "logging") return;
+  const rounds = letter === UNDO ? game.rounds.slice(0, -1) : game.rounds + letter;
+  const fault = rounds === game.rounds ? "Nothing to undo." : changeGame(game, { rounds });
+  if (fault || performance.now() - view.noticeAt > NOTICE_MS) setNotice(fault);
+  wake();
+  if (fault) return;
+  const said = letter === UNDO ? `Undone: ${count(rounds.length, "round")}` : `${rounds.length}, ${MEANINGS[letter]}`;
+  const over = view.state !== "logging";
+  setText("spoken", over ? `${said}. That was the last round.` : said);
+  vibrate(over ? [200, 100, 200, 100, 400] : isTenth(rounds) ? [60, 60, 60] : 25);
+  document.querySelector(`[data-tap="${letter}"]`).animate({ opacity: [0.25, 1] }, 200);
+}
+
+// Put these letters in the place of the chosen round.
+function mend(game, letters) {
+  const rounds = game.rounds.slice(0, view.chosen - 1) + letters + game.rounds.slice(view.chosen);
+  if (rounds !== game.rounds) setNotice(changeGame(game, { rounds }));
+}
+
+function rename(game) {
+  const name = tidy(element("new-name").value);
+  element("new-name").blur();
+  if (name && name !== game.name) setNotice(changeGame(game, { name, renaming: true }));
+}
+
+// Read a round from 1 to `last`, or "none" for no change. Anything else gives null.
+function readRound(text, last) {
+  const words = tidy(text).toLowerCase();
+  if (["never", "no change", "none"].includes(words)) return "none";
+  return /^\d+$/.test(words) && Number(words) >= 1 && Number(words) <= last ? Number(words) : null;
+}
+
+function askForRound(last, otherwise) {
+  return last < 1 ? `With so few rounds, tap ${otherwise}.` : `Give a round from 1 to ${last}, or tap ${otherwise}.`;
+}
+
+function join() {
+  const name = tidy(element("name").value);
+  const predicted = tidy(element("prediction").value);
+  const prediction = readRound(predicted, settings.planned - 1);
+  const game = currentGame();
+  if (game && game.status === "new") return; // It is on its way.
+  putGameAway();
+  if (!name) return setText("refusal", "Type a name for your group.");
+  if (predicted && prediction === null) return setText("refusal", askForRound(settings.planned - 1, "Never"));
+  startGame({ name, prediction, status: hasLaptop ? "new" : "owner" });
+  document.activeElement.blur();
+  // A failed reload replaces only this entry. The one behind it comes from the browser's cache.
+  if (hasLaptop && !history.state) history.pushState("playing", "");
+}
+
+// A round counts when the thumb lifts, however far it slid; a browser would drop that click.
+// Keyboards and screen readers may send the click alone.
+function listenForRounds() {
+  let finger = null; // The first one down on a button. Others are ignored until it lifts.
+  let lifted = -Infinity;
+  let counted = -Infinity;
+  function press(button, event) {
+    if (event.timeStamp - counted < BOUNCE_MS) return;
+    counted = event.timeStamp;
+    view.pressedAt = performance.now();
+    tap(button.dataset.tap);
+  }
+  for (const button of document.querySelectorAll("[data-tap]")) {
+    button.addEventListener("pointerdown", (event) => {
+      if (event.button === 0 && (finger === null || event.isPrimary)) finger = event.pointerId;
+    });
+    button.addEventListener("pointerleave", (event) => {
+      if (finger === event.pointerId) finger = null;
+    });
+    button.addEventListener("pointerup", (event) => {
+      lifted = event.timeStamp;
+      if (finger !== event.pointerId) return;
+      finger = null;
+      press(button, event);
+    });
+    button.addEventListener("click", (event) => {
+      if (event.timeStamp - lifted > CLICK_AFTER_POINTER_MS) press(button, event);
+    });
+    button.addEventListener("keydown", () => (lifted = -Infinity));
+    // On an iPhone, two quick touches would zoom whatever the style sheet says.
+    button.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+    button.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+}
+
+function onKey(event) {
+  const letter = KEYS[(event.key || "").toLowerCase()];
+  if (!letter || event.ctrlKey || event.metaKey || event.altKey || element("sharing").open) return;
+  if (view.state !== "logging") return;
+  event.preventDefault();
+  if (!event.repeat) tap(letter);
+}
+
+// Call `action` with the present game when one of these is pressed or sent, and show the result.
+function on(type, selector, action) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest(selector);
+    if (!target) return;
+    event.preventDefault();
+    view.pressedAt = performance.now();
+    action(currentGame(), target, event);
+    wake();
+  });
+}
+
+function start() {
+  listenForRounds();
+  document.addEventListener("keydown", onKey);
+  on("click", "[data-do]", (game, button) => ACTIONS[button.dataset.do](game));
+  on("click", "[data-fill]", (_, button) => (element(button.dataset.fill).value = button.value));
+  on("click", "[data-set]", (game, button) => mend(game, button.dataset.set));
+  on("click", "#all-rounds button", (_, button) => (view.chosen = Number(button.dataset.round)));
+  on("submit", "#joining", join);
+  on("submit", "#renaming", rename);
+  for (const type of ["storage", "online", "pageshow", "visibilitychange"]) addEventListener(type, wake);
+  addEventListener("beforeunload", (event) => {
+    if (currentGame() && (laptop.trouble || unstored)) event.preventDefault();
+  });
+  writeGames(allGames()); // To learn at once whether this browser stores anything.
+  upgradeStoredGame();
+  wake();
+  if (hasLaptop) laptop.sendEndedGames();
+}

@@ -1,0 +1,78 @@
+// The steps after play: the observer's guess, what the players tell, and the picture.
+
+const CARDS = { "I1,I2": "A was free", "I2,I1": "B was free", "I1,I1": "both were free", "I2,I2": "neither was free" };
+const DONT_KNOW = "don't know";
+
+const lastChangeRound = (game) => roundsOf(game).length - 1;
+
+painters.guessing = (game) => {
+  const rounds = roundsOf(game);
+  const guess = readRound(element("guess").value, lastChangeRound(game));
+  setText("play-ended", rounds.length >= game.planned ? "That was the last round." : "Play is over.");
+  setMarkup("lead", leadMarkup(rounds, guess === "none" ? null : guess));
+  setMarkup("sequence", rowsMarkup(rounds));
+  markChosen("sequence", guess);
+  if (guess !== null) setText("guess-fault", "");
+};
+
+painters.guessed = ({ guess }) => {
+  setText("guessed", `Your guess: ${guess === "none" ? "no change" : `a change after round ${guess}`}.`);
+};
+
+painters.seeing = (game) => {
+  const { cards, change: round } = game.told;
+  const picture = game.leftOut || answersAreUnsent(game) ? null : game.picture;
+  const without = game.leftOut ? "A game that is left out gets no picture." : "Your picture is on its way…";
+  setText("story", picture ? picture.story : without);
+  element("result").hidden = !picture;
+  if (picture) {
+    setMarkup("picture", picture.svg);
+    setText("marks", picture.marks);
+    setText("headline", picture.headline);
+  }
+  const when = { none: "no change of play", null: "the round is not known" }[round];
+  setText("told", `You told us: ${CARDS[cards]}; ${when || `caught on after round ${round}`}.`);
+};
+
+ACTIONS.correctAnswer = ({ told }) => {
+  view.correcting = true;
+  element("telling").elements.cards.value = told.cards;
+  element("caught-on").value = { none: "never", null: DONT_KNOW }[told.change] || told.change;
+};
+
+// A change comes after a round and before another, so it cannot follow the last.
+function chooseRound(game, round) {
+  element("guess").value = round > lastChangeRound(game) ? "no change" : Math.max(round, 1);
+}
+
+function sendGuess(game) {
+  const guess = readRound(element("guess").value, lastChangeRound(game));
+  if (guess === null) return setText("guess-fault", askForRound(lastChangeRound(game), "No change"));
+  change(game, { guess: game.guess ?? guess });
+  document.activeElement.blur();
+}
+
+function sendTold(game) {
+  const cards = element("telling").elements.cards.value;
+  const typed = tidy(element("caught-on").value).toLowerCase().replace("’", "'");
+  const round = readRound(typed, lastChangeRound(game));
+  const cardsAlike = ["I1,I1", "I2,I2"].includes(cards); // Then there was nothing to catch on to.
+  if (!cards) return setText("tell-fault", "Choose who was free.");
+  if (round === null && typed !== DONT_KNOW && !(cardsAlike && !typed)) {
+    return setText("tell-fault", askForRound(lastChangeRound(game), "Never or Don't know"));
+  }
+  const sequence = Math.max(game.told ? game.told.sequence : 0, game.savedTold) + 1;
+  change(game, { told: { sequence, cards, change: round } });
+  view.correcting = false;
+  setText("tell-fault", "");
+  document.activeElement.blur();
+}
+
+on("click", "#sequence button", (game, button) => chooseRound(game, Number(button.dataset.round)));
+on("click", "#lead", (game, picture, event) => {
+  const { left, width } = picture.getBoundingClientRect();
+  chooseRound(game, roundInLead(roundsOf(game), (event.clientX - left) / width));
+});
+on("submit", "#guessing", sendGuess);
+on("submit", "#telling", sendTold);
+element("guess").addEventListener("input", show);

@@ -1,0 +1,32 @@
+"""What the phones' server and the joining screen need from the board."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.groups import Group
+from rps_tui.classroom.results import ClassResult
+from rps_tui.errors import UserError
+
+
+@dataclass(frozen=True)
+class BoardLink:
+    """The board's class, and its callbacks. All are for the app's thread."""
+
+    classroom: Classroom
+    on_change: Callable[[], None]  # Phones' games have changed on disk.
+    after_decision: Callable[[], None]
+    pooled: Callable[[], ClassResult | None]
+    ask_to_reveal: Callable[[], Awaitable[None]]
+
+    def groups_by_phone(self) -> dict[str, Group]:
+        """Return the class's groups by game id. Of a game's copies, the one that counts."""
+        groups = sorted(self.classroom.state.groups, key=lambda group: group.copy_of is None)
+        return {group.session.phone: group for group in groups if group.session.phone}
+
+    def group(self, game: str) -> Group:
+        """Return a phone's group, which may have joined since the last scan."""
+        self.classroom.scan()
+        if (group := self.groups_by_phone().get(game)) is None:
+            raise UserError("that group is no longer in the class's folder")
+        return group
