@@ -20,16 +20,14 @@ _GAUGE_WIDTH = 300
 
 def group_picture(group: Group, result: ClassResult, named: bool) -> dict[str, str] | None:
     """Return the SVG, its sentences and a tag for them all; None until the game is pooled."""
-    counted = group.copy_of or group
-    found = result.by_id.get(counted.id)
+    found = result.by_id.get((group.copy_of or group).id)
     if not (found and found.pooled and result.pooled):
         return None
-    guess = counted.session.guess or group.session.guess
-    truth = (counted.session.truth or group.session.truth or Truth()).change
+    guess, truth = group.session.guess, group.session.truth or Truth()
     picture = {
-        "svg": posterior_svg(found.pooled, guess, truth),
-        "story": answer.group_story(found.pooled, named),
-        "marks": f"Your guess: {_in_words(guess)}. The truth: {_in_words(truth)}.",
+        "svg": posterior_svg(found.pooled, guess, truth.change),
+        "story": answer.group_story(found.pooled, named, truth),
+        "marks": f"Your guess: {_in_words(guess)}. The truth: {_in_words(truth.change)}.",
         "headline": f"{answer.headline(result.pooled)}.",
     }
     return picture | {"tag": f"{zlib.crc32(repr(picture).encode()):08x}"}

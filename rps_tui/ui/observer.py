@@ -18,7 +18,7 @@ from rps_tui.game.history import Draft
 from rps_tui.game.session import PLANNED, one_line
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import NO_OPTIONS, AmbiguousSheet, ReadOptions
-from rps_tui.ui.lesson.pasting import ROUND_KEYS, is_pasted_game
+from rps_tui.ui.lesson.pasting import ROUND_KEYS
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.views.scoreboard import scoreboard
@@ -132,9 +132,6 @@ class ObserverScreen(LessonScreen):
         self.not_logged = (*self.not_logged[-11:], one_line(name or ""))
         self._reset_later("not_logged", _NOT_LOGGED_SECONDS, ())
         self.app.bell()
-
-    def looks_pasted(self, text: str) -> bool:
-        return is_pasted_game(text)
 
     async def paste(self, text: str, options: ReadOptions = NO_OPTIONS) -> None:
         try:

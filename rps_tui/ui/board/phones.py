@@ -20,11 +20,11 @@ def phone_control(
     classroom: Classroom,
     host: str | None,
     port: int | None,
-    rounds: int | None = None,
+    rounds: int | None,
     *,
     on_change: Callable[[], None],
-    after_decision: Callable[[], None] = lambda: None,
-    pooled: Callable[[], ClassResult | None] = lambda: None,
+    after_decision: Callable[[], None],
+    pooled: Callable[[], ClassResult | None],
 ) -> PhoneControl:
     """The control for this class's phones. Nothing listens until it is shown."""
     if classroom.folder not in classroom.paths:

@@ -197,9 +197,6 @@ class JoiningScreen(LessonScreen):
 
     # Keys
 
-    def looks_pasted(self, text: str) -> bool:
-        return len(text) > 8 and ":" in text
-
     async def paste(self, text: str) -> None:
         self.app.say("Paste lines on the board, which p shows.")
 
