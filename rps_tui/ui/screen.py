@@ -47,7 +47,7 @@ class LessonScreen(IgnoresStaleSizes, Screen[None], inherit_bindings=False):
         with Vertical(id="body"):
             yield from self.compose_body()
         yield TextPanel(id="notices", classes="fit")
-        yield KeyFooter([("menu", "Esc", "Menu"), ("f1", "F1", "Help"), ("f10", "F10", "Quit")])
+        yield KeyFooter(with_app_keys=True)
 
     def compose_body(self) -> ComposeResult:
         yield from ()

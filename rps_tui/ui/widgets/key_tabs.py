@@ -64,11 +64,11 @@ class KeyTabs(KeyRow):
 
 
 class KeyFooter(KeyRow):
-    """The screen's shown bindings that fit, then `always`, given as (key, its name, its label)."""
+    """The screen's shown bindings that fit. On a main screen, the app's own keys follow them."""
 
-    def __init__(self, always: Sequence[tuple[str, str, str]] = ()) -> None:
+    def __init__(self, with_app_keys: bool = False) -> None:
         super().__init__("footer")
-        self._always = _spaced([(key, _labelled(*shown)) for key, *shown in always], 2)
+        self._with_app_keys = with_app_keys
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.show(self._paint))
@@ -79,11 +79,18 @@ class KeyFooter(KeyRow):
             if binding.show:
                 shown = _labelled(self.app.get_key_display(binding), binding.description)
                 by_action.setdefault(binding.action, (key, shown))
-        keys, room = list(by_action.values()), width - _width(self._always)
-        while keys and _width(_spaced(keys, 2)) > room - (2 if self._always else 0):
+        right = self._app_keys() if self._with_app_keys else []
+        keys, room = list(by_action.values()), width - _width(right)
+        while keys and _width(_spaced(keys, 2)) > room - (2 if right else 0):
             keys.pop()
         left = _spaced(keys, 2)
-        return [*left, (None, Text(" " * (room - _width(left)))), *self._always]
+        return [*left, (None, Text(" " * (room - _width(left)))), *right]
+
+    def _app_keys(self) -> list[Item]:
+        escape = self.screen.active_bindings.get("escape")
+        menu_key = "Esc" if escape and escape.binding.action == "menu" else ":"
+        keys = ("menu", menu_key, "Menu"), ("f1", "F1", "Help"), ("f10", "F10", "Quit")
+        return _spaced([(key, _labelled(name, label)) for key, name, label in keys], 2)
 
 
 def _labelled(name: str, label: str) -> Text:
