@@ -83,11 +83,14 @@ def _read(path: Path) -> StudentDraws:
             return read_draws(data)
         except UserError as error:
             name = f"{path.stem}.csv" if is_safe_id(path.stem) else "draws.csv"
-            lines = [f"In {language}: {code}" for language, code in saving_code(name).items()]
-            cure = f"Save a row for each draw, with the columns {','.join(HEADINGS)} (or k alone)"
-            raise UserError(
-                "\n".join([f"{error}.", f"{cure}. If `draws` has those seven:", *lines])
-            ) from None
+            lines = [
+                f"{error}.",
+                "Save a row for each draw, under this first line (or k alone):",
+                ",".join(HEADINGS),
+                "If you have those seven columns in a matrix `draws`, this saves it.",
+                *(f"In {language}: {code}" for language, code in saving_code(name).items()),
+            ]
+            raise UserError("\n".join(lines)) from None
 
 
 def _refuse_class_games(path: Path) -> None:

@@ -60,7 +60,7 @@ def _fitted(header: list[str], body: list[Row]) -> list[str]:
     columns, width = by_column(body), len(body[0].cells)
     if len(columns) == 1 and plain_name(header[0]) == "k" and len(body) > 1:
         return header[:1]  # k was saved alone, under the headings of the whole sampler.
-    if len(header) == width - 1 and rises(columns[0], by=1):
+    if header[0] and len(header) == width - 1 and rises(columns[0], by=1):
         return ["", *header]  # R's write.table gives its row names no heading.
     return header + [""] * (width - len(header))
 

@@ -52,7 +52,9 @@ class Labels:
         for game in games:
             self.names.update(map(match_key, game.student.names()))
             for key in map(match_key, game.student.labels()):
-                self._owners[key] = self.owners(key) | {game.id}
+                # The starters take the id 12-345-678 typed as 12345678, and name the file so.
+                for spelling in (key, key.replace(" ", "")):
+                    self._owners[spelling] = self.owners(spelling) | {game.id}
         # An id is its student's alone, even if it is also somebody's mailbox or name.
         for game in games:
             ids = map(match_key, (game.student.roster_id, game.id))

@@ -78,10 +78,11 @@ def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]])
     surest = min(uploaders, default=max(Rule))
     for rule, bundle in claims:
         if rule > surest and (bundle.uploader or bundle.draws):
-            cause = "who has a file that is more surely theirs"
+            cause = "who has a file that is more surely theirs. Remove the wrong one"
             _leave_out(found, bundle, f"fits {game.student}, {cause}")
         elif len(uploaders[rule] - {None}) > 1:
-            _leave_out(found, bundle, f"fits {game.student}, but so does another uploader's file")
+            cause = "but so does another uploader's file. Remove the wrong one"
+            _leave_out(found, bundle, f"fits {game.student}, {cause}")
         else:
             found.by_student[game.id] += bundle.draws + bundle.others
             if bundle.uploader:
@@ -111,7 +112,9 @@ class _Matcher:
         self._participants = {game.student.participant: frozenset([game.id]) for game in games}
         has_worksheet = any(self._participants)
         # If the roster has the uploaders' numbers, a stranger is none of the students with one.
-        numbered = any(map(self._by_number, uploaders))
+        # One number may fit by chance, so half must.
+        fitting = len(list(filter(self._by_number, uploaders)))
+        numbered = 2 * fitting >= len(uploaders)
         self._no_stranger = {
             game.id
             for game in games
@@ -121,7 +124,7 @@ class _Matcher:
             *map(self._by_number, uploaders), *map(self._by_name, uploaders)
         )
         from_moodle = any(uploader.system == "Moodle" for uploader in uploaders)
-        self.is_another_assignment = has_worksheet and from_moodle and not numbered
+        self.is_another_assignment = has_worksheet and from_moodle and not fitting
 
     def claim(self, bundle: _Bundle) -> Claim:
         """Whom a bundle fits. The system's word on who uploaded it comes before any file's name."""
@@ -148,7 +151,7 @@ class _Matcher:
         if students:
             return f"fits {fits}"
         if uploader := bundle.uploader:
-            who = f"{uploader.name} {uploader.number}".strip()
+            who = f"{uploader.name} ({uploader.number})".removesuffix(" ()")
             return f"was uploaded by {who}, who is not on the roster"
         return "fits nobody on the roster"
 

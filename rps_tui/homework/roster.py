@@ -37,6 +37,7 @@ PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)"
 # What gradebooks put in place of a student, in rows about the assignments or the whole class.
 _NOT_STUDENTS = """date duedate points pointspossible maxpoints classaverage average data punti
     fecha puntos pontos datum punkte total totals totale summe gesamt""".split()  # noqa: SIM905
+_EXPONENT = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
 _CANVAS_TESTER = ["student", "test"]
 _TITLE_ROWS = 10
 # The letters that Unicode does not split into a plain letter and an accent.
@@ -130,16 +131,15 @@ def _heading_key(cell: str) -> str:
 def _header_row(rows: Sequence[Row]) -> int | None:
     """The index of the row of headings, which may follow titles, or None in a plain list."""
     best, most = None, 0
-    under_a_name = False
+    name_above = 0  # How many cells the row above has, if it may be a name.
     for at, row in enumerate(rows[:_TITLE_ROWS]):
         known = list(filter(_HEADINGS.__contains__, map(_heading_key, row.cells)))
         # One known word may be a student's name, as in "Last, James" or "Nome, Anna".
-        like_a_name = len(row.cells) <= 2 and _is_name("".join(row.cells))
-        if like_a_name and len(known) == 1 and (under_a_name or known[0] in ("first", "last")):
+        if known in (["first"], ["last"]) or len(known) == 1 < len(row.cells) == name_above:
             known = []
         if len(known) > most:
             best, most = at, len(known)
-        under_a_name = like_a_name and len(row.cells) == 2
+        name_above = len(row.cells) if _is_name("".join(row.cells)) else 0
     return best
 
 
@@ -235,6 +235,11 @@ def _check_ids(students: dict[int, Student]) -> None:
         CELL_LENGTH.check(max(map(len, (student.roster_id, student.name, *student.aliases))))
         if not (key := match_key(student.roster_id)):
             raise UserError(f"line {line} has no id or name. Fill it in, or delete the line.")
+        if _EXPONENT.fullmatch(student.roster_id):
+            raise UserError(
+                f"line {line} has the id {student.roster_id}, which a spreadsheet has shortened. "
+                "Format that column as text, and save the roster again."
+            )
         if (other := lines.setdefault(key, line)) != line:
             raise UserError(
                 f"lines {other} and {line} ({students[other].roster_id} and {student.roster_id}) "

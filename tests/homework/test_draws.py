@@ -195,6 +195,7 @@ def test_k_may_be_zero():
         ('"","","","k"\n"1",0.3,0.7,12\n', "column 2 looks like a theta"),
         ('"","k"\n0.3,12\n0.4,7\n', "column 1 looks like a theta"),
         ('"k","",""\n12,0.3,0.7\n', "column 2 looks like a theta"),
+        ('"","k",""\n"1",12,0.3\n"2",7,0.4\n', "column 3 looks like a theta"),
         ("k,V2,V3\n12,30.5,41.2\n", "column 'V2' looks like a theta"),
         (",0,1\n0,12,0.3\n1,7,0.4\n", "no column is headed k"),
         ("chain,k\n1,3\n,4\n", "line 3 has no chain"),

@@ -52,6 +52,7 @@ def moodle(name, number, file):
         (NAMES, "kimbo_LATE_7001_20417_draws.csv", "Bo Kim"),
         (NUMBERED, "hw_2_2026_Ann_Adams.csv", "1"),
         (NUMBERED, "draws_2_20000_Ann_Adams.csv", "1"),
+        ("12-345-678\n12-345-679", "draws-12345678.csv", "12-345-678"),
         (NUMBERED, "Gibbs-Ann Adams.csv", "1"),
         (NUMBERED, "Stats-Ann-Adams_1.csv", "1"),
         (NUMBERED, "Mary-Ann Adams.csv", "fits nobody on the roster"),
@@ -70,7 +71,7 @@ def moodle(name, number, file):
         (
             LONG_NAMES,
             moodle("Al New", 9, "a.csv"),
-            "was uploaded by Al New 9, who is not on the roster",
+            "was uploaded by Al New (9), who is not on the roster",
         ),
         (USERNAMES, f"Practice 3_nreed_{ATTEMPT}_draws-s_okafor.csv", "nreed"),
         (USERNAMES, f"hw_3_s_okafor_{ATTEMPT}_out.csv", "s_okafor"),
@@ -114,7 +115,7 @@ def test_a_nickname_is_told_from_a_classmate_who_uploaded_too():
     ],
 )
 def test_a_later_rule_never_displaces_an_earlier_ones_file(own, other):
-    cause = "fits Ann Adams (1), who has a file that is more surely theirs"
+    cause = "fits Ann Adams (1), who has a file that is more surely theirs. Remove the wrong one"
     assert owners(NUMBERED, [own, other]) == ["1", cause]
 
 
@@ -125,7 +126,7 @@ def test_draws_sent_later_count_if_only_a_script_was_uploaded():
 def test_an_anonymous_download_goes_by_ids_unless_two_claim_one():
     files = [(1, "draws-7301.csv"), (1, "again.csv"), (2, "draws-7302.csv"), (3, "draws-7302.csv")]
     paths = [moodle("Participant", number, file) for number, file in files]
-    contested = "fits Sam Okafor (7302), but so does another uploader's file"
+    contested = "fits Sam Okafor (7302), but so does another uploader's file. Remove the wrong one"
     assert owners(LONG_NAMES, paths) == ["7301", "7301", contested, contested]
     assert sort(LONG_NAMES, paths).moodle_numbers["7301"] == "1"
     assert sort(LONG_NAMES, paths).notes == []
@@ -141,6 +142,11 @@ def test_an_anonymous_download_goes_by_ids_unless_two_claim_one():
 )
 def test_where_the_roster_has_the_uploaders_numbers_a_stranger_is_nobody(roster, known, stranger):
     assert owners(roster, [known, stranger])[1].endswith("who is not on the roster")
+
+
+def test_one_number_that_fits_by_chance_makes_no_strangers_of_the_others():
+    paths = [moodle("Sam Okafor", 1, "a.csv"), moodle("Jo Smith", 2, "a.csv"), "k_7301_5000_b.csv"]
+    assert owners(LONG_NAMES, paths) == ["7302", "7304", "7301"]
 
 
 def test_a_worksheet_of_another_assignment_is_named_and_names_decide():

@@ -78,6 +78,8 @@ def test_moodles_participants_in_any_language(word):
         ("Identifier,Status\nParticipant 71,None", "anonymous.*roster with names"),
         ("Identifier,Full name\nParticipant 71,Participant 71", "anonymous"),
         ("Last Name,First Name,Email\nCher,,\nLee,Ann,al@uni.example", "line 2 has no id"),
+        ("id,name\n7.3011E+11,Ann", "spreadsheet has shortened"),
+        ("Lee,Ann,paid\nNome,Ida,paid\nKim,Bo,paid", "no heading says"),
         ("x" * 201, "limit is 200"),
         ("\n".join(f"s{i}" for i in range(1_001)), "limit is 1,000"),
     ],
