@@ -1,6 +1,6 @@
 """What the class model finds in simulated classes, and how long it takes.
 
-    python -m benchmarks.class_power [GAMES] [--classes 200] [--seed 0]
+    python -m benchmarks.class_power [GAMES] [--classes 100] [--seed 0] [--all]
 
 GAMES is a score sheet of several groups, to be timed as well.
 """
@@ -17,7 +17,9 @@ from pathlib import Path
 
 import numpy as np
 
+from rps_tui.analysis import evidence
 from rps_tui.analysis.fitting import fit
+from rps_tui.classroom.answer import changed_count
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import pool
@@ -26,29 +28,44 @@ from rps_tui.inference.several import several_changes
 from rps_tui.sheets.opening import open_file
 
 PAPER = Scenario(cards="random")
-SCISSORS = Scenario(cards="random", strategy="best")
+MIXED = Scenario(cards="random", change="random", strategy="mixed")
 NEVER = Scenario(cards="random", change=None)
-NO_ROCK = Scenario(cards="I2,I2")
 HELD_KEY = "A" * 40
 
+Game = tuple[str, bool]  # Its outcomes, and whether it changed.
+Maker = Callable[[np.random.Generator], Game]
 
-def varied(strategy: str) -> Scenario:
-    return Scenario(cards="random", change="random", strategy=strategy)
+
+def changes(strategy: str = "textbook", first: int = 15, last: int = 69) -> Maker:
+    """Make games that change to this strategy after a round from `first` to `last`."""
+
+    def make(rng: np.random.Generator) -> Game:
+        change = int(rng.integers(first, last, endpoint=True))
+        return simulate(rng, Scenario(100, change, "random", strategy)).outcomes, True
+
+    return make
 
 
-# A class's scenarios, and whether its last game ends in a held key.
-CLASSES = {
-    "12 drop Paper": ([PAPER] * 12, False),
-    "8 drop Paper, 4 never change": ([PAPER] * 8 + [NEVER] * 4, False),
-    "8 drop Paper, 4 play only Scissors": ([PAPER] * 8 + [SCISSORS] * 4, False),
-    "5 Paper, 2 Scissors, 1 equilibrium, 3 never, 1 ends in 40 A's; random rounds": (
-        [varied("textbook")] * 5 + [varied("best")] * 2 + [varied("equilibrium")] + [NEVER] * 4,
-        True,
-    ),
-    "none change": ([NEVER] * 12, False),
-    "12 drop Paper after round 15": ([Scenario(cards="random", change=15)] * 12, False),
-    "nobody has Rock, so none change": ([NO_ROCK] * 12, False),
-    "the same, but 1 ends in 40 A's": ([NO_ROCK] * 12, True),
+def never(rng: np.random.Generator) -> Game:
+    return simulate(rng, NEVER).outcomes, False
+
+
+def no_rock(rng: np.random.Generator) -> Game:
+    return simulate(rng, Scenario(cards="I2,I2")).outcomes, False
+
+
+def no_rock_then_held_key(rng: np.random.Generator) -> Game:
+    return no_rock(rng)[0][: -len(HELD_KEY)] + HELD_KEY, True
+
+
+CLASSES: dict[str, list[Maker]] = {
+    "9 drop Paper, 3 never change": [changes()] * 9 + [never] * 3,
+    "8 drop Paper, 4 play only Scissors": [changes()] * 8 + [changes("best")] * 4,
+    "12 drop Paper, after round 5 to 24": [changes(first=5, last=24)] * 12,
+    "none change": [never] * 12,
+    "nobody has Rock, so none change": [no_rock] * 12,
+    "the same, but one ends in 40 A's": [no_rock] * 11 + [no_rock_then_held_key],
+    "6 drop Paper, and 6 have no Rock": [changes()] * 6 + [no_rock] * 6,
 }
 
 
@@ -57,24 +74,30 @@ def fitted(games: list[str]) -> list[Posterior]:
     return [fit(game, prior) for game in games]
 
 
-def classroom(
-    rng: np.random.Generator, scenarios: list[Scenario], held_key: bool = False
-) -> list[Posterior]:
-    games = [simulate(rng, scenario).outcomes for scenario in scenarios]
-    if held_key:
-        games[-1] = games[-1][: -len(HELD_KEY)] + HELD_KEY
-    return fitted(games)
+def simulated(rng: np.random.Generator, scenario: Scenario, groups: int) -> list[Posterior]:
+    return fitted([simulate(rng, scenario).outcomes for _ in range(groups)])
+
+
+def judge_class(rng: np.random.Generator, makers: list[Maker]) -> tuple[float, bool, bool, bool]:
+    """Pool one simulated class, and return its part of each column of the table."""
+    games, changed = zip(*(make(rng) for make in makers), strict=True)
+    pooled = pool(fitted(list(games)))
+    count = changed_count(pooled)
+    return (
+        count.median,
+        count.low <= sum(changed) <= count.high,
+        evidence.level(pooled.log10_bayes_factor) in evidence.REVEALED,
+        pooled.p_no_rock > 0.5,
+    )
 
 
 def print_power(rng: np.random.Generator, classes: int) -> None:
-    print("| the class | Bayes factor above 3 | groups found to change | caveat `never even` |")
-    print("|---|---|---|---|")
-    for name, recipe in CLASSES.items():
-        answers = [pool(classroom(rng, *recipe)) for _ in range(classes)]
-        revealed = np.mean([answer.log10_bayes_factor > np.log10(3) for answer in answers])
-        found = np.mean([sum(group.p_change for group in answer.groups) for answer in answers])
-        marked = np.mean([bool(answer.caveats) for answer in answers])
-        print(f"| {name} | {revealed:.1%} | {found:.1f} | {marked:.1%} |", flush=True)
+    columns = "groups found | interval holds the truth | Bayes factor above 3 | no Rock is likelier"
+    print(f"| the class | {columns} |\n|---|---|---|---|---|")
+    for name, makers in CLASSES.items():
+        found, *shares = np.mean([judge_class(rng, makers) for _ in range(classes)], axis=0)
+        cells = " | ".join(f"{share:.0%}" for share in shares)
+        print(f"| {name} | {found:.1f} | {cells} |", flush=True)
 
 
 def print_cost(name: str, work: Callable[..., object]) -> None:
@@ -104,28 +127,30 @@ def print_report_cost() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", nargs="?", type=Path)
-    parser.add_argument("--classes", type=int, default=200, help="0 for the timings alone")
+    parser.add_argument("--classes", type=int, default=100, help="0 for the timings alone")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--all", action="store_true", help="time two more classes of 1,000")
     args = parser.parse_args()
     for_power, rng = np.random.default_rng(args.seed).spawn(2)
     if args.classes:
         print_power(for_power, args.classes)
 
-    pool(classroom(rng, [PAPER]))  # SciPy loads parts of itself at their first use.
+    pool(simulated(rng, PAPER, 1))  # SciPy loads parts of itself at their first use.
     print("\n| work | processor time | longest wait to cancel | extra memory |\n|---|---|---|---|")
-    for groups, scenario, what in (
+    sizes = [
         (12, PAPER, "all drop Paper"),
         (40, PAPER, "all drop Paper"),
-        (40, varied("mixed"), "mixed"),
-        (1_000, PAPER, "all drop Paper"),
-        (1_000, varied("mixed"), "mixed"),
-        (1_000, NEVER, "none change"),
-    ):
-        print_cost(f"{groups:,} groups, {what}", partial(pool, classroom(rng, [scenario] * groups)))
+        (40, MIXED, "mixed"),
+        (1_000, MIXED, "mixed"),
+    ]
+    if args.all:
+        sizes += [(1_000, PAPER, "all drop Paper"), (1_000, NEVER, "none change")]
+    for groups, scenario, what in sizes:
+        print_cost(f"{groups:,} groups, {what}", partial(pool, simulated(rng, scenario, groups)))
     if args.games:
         games = fitted([game.outcomes for game in open_file(args.games).games])
         print_cost(f"the {len(games)} games of {args.games.name}", partial(pool, games))
-    (long,) = classroom(rng, [Scenario(rounds=5_000, change=2_500)])
+    (long,) = simulated(rng, Scenario(rounds=5_000, change=2_500), 1)
     print_cost("several changes in one game of 5,000 rounds", partial(several_changes, long))
     print_report_cost()
 

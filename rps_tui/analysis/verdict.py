@@ -60,7 +60,7 @@ def verdict_for(model: Posterior) -> Verdict:
     theta2 = model.theta2_mean_given_change
     where = ""
     if change is not None and theta2 is not None:
-        then = " ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
+        then = ", ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
         where = f"If there was a change: most likely {change}, then {then}."
     headline = evidence.headline(factor)
     return Verdict(evidence.level(factor), headline, prior_to_posterior(model), where)

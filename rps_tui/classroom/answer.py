@@ -1,6 +1,5 @@
 """The class's answer in words. Unless `named` is true, nothing here mentions a move."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -165,7 +164,7 @@ def why_they_differ(pooled: Pooled) -> str:
 def how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
     """A sentence on the group's new strategy. Empty unless one is probable and fits the truth."""
     strategy, truth = likeliest_strategy(group), truth or Truth()
-    other_cards = truth.cards and truth.free_player != guess(group.p_a_free)
+    other_cards = truth.cards and truth.free_player != likelier_holder(group.p_a_free)
     if not (strategy and group.strategy) or truth.change == "none" or other_cards:
         return ""
     if group.p_change < 1 - _PROBABLY or group.strategy[strategy] < _PROBABLY:
@@ -179,7 +178,7 @@ def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) ->
     """The strategy, and who was free if that is probable and not known. Often empty."""
     said, chance = how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
     if chance >= _PROBABLY and not (truth and (truth.cards or truth.change == "none")):
-        holder = guess(group.p_a_free)
+        holder = likelier_holder(group.p_a_free)
         said += f" Player {holder} probably held the free card ({wording.percent(chance)})."
     return said.lstrip()
 
@@ -216,18 +215,11 @@ def long_run(outcomes: str) -> LongRun | None:
     return LongRun(outcomes[longest[0]], len(longest), longest[0] + 1)
 
 
-def guess(p_a_free: float) -> str | None:
+def likelier_holder(p_a_free: float) -> str | None:
     """Who the model thinks held the free card; nobody when it is a toss-up."""
     if abs(p_a_free - 0.5) < 0.005:
         return None
     return "A" if p_a_free > 0.5 else "B"
 
 
-def score(groups: Iterable[tuple[float, str | None]]) -> str | None:
-    """How the guesses fared, from each group's p_a_free and its real holder where that is known."""
-    told = [(p, holder) for p, holder in groups if holder and guess(p)]
-    if not told:
-        return None
-    right = sum(guess(p) == holder for p, holder in told)
-    expected = sum(max(p, 1 - p) for p, _ in told)
-    return f"The model got {right} of {len(told)} right, and expected {expected:.1f}."
+guess = likelier_holder

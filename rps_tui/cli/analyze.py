@@ -88,7 +88,7 @@ def _analyse(
     settings: Settings,
     args: argparse.Namespace,
     printer: Printer | None,
-) -> records.Record | None:
+) -> records.JsonObject | None:
     """Analyse one game. Print it if there is a printer, and otherwise return its JSON record."""
     model, chains, found = fit(game.outcomes, prior), None, None
     several = several_for(model) if args.several_changes else None

@@ -9,15 +9,16 @@ from rps_tui.inference.diagnostics import Diagnostics
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.several import SeveralChanges
 
-Record = dict[str, object]
+JsonObject = dict[str, object]
+Record = JsonObject
 
 
 def group(
     game: Session,
     model: Posterior,
-    draws: Record | None = None,
+    draws: JsonObject | None = None,
     several: SeveralChanges | None = None,
-) -> Record:
+) -> JsonObject:
     """One item of "groups"."""
     exact = (
         "prior_p_change",
@@ -42,7 +43,7 @@ def group(
     }
 
 
-def draws(found: Diagnostics, seed: int | None) -> Record:
+def draws(found: Diagnostics, seed: int | None) -> JsonObject:
     """A group's "draws"."""
     # Chains that each sit still in different places have an infinite R-hat.
     rhat = found.rhat if found.rhat is not None and math.isfinite(found.rhat) else None

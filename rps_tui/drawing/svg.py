@@ -191,7 +191,7 @@ class Panel:
         for y, label in zip(ys, y_ticks.values(), strict=True):
             figure.text(left - 5, y + 2.8, label, "end")
         figure.text((left + self.right) / 2, bottom + 23, self.x.label)
-        digits = max(len(label) if label[:1].isdigit() else 0 for label in y_ticks.values())
+        digits = max((len(label) for label in y_ticks.values() if label[:1].isdigit()), default=0)
         figure.text(
             left - max(34, 10 + 5 * digits), self.top + self.height / 2, self.y.label, upwards=True
         )

@@ -24,7 +24,7 @@ from rps_tui.views.trace import trace
 
 # The ways to draw a pmf, as they appear in a legend.
 BARS, SMOOTH_BARS, DOTS, DASHES = "█", "▇", "•", "─"
-_TRACE_FROM = 14  # Rows. Below this, one clear plot beats two cramped ones.
+_TRACE_FROM = 16  # Rows. Below this, one clear plot beats two cramped ones.
 _OUTCOMES_FROM = 9
 _LEAST_GAUGE, _MOST_GAUGE = 14, 30  # Columns.
 

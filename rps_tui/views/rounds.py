@@ -32,8 +32,7 @@ def figure_two(
     if not len(draws):
         return centred_message(["The boxes appear after the burn-in."], width, height)
     stacked = height >= _STACKED_FROM
-    margin = MARGIN if stacked else 5
-    panel_width = width if stacked else (width + 2) // 3 - 2
+    margin, panel_width, down = (MARGIN, width, 3) if stacked else (5, (width + 2) // 3 - 2, 1)
     columns = max(panel_width - margin - 1, 1)
     shown = ((np.arange(columns) + 0.5) / columns * model.n).astype(np.int64) + 1
     rounds, box_of_column = np.unique(shown, return_inverse=True)
@@ -43,7 +42,7 @@ def figure_two(
     y = _chance_axis(boxes, real)
     first, last = model.theta_by_round_mean[[0, -1]]
     spelled_out = stacked and model.n <= columns  # Otherwise each panel has a strip of its own.
-    panel_height = (height - 1 - spelled_out) // (3 if stacked else 1) - (not spelled_out)
+    panel_height = (height - 1 - spelled_out) // down - (not spelled_out)
     outliers = stacked and panel_height >= _OUTLIERS_FROM
 
     def panel(category: int, width: int, height: int) -> Picture:

@@ -3,7 +3,6 @@ import subprocess
 
 import pytest
 
-from rps_tui.cli.main import COMMANDS
 from rps_tui.game.session import Truth
 from tests.classroom.classes import form, named, opened, rounds
 from tests.reading import Page, labels
@@ -13,8 +12,7 @@ QUICK = ("--draws", 20, "--seed", 1)
 
 
 @pytest.fixture(autouse=True)
-def room(folder, monkeypatch):
-    monkeypatch.setitem(COMMANDS, "export", ("export", ""))
+def room(folder):
     form(folder / "c" / "form.csv", *GAMES.items(), ("Cats", rounds(4, 30)))
     room = opened(folder / "c")
     room.set_left_out(named(room, "Cats").id, True)

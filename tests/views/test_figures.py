@@ -150,6 +150,12 @@ def test_the_reckoning_puts_each_claim_at_its_round(width):
     assert band == pytest.approx([29.5, 80.5], abs=0.1)
 
 
+def test_the_reckoning_of_a_large_class_drops_the_names_and_fits_a_page():
+    figure = reckoning_figure([("Owls", Claims(70, 55, PooledRound(55, 30, 80), 60))] * 100, 100)
+    assert "Owls" not in figure.wide and figure.wide.count(OBSERVER) > 100
+    assert float(ElementTree.fromstring(figure.wide).get("height").removesuffix("pt")) < 600
+
+
 @pytest.mark.parametrize("width", ["wide", "narrow"])
 def test_the_raw_picture_has_the_lead_and_the_shares(width):
     raw = RawPicture(2, (0, -1, 0.5, 1.5, 3), (2, 1, 1), (3, 1, 0))

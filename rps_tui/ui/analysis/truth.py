@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from rps_tui import parsing
 from rps_tui.errors import UserError
@@ -14,7 +13,7 @@ _HOLDERS = {"unknown": None, "A": "I1,I2", "B": "I2,I1", "both": "I1,I1", "neith
 
 
 def truth_dialog(game: Session) -> FormDialog[Truth]:
-    known, parse_change = game.truth or Truth(), partial(_change, game.n)
+    known, parse_change = game.truth or Truth(), partial(parsing.change, n=game.n)
 
     def read(values: dict[str, str]) -> Truth:
         change, cards = parse_change(values["change"]), _HOLDERS[values["holder"]]
@@ -32,11 +31,3 @@ def truth_dialog(game: Session) -> FormDialog[Truth]:
     )
     about = "Ask the players. Give the last round of the old strategy, or the word none."
     return FormDialog("What really happened?", about, fields, read)
-
-
-def _change(n: int, text: str) -> int | Literal["none"] | None:
-    if text.strip().lower() in ("", "none"):
-        return "none" if text else None
-    if not 1 <= (change := parsing.whole(text)) <= n:
-        raise UserError(f"the round must be from 1 to {n:,}")
-    return change
