@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from rps_tui.inference.settings import Settings
 from tests.conftest import ROOT, SAMPLES
-from tests.ui.driver import running
+from tests.ui.driver import using
 
 KEYS = {"→": "right", "Esc": "escape"}
 PLANS = {"Two hours": 120, "Fifty minutes": 50}
@@ -20,7 +19,7 @@ def section(heading):
 
 def plan(heading):
     """Each row's keys, and the words that it promises."""
-    for keys, words in re.findall(r'\| (`[^|]*`) \| "(.*)" \|', section(heading)):
+    for keys, words in re.findall(r'\|([^|]*)\| "(.*)" \|', section(heading)):
         yield [KEYS.get(key, key.lower()) for key in re.findall("`(.*?)`", keys)], words
 
 
@@ -31,14 +30,15 @@ def test_the_minutes_leave_no_gap(heading):
 
 
 @pytest.mark.parametrize("heading", PLANS)
-async def test_the_plans_keys_show_what_it_promises(folder, monkeypatch, heading):
+async def test_the_plans_keys_show_what_it_promises(rps, folder, monkeypatch, heading):
     monkeypatch.setattr("rps_tui.ui.lesson.pace._SECONDS", {"normal": 1.0})
     monkeypatch.setattr("rps_tui.ui.board.replay._SECONDS_A_STAGE", 0.05)
-    (folder / "results").mkdir()
-    screens = set()
-    async with running("results", settings=Settings(draws=300, seed=1)) as user:
-        user.lesson.verdict_hidden = True
-        user.app.main_screen.phones_address = "127.0.0.1", None
+    apps, screens = [], set()
+    monkeypatch.setattr("rps_tui.cli.app._in_terminal", lambda: True)
+    monkeypatch.setattr("rps_tui.cli.app.run_app", apps.append)
+    command = re.search("start with `rps-tui (.*?)`", section("Before the day"))[1]
+    rps(*command.split(), "--host", "127.0.0.1", "--port", 0, "--draws", 300, "--seed", 1)
+    async with using(*apps) as user:
         for keys, words in plan(heading):
             await user.press(*keys)
             await user.sees(words)
