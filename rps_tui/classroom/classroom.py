@@ -166,7 +166,7 @@ class Classroom(ClassContents):
                 ] = True
             self._save(changes)
             what = new[0].game.name if len(new) == 1 else wording.count(len(new), "group")
-            self._undo.append((f"adding {what}", partial(self._save, undo)))
+            self._undo.append((f"adding {what}: kept, but not counted", partial(self._save, undo)))
             return [self._groups[record] for record in records]
 
     def undo(self) -> str:

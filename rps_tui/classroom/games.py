@@ -1,7 +1,7 @@
 """Sorts a class's records into games, and gives each decision to its game. Nothing here changes."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -70,10 +70,13 @@ class Games:
             frozenset([*self.records, *(identity for _, identity in about_games)]),
             frozenset((r.identity, then) for r in records for then in r.earlier_identities),
         )
+        # A decision stays with a separate game that has gone, and does not pass to its like.
+        known = {*self.records, *self._separate_and_gone(decisions)}
         applied, self._absent = [], {}
         for matter, identity in sorted(about_games, key=lambda m: decisions[m[0]].precedence):
-            if closest := self._closest(identity, self.records):
-                applied.append(Applied(matter, decisions[matter], *closest))
+            closest, swapped = self._closest(identity, known)
+            if closest in self.records:
+                applied.append(Applied(matter, decisions[matter], self.records[closest], swapped))
             else:
                 self._absent[matter] = decisions[matter]
         # Here and below, the latest comes last and wins.
@@ -123,25 +126,36 @@ class Games:
         for record in sorted(
             records, key=lambda r: (not self.is_separate(r), -r.game.n, r.identity)
         ):
-            closest = None if self.is_separate(record) else self._closest(record.identity, firsts)
-            if closest:
-                game_of[record] = game_of[closest[0]]
-                game_of[record].swapped[record] = closest[1]
+            closest, swapped = self._closest(record.identity, firsts)
+            if closest and not self.is_separate(record):
+                game_of[record] = game_of[firsts[closest]]
+                game_of[record].swapped[record] = swapped
             else:
                 firsts[record.identity], game_of[record] = record, Game({record: False})
         return game_of
 
+    def _separate_and_gone(self, decisions: Decisions) -> Iterator[Identity]:
+        """Yield the games that were counted apart from another, of which only that one is left."""
+        together = defaultdict(list)
+        for (setting, about), (at, value) in decisions.items():
+            if setting == "separate" and value and isinstance(about, Identity):
+                together[at, self._closest(about, self.records)[0]].append(about)
+        for (_, record), claimants in together.items():
+            if record and len(claimants) > 1:
+                owner, _ = self._closest(record, claimants)
+                yield from (claimant for claimant in claimants if claimant != owner)
+
     def _closest(
-        self, identity: Identity, among: dict[Identity, Record]
-    ) -> tuple[Record, bool] | None:
-        """Return the closest record of the same game, and whether it has A and B swapped."""
+        self, identity: Identity, among: Container[Identity]
+    ) -> tuple[Identity | None, bool]:
+        """Return the closest of the same game, if any, and whether it has A and B swapped."""
         if identity in among:
-            return among[identity], False
+            return identity, False
         found = [(like, other) for other, like in self._alike[identity].items() if other in among]
         if not found:
-            return None
+            return None, False
         like, other = max(found, key=lambda f: (f[0], f[1].number == identity.number, f[1]))
-        return among[other], not like.same_way_round
+        return other, not like.same_way_round
 
 
 def _tie_break(record: Record) -> tuple[bool, int, bool]:

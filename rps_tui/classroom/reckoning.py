@@ -73,6 +73,7 @@ class Reckoning:
     model_whether: Score
     observers_error: float | None  # In rounds, over the same groups as the model's.
     model_error: float | None
+    timed: int  # How many groups those are.
     intervals: Score
     interval_width: float | None
     holders: Score  # Only the groups for which the model named one.
@@ -92,15 +93,16 @@ class Reckoning:
         return f"{missed}, the model by {self.model_error:,.0f}; {held}"
 
     def details(self) -> list[str]:
-        """Return a sentence for each of the other scores that has any group in it."""
+        """Return what the headline rests on, and then a sentence for each of the other scores."""
         lines = []
+        if self.interval_width is not None:
+            means = f"Mean miss over {wording.count(self.timed, 'group')}. " if self.timed else ""
+            lines.append(f"{means}Intervals average {_rounds(self.interval_width)} wide.")
         if self.observers_whether.of:
             both = f"observers {self.observers_whether} right, model {self.model_whether}"
             lines.append(f"Changed or not: {both}.")
         elif self.model_whether.of:
             lines.append(f"Changed or not: model {self.model_whether} right.")
-        if self.interval_width is not None:
-            lines.append(f"Intervals: {_rounds(self.interval_width)} wide.")
         if self.holders.of:
             expected = f"it expected {self.holders_expected:.1f}"
             lines.append(f"Who was free: model {self.holders} right; {expected}.")
@@ -115,14 +117,14 @@ def reckon(groups: Sequence[Claims]) -> Reckoning:
         for c in groups
         if c.interval and c.interval_held is not None
     ]
-    named = [c for c in groups if c.holder and answer.guess(c.p_a_free)]
+    named = [c for c in groups if c.holder and answer.likelier_holder(c.p_a_free)]
     return Reckoning(
         Score.count(_agree_on_whether(each.observer, each.truth) for each in groups),
         Score.count(_agree_on_whether(each.model, each.truth) for each in groups),
         *_mean_errors(groups),
         Score.count(each.interval_held for each in groups),
         mean(widths) if widths else None,
-        Score.count(answer.guess(each.p_a_free) == each.holder for each in named),
+        Score.count(answer.likelier_holder(each.p_a_free) == each.holder for each in named),
         sum(max(each.p_a_free, 1 - each.p_a_free) for each in named),
     )
 
@@ -131,14 +133,14 @@ def _agree_on_whether(claim: Change | None, truth: Change | None) -> bool | None
     return None if claim is None or truth is None else (claim == "none") == (truth == "none")
 
 
-def _mean_errors(groups: Sequence[Claims]) -> tuple[float | None, float | None]:
-    """Return the observers' and the model's where both named a round, or else the model's."""
+def _mean_errors(groups: Sequence[Claims]) -> tuple[float | None, float | None, int]:
+    """Return both errors where both named a round, or else the model's; and over how many."""
     errors = [(_error(c.observer, c.truth), _error(c.model, c.truth)) for c in groups]
     both = [(ours, its) for ours, its in errors if ours is not None and its is not None]
     if both:
-        return mean(ours for ours, _ in both), mean(its for _, its in both)
+        return mean(ours for ours, _ in both), mean(its for _, its in both), len(both)
     alone = [its for _, its in errors if its is not None]
-    return None, mean(alone) if alone else None
+    return None, mean(alone) if alone else None, len(alone)
 
 
 def _error(claim: Change | None, truth: Change | None) -> int | None:

@@ -57,9 +57,7 @@ class _OldClass:
         identity, counted = self._identity(place), self._counted_instead(place)
         replaced = counted is not None and not likeness(identity, counted)
         if setting in ("name", "cards", "change"):
-            yield setting, identity, value
-            if counted and replaced and not self._value(setting, self._places.get(counted)):
-                yield setting, counted, value  # A replacement took these over.
+            yield from self._upgrade_told(setting, place, value, counted if replaced else None)
         elif setting == "copy_of" and counted:
             yield ("left_out", identity, True) if replaced else ("count", counted, True)
         elif setting == "added" and not counted:
@@ -68,6 +66,16 @@ class _OldClass:
             yield setting, identity, value
         if value and not counted and (other := self._kept_apart_from(setting, place)):
             yield from (("separate", each, True) for each in (identity, other.identity))
+
+    def _upgrade_told(
+        self, setting: str, place: Place, value: object, replacement: Identity | None
+    ) -> Iterator[tuple[str, Identity, object]]:
+        """Yield a name or a truth, and again for a replacement, which took these over."""
+        if setting == "cards" and value and self._swapped_since(place):
+            value = ",".join(reversed(str(value).split(",")))
+        yield setting, self._identity(place), value
+        if replacement and not self._value(setting, self._places.get(replacement)):
+            yield setting, replacement, value
 
     def _kept_apart_from(self, setting: str, place: Place) -> Record | None:
         """Return a record that would now be a copy of this one, against an old decision.
@@ -79,6 +87,11 @@ class _OldClass:
             return None
         alike = self._games.resembling(record)
         return next((r for r in alike if setting == "not_a_copy" or _were_apart(record, r)), None)
+
+    def _swapped_since(self, place: Place) -> bool:
+        then = Identity("the same", opening_of(self._value("opening", place) or ""))
+        like = likeness(then, then._replace(opening=self._identity(place).opening))
+        return like is not None and not like.same_way_round
 
     def _counted_instead(self, place: Place) -> Identity | None:
         """Return the game that was chosen over this one, if it is still there."""

@@ -68,7 +68,7 @@ def _print_json(args: argparse.Namespace) -> int:
     return exit_code
 
 
-def _class_record(result: ClassResult) -> records.Record:
+def _class_record(result: ClassResult) -> records.JsonObject:
     pooled = result.pooled
     if pooled is None:
         raise UserError(result.why_not_pooled or "the class could not be pooled")
@@ -98,7 +98,7 @@ def _class_record(result: ClassResult) -> records.Record:
     }
 
 
-def _group_record(result: GroupResult) -> records.Record:
+def _group_record(result: GroupResult) -> records.JsonObject:
     group, truth = result.group, result.group.session.truth
     return records.group(group.session, result.own.model) | {
         "file": disk.display_path(group.path) if group.path else None,

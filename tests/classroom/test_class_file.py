@@ -12,7 +12,7 @@ from rps_tui.classroom.likeness import Identity
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import Truth
-from tests.classroom.classes import opened, rounds, save
+from tests.classroom.classes import opened, rounds, save, swapped
 
 HERE = Path(__file__).parent
 TITLE, DATE = Matter("title"), Matter("date")
@@ -181,3 +181,9 @@ def test_a_folder_that_has_gone_is_not_made_again(folder):
     file.save({TITLE: "T"})
     assert file.problem
     assert list(folder.iterdir()) == []
+
+
+def test_version_1_turns_the_cards_of_a_game_whose_players_were_swapped(folder):
+    shutil.copy(HERE / "class-v1" / "rps-class.json", folder)
+    save(folder / "ants.json", "rude", swapped(rounds(1)))
+    assert opened(folder).state.groups[0].session.truth == Truth("I1,I2", 40)

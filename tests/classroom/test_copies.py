@@ -120,7 +120,7 @@ def test_a_replaced_group_is_not_counted_however_different(folder):
     room = opened(folder)
     room.add(NewGroup(Session("owls", TWO[:30]), replacing=room.namesakes("OWLS")[0].id))
     assert counted(opened(folder)) == [TWO[:30]]
-    assert room.undo() == "adding owls"
+    assert room.undo() == "adding owls: kept, but not counted"
     assert counted(opened(folder)) == [ONE]
     assert (folder / "group-owls.json").exists()
 
@@ -232,3 +232,17 @@ def test_a_copy_does_not_take_the_place_of_a_game_that_is_left_out(folder):
     assert counted(room) == [TWO]
     room.set_left_out(room.state.groups[2].id, False)
     assert counted(room) == [TWO, slip(ONE, 1)]
+
+
+@pytest.mark.parametrize("other", [slip(ONE, 7), ONE])
+def test_of_two_counted_apart_the_one_that_goes_takes_its_decisions_along(folder, other):
+    form(folder / "form.csv", ("Owls", ONE), ("Owls", other))
+    room = opened(folder)
+    for _ in range(2):
+        room.next_counting(room.state.groups[0].id)[1]()
+    room.rename(room.state.groups[0].id, "First")
+    room.set_left_out(room.state.groups[1].id, True)
+    form(folder / "form.csv", ("Owls", ONE))
+    room = opened(folder)
+    assert named(room, "First").counted
+    assert room.warnings == ["2 saved decisions are about games that are not here"]

@@ -27,6 +27,7 @@ GROUPS = [
 def test_each_figure_is_over_the_groups_that_can_have_it():
     found = reckon(GROUPS)
     assert (found.observers_whether, found.model_whether) == (Score(2, 4), Score(4, 4))
+    assert found.details()[0] == "Mean miss over 2 groups. Intervals average 37 rounds wide."
     assert found.interval_width == pytest.approx((50 + 39 + 21) / 3)
     assert (found.holders, found.holders_expected) == (Score(2, 3), pytest.approx(0.9 + 0.8 + 0.6))
     assert found.headline() == (

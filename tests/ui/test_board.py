@@ -125,8 +125,8 @@ async def test_a_held_key_is_marked_and_named_under_the_pooled_answer(room):
 
 async def test_the_moves_are_named_only_after_asking_once(room):
     async with running(room) as user:
-        for view, shown in (("3", "stopped losing"), ("2", "won more")):
-            await user.press(view, "down")
+        for view, shown in (("3", "With the class"), ("2", "won more")):
+            await user.press(view)
             await user.sees(shown)
             assert not re.search("Rock|Paper|Scissors", user.text)
         await user.press("n")
@@ -135,8 +135,6 @@ async def test_the_moves_are_named_only_after_asking_once(room):
         assert not user.lesson.secret_shown
         await user.press("n enter")
         await user.sees("dropped Paper")
-        await user.press("3 down")
-        await user.sees("Bats", "played Scissors")
 
 
 async def test_hidden_verdicts_are_hidden_in_every_view(room):

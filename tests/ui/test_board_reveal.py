@@ -23,7 +23,7 @@ async def test_guesses_and_truths_wait_for_the_reveal_which_is_saved_and_can_be_
         await user.press("4")
         await user.sees("No group has told")
         await user.press("3")
-        await user.sees("Ants is in", "Press e")
+        await user.sees("Ants hidden", "Press e")
         assert not re.search(r"Ants.*\b(17|33)\b", user.text)
         await user.press("g")
         assert not re.search(r"Ants.*\b17\b", user.text)
@@ -43,7 +43,7 @@ async def test_a_game_that_comes_later_needs_the_reveal_again(room):
     save(room / "b.json", "Late", rounds(9), guess=11)
     async with running(room) as user:
         await user.press("3")
-        await user.sees("Late is in", "Ants 17")
+        await user.sees("Late hidden", "Ants 17")
         await user.press("e")
         await user.sees("For 1 game,")
         await user.press("enter")
@@ -55,7 +55,7 @@ async def test_a_game_that_comes_later_needs_the_reveal_again(room):
 async def test_a_paper_groups_answers_are_typed_in_its_row(room):
     async with running(room) as user:
         await user.press("e enter down g 4 5 down n o n e enter up t 9 9 enter")
-        await user.sees("from 1 to 60")
+        await user.sees("from 1 to 59")
         await user.press("backspace enter b")
         await user.sees("Bats 45", "▶Cats none")
         await user.press("t 7 f2")

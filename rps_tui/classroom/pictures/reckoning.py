@@ -15,6 +15,7 @@ from rps_tui.game.session import Change
 _CELL, _TYPED = 6, 4  # Columns for a round, and for the digits of one that is being typed.
 _OBSERVER, _INTERVAL, _FREE = 8, 10, 16
 _LEAST_LINE = 12
+_QUESTION = "Who saw the change better: the observers, or the model?"
 _WHO_WAS_FREE = {"I1,I2": "A", "I2,I1": "B", "I1,I1": "both", "I2,I2": "neither"}
 
 
@@ -22,13 +23,16 @@ def summary(groups: Sequence[Group], claims: Sequence[Claims]) -> Text:
     """Say how the observers and the model have done so far, or what to do next."""
     reckoning = reckon(claims)
     told = sum(each.truth is not None for each in claims)
-    rest = reckoning.details()
+    headline, lines = reckoning.headline(), reckoning.details()
+    first = Text.assemble((wording.sentence(headline or _QUESTION), "strong"))
+    if headline:  # What it rests on fills its second row.
+        first.append(f" {lines.pop(0)}")
     if not any(group.revealed for group in groups):
-        rest.append("Press e to begin the reveal.")
-    elif told < len(groups):
-        rest.append(f"{told:,} of {len(groups):,} have told.")
-    headline = reckoning.headline() or "Who saw the change better: the observers, or the model?"
-    return Text.assemble((wording.sentence(headline), "strong"), " ", " ".join(rest))
+        progress = "Press e to begin the reveal."
+    else:
+        progress = f"{told:,} of {len(groups):,} have told." if told < len(groups) else ""
+    rest = "\n".join(lines)
+    return first.append(f"\n{f'{rest} {progress}'.strip()}")
 
 
 def heading(groups: Sequence[Group], widths: Widths) -> Picture:
@@ -49,10 +53,10 @@ def heading(groups: Sequence[Group], widths: Widths) -> Picture:
 
 
 def row(group: Group, claims: Claims, widths: Widths) -> Text:
-    """Draw a group's row. A guess that may not be shown yet is only said to be in."""
+    """Draw a group's row. A guess that may not be shown yet is only said to be there."""
     observer = Text(_round(claims.observer), "strong")
     if group.session.guess and not group.revealed:
-        observer = Text("is in", "faint")
+        observer = Text("hidden", "faint")
     observer.align("right", _OBSERVER)
     interval = claims.interval
     span = f"{interval.low}–{interval.high}" if interval else ""
@@ -101,7 +105,7 @@ def _line(claims: Claims, n: int, widths: Widths) -> Text:
 
 
 def _who_was_free(claims: Claims, cards: str | None) -> Text:
-    guess, truth = answer.guess(claims.p_a_free), _WHO_WAS_FREE.get(cards or "", "")
+    guess, truth = answer.likelier_holder(claims.p_a_free), _WHO_WAS_FREE.get(cards or "", "")
     chance = wording.percent(max(claims.p_a_free, 1 - claims.p_a_free))
     model = Text.assemble((guess, guess), f" {chance}") if guess else Text("-", "faint")
     return Text.assemble("  ", fit_width(model, 7), (truth, claims.holder or ""))

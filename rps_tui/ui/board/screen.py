@@ -62,7 +62,7 @@ _VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
     **dict.fromkeys(("replay", "pause", "step"), (POOLED,)),
     **dict.fromkeys(("tell", "type_round"), (RECKONING,)),
     **dict.fromkeys(("move", "open", "order"), TABLES),
-    "name_moves": NEED_POOLING,
+    "name_moves": (POOLED,),
 }
 
 
@@ -302,7 +302,10 @@ class BoardScreen(LessonScreen):
         if isinstance(row := self._row(), Unread):
             self._classroom.dismiss(row, None if row.left_out else "left out")
         else:
-            self._classroom.set_left_out(row.id, not self._group().left_out)
+            group, *copies = self._classroom.copies(row.id)
+            self._classroom.set_left_out(row.id, not group.left_out)
+            if copies and not group.left_out:
+                self.app.say(f"The whole game is left out, with {group.name} in {group.source}.")
         self._after_decision()
 
     def action_count(self) -> None:
@@ -335,7 +338,7 @@ class BoardScreen(LessonScreen):
         if of_guess:
             question = "What did the observer guess?"
             known = group.session.guess if group.revealed else None
-        await self.app.ask(CellDialog(question, known, group.session.n, place), save)
+        await self.app.ask(CellDialog(question, known, group.session.n - 1, place), save)
 
     def action_undo(self) -> None:
         self.app.say(f"Undid {self._classroom.undo()}.")

@@ -43,7 +43,7 @@ ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
 }
 
 _NOTE_ROWS = 4
-_RECKONING_ROWS = 3
+_RECKONING_ROWS, _RECKONING_NOTE_ROWS = 4, 3
 
 
 class BoardViews(Vertical):
@@ -101,7 +101,8 @@ class BoardViews(Vertical):
     def draw_notes(self) -> None:
         classroom = self._watcher.classroom
         lines = self._lines_under(classroom) if classroom and self._has_notes else []
-        self._notes.show(partial(_rows, lines, _NOTE_ROWS if self.table.display else 0))
+        least = _RECKONING_NOTE_ROWS if self.view == RECKONING else _NOTE_ROWS
+        self._notes.show(partial(_rows, lines, least if self.table.display else 0))
 
     def _lines_under(self, classroom: Classroom) -> list[Text]:
         row, together = self.table.current, self._watcher.pooled
@@ -125,12 +126,7 @@ class BoardViews(Vertical):
         if not (found and found.pooled and lesson.pooled_shown) or lesson.verdict_hidden:
             return []
         of_class, own = words.both_answers(found.pooled, found.own.model)
-        lines = [Text(of_class, "strong"), Text(own), Text(words.BELIEVE_THE_CLASS, "faint")]
-        if self.view == RECKONING:
-            lines.append(
-                Text(words.how_it_changed(found.pooled, lesson.secret_shown, group.shown_truth))
-            )
-        return lines
+        return [Text(of_class, "strong"), Text(own), Text(words.BELIEVE_THE_CLASS, "faint")]
 
     def _nothing_to_show(self, classroom: Classroom) -> list[str]:
         """Return the words to show in place of any view, if the class is unread or empty."""
@@ -153,8 +149,8 @@ class BoardViews(Vertical):
         if not any(group.counted for group in classroom.state.groups):
             return ["Every group is left out.", "In view 1, x puts one back."]
         if self.view == RAW:
-            how = "e begins the reveal. For a paper group, press a or b in view 3."
-            return [] if _raw(classroom) else ["No group has told who was free.", how]
+            how = "Phones ask after e. For a paper group, press a or b in view 3."
+            return [] if _raw(classroom) else ["No group has told of one free player.", how]
         if self.app.lesson.verdict_hidden:
             return ["This view would give the verdict away.", "v shows it."]
         if together and together.why_not_pooled:
