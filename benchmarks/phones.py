@@ -1,5 +1,7 @@
 """100 phones at a tap a second, against the real app in an 80x24 pseudo-terminal on loopback.
 
+Then the reveal begins, all of them tell within a second, and each waits for its picture.
+
 The terminal's bytes are recorded with their times, and go through the emulator only afterwards:
 it is slower than the app.
 """
@@ -20,12 +22,14 @@ import psutil
 import pyte
 
 from benchmarks.machine import hardware
-from tests.phones.clients import HOST, Phone, saved_games
+from tests.phones.clients import HOST, Phone, class_id_at, saved_games
 from tests.terminal import APP, Terminal
 
 PHONES = 100
 FIRST_ROUNDS = 50  # The class is half way through its games.
 KEY_EVERY_SECONDS = 0.37
+AWAIT_PICTURE_SECONDS = 0.7  # As on the page.
+TELLING_SECONDS = 8
 NOISY_CONNECTIONS = 50
 NOISY_REQUESTS = 1_000  # At most, on each.
 
@@ -36,6 +40,7 @@ class Record:
 
     taps: dict[tuple[str, int], float] = field(default_factory=dict)  # By group and round.
     acknowledged: list[float] = field(default_factory=list)  # Seconds after each tap.
+    pictures: list[float] = field(default_factory=list)  # Seconds after each group told.
     keys: list[tuple[float, str]] = field(default_factory=list)  # With the group it should reach.
     output: list[tuple[float, bytes]] = field(default_factory=list)
     cpu_share: float = 0  # Of one core, during play.
@@ -58,20 +63,36 @@ class Connection:
 
 
 async def observe(phone: Phone, seconds: int, record: Record) -> None:
-    """Tap once a second. Like the page, keep one request under way, with all the taps so far."""
+    """Tap once a second. Like the page, keep one request under way, with the whole game."""
     message, connection = phone.message, Connection(phone)
-    rng, saved = random.Random(message["name"]), len(message["taps"])
+    rng, saved = random.Random(message["name"]), len(message["rounds"])
     start = time.perf_counter() + rng.random()
     due = [start + second for second in range(seconds)]
     while due and time.perf_counter() < start + seconds + 30:
         await asyncio.sleep(due[0] - time.perf_counter())
         while due and due[0] <= time.perf_counter():
-            message["taps"] += rng.choice("AXB")
-            record.taps[message["name"], len(message["taps"])] = due.pop(0)
-        counted = (await connection.send()).get("taps", saved)
+            phone.tap(rng.choice("AXB"))
+            record.taps[message["name"], len(message["rounds"])] = due.pop(0)
+        counted = (await connection.send()).get("sequence", saved)
         for n in range(saved + 1, counted + 1):
             record.acknowledged.append(time.perf_counter() - record.taps[message["name"], n])
-        saved = counted
+        saved, message["saved"] = counted, message["rounds"][:counted]
+
+
+async def tell(phone: Phone, record: Record) -> None:
+    """Tell what happened, and call as the page does: often until the picture comes, then less."""
+    connection, rng = Connection(phone), random.Random(phone.message["name"])
+    await asyncio.sleep(rng.random())
+    phone.message |= {"guess": 30, "told": {"sequence": 1, "cards": "I1,I2", "change": 40}}
+    told = time.perf_counter()
+    while not (picture := (await connection.send()).get("picture")):
+        assert time.perf_counter() < told + 60, "no picture came"
+        await asyncio.sleep(AWAIT_PICTURE_SECONDS)
+    record.pictures.append(time.perf_counter() - told)
+    phone.message["picture"] = picture["tag"]
+    while time.perf_counter() < told + TELLING_SECONDS - 2:
+        await asyncio.sleep(2)
+        await connection.send()
 
 
 async def repeat_request(phone: Phone, seconds: int) -> None:
@@ -93,13 +114,15 @@ async def press_keys(terminal: Terminal, seconds: int, record: Record) -> None:
         terminal.send("\x1b[B" if step > 0 else "\x1b[A")
 
 
+def listen(terminal: Terminal, record: Record, seconds: float) -> None:
+    until = time.perf_counter() + seconds
+    while time.perf_counter() < until:
+        if data := terminal.receive():
+            record.output.append((time.perf_counter(), data))
+
+
 async def play(terminal: Terminal, phones: list[Phone], seconds: int, noisy: bool) -> Record:
     record = Record()
-
-    def listen(until: float) -> None:
-        while time.perf_counter() < until:
-            if data := terminal.receive():
-                record.output.append((time.perf_counter(), data))
 
     async def time_the_app() -> None:
         app = psutil.Process(terminal.process.pid)
@@ -108,15 +131,27 @@ async def play(terminal: Terminal, phones: list[Phone], seconds: int, noisy: boo
         record.cpu_share = (sum(app.cpu_times()[:2]) - before) / seconds
 
     terminal.send("p")
-    await asyncio.to_thread(listen, time.perf_counter() + 5)
+    await asyncio.to_thread(listen, terminal, record, 5)
     await asyncio.gather(
-        asyncio.to_thread(listen, time.perf_counter() + seconds + 5),
+        asyncio.to_thread(listen, terminal, record, seconds + 5),
         time_the_app(),
         press_keys(terminal, seconds, record),
         *(observe(phone, seconds, record) for phone in phones),
         *(repeat_request(phones[-1], seconds) for _ in range(NOISY_CONNECTIONS if noisy else 0)),
     )
     return record
+
+
+async def reveal(terminal: Terminal, phones: list[Phone], record: Record) -> None:
+    """Begin the reveal on the board, and walk its cursor while every group tells."""
+    for keys in ("\x1b[H", "e", "\r", "1"):
+        terminal.send(keys)
+        await asyncio.to_thread(listen, terminal, record, 0.7)
+    await asyncio.gather(
+        asyncio.to_thread(listen, terminal, record, TELLING_SECONDS + 2),
+        press_keys(terminal, TELLING_SECONDS, record),
+        *(tell(phone, record) for phone in phones),
+    )
 
 
 def delays_on_screen(record: Record) -> tuple[list[float], list[float]]:
@@ -140,7 +175,12 @@ def delays_on_screen(record: Record) -> tuple[list[float], list[float]]:
     return taps, keys
 
 
-def measure(seconds: int, noisy: bool) -> str:
+def in_ms(delays: list[float]) -> str:
+    return f"{1e3 * np.median(delays):.0f} / {1e3 * np.quantile(delays, 0.95):.0f}"
+
+
+def measure(seconds: int, noisy: bool) -> tuple[str, str]:
+    """Return the table's cells for play, and a sentence on the reveal if no phone is noisy."""
     with TemporaryDirectory() as place:
         os.environ["RPS_TUI_STATE"] = place
         folder, rng = Path(place, "class"), random.Random(1)
@@ -148,32 +188,41 @@ def measure(seconds: int, noisy: bool) -> str:
         with Terminal(*command, cwd=place) as terminal:
             terminal.wait_for("Observers")
             port, code = re.search(r":(\d+)/(\w+)", terminal.text).groups()
-            phones = [Phone(int(port), code, f"g{i:03}") for i in range(PHONES)]
+            class_id = class_id_at(int(port), code)
+            phones = [Phone(int(port), code, class_id, f"g{i:03}") for i in range(PHONES)]
             for phone in phones:
                 phone.send("".join(rng.choices("AXB", k=FIRST_ROUNDS)))
                 terminal.receive(0)
             record = asyncio.run(play(terminal, phones, seconds, noisy))
+            keys_in_play = len(record.keys)
             if noisy:
                 time.sleep(1)
                 phones[-1].send()  # Its last tap may have been refused with the rest.
+            else:
+                asyncio.run(reveal(terminal, phones, record))
         saved = {game.name: game.outcomes for game in saved_games(folder)}
-        wrong = sum(saved[phone.message["name"]] != phone.message["taps"] for phone in phones)
-    delays = record.acknowledged, *delays_on_screen(record)
-    cells = [
-        f"{1e3 * np.median(each):.0f} / {1e3 * np.quantile(each, 0.95):.0f}" for each in delays
-    ]
-    return f"{len(record.taps):,} | {wrong} | {' | '.join(cells)} | {record.cpu_share:.0%}"
+        wrong = sum(saved[phone.message["name"]] != phone.message["rounds"] for phone in phones)
+    taps, keys = delays_on_screen(record)
+    cells = " | ".join(map(in_ms, (record.acknowledged, taps, keys[:keys_in_play])))
+    row = f"{len(record.taps):,} | {wrong} | {cells} | {record.cpu_share:.0%}"
+    if noisy:
+        return row, ""
+    return row, (
+        f"Told to picture: {in_ms(record.pictures)}, and {1e3 * max(record.pictures):.0f} for the "
+        f"last of {len(record.pictures)}. Key to board meanwhile: {in_ms(keys[keys_in_play:])}."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=50, choices=range(1, 301), metavar="N")
+    parser.add_argument("--seconds", type=int, default=20, choices=range(1, 301), metavar="N")
     seconds = parser.parse_args().seconds
     print(f"{hardware('textual', 'uvicorn')}. Times are in ms: median / 95th percentile.\n")
     print("| | taps | wrong games | tap to saved | tap to board | key to board | app's CPU |")
     print("|---" * 7 + "|")
-    print(f"| {PHONES} phones | {measure(seconds, noisy=False)} |", flush=True)
-    print(f"| one of them calling flat out | {measure(seconds, noisy=True)} |")
+    row, after_play = measure(seconds, noisy=False)
+    print(f"| {PHONES} phones | {row} |", flush=True)
+    print(f"| one of them calling flat out | {measure(seconds, noisy=True)[0]} |\n\n{after_play}")
 
 
 if __name__ == "__main__":

@@ -66,19 +66,32 @@ def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
     return after
 
 
-def checksum(outcomes: str) -> str:
+def _checksum(outcomes: str) -> str:
     return f"{zlib.crc32(outcomes.encode()):08x}"
 
 
 def phone_owns(session: Session) -> bool:
     """Say whether a phone may replace the rounds: nobody has taken the game, or edited them."""
-    return session.received is not None and session.received.checksum == checksum(session.outcomes)
+    had = session.received
+    return had is not None and not had.taken and had.checksum == _checksum(session.outcomes)
 
 
 def owned_by(session: Session, *, phone: bool) -> Session:
     """Return the session with its present rounds marked as the phone's, or as the laptop's."""
-    mark = checksum(session.outcomes) if phone else None
-    return replace(session, received=replace(session.received or Received(), checksum=mark))
+    had = session.received or Received()
+    checksum = _checksum(session.outcomes) if phone else had.checksum
+    return replace(session, received=replace(had, checksum=checksum, taken=not phone))
+
+
+def rounds_when_taken(session: Session, rounds: str) -> str:
+    """Return the start of a phone's rounds that the laptop's edit began from.
+
+    The phone cannot know: an editor may have saved over rounds that were acknowledged long ago.
+    If the checksum fits no start, only what the session still holds is certain.
+    """
+    checksum = (session.received or Received()).checksum
+    starts = (rounds[:n] for n in range(len(rounds), -1, -1))
+    return next((start for start in starts if _checksum(start) == checksum), session.outcomes)
 
 
 def take(path: Path) -> None:

@@ -35,6 +35,7 @@ class _Received(Struct, forbid_unknown_fields=True):
     turn: Count = 0
     sequence: Count = 0
     checksum: str | None = None
+    taken: bool = False
     told: Count = 0
 
 

@@ -56,6 +56,7 @@ class Received:
     turn: int = 0  # How many hand-overs came before it.
     sequence: int = 0  # The phone's count of changes to its rounds and name.
     checksum: str | None = None  # Of the rounds. Unless it fits them, the laptop owns the game.
+    taken: bool = False  # The laptop owns the game, whether or not the checksum fits.
     told: int = 0  # The phone's count of the players' answers, which they may correct.
 
 

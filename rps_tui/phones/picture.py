@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,6 +34,7 @@ def group_picture(group: Group, result: ClassResult, named: bool) -> dict[str, s
     return picture | {"tag": f"{zlib.crc32(repr(picture).encode()):08x}"}
 
 
+@lru_cache(maxsize=200)  # Every phone asks again every two seconds.
 def posterior_svg(group: PooledGroup, guess: Change | None, truth: Change | None) -> str:
     """Draw whether play changed and, if it did, after which round. It holds no user's text."""
     marks = {"guess": guess, "truth": truth}
@@ -68,7 +70,7 @@ def _rounds_chart(
     def down(p: float) -> float:
         return _BOTTOM - float(chance.place(p)) * (_BOTTOM - _TOP)
 
-    yield _text(0, 82, "If it changed (solid: 90% interval)", "start", "strong")
+    yield _text(0, 82, "If it changed (bold: 90% interval)", "start", "strong")
     edges = _LEFT + rounds.place(np.arange(len(pmf) + 1) + 0.5) * (_RIGHT - _LEFT)
     tops = _BOTTOM - chance.place(pmf) * (_BOTTOM - _TOP)
     for kind, low, high in (("rest", 1, len(pmf)), ("likely", change.low, change.high)):

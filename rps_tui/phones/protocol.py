@@ -92,13 +92,13 @@ def with_rounds(session: Session, message: Message, owners_turn: int | None) -> 
     had = session.received or Received()
     if message.turn == had.turn and message.sequence <= had.sequence:
         return session
-    if message.turn == owners_turn and phone_games.phone_owns(session):
+    if message.turn == owners_turn:
         session = replace(
-            phone_games.with_outcomes(session, message.rounds),
-            received=replace(had, turn=message.turn, sequence=message.sequence),
+            _with_owners_rounds(session, message.rounds),
             taps=max(session.taps, message.sequence),  # An old copy that was put back has too few.
         )
-        session = phone_games.owned_by(session, phone=True)
+        now = replace(session.received or had, turn=message.turn, sequence=message.sequence)
+        session = replace(session, received=now)
     else:
         session = phone_games.with_refused(session, message.rounds, message.saved)
     try:
@@ -106,6 +106,13 @@ def with_rounds(session: Session, message: Message, owners_turn: int | None) -> 
     except UserError as error:
         raise Refusal(400, f"Sorry, {error}.", "refused") from None
     return session
+
+
+def _with_owners_rounds(session: Session, rounds: str) -> Session:
+    if phone_games.phone_owns(session):
+        return phone_games.owned_by(phone_games.with_outcomes(session, rounds), phone=True)
+    known = phone_games.rounds_when_taken(session, rounds)
+    return phone_games.owned_by(phone_games.with_refused(session, rounds, known), phone=False)
 
 
 def with_answers(session: Session, message: Message, revealed: bool) -> Session:

@@ -280,7 +280,9 @@ class PhoneStore:
             return
         self._next_search = time.monotonic() + _SEARCH_EVERY_SECONDS
         with self._changing_access:
-            games, found = self.access.games, self._find_files()
+            games = self.access.games
+            in_place = {own.file for game, own in games.items() if game in self._sessions}
+            found = self._find_files(() if at_once else in_place)
             moved = {
                 game: msgspec.structs.replace(games[game], file=path.name)
                 for game, path in found.items()

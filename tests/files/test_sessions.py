@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rps_tui.errors import UserError
 from rps_tui.files import sessions
-from rps_tui.game.session import DEALS, Session, Truth, Undone
+from rps_tui.game.session import DEALS, Received, Session, Truth, Undone
 from rps_tui.sheets import opening
 
 V1 = Path(__file__).with_name("session-v1.json")
@@ -61,6 +61,24 @@ def test_a_version_2_session_opens_whole_and_is_written_the_same():
     assert json.loads(sessions.dumps(session)) == json.loads(V2.read_bytes())
 
 
+def test_a_version_3_session_opens_whole_and_is_written_the_same():
+    """Never edit that file either."""
+    path = V1.with_name("session-v3.json")
+    session = Session(
+        "Owls",
+        "AXB?AAXB",
+        truth=Truth("I1,I2", 5),
+        prediction="none",
+        guess=4,
+        undone=(Undone(2, "X"), Undone(8, "BB", refused=True)),
+        phone="5f0c2a9be1d47386",
+        taps=14,
+        received=Received(turn=1, sequence=12, checksum="7a1b33c0", taken=True, told=2),
+    )
+    assert opening.open_file(path).games == (session,)
+    assert json.loads(sessions.dumps(session)) == json.loads(path.read_bytes())
+
+
 def test_a_session_without_a_phone_is_still_written_as_version_1():
     written = sessions.dumps(sessions.loads(V1.read_bytes()))
     assert json.loads(written) == json.loads(V1.read_bytes())
@@ -71,7 +89,7 @@ def test_sessions_round_trip(session):
     assert sessions.loads(sessions.dumps(session)) == session
 
 
-@given(st.sampled_from([*json.loads(V1.read_bytes()), "phone", "taps"]), JSON)
+@given(st.sampled_from([*json.loads(V1.read_bytes()), "phone", "taps", "guess", "received"]), JSON)
 def test_any_value_in_any_field_gives_a_session_or_our_error(field, value):
     with suppress(UserError):
         session = sessions.loads(json.dumps(json.loads(V1.read_bytes()) | {field: value}).encode())

@@ -282,6 +282,18 @@ def test_an_edit_takes_the_game_until_it_is_given_back(laptop):
     assert laptop.games[0].undone == (Undone(5, "XX", refused=True),)
 
 
+@pytest.mark.parametrize(("taps", "aside"), [("XXA", "XXA"), ("<XXA", "BXXA")])
+def test_rounds_that_an_editor_saved_over_are_set_aside_each_time(laptop, taps, aside):
+    phone, path = laptop.phone(), laptop.folder / "phone-01.json"
+    phone.send("AXBBA")
+    in_the_editor = path.read_bytes()
+    assert phone.send(taps)["state"] == "owner"
+    for _ in range(2):
+        path.write_bytes(in_the_editor.replace(b"AXBBA", b"AXBA"))
+        assert [phone.send()["setAside"], phone.send()["state"]] == [aside, "taken"]
+        assert (laptop.games[0].outcomes, len(laptop.games[0].undone)) == ("AXBA", 1)
+
+
 def test_a_correction_saved_during_our_own_write_is_not_overwritten(laptop, monkeypatch):
     phone, fsync = laptop.phone(), os.fsync
     phone.send("AX")

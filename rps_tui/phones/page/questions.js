@@ -8,7 +8,8 @@ const lastChangeRound = (game) => roundsOf(game).length - 1;
 painters.guessing = (game) => {
   const rounds = roundsOf(game);
   const guess = readRound(element("guess").value, lastChangeRound(game));
-  setText("play-ended", rounds.length >= game.planned ? "That was the last round." : "Play is over.");
+  const ending = rounds.length >= game.planned ? "That was the last round." : "Play is over.";
+  setText("play-ended", `${ending} Did play change?`);
   setMarkup("lead", leadMarkup(rounds, guess === "none" ? null : guess));
   setMarkup("sequence", rowsMarkup(rounds));
   markChosen("sequence", guess);

@@ -56,6 +56,7 @@ function enter(state) {
     element("page").classList.add("settling");
     setTimeout(() => element("page").classList.remove("settling"), settling);
   }
+  if (performance.now() - view.noticeAt > SETTLE_MS) view.notice = ""; // It was for the last screen.
   view.state = element("page").dataset.state = state;
   for (const part of document.querySelectorAll("[data-in]")) {
     part.hidden = !part.dataset.in.split(" ").includes(state);
