@@ -278,7 +278,8 @@ def _advice_on_groups(rows: list[PhoneRow], chosen: PhoneRow | None) -> tuple[st
         return ()
     asking = chosen if chosen.request else rows[0]
     if asking.request:
-        return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. h agrees.",)
+        cure = "h agrees." if asking.group.id == chosen.group.id else "Choose it, and press h."
+        return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {cure}",)
     if aside := chosen.group.session.set_aside:
         rounds = wording.count(len(aside), "round")
         return (f"! {rounds} from its phone set aside. To put back: l on the board, ctrl+e, u.",)
