@@ -1,139 +1,217 @@
-"""Which columns hold the outcomes and the groups: as `--columns` says, or as headings show."""
+"""What each column of a table is for: as `--columns` says, or else as its heading does."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, takewhile
+from functools import cached_property
+from itertools import filterfalse, pairwise
 
 from rps_tui.errors import UserError
 from rps_tui.sheets import words
-from rps_tui.sheets.results import ReadOptions
-from rps_tui.sheets.rounds import NoRounds, shown
-from rps_tui.sheets.table import Column, Table, numbered, tick_columns
+from rps_tui.sheets.header import round_headings, tick_headings
+from rps_tui.sheets.messages import NoRounds, shown
+from rps_tui.sheets.results import ROLES, Choice
+from rps_tui.sheets.table import Column, Table
 
-ROLES = ("outcome", "group", "round", "a", "b")
-_ROLE = re.compile(rf"(?:^|,)\s*({'|'.join(ROLES)})\s*=", re.I)
+ROW_WIDTHS = (5, 10, 20, 25, 50)  # The rows in which people write a game.
+ASIDES = (
+    "notes",
+    "time",
+    "email",
+    "name",
+    "index",
+    "count",
+    "total",
+)  # They hold no game.
 
 
 @dataclass(frozen=True)
-class Roles:
-    """The columns of a table that are read."""
+class Plan:
+    """The columns that are read, by role."""
 
     table: Table
-    outcome: list[Column]
-    group: list[Column]
-    round: list[Column]
-    a: list[Column]
-    b: list[Column]
-    lines: str | None  # As `--lines` says.
-    given: bool = False  # By the user, so that the other columns are ignored.
-    ticks: bool = False  # The three columns of outcomes are headed A, X and B, and hold marks.
+    outcome: Sequence[Column] = ()
+    group: Sequence[Column] = ()
+    round: Sequence[Column] = ()
+    a: Sequence[Column] = ()  # Moves.
+    b: Sequence[Column] = ()
+    across: bool = False  # The columns of outcomes are rounds, and not groups.
+    ticks: bool = False  # They are headed A, X and B, and hold marks.
 
-    @property
+    @cached_property
     def runs(self) -> bool:
         """Whether a cell holds many rounds."""
         return any(column.holds == "runs" for column in self.outcome[:3])
 
     @property
-    def wide(self) -> bool:
-        """Whether a row holds many rounds, other than in blocks with their own round numbers."""
-        blocks = len(self.outcome) in (1, len(self.round))
-        return not (self.a or self.ticks) and (self.runs or not blocks)
+    def a_row_a_round(self) -> bool:
+        """Whether a row holds one round, or one of each block that has its own round numbers."""
+        one = len(self.outcome) in (1, len(self.round)) and not self.runs
+        return one or self.ticks or bool(self.a)
+
+    @property
+    def runs_down(self) -> bool:
+        """Whether the rounds run down the table, and not along its rows."""
+        return self.a_row_a_round or not (self.runs or self.across)
+
+    @property
+    def in_labelled_rows(self) -> bool:
+        """Whether this is the printed sheet: a game in rows, each labelled with its rounds."""
+        return not self.a_row_a_round and any(map(self.labels_rows, self.round))
+
+    @cached_property
+    def round_numbers(self) -> Sequence[str | None]:
+        """The outcomes' headings if they are the rounds' numbers, and else None for each."""
+        headings = [column.heading for column in self.outcome]
+        return [None] * len(headings) if None in map(words.number, headings) else headings
 
     @property
     def spare(self) -> list[Column]:
-        """The columns that hold something and have no role, unless the user chose the roles."""
+        """The columns that hold something and have no role."""
         used = {*self.outcome, *self.group, *self.round, *self.a, *self.b}
-        return [c for c in self.table.columns if c.values and c not in used and not self.given]
+        return [column for column in self.table.columns if column.values and column not in used]
 
-    def flag(self) -> str:
-        """The `--columns` that gives these roles."""
-        headings = [heading.casefold() for heading in self.table.header]
+    def choice(self, lines: str | None = None) -> Choice:
+        """The choice that gives these roles. A group's long row needs only the group's column."""
+        roles = ["group"] if self.group and len(self.outcome) > 5 else ROLES
+        pairs = [(role, self.table.name(c)) for role in roles for c in getattr(self, role)]
+        return Choice(lines, tuple(pairs))
 
-        def name(column: Column) -> str:
-            plain = re.fullmatch(r"(?!\d+$)[\w .()/-]{1,30}", column.heading)
-            unique = plain and headings.count(column.heading.casefold()) == 1
-            return column.heading if unique else str(column.at + 1)
-
-        return ",".join(f"{role}={name(c)}" for role in ROLES for c in getattr(self, role))
-
-
-def find_roles(table: Table, options: ReadOptions) -> Roles:
-    """The roles that `--columns` gives, with the outcomes or moves found if it names none."""
-    roles = _given_roles(table, options)
-    ticks = _ticks(table)
-    if ticks and roles.outcome in ([], ticks) and not roles.a:
-        return replace(roles, outcome=ticks, ticks=True)
-    if roles.outcome or roles.a:
-        return roles
-    free = [c for c in table.columns if c not in roles.group + roles.round]
-    if roles.given and not roles.round:
-        roles = replace(roles, round=[c for c in free if c.role == "round" and c.values])
-    a, b = _moves([c for c in free if c.holds == "moves" and c.role != "group"])
-    outcome = [table.columns[at] for at in numbered(table.header)]
-    if a and not outcome:
-        roles = replace(roles, outcome=table.headed("outcome"), a=a, b=b)
-    elif outcome := outcome or _outcomes(free):
-        roles = replace(roles, outcome=_extended(outcome, free))
-    else:
-        raise NoRounds([column.cells[0] for column in table.columns], table.lines[0])
-    return replace(roles, round=roles.round or _block_numbers(roles))
+    def labels_rows(self, column: Column) -> bool:
+        """Whether a column labels rows of one game as the printed sheet does: 1-10, or 1, 11."""
+        width = len(self.outcome)
+        if self.runs:
+            width = sum(len(words.strip_separators(c.cells[0])) for c in self.outcome)
+        sizes = {last - first + 1 for first, last in filter(None, map(words.span, column.values))}
+        if sizes:
+            fits = max(sizes & {width, *ROW_WIDTHS}, default=-1) >= width
+            return fits or bool(round_headings(column.values))
+        numbers = sorted({n for n in map(words.number, column.values) if n is not None})
+        steps = {(b - a) % max(width, 1) for a, b in pairwise(numbers)}
+        return width > 1 and steps == {0} and numbers[0] in (0, 1, width)
 
 
-def group_column(roles: Roles) -> list[Column]:
-    """The column, if any, whose heading says that it names the groups, perhaps in a question."""
-    spare = roles.spare
-    asked = [c for c in spare if words.mentions(c.heading, "group") and c.holds != "runs"]
-    asked = [c for c in asked if not re.search(r"\d", c.heading) or "?" in c.heading]
-    asked.sort(key=lambda column: -len(set(column.values)))
-    names = [c for c in spare if c.role == "name"]
-    names += [c for c in spare if words.mentions(c.heading, "name") and c.holds != "numbers"]
-    # Microsoft Forms adds ID, Email and Name, which are the sender's.
-    if "id" in map(str.lower, roles.table.header) and roles.table.headed("email"):
-        names = [c for c in spare if c.holds == "text" and not c.role] + names
-    return (roles.group + [c for c in spare if c.role == "group"] + asked + names)[:1]
-
-
-def is_regular(cells: list[str]) -> bool:
-    """Whether each value stands in one block, or the values take turns."""
-    blocks, kinds = sum(1 for _ in groupby(filter(None, cells))), len(set(cells) - {""})
-    in_turn = len(cells) >= 3 * kinds and cells[kinds : 3 * kinds] == cells[: 2 * kinds]
-    return blocks == kinds or in_turn
-
-
-def _given_roles(table: Table, options: ReadOptions) -> Roles:
-    before, *pairs = _ROLE.split(options.columns or "")
+def chosen_plan(table: Table, choice: Choice) -> Plan:
+    """The roles that `--columns` gives. If it names no outcomes or moves, the headings do."""
     roles: dict[str, list[Column]] = {role: [] for role in ROLES}
-    for role, name in zip(pairs[::2], map(str.strip, pairs[1::2]), strict=True):
-        found = [c for c in table.columns if name and c.heading.casefold() == name.casefold()]
-        found = [c for c in table.columns if str(c.at + 1) == name] or found
-        if len(found) != 1:
-            headings = ", ".join(shown(heading) for heading in table.header[:8]) or "none"
-            raise UserError(
-                f"--columns needs one column headed {shown(name)}, or its number from 1 to "
-                f"{len(table.columns)}; the headings are {headings}"
-            )
-        roles[role.lower()] += found
-    if before or len(roles["a"]) != len(roles["b"]) or roles["group"][1:]:
-        raise UserError("--columns takes outcome=H,group=H,round=H, or a=H,b=H for the two moves")
-    return Roles(table, **roles, lines=options.lines, given=bool(pairs), ticks=False)
+    for role, name in choice.columns:
+        roles[role].append(_named(table, name))
+    plan = Plan(table, roles["outcome"], roles["group"], roles["round"], roles["a"], roles["b"])
+    if len(plan.a) != len(plan.b) or len(plan.group) > 1:
+        raise UserError("--columns takes at most one group, and the moves a and b together")
+    if plan.outcome or plan.a:
+        return replace(plan, ticks=not plan.a and plan.outcome == _ticks(table))
+    found = headed_plan(table, {*plan.group, *plan.round})
+    outcome = [c for c in found.outcome if c.holds not in ("text", "numbers") or found.ticks]
+    return replace(found, outcome=outcome, group=plan.group, round=plan.round or found.round)
+
+
+def headed_plan(table: Table, taken: set[Column]) -> Plan:
+    """The roles that the headings give to the columns that are not taken."""
+    free = [column for column in _written(table) if column not in taken]
+    across = [table.columns[at] for at in round_headings(table.header)]
+    ticks = _ticks(table)
+    a, b = _moves([column for column in table.holding("moves") if column.role != "group"])
+    plan = Plan(
+        table,
+        outcome=across or ticks or headed(free, "outcome"),
+        group=headed(free, "group"),
+        round=headed(free, "round") or headed(free, "index"),
+        a=a,
+        b=b,
+        across=bool(across) or not table.header,
+        ticks=bool(ticks),
+    )
+    return _with_round_labels(_with_looser_headings(plan, free))
+
+
+def headed(columns: Sequence[Column], *roles: str | None) -> list[Column]:
+    return [column for column in columns if column.role in roles]
+
+
+def mentioning(columns: Sequence[Column], what: str) -> list[Column]:
+    return [column for column in columns if words.mentions(column.heading, what)]
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether a column is 1, 2, 3 or 0, 1, 2 all the way down."""
+    numbers = [number for number in map(words.number, column.cells) if number is not None]
+    counted = column.holds == "numbers" and numbers[0] <= 1
+    return counted and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _named(table: Table, name: str) -> Column:
+    if re.fullmatch(r"[0-9]{1,9}", name) and 0 < int(name) <= len(table.columns):
+        return table.columns[int(name) - 1]
+    found = [c for c in table.columns if c.heading.casefold() == name.casefold() != ""]
+    if len(found) != 1:
+        headings = ", ".join(map(shown, table.header[:8])) or "none"
+        raise UserError(
+            f"--columns needs one column headed {shown(name)}, or its number from 1 to "
+            f"{len(table.columns)}; the headings are {headings}"
+        )
+    return found[0]
+
+
+def _written(table: Table) -> list[Column]:
+    """The columns from the first that has a heading or a value."""
+    written = (column.at for column in table.columns if column.heading or column.values)
+    return table.columns[next(written, 0) :]
+
+
+def _with_looser_headings(plan: Plan, free: list[Column]) -> Plan:
+    """Fill the roles that no heading gives outright, as "Paste your results" does for outcomes."""
+    if not (plan.outcome or plan.a):
+        plan = replace(plan, outcome=mentioning(free, "outcome"))
+    named = bool(plan.outcome or plan.a)
+    # Beside round numbers and no outcomes, "Team Owls" is a group and not a column of groups.
+    if not plan.group and (named or not headed(plan.round, "round")):
+        spare = [c for c in plan.spare if named or "?" in c.heading or c.holds != "outcomes"]
+        names = list(filterfalse(counts_rows, mentioning(spare, "name")))  # Not Game 1, 2, 3.
+        plan = replace(plan, group=mentioning(spare, "group") or headed(names, "name") or names)
+    return plan if named else replace(plan, outcome=_the_rest(plan, free))
+
+
+def _the_rest(plan: Plan, free: list[Column]) -> list[Column]:
+    """Where no heading names the outcomes, they are in the columns that have no other use."""
+    taken = [*plan.group, *plan.round, *filter(counts_rows, free[-1:])]
+    rest = [column for column in free if column not in taken]
+    if plan.table.header:
+        asides = headed(rest, *ASIDES) + mentioning(rest, "time")
+        rest = [column for column in rest if column.heading and column not in asides]
+        rest = [column for column in rest if column.values or plan.round]
+    labels = len(rest) > 1 and not plan.round and rest[0].holds in ("numbers", "spans", "times")
+    return rest[1:] if labels else rest
+
+
+def _with_round_labels(plan: Plan) -> Plan:
+    """Settle which column numbers the rounds. Without a heading, it must do so plainly."""
+    spare = plan.spare
+    if plan.a_row_a_round:
+        lone_index = len(spare) == 1 and not (plan.round or plan.group) and counts_rows(spare[0])
+        return replace(plan, round=spare) if lone_index else plan
+    a_row_each = any(len(c.values) > 1 and not c.repeats for c in plan.group)
+    labels = [] if a_row_each else list(filter(plan.labels_rows, [*plan.round, *spare]))
+    # An ID or a row's number beside whole games numbers no rounds.
+    rounds = plan.round if plan.runs_down else headed(plan.round, "round")
+    return replace(plan, round=labels[:1] or rounds)
 
 
 def _ticks(table: Table) -> list[Column]:
     """The three columns headed A, X and B, if they hold marks."""
-    ticks = (
-        [] if table.headed("outcome") else [table.columns[i] for i in tick_columns(table.header)]
-    )
-    marks = {cell for column in ticks for cell in column.values[:1]}
-    if marks - {"0", "1"} and all(map(str.isdecimal, marks)):
+    if headed(table.columns, "outcome"):
+        return []
+    ticks = [table.columns[at] for at in tick_headings(table.header)]
+    marks = [words.meaning("tick", cell) for column in ticks for cell in column.values]
+    if ticks and len(table.lines) == 1 and None in marks:
         raise NoRounds  # They are totals.
-    ticked = [words.meaning("tick", cell) for column in ticks for cell in column.values]
-    return ticks if 2 * ticked.count(None) < len(ticked) else []
+    return ticks if 2 * marks.count(None) < len(marks) else []
 
 
 def _moves(moves: list[Column]) -> tuple[list[Column], list[Column]]:
     """A's and B's columns of moves. Where no heading names a side, A's is the first."""
     a, b = ([c for c in moves if words.sides(c.heading) == {side}] for side in "AB")
-    if a and len(a) == len(b):
+    if len(a) == len(b) > 0:
         return a, b
     if len(moves) != 2:
         return [], []
@@ -141,56 +219,3 @@ def _moves(moves: list[Column]) -> tuple[list[Column], list[Column]]:
         raise UserError("both columns of moves name the same player; add --columns a=H,b=H")
     one, other = moves[:1], moves[1:]
     return (other, one) if a == other or b == one else (one, other)
-
-
-def _block_numbers(roles: Roles) -> list[Column]:
-    """The columns of round numbers, if one stands before each of several blocks side by side."""
-    blocks = zip(*filter(None, [roles.a, roles.b, roles.outcome]), strict=False)
-    found = [roles.table.columns[min(c.at for c in block) - 1] for block in blocks]
-    if found[1:] and all(c.holds == "numbers" or c.role == "round" for c in found):
-        return [] if roles.runs else found
-    if roles.a[1:]:
-        raise UserError("blocks stand side by side; give each its own column headed round")
-    return []
-
-
-def _outcomes(free: list[Column]) -> list[Column]:
-    """The columns of whole games, or else those headed as outcomes, or those that hold them."""
-    unknown = [c for c in free if c.role in (None, "player", "outcome", "loser")]
-    named = [c for c in unknown if c.role in ("outcome", "loser")]
-    sizes = {c: max(map(len, c.values)) for c in unknown if c.holds == "runs"}
-    # Names and other answers may look like letters, but are much shorter than a game.
-    least = max(4, max(sizes.values(), default=0) // 4)
-    if games := [c for c in sizes if c in named] or [c for c in sizes if sizes[c] > least]:
-        return games
-    if named:
-        return [column for column in named if column.values] or named
-    found = [c for c in unknown if c.holds == "outcomes" or not (c.holds or free[1:])] or [*sizes]
-    found = [c for c in found if c.role is None] or found
-    if len(found) == 2 and len(found[0].cells) > 4:  # One may name the groups A and B.
-        games = [c for c in found if words.mentions(c.heading, "group") or not is_regular(c.cells)]
-        found = games or found[1:]
-    between = [c for c in unknown if found[1:] and found[0].at <= c.at <= found[-1].at]
-    if not between or any(c.holds == "numbers" and c.values[1:] for c in between):
-        return found
-    # A column that stands among outcomes is read too, however bad or few its cells.
-    first = free[0]
-    slip = not first.heading and first.holds != "numbers" and max(map(len, first.cells)) <= 1
-    before = [c for c in unknown if slip and c.at < found[0].at]
-    return (
-        before
-        + between
-        + [c for c in unknown if c.at > found[-1].at and c.heading and not c.values]
-    )
-
-
-def _extended(found: list[Column], free: list[Column]) -> list[Column]:
-    """The columns of outcomes, and any after them that continue the rounds with no heading."""
-    after = list(takewhile(lambda c: not c.heading, free[free.index(found[-1]) + 1 :]))
-    rows = found[1:] or found[0].holds == "runs"
-    in_a_row = rows and not found[0].heading and all(c.holds != "numbers" for c in after)
-    if after and not rows and 2 * len(after[0].values) < len(found[0].values):
-        return found  # They are remarks beside a single column.
-    while after and not (in_a_row or any(map(words.is_value, after[-1].values))):
-        after.pop()
-    return found + after

@@ -1,203 +1,220 @@
 """Lines of letters, bare or after a name, as people type them and as we write them."""
 
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.files.cells import Sheet
-from rps_tui.game.outcomes import LETTERS
 from rps_tui.game.session import PLANNED
 from rps_tui.sheets import words
-from rps_tui.sheets.results import ReadOptions
-from rps_tui.sheets.rounds import (
-    Candidate,
-    Entry,
-    Part,
-    many_rounds,
-    one_round,
-    refuse_loser,
-    shown,
-    title_or_rounds,
-)
+from rps_tui.sheets.messages import Doubt, Notes, refuse_loser, shown, title_or_rounds
+from rps_tui.sheets.notation import many_rounds, one_round
+from rps_tui.sheets.results import Choice
+from rps_tui.sheets.rounds import GroupCells, Part
 
 WHOLE_GAME = range(85, 131)  # About 100 rounds, and longer than an editor's line of 80.
 MOST_TITLES = 20
 LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 
+SEPARATOR = re.compile(r"[,;\t|]")
 _NAMED = re.compile(r"(.{0,400}):([^:]*)")
-_SPACED = re.compile(r"([^\W\d][^,;\t|]{0,199}?|\d+\.?(?= +\S{20})) +([AXB?]{5,}|[axb?]{5,})")
-_SEPARATOR = re.compile(r"[,;\t|]")
+# An empty cell is a missed round, and in "Max,AXBAB" the first may be a name.
 _CELLS_MATTER = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]|^[^,;\t]{1,4}[,;\t][ "]*[\w?]{5}')
 
 
-def line_candidates(sheet: Sheet, choice: str | None) -> list[Candidate]:
-    """The ways to read lines of letters, or none if the sheet is a table. `choice` is --lines."""
-    games, titles, notes = _scan(sheet) or ([], [], [])
-    if games and titles:
-        _check_title(titles[-1], games[0].parts[0].cell)
-    if not games or _in_columns(games, titles):
+class _IsTable(Exception):
+    """The text is not lines of letters."""
+
+
+def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCells]:
+    """The lines of letters under each name, or nothing if the text is a table."""
+    scanner = _Scanner(notes)
+    try:
+        for number, line in lines:
+            scanner.take(number, line)
+    except _IsTable:
         return []
-    notes += [f"title in line {title.line} passed over" for title in titles]
-    for game in games:
-        game.parts = [p._replace(cell=p.cell.strip(' \t,;"').rstrip(".")) for p in game.parts]
-        _check_lines(game)
-    if choice != "groups" and _names_number_rounds(games):
+    groups = [group for group in scanner.groups if group.parts]
+    if scanner.named_by_remark and len(groups) == 1:
+        groups[0].name = ""  # Above an only game, a remark is more likely a date than a name.
+    if not groups or _in_columns(groups, scanner.titles):
         return []
-    if games[1:] or games[0].name or not games[0].parts[1:]:
-        found = _named_lines(games, choice)
-    else:
-        found = bare_lines(_a_game_a_line(games[0]), _lengths(games[0]), choice)
-    return [candidate._replace(notes=[*notes, *candidate.notes]) for candidate in found]
+    for title in scanner.titles:
+        _check_title(title, groups[0].parts[0].cell)
+        notes.add("title in line {} passed over", title.line)
+    return [_checked(group) for group in groups]
+
+
+def games_in_lines(groups: list[GroupCells], choice: Choice, notes: Notes) -> list[GroupCells]:
+    """A game for each name, or what the lengths of bare lines show."""
+    first, last, lines = groups[0], groups[-1], choice.lines
+    if len(groups) == 1 and not first.name:
+        return bare_rows(_a_game_a_line(first), _lengths(first), lines, notes)
+    names = [group.name for group in groups]
+    numbered = None not in map(words.first_round, names) and names not in (names[:1], ["1", "2"])
+    if numbered and lines != "groups":
+        return _numbered_lines(groups, choice)
+    split = [game for group in groups for game in _whole_games(group)]
+    if _is_field(first) and words.role(last.name) == "outcome":
+        groups = [replace(last, name="")]
+    if len(split) > len(groups) and not lines:
+        raise _groups_or_rounds(len(split))
+    return split if lines == "groups" else groups
+
+
+def bare_rows(
+    rows: list[GroupCells],
+    lengths: list[int],
+    lines: str | None,
+    notes: Notes,
+    downwards: Sequence[Choice] = (),
+) -> list[GroupCells]:
+    """Unnamed rows as a group each, or as one game. With answers that read `downwards`, ask."""
+    if len(rows) == 1:
+        return rows
+    usual = "groups" if reads_as_groups(lengths) else "rounds"
+    if not lines and (downwards or (usual == "rounds" and not _reads_as_one_game(lengths))):
+        raise _groups_or_rounds(len(rows), *downwards)
+    if (lines or usual) == "groups":
+        notes.add("{:,} lines read as a group each", len(rows))
+        return rows
+    notes.add("{:,} lines read as one game", len(rows))
+    return [as_one_game(rows)]
+
+
+def as_one_game(groups: list[GroupCells]) -> GroupCells:
+    """The groups' rounds, one after another."""
+    parts = [part._replace(label=None) for group in groups for part in group.parts]
+    return GroupCells("", parts, groups[0].decode)
 
 
 def reads_as_groups(lengths: Sequence[int]) -> bool:
     """Whether unnamed lines of these lengths are read as a group each, with no question."""
     whole = sum(length in WHOLE_GAME for length in lengths)
-    return len(lengths) == 1 or (whole >= 2 and 2 * whole >= len(lengths))
+    return len(lengths) == 1 or 2 * whole >= max(len(lengths), 4)
 
 
-def reads_as_one_game(lengths: Sequence[int]) -> bool:
-    """Whether unnamed lines of these lengths are one game of usual length, in rows."""
-    width, *_, last = lengths
-    in_rows = set(lengths[:-1]) == {width} and last <= width and sum(lengths) <= 1.1 * PLANNED
-    unlike_groups = width in (5, 10) or last < width or sum(lengths) == PLANNED
-    return in_rows and width in (5, 10, 20) and unlike_groups
-
-
-def bare_lines(
-    rows: list[Entry], lengths: list[int], choice: str | None, numbered: bool = False
-) -> list[Candidate]:
-    """Unnamed lines as a group each and as one game, or only the one that their lengths show."""
-    game = replace(rows[0], parts=[part._replace(label=None) for r in rows for part in r.parts])
-    usual = "rounds" if reads_as_one_game(lengths) and not numbered else None
-    return _either(rows, [game], choice or ("groups" if reads_as_groups(lengths) else usual))
-
-
-def split_name(text: str) -> tuple[str, str] | None:
+def split_name(line: str) -> tuple[str, str] | None:
     """The name and the letters in "Table 1: AXB", without a remark. The name may hold anything."""
-    for candidate in words.unremarked(text), text:
-        if named := _NAMED.fullmatch(candidate):
-            first_word = named[2].split()[:1] if named[2].startswith(" ") else []
-            if _is_letters(named[2]) or any(map(words.has_run, first_word)):
-                return named[1].strip(), named[2]
-        if words.has_run(candidate):
-            break
+    before_remark = words.unremarked(line)
+    # In "AXBAB # or: B" the colon is the remark's, and in "Bob # Ann: AXBAB" it is the name's.
+    texts = [before_remark] if words.has_run(before_remark) else [before_remark, line]
+    if words.has_run(line.rpartition(":")[2]):
+        texts.reverse()
+    for named in filter(None, map(_NAMED.fullmatch, texts)):
+        if _is_letters(named[2]) or words.starts_with_run(named[2]):
+            return named[1].strip(), named[2]
     return None
 
 
-def _named_lines(games: list[Entry], choice: str | None) -> list[Candidate]:
-    """A game for each name, unless one name has several whole games, or is a sheet's field."""
-    split = [e for g in games for e in (_a_game_a_line(g) if reads_as_groups(_lengths(g)) else [g])]
-    if games[1:] and _is_field(games[0]) and words.role(games[-1].name) == "outcome":
-        games = [replace(games[-1], name="")]
-    return _either(split, games, choice) if len(split) > len(games) else [Candidate(games)]
+class _Scanner:
+    """Sorts lines into titles, names and letters."""
 
+    def __init__(self, notes: Notes) -> None:
+        self.groups = [GroupCells("", [], many_rounds)]
+        self.titles: list[Part] = []
+        self.named_by_remark = False  # Whether the last name came from "# Table 1".
+        self._notes, self._begun = notes, False
 
-def _either(groups: list[Entry], games: list[Entry], choice: str | None) -> list[Candidate]:
-    """The candidates of `--lines groups` and `--lines rounds`, or only the chosen one."""
-    doubt = f"its {len(groups):,} lines of letters could be groups or one game"
-    rounds = len(words.strip_separators(games[0].text()))
-    ways = {
-        "groups": (groups, f"{len(groups):,} groups, one a line"),
-        "rounds": (
-            games,
-            "a game for each name" if games[1:] else f"one game of {rounds:,} rounds",
-        ),
-    }
-    return [
-        Candidate(found, [f"{len(groups):,} lines read as {what}"], ReadOptions(way), what, doubt)
-        for way, (found, what) in ways.items()
-        if choice in (None, way)
-    ]
-
-
-def _scan(sheet: Sheet) -> tuple[list[Entry], list[Part], list[str]] | None:
-    """The lines under each name, the titles above them, and notes; None if this is a table."""
-    games, titles, notes = [Entry("", [], many_rounds)], list[Part](), []
-    commented = False  # Whether the last name was a comment's, which counts only among others.
-    for number, line in sheet.lines():
-        text, name, letters = words.unremarked(line).strip(), None, ""
-        begun = bool(games[0].parts or games[1:])
-        if re.fullmatch(r"[AXB] +[AXB?]{5,}", text, re.I):  # The first letter may be a name.
-            raise title_or_rounds(text, number)
-        if text and _is_letters(text):
-            if _CELLS_MATTER.search(line.rstrip(",;\t ")):
-                return None
-            games[-1], letters = (
-                Entry("", [], many_rounds) if _is_field(games[-1]) else games[-1],
-                text,
-            )
-        elif (named := split_name(line.strip())) and (text or not re.match(r" *#+ \D", line)):
-            (name, letters), commented = named, False
-        elif (spaced := _SPACED.fullmatch(text)) and not words.has_run(spaced[1]):
-            name, letters = spaced.groups()
-        elif not text and games[-1].parts and not games[-1].name:
-            notes.append(f"comment in line {number} passed over")
+    def take(self, number: int, line: str) -> None:
+        text, group = words.unremarked(line).strip(), self.groups[-1]
+        if ":" in line and not re.match(r" *#+ \D", line) and (named := split_name(line.strip())):
+            self._start(named[0], by_remark=False)
+            self._add(number, named[1])
+        elif not text and group.parts and not group.name:
+            self._notes.add("comment in line {} passed over", number)
         elif not text:
-            name, commented = line.strip("# \t,;"), True
-        elif not begun:
-            if len(titles) > MOST_TITLES or _holds_rounds(text):
-                return None
-            titles.append(Part(number, None, text))
-        elif words.is_totals(_SEPARATOR.split(text, 1)[0].strip('"')):
-            notes.append(f"totals in line {number} passed over")
-        elif games[-1].name and not commented and (slip := _NAMED.fullmatch(text)):
-            name, letters = slip.groups()
-        elif all(re.fullmatch(r'(?: *[^ ",;\t|]){5,}', part.cell) for part in games[0].parts):
+            self._start(line.strip("# \t,;"), by_remark=True)
+        elif not _is_letters(text):
+            self._take_words(number, text)
+        elif re.fullmatch(r"\w +[\w?]{5,}", text):  # The first letter may be a name.
+            raise title_or_rounds(text, number)
+        elif _CELLS_MATTER.search(line.rstrip(",;\t ")):
+            raise _IsTable
+        else:
+            if _is_field(group):
+                self.groups[-1] = GroupCells("", [], many_rounds)
+            self._add(number, text)
+
+    def _take_words(self, number: int, text: str) -> None:
+        """Take a line that is not letters: a title, totals, or a named line gone wrong."""
+        cells = [cell.strip('" ') for cell in SEPARATOR.split(text, maxsplit=100)]
+        if ":" in text and words.first_round(text.partition(":")[0]) and len(text) < 25:
+            raise _IsTable  # As in "Round 2: draw".
+        group = self.groups[-1]
+        after_a_name = group.name and not (self.named_by_remark or _is_field(group))
+        if not self._begun:
+            if len(self.titles) > MOST_TITLES or _holds_rounds(text, cells):
+                raise _IsTable
+            self.titles.append(Part(number, None, text))
+        elif words.is_totals(cells[0]):
+            self._notes.add("totals in line {} passed over", number)
+        elif after_a_name and (slip := _NAMED.fullmatch(text)):
+            self._start(slip[1].strip(), by_remark=False)
+            self._add(number, slip[2])
+        elif after_a_name or (len(cells) == 1 and words.has_run(group.text())):
             raise UserError(
                 f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
                 "remark or the name of the next group"
             )
         else:
-            return None
-        if name is not None:
-            games.append(
-                Entry(name or ("" if games[-1].parts else games[-1].name), [], many_rounds)
-            )
-            games[-2:-1] = games[-2:-1] if games[-2].parts else []
+            raise _IsTable
+
+    def _start(self, name: str, by_remark: bool) -> None:
+        """Begin a group. A line of code has no name, and keeps the one above it."""
+        unused = "" if self.groups[-1].parts else self.groups.pop().name
+        self.groups.append(GroupCells(name or unused, [], many_rounds))
+        self.named_by_remark = by_remark
+        limits.GROUPS.check(len(self.groups))
+
+    def _add(self, number: int, letters: str) -> None:
+        self._begun, parts = True, self.groups[-1].parts
+        LINES.check(len(parts))
         if letters.strip():
-            games[-1].parts.append(Part(number, None, letters))
-        limits.GROUPS.check(len(games))
-        LINES.check(len(games[-1].parts) - 1)
-    games = [game for game in games if game.parts]
-    if commented and len(games) == 1:
-        games[0].name = ""
-    return games, titles, notes
+            parts.append(Part(number, None, letters))
 
 
 def _is_letters(text: str) -> bool:
     """Whether a line is letters. One with a slip in it still is, so that the slip is reported."""
-    if not words.strip_separators(text).strip(LETTERS):
+    if words.only_letters(text):
         return True
     pieces = re.findall(r"#?[\w/]+", text[:200])
-    odd = [p for p in pieces if words.strip_separators(p).strip(LETTERS) and not words.is_run(p)]
-    slips = all(p[0] == "#" or (len(p) == 1 and not words.outcome(p)) for p in odd)
-    labelled = ":" in text or re.match(r"\W*\d+\b|\w +\S{5}", text)
-    return slips and not labelled and words.is_run(text)
+    odd = [piece for piece in pieces if not (words.only_letters(piece) or words.is_run(piece))]
+    slips = all(piece[0] == "#" or (len(piece) == 1 and not words.outcome(piece)) for piece in odd)
+    return slips and not re.match(r"\W*\d+\b|.*:", text) and words.is_run(text)
 
 
-def _is_field(game: Entry) -> bool:
-    """Whether a named line is a sheet's field, such as "Group: A", and no game of one round."""
-    asks = words.role(game.name) in ("group", "name") or words.mentions(game.name, "player")
-    answer = game.parts[0].cell if asks and len(game.parts) == 1 else ""
-    return len(answer) == 1 or (len(answer) < 5 and answer.istitle())
-
-
-def _holds_rounds(text: str) -> bool:
+def _holds_rounds(text: str, cells: list[str]) -> bool:
     """Whether a line that is not plain letters is a table's row rather than a title."""
-    cells = [cell.strip('" ') for cell in _SEPARATOR.split(text, maxsplit=100)]
     pieces = text[:1000].split()
-    values = [piece for piece in pieces if words.is_value(piece)]
-    return not words.names_the_game(text) and (
-        len(cells[0]) == 1
-        or any(map(words.is_value, cells))
-        or bool(values and text[0].isdigit())
-        or 2 * len(values) > len(pieces) > 2
-        or any(len(value) >= 5 and words.is_run(value) for value in values)
-    )
+    values = sum(map(words.is_value, pieces))
+    row = len(cells[0]) == 1 or any(map(words.is_value, cells)) or words.has_run(text)
+    spaced = (values and text[0].isdigit()) or 2 * values > len(pieces) > 2
+    return bool(row or spaced) and not words.names_the_game(text)
+
+
+def _is_field(group: GroupCells) -> bool:
+    """Whether a named line is a sheet's field, such as "Group: A", and no game of one round."""
+    if len(group.parts) != 1:
+        return False
+    answer = group.parts[0].cell.strip(' \t,;"')
+    short = len(answer) == 1 or (len(answer) < 5 and answer.istitle())
+    asks = words.role(group.name) in ("group", "name") or words.mentions(group.name, "player")
+    return short and asks
+
+
+def _in_columns(groups: list[GroupCells], titles: list[Part]) -> bool:
+    """Whether the letters stand in a table after all: in one column, or in a spreadsheet's rows."""
+    headings = len(SEPARATOR.findall(titles[-1].cell.rstrip(",;\t"))) if titles else 0
+    if len(groups) > 1 or groups[0].name:
+        return headings > 0 and all(SEPARATOR.search(group.name) for group in groups)
+    separators = {len(SEPARATOR.findall(part.cell)) for part in groups[0].parts}
+    lengths = _lengths(groups[0])
+    grid = len(separators) == 1 < len(lengths) and separators != {0}
+    return _one_a_line(lengths) or grid or headings >= max(separators) > 0
 
 
 def _check_title(title: Part, below: str) -> None:
@@ -208,55 +225,69 @@ def _check_title(title: Part, below: str) -> None:
     refuse_loser(title.cell)
 
 
-def _check_lines(game: Entry) -> None:
-    """Refuse lines that may be a list's dashes or a word, such as "Abba", rather than rounds."""
-    if not game.parts[1:]:
-        return
-    refuse_loser(game.name)
-    lengths = _lengths(game)
-    if 2 * sum(length <= 1 for length in lengths) > len(lengths):
-        game.decode = one_round
-    elif all(part.cell.startswith("-") for part in game.parts):
+def _checked(group: GroupCells) -> GroupCells:
+    """The group, unless its lines may be a list's dashes or a word, such as "Abba"."""
+    parts = [part._replace(cell=part.cell.strip(' \t,;"').rstrip(".")) for part in group.parts]
+    group = replace(group, parts=parts)
+    if len(parts) == 1:
+        return group
+    refuse_loser(group.name)
+    lengths = _lengths(group)
+    if _one_a_line(lengths):
+        return replace(group, decode=one_round)
+    if all(part.cell.startswith("-") for part in parts):
         raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
-    # A phone capitalises rounds too, but then they are as long as the other lines.
-    worded = [part for part in game.parts if part.cell.istitle() and part.cell[1:].isalpha()]
-    for part in worded[:20] if len(worded) < len(lengths) else []:
-        if lengths.count(len(part.cell)) == 1:
+    # A phone capitalises rounds too, but then on every line, or as long as the other lines.
+    worded = [part for part in parts if re.fullmatch(r"[A-Z][a-z]+", part.cell)]
+    for part in worded[:20]:
+        if len(worded) < len(parts) and lengths.count(len(part.cell)) == 1:
             raise title_or_rounds(part.cell, part.line)
+    return group
 
 
-def _names_number_rounds(games: list[Entry]) -> bool:
-    """Whether the names are labels such as 11-20, or numbers that keep step with the letters."""
-    firsts = [(words.span(game.name) or [words.number(game.name)])[0] for game in games]
-    numbers = [number for number in firsts if number is not None]
-    lengths = [sum(_lengths(game)) for game in games] if numbers else []
-    if len(numbers) < max(2, len(games)) or [game.name for game in games] == ["1", "2"]:
-        return False
-    steps = [b - a for a, b in pairwise(numbers)]
-    in_step = sum(step == length for step, length in zip(steps, lengths, strict=False))
-    rows = set(steps) == {1} and reads_as_one_game(lengths)
-    worded = all(words.role(game.name.split()[0]) == "round" for game in games)
-    return worded or max(lengths) == 1 or (numbers[0] <= 1 and (3 * in_step >= len(steps) or rows))
+def _numbered_lines(groups: list[GroupCells], choice: Choice) -> list[GroupCells]:
+    """Lines after numbers: one game if the numbers keep step with the letters, else groups."""
+    names, lengths = [group.name for group in groups], [sum(_lengths(group)) for group in groups]
+    labels = words.first_rounds(names)
+    steps = [int(str(b)) - int(str(a)) for a, b in pairwise(labels)]
+    in_step = 3 * sum(map(operator.eq, steps, lengths)) >= len(steps)
+    numbers, texts = [g.parts[0].line for g in groups], map(GroupCells.text, groups)
+    if max(lengths) == 1:
+        game = GroupCells("", list(map(Part, numbers, names, texts)))
+        return [as_one_game([game]) if choice.columns == (("outcome", "2"),) else game]
+    if in_step and words.first_round(names[0]) in (0, 1):
+        return [GroupCells("", list(map(Part, numbers, labels, texts)), many_rounds)]
+    if set(steps) != {1} or not _reads_as_one_game(lengths):
+        return groups
+    if not choice.lines:
+        raise _groups_or_rounds(len(groups))
+    return [as_one_game(groups)]
 
 
-def _in_columns(games: list[Entry], titles: list[Part]) -> bool:
-    """Whether the letters stand in one column, under headings, or in a few that may be groups."""
-    headings = len(_SEPARATOR.findall(titles[-1].cell.rstrip(",;\t"))) if titles else 0
-    if games[1:] or games[0].name:
-        return headings > 0 and all(_SEPARATOR.search(game.name) for game in games)
-    separators = {len(_SEPARATOR.findall(part.cell)) for part in games[0].parts}
-    width, *_ = lengths = _lengths(games[0])
-    even = set(lengths[:-1]) <= {width}
-    parted = width not in (5, len(games[0].parts[0].cell))
-    narrow = even and parted and width < min(10, len(lengths))
-    one_column = 2 * sum(length <= 1 for length in lengths) > len(lengths) > 1
-    empty_at_the_end = len(separators) == 1 and 0 not in separators and not even
-    return one_column or narrow or empty_at_the_end or headings >= max(separators) > 0
+def _reads_as_one_game(lengths: Sequence[int]) -> bool:
+    """Whether lines of these lengths are one game of usual length, in rows."""
+    width, *_, last = lengths
+    in_rows = set(lengths[:-1]) == {width} and last <= width and sum(lengths) <= 1.1 * PLANNED
+    short_games = width == 20 == last and sum(lengths) != PLANNED
+    return in_rows and width in (5, 10, 20) and not short_games
 
 
-def _a_game_a_line(game: Entry) -> list[Entry]:
-    return [replace(game, parts=[part]) for part in game.parts]
+def _groups_or_rounds(count: int, *others: Choice) -> Doubt:
+    why = f"its {count:,} lines of letters could be groups or one game"
+    return Doubt(why, [Choice("groups"), Choice("rounds"), *others])
 
 
-def _lengths(game: Entry) -> list[int]:
-    return [len(words.strip_separators(part.cell)) for part in game.parts]
+def _whole_games(group: GroupCells) -> list[GroupCells]:
+    return _a_game_a_line(group) if reads_as_groups(_lengths(group)) else [group]
+
+
+def _a_game_a_line(group: GroupCells) -> list[GroupCells]:
+    return [replace(group, parts=[part]) for part in group.parts]
+
+
+def _one_a_line(lengths: list[int]) -> bool:
+    return 2 * sum(length <= 1 for length in lengths) > len(lengths) > 1
+
+
+def _lengths(group: GroupCells) -> list[int]:
+    return [len(words.strip_separators(part.cell)) for part in group.parts]

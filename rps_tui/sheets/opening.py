@@ -16,6 +16,8 @@ from rps_tui.game.session import Session
 from rps_tui.sheets.results import NO_OPTIONS as NO_OPTIONS
 from rps_tui.sheets.results import AmbiguousSheet as AmbiguousSheet
 from rps_tui.sheets.results import BadRow as BadRow
+from rps_tui.sheets.results import Choice as Choice
+from rps_tui.sheets.results import ColumnTop as ColumnTop
 from rps_tui.sheets.results import Origin as Origin
 from rps_tui.sheets.results import Reading as Reading
 from rps_tui.sheets.results import ReadOptions as ReadOptions
@@ -105,7 +107,7 @@ def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
 
         return _sheet(path, read_sheet(data, name, options))
     except AmbiguousSheet as question:
-        raise AmbiguousSheet(f"{where}: {question.doubt}", question.readings) from None
+        raise question.about(where) from None
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
 

@@ -7,14 +7,19 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Sheet, split_spaces
 from rps_tui.sheets import words
-from rps_tui.sheets.rounds import Entry, Part, many_rounds, shown
+from rps_tui.sheets.messages import Notes, shown
+from rps_tui.sheets.notation import many_rounds
+from rps_tui.sheets.rounds import GroupCells, Part
 
 # One dash between separators is a missed round, so a rule needs three in a row.
+_RULES = [mark * 3 for mark in "-=_~*\u2013\u2014─═"]
 _RULE = re.compile(r"^(?=.*?[-=_~*\u2013\u2014─═]{3})[-=_~*\u2013\u2014─═+:|,; \t]+$", re.M)
-_CUT_SHORT = re.compile(r"^# .{0,9} \d[\d,]{0,9} more rows?\b|^ *\.{2,3}(?: +\.{2,3})* *$", re.M)
+_CUT_SHORT = re.compile(
+    r"^# .{0,9} \d[\d,]{0,9} more rows?\b(?!.*,[AXB?]$)|^ *\.{2,3}(?: +\.{2,3})* *$", re.M
+)
 _TYPES = re.compile(
     r"^(?:# A tibble: .*|(?: +<(?:int|dbl|chr|fct|lgl|ord|date|dttm)>)+ *"
-    r"|(?:Name: .{1,99}, )?dtype: \w+|Categories \(\d.*)$",
+    r"|(?:Name: .{1,99}, )?dtype: \w+|Categories \(\d.*)(?<!,[AXB?])$",
     re.M,
 )
 _VECTOR = re.compile(
@@ -31,21 +36,21 @@ _INDEXED = re.compile(r"(?:## )? {0,9}\[(\d{1,9})\] ([^:]*)")
 _NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 
 
-def strip_decoration(sheet: Sheet, notes: list[str]) -> Sheet:
+def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
     """The sheet without ruled lines and printed types. Lines keep their numbers."""
     text = sheet.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
-    if (".." in text or "more row" in text) and (cut := _CUT_SHORT.search(text)):
+    if _has(text, "..", "more row") and (cut := _CUT_SHORT.search(text)):
         raise UserError(
             f"line {_line(cut)} says that rows were left out; print all of them, or save as CSV"
         )
-    if any(mark * 3 in text for mark in "-=_~*\u2013\u2014─═") and (rule := _RULE.search(text)):
-        notes.append(f"ruled line {_line(rule)} passed over; a missed round is ?")
+    if _has(text, *_RULES) and (rule := _RULE.search(text)):
+        notes.add("ruled line {} passed over; a missed round is ?", _line(rule))
         text = _RULE.sub("", text)
     if text.startswith('"x"\n'):
-        notes.append("the x in the first line read as R's heading, not as a draw")
+        notes.add("the x in the first line read as R's heading, not as a draw")
         text = text.replace("x", "outcome", 1)
     rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
-    if "<" in text or "dtype" in text or "Categories" in text:
+    if _has(text, "<", "dtype", "Categories"):
         text = _TYPES.sub("", text)
     return replace(sheet, text=text, tab_rows=rows)
 
@@ -60,7 +65,7 @@ def unwrap_code(sheet: Sheet) -> Sheet:
             values = re.sub(r"\d+L", lambda code: levels.get(code[0], code[0]), values)
         return f": {values}" + "\n" * vector[0].count("\n")
 
-    if "(" not in sheet.text and "[" not in sheet.text:
+    if not _has(sheet.text, "(", "["):
         return sheet
     text = _VECTOR.sub(letters, _NUMPY_STRING.sub(r"\1", sheet.text))
     if call := _CALL.search(text):
@@ -71,39 +76,52 @@ def unwrap_code(sheet: Sheet) -> Sheet:
     return replace(sheet, text=text)
 
 
-def read_console(sheet: Sheet, notes: list[str]) -> list[Entry]:
-    """An entry for each vector that R printed as [1] "A" "X", or none if this is not R's output."""
-    if sheet.tab_rows is None and "] " not in sheet.text:
+def read_console(sheet: Sheet, notes: Notes) -> list[GroupCells]:
+    """A group for each vector that R printed as [1] "A" "X", or none if this is not R's output."""
+    possible = sheet.tab_rows or "] " in sheet.text
+    if not (possible and any(_INDEXED.fullmatch(line) for _, line in sheet.lines())):
         return []
-    if not any(_INDEXED.fullmatch(line) for _, line in sheet.lines()):
-        return []
-    entries: list[Entry] = []
-    name, seen, whole_games = "", 0, False
+    vectors: list[GroupCells] = []
+    name = ""
     for number, line in sheet.lines():
         text = line.removeprefix("## ").strip()  # R Markdown's mark before output.
         if indexed := _INDEXED.fullmatch(text):
-            index, cells = int(indexed[1]), split_spaces(words.unremarked(indexed[2]))
-            if index not in (1, seen + 1):
-                raise UserError(
-                    f"line {number} starts at [{index}], but {seen} values stand before it; "
-                    "copy all of R's output"
-                )
-            if index == 1:
-                whole_games = all(len(cell) > 2 and words.is_run(cell) for cell in cells)
-            for seen, cell in enumerate(cells, index):
-                if seen == 1 or whole_games:
-                    entries.append(Entry(name, decode=many_rounds) if whole_games else Entry(name))
-                entries[-1].parts.append(Part(number, None, cell))
-            limits.GROUPS.check(len(entries))
-            limits.ROUNDS.check(seen)
+            _add_values(vectors, name, number, indexed)
             name = ""
         elif text.startswith("$"):
             name = text.strip("$`")
         elif not _NOT_OUTPUT.match(text):
-            if entries or words.is_run(text):
+            if vectors or words.is_run(text):
                 raise UserError(f"line {number}, {shown(text)}, is not R's output; delete it")
-            notes.append(f"title in line {number} passed over")
-    return entries
+            notes.add("title in line {} passed over", number)
+    return [game for vector in vectors for game in _games_in(vector)]
+
+
+def _add_values(vectors: list[GroupCells], name: str, line: int, indexed: re.Match[str]) -> None:
+    """Start a vector at [1], or go on with the last one."""
+    index, seen = int(indexed[1]), len(vectors[-1].parts) if vectors else 0
+    if index == 1:
+        vectors.append(GroupCells(name))
+    elif index != seen + 1:
+        raise UserError(
+            f"line {line} starts at [{index}], but {seen} values stand before it; "
+            "copy all of R's output"
+        )
+    vectors[-1].parts += [Part(line, None, c) for c in split_spaces(words.unremarked(indexed[2]))]
+    limits.GROUPS.check(len(vectors))
+    limits.ROUNDS.check(len(vectors[-1].parts))
+
+
+def _games_in(vector: GroupCells) -> list[GroupCells]:
+    """The vector as one game, unless each of its values is a whole one."""
+    if all(len(part.cell) > 2 and words.is_run(part.cell) for part in vector.parts[:2]):
+        return [GroupCells(vector.name, [part], many_rounds) for part in vector.parts]
+    return [vector]
+
+
+def _has(text: str, *marks: str) -> bool:
+    """Whether any mark is in the text, which spares a long one the slow patterns."""
+    return any(mark in text for mark in marks)
 
 
 def _line(match: re.Match[str]) -> int:

@@ -2,170 +2,196 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from typing import NamedTuple
 
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Sheet, read_sheets, text_sheet
 from rps_tui.game.session import PLANNED, Session, one_line
-from rps_tui.sheets import printed, words
-from rps_tui.sheets.layouts import table_candidates
-from rps_tui.sheets.lines import line_candidates
-from rps_tui.sheets.results import NO_OPTIONS, AmbiguousSheet, BadRow, Origin, Reading, ReadOptions
-from rps_tui.sheets.rounds import Candidate, Entry, NoRounds, shown
-from rps_tui.sheets.table import read_table
+from rps_tui.sheets import doubts, printed, words
+from rps_tui.sheets.columns import chosen_plan, headed_plan
+from rps_tui.sheets.header import is_header
+from rps_tui.sheets.layouts import games_in_table, read_all_rows
+from rps_tui.sheets.lines import SEPARATOR, games_in_lines, read_lines
+from rps_tui.sheets.messages import Doubt, NoRounds, Notes, shown
+from rps_tui.sheets.results import (
+    NO_OPTIONS,
+    AmbiguousSheet,
+    BadRow,
+    Choice,
+    Origin,
+    Reading,
+    ReadOptions,
+)
+from rps_tui.sheets.rounds import Fault, GroupCells, assemble
+from rps_tui.sheets.table import Table
 
 LONGEST_NAME = 200
-TRIAL_ROWS = 110_000  # Enough to show that a game, or a class of usual games, is past its limit.
+MOST_ANSWERS = 4
+
+_Game = tuple[GroupCells, str | BadRow]  # A group, with its letters or its fault.
 
 
-Game = tuple[Entry, str | BadRow]  # An entry, with its letters or its fault.
+class _Found(NamedTuple):
+    """A game or a fault, with its name and its place in the file."""
 
-
-class _SeveralCandidates(Exception):
-    def __init__(self, candidates: list[Candidate]) -> None:
-        self.candidates = candidates
+    name: str
+    named: bool
+    sent: tuple[int, int]  # Its tab, and its place in time there.
+    game: str | BadRow
 
 
 def read_sheet(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
     """The games in a file, or a UserError. `name` is for games that the sheet does not name."""
-    sheets = read_sheets(data)
-    try:
-        return _settle(sheets, name, options)
-    except UserError as error:
-        # A word that was not understood may have been garbled by the code page.
-        if type(error) in (UserError, NoRounds) and sheets and not str(error).isascii():
-            raise UserError("; ".join([str(error), *sheets[0].notes])) from None
-        raise
+    return _Book(read_sheets(data), name).read(Choice.of(options))
 
 
 def read_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
     """The games in pasted or typed text, or a UserError."""
     sheet = text_sheet(text)
-    return _settle([sheet] if sheet.text else [], name, options)
+    return _Book([sheet] if sheet.text else [], name).read(Choice.of(options))
 
 
-def _settle(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
-    """Read the sheets. Where there are several ways, try each, and ask unless they all agree."""
-    try:
-        return _read(sheets, name, options)
-    except _SeveralCandidates as several:
-        candidates = several.candidates
-    doubt = " and ".join(dict.fromkeys(c.doubt for c in candidates if c.doubt))
-    readings, failures = [], []
-    for candidate in candidates:
-        flags = candidate.options
-        chosen = ReadOptions(flags.lines or options.lines, flags.columns or options.columns)
+class _Tab:
+    """One sheet, which is taken apart once however many ways it is then read."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.table: Table | None = None
+        self._vectors: list[GroupCells] = []  # As R printed them.
+        self._lines: list[GroupCells] = []
+        self._notes = Notes()
+
+    def groups(self, choice: Choice, notes: Notes) -> Iterable[GroupCells]:
+        """Each group's cells. Raises a Doubt or a UserError."""
+        if not (self.table or self._vectors or self._lines):
+            self._take_apart()
+        if self.table is None:
+            notes.extend(self._notes)
+            return self._vectors or games_in_lines(self._lines, choice, notes)
+        plan = chosen_plan(self.table, choice) if choice.columns else headed_plan(self.table, set())
+        read_all_rows(plan)
+        if not choice.columns:
+            doubts.check(plan, choice.lines)
+        notes.extend(self._notes)
+        return games_in_table(plan, choice, notes)
+
+    def _take_apart(self) -> None:
+        """Find R's output or lines of letters, unless a header comes first; or else the table."""
+        for note in self.sheet.notes:
+            self._notes.add(note)
+        sheet, in_lines = printed.strip_decoration(self.sheet, self._notes), Notes()
+        _, first = next(sheet.lines(), (0, ""))
+        if not is_header([cell.strip('" ') for cell in SEPARATOR.split(first, maxsplit=200)]):
+            self._vectors = printed.read_console(sheet, self._notes)
+            if not self._vectors:
+                self._lines = read_lines(printed.unwrap_code(sheet).lines(), in_lines)
+        if self._vectors or self._lines:
+            self._notes.extend(in_lines)
+        else:
+            self.table = Table(sheet, self._notes)
+
+
+class _Book:
+    """A file's sheets, which are all read with the same choice."""
+
+    def __init__(self, sheets: list[Sheet], name: str) -> None:
+        if not sheets:
+            raise UserError("it holds no rounds; write A, X or B for each round")
+        self._tabs, self._name = list(map(_Tab, sheets)), name
+        self._current = self._tabs[0]  # The one being read, which a doubt is about.
+
+    def read(self, choice: Choice) -> Reading:
+        """The games, or an AmbiguousSheet with the answers that give any, or a UserError."""
         try:
-            readings.append(replace(_read(sheets, name, chosen), description=candidate.meaning))
-        except _SeveralCandidates:
-            failures.append(UserError(f"{doubt}; choose with both --columns and --lines"))
-        except UserError as error:
-            failures.append(error)
-    if failures and all(reading.bad_rows for reading in readings):
-        raise failures[-1]
-    if failures or len({(*(g.outcomes for g in r.games), r.bad_rows) for r in readings}) > 1:
-        raise AmbiguousSheet(doubt, readings)
-    return replace(readings[-1], options=options)
+            return self._read(choice)
+        except Doubt as doubt:
+            why, answers, table = doubt.why, doubt.answers, self._current.table
+        readings: dict[object, Reading] = {}
+        failures: list[UserError] = []
+        for answer in dict.fromkeys(answers):
+            both = Choice(answer.lines or choice.lines, answer.columns or choice.columns)
+            try:
+                found: Sequence[Reading] = [self.read(both)]
+            except AmbiguousSheet as further:
+                found = further.readings
+            except UserError as error:
+                found, failures = [], [*failures, error]
+            for reading in found:
+                games = tuple(game.outcomes for game in reading.games)
+                readings.setdefault((games, reading.bad_rows), reading)
+        best = sorted(readings.values(), key=lambda reading: bool(reading.bad_rows))
+        if not best or (failures and best[0].bad_rows):
+            raise failures[-1] if failures else NoRounds()
+        raise AmbiguousSheet(why, best[:MOST_ANSWERS], table.tops() if table else [], self.read)
 
+    def _read(self, choice: Choice) -> Reading:
+        notes, found = Notes(), []
+        for at, current in enumerate(self._tabs):
+            self._current, tab = current, current.sheet.tab
+            games = self._games(current, choice, notes)
+            tab_names = bool(tab) and not words.meaning("tab", re.sub(r"\d+$", "", tab))
+            base = tab if tab_names else self._name
+            for place, (group, game) in enumerate(games, 1):
+                given = one_line(group.name[:LONGEST_NAME])
+                name = given or (f"{base} {place}" if len(games) > 1 else base)
+                found.append(_Found(name, bool(given) or tab_names, (at, group.sent), game))
+            limits.GROUPS.check(len(found))
+        return _reading(found, choice, notes)
 
-def _read(sheets: list[Sheet], name: str, options: ReadOptions) -> Reading:
-    """The games of all the sheets. A tab without rounds is passed over, and a bad one reported."""
-    if not sheets:
-        raise UserError("it holds no rounds; write A, X or B for each round")
-    notes: list[str] = []
-    found: list[tuple[tuple[int, int], str, bool, str | BadRow]] = []
-    for at, sheet in enumerate(sheets):
-        where, assumed = f"tab {shown(sheet.tab)}: " if sheets[1:] else "", list(sheet.notes)
+    def _games(self, tab: _Tab, choice: Choice, notes: Notes) -> list[_Game]:
+        """A tab's games. Among several, one without rounds is passed over and a bad one named."""
+        if len(self._tabs) == 1:
+            return _assembled(tab.groups(choice, notes), notes, "")
+        where, assumed = f"tab {shown(tab.sheet.tab)}: ", Notes()
         try:
-            candidates = _candidates(sheet, options, assumed)
-            if candidates[1:]:
-                raise _SeveralCandidates(candidates)
-            games = _games(candidates[0], assumed, where)
+            games = _assembled(tab.groups(choice, assumed), assumed, where)
+        except NoRounds:
+            games = []
         except UserError as error:
-            if not where:
-                raise
-            if isinstance(error, NoRounds):
-                notes.append(f"tab {shown(sheet.tab)} holds no rounds and was passed over")
-                continue
-            games = [(Entry(""), BadRow("", 1, "", f"{where}{error}", 0))]
-        default = words.meaning("tab", re.sub(r"\d+$", "", sheet.tab)) or not sheet.tab
-        base = name if default else sheet.tab
-        for place, (entry, game) in enumerate(games, 1):
-            unnamed = f"{base} {place}" if games[1:] else base
-            given = one_line(entry.name[:LONGEST_NAME])
-            found.append(((at, entry.sent), given or unnamed, bool(given or not default), game))
-        limits.GROUPS.check(len(found))
-        notes += assumed
-    return _reading(found, options, notes)
+            return [(GroupCells(""), BadRow("", 1, "", f"{where}{error}", 0))]
+        # A tab that has each outcome once is the list behind a drop-down menu.
+        if [game for _, game in games] in ([], ["AXB"], ["ABX"]):
+            notes.add("tab {} holds no rounds and was passed over", shown(tab.sheet.tab))
+            return []
+        notes.extend(assumed)
+        return games
 
 
-def _candidates(sheet: Sheet, options: ReadOptions, notes: list[str]) -> list[Candidate]:
-    """The ways to read R's output, lines of letters, or else a table."""
-    sheet = printed.strip_decoration(sheet, notes)
-    if entries := printed.read_console(sheet, notes):
-        return [Candidate(entries)]
-    if found := line_candidates(printed.unwrap_code(sheet), options.lines):
-        return found
-    if sheet.text.count("\n") > 2 * TRIAL_ROWS:
-        trial = table_candidates(read_table(sheet, [], TRIAL_ROWS), options)
-        (_, game), *others = _games(trial[0], [], "")
-        if isinstance(game, BadRow) and not others:
-            raise UserError(game.message)
-    return table_candidates(read_table(sheet, notes), options)
-
-
-def _games(candidate: Candidate, notes: list[str], where: str) -> list[Game]:
-    """Each of a candidate's entries that has rounds."""
-    games: list[Game] = []
-    notes += candidate.notes
-    for entry in islice(candidate.entries, limits.GROUPS.most + 1):
+def _assembled(groups: Iterable[GroupCells], notes: Notes, where: str) -> list[_Game]:
+    """Each group that has rounds, with its letters or its fault."""
+    games: list[_Game] = []
+    for group in groups:
         try:
-            if letters := entry.letters(notes):
-                games.append((replace(entry, parts=[]), letters))
-            elif entry.name:
-                notes.append(f"{shown(entry.name)} has no rounds and was passed over")
-        except UserError as error:
-            line = re.search(r"line (\d+)", str(error))
-            first = int(line[1]) if line else entry.parts[0].line
-            games.append((entry, BadRow("", first, entry.text(), f"{where}{error}", 0)))
-    limits.GROUPS.check(len(games))
-    # Among several tabs, one that has each outcome once is the list behind a drop-down menu.
-    if not games or (where and [game for _, game in games] in (["AXB"], ["ABX"])):
-        raise NoRounds
+            if letters := assemble(group, notes):
+                games.append((replace(group, parts=[]), letters))
+            elif group.name:
+                notes.add("{} has no rounds and was passed over", shown(group.name))
+        except Fault as fault:
+            games.append((group, BadRow("", fault.line, group.text(), where + fault.message, 0)))
+        limits.GROUPS.check(len(games))
     return games
 
 
-def _reading(
-    found: list[tuple[tuple[int, int], str, bool, str | BadRow]],
-    options: ReadOptions,
-    notes: list[str],
-) -> Reading:
-    """Name the games apart. Every entry of a repeated name is kept."""
-    by_time = sorted(range(len(found)), key=lambda at: found[at][0])
+def _reading(found: list[_Found], choice: Choice, notes: Notes) -> Reading:
+    """Name the games apart. Every game of a repeated name is kept."""
+    by_time = sorted(range(len(found)), key=lambda at: found[at].sent)
     order = {at: place for place, at in enumerate(by_time)}
-    taken, seen = {name for _, name, _, _ in found}, Counter[str]()
+    taken, seen = {each.name for each in found}, Counter[str]()
     games, origins, bad_rows = [], [], []
-    for at, (_, name, named, game) in enumerate(found):
+    for at, (name, named, _, game) in enumerate(found):
         if isinstance(game, BadRow):
             bad_rows.append(replace(game, name=name, order=order[at], named=named))
             continue
         origins.append(Origin(name, order[at], named))
         seen[name] += 1
         if seen[name] > 1:
-            while (free := f"{name} ({seen[name]})") in taken:
+            while f"{name} ({seen[name]})" in taken:
                 seen[name] += 1
-            name = free
+            name = f"{name} ({seen[name]})"
         games.append(Session(name, game, planned=max(PLANNED, len(game))))
     if not games:
         raise UserError(bad_rows[0].message) if bad_rows else NoRounds()
-    return Reading("", options, tuple(games), tuple(origins), tuple(bad_rows), _in_brief(notes))
-
-
-def _in_brief(notes: list[str]) -> tuple[str, ...]:
-    """The first of the notes that differ only in a number or a name, and their count."""
-    kinds: dict[str, list[str]] = {}
-    for note in dict.fromkeys(notes):
-        kinds.setdefault(re.sub(r"(?: of)? (?:'.*'|\d+)|^'.*'", "", note), []).append(note)
-    return tuple(f"{a} (and {len(more):,} like it)" if more else a for a, *more in kinds.values())
+    return Reading(choice, tuple(games), tuple(origins), tuple(bad_rows), notes.texts())

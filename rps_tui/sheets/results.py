@@ -1,10 +1,15 @@
 """What the reader is told, and what it gives back."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rps_tui import wording
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
+
+ROLES = ("outcome", "group", "round", "a", "b")
+_ROLE = re.compile(rf"(?:^|,)\s*({'|'.join(ROLES)})\s*=", re.I)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,25 @@ class ReadOptions:
 
 
 NO_OPTIONS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Choice:
+    """ReadOptions as a value, which is how the reader and its dialog pass them on."""
+
+    lines: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()  # A role, and a column's heading or number.
+
+    @staticmethod
+    def of(options: ReadOptions) -> "Choice":
+        before, *pairs = _ROLE.split(options.columns or "")
+        if before:
+            raise UserError("--columns takes outcome=H,group=H,round=H, or a=H,b=H for the moves")
+        roles, names = map(str.lower, pairs[::2]), map(str.strip, pairs[1::2])
+        return Choice(options.lines, tuple(zip(roles, names, strict=True)))
+
+    def options(self) -> ReadOptions:
+        return ReadOptions(self.lines, ",".join(map("=".join, self.columns)) or None)
 
 
 @dataclass(frozen=True)
@@ -48,25 +72,55 @@ class BadRow:
 class Reading:
     """One way to read a sheet, and the games that it gives."""
 
-    description: str
-    options: ReadOptions
+    choice: Choice
     games: tuple[Session, ...]  # Never empty.
-    origins: tuple[Origin, ...] = ()  # One for each game.
-    bad_rows: tuple[BadRow, ...] = ()
-    notes: tuple[str, ...] = ()  # What was assumed.
+    origins: tuple[Origin, ...]  # One for each game.
+    bad_rows: tuple[BadRow, ...]
+    notes: tuple[str, ...]  # What was assumed.
+
+    @property
+    def description(self) -> str:
+        """What the games are, in a few words."""
+        if len(self.games) + len(self.bad_rows) == 1:
+            return f"one game of {wording.count(self.games[0].n, 'round')}"
+        a_line_each = ", one a line" if self.choice.lines == "groups" else ""
+        return f"{len(self.games) + len(self.bad_rows):,} groups{a_line_each}"
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.choice.options()
+
+
+@dataclass(frozen=True)
+class ColumnTop:
+    """The top of a table's column, for someone to say what it holds."""
+
+    name: str  # What `--columns` calls it.
+    heading: str
+    cells: tuple[str, ...]
 
 
 class AmbiguousSheet(UserError):
     """The sheet's games depend on a choice that only its user can make.
 
-    There may be a single reading, when the choice is between it and mending the sheet.
+    `readings` are the likely answers. For a table, `read` tries any other roles for `columns`.
     """
 
-    def __init__(self, doubt: str, readings: Sequence[Reading]) -> None:
+    def __init__(
+        self,
+        doubt: str,
+        readings: Sequence[Reading],
+        columns: Sequence[ColumnTop] = (),
+        read: Callable[[Choice], Reading] = NotImplemented,
+    ) -> None:
         choices = (f"{_command_line(r.options)} for {r.description}" for r in readings)
         super().__init__(f"{doubt}. Add {', or '.join(choices)}")
-        self.doubt = doubt
-        self.readings = tuple(readings)
+        self.doubt, self.read = doubt, read
+        self.readings, self.columns = tuple(readings), tuple(columns)
+
+    def about(self, where: str) -> "AmbiguousSheet":
+        """The same question, starting with the file's name."""
+        return AmbiguousSheet(f"{where}: {self.doubt}", self.readings, self.columns, self.read)
 
 
 def _command_line(options: ReadOptions) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from rps_tui.game.outcomes import LETTERS, MISSED
 
@@ -31,7 +32,8 @@ WORDS = {
         "no": "0 n no false - | falso | non faux | nao | nein falsch",
     },
     "heading": {
-        "round": "round rounds rnd trial turn throw # n no nr number | turno turni mano giro | "
+        "index": "# n no nr number id index",
+        "round": "round rounds rnd trial turn throw | turno turni mano giro | "
         "ronda rondas | tour manche | rodada | runde runden",
         "outcome": "outcome outcomes result results winner winners who_won a/x/b sequence | esito "
         "esiti risultato risultati vincitore chi_vince chi_ha_vinto | resultado resultados ganador "
@@ -48,8 +50,8 @@ WORDS = {
         "joueuse | jogador jogadora | spieler spielerin",
         "move": "move moves choice plays played | mossa scelta | jugada | coup choix | jogada "
         "escolha | zug wahl",
-        "count": "count counts freq frequency tally | frequenza conteggio | frecuencia | frequence "
-        "effectif | frequencia | anzahl haufigkeit",
+        "count": "count counts score freq frequency tally | frequenza conteggio | frecuencia | "
+        "frequence effectif | frequencia | anzahl haufigkeit",
         "total": "total totals subtotal grand_total sum mean average overall | totale totali "
         "somma | suma | somme | soma | summe gesamt",
         "notes": "note notes comment comments remark remarks | nota commento commenti | notas "
@@ -57,7 +59,8 @@ WORDS = {
         "bemerkung kommentar",
         "time": "time timestamp date | ora orario data | hora fecha | heure horodateur | horario | "
         "zeit uhrzeit datum zeitstempel",
-        "email": "email e_mail email_address | posta_elettronica | correo | courriel",
+        "email": "email e_mail email_address username | indirizzo_email posta_elettronica | "
+        "correo | courriel",
     },
     # These add nothing to a heading: "Nome del gruppo" is "gruppo".
     "filler": {"": "name number no nr id index # the of your s | nome numero n del di | nombre de "
@@ -73,10 +76,12 @@ WORDS = {
 
 VALUES = ("moves", "runs", "outcomes")  # The kinds of cell that hold rounds.
 KINDS = (*VALUES, "numbers", "spans", "times")
+_COUNTERS = ("round", "index")
 
 # Dashes, and the Cyrillic and Greek lookalikes of A, X and B.
 _LOOKALIKES = str.maketrans(
-    "\u2013\u2014\u00d7\u0410\u0425\u0412\u0391\u03a7\u0392\u0430\u0445\u0432", "--XAXBAXBaxb"
+    "\u2013\u2014\u00d7\u0410\u0425\u0412\u0391\u03a7\u0392\u0430\u0445\u0432\u03b1\u03c7\u03b2",
+    "--XAXBAXBaxbaxb",
 )
 _BETWEEN_LETTERS = str.maketrans("-", MISSED, " \t\n\xa0\u200b\ufeff,;|\"'“”\u2018\u2019")
 _TOKEN = re.compile(r"[#<]?n/?[adv]\b>?|a/x/b|[^\W\d_]+|\d+|[#*/✓✔+=-]")
@@ -92,6 +97,11 @@ _NUMBER = re.compile(r"\d{1,18}(?:[.,](?!000$)\d*)?(?:e\+?\d\d?)?", re.I)  # 1.0
 _SPAN = re.compile(r"\D{0,20}(\d{1,9})(?: ?-+ ?|\.\.+| [a-zà]{1,3} )(\d{1,9})\D{0,12}", re.I)
 
 
+class Outcome(NamedTuple):
+    letter: str
+    style: str  # How it names the winner: "side", "win" or "pools"; "" if it names none.
+
+
 @lru_cache(maxsize=4096)
 def tokens(cell: str) -> tuple[str, ...]:
     """A cell's words and numbers, in lower case and without accents."""
@@ -104,6 +114,12 @@ _MEANINGS = {
         "".join(tokens(w)): what for what, text in table.items() for w in text.split() if w != "|"
     }
     for kind, table in WORDS.items()
+}
+_RESULTS = {
+    "win": Outcome("A", "win"),
+    "lose": Outcome("B", "win"),
+    "X": Outcome("X", ""),
+    MISSED: Outcome(MISSED, ""),
 }
 _KNOWN = _MEANINGS["heading"] | _MEANINGS["result"]
 _JOINED = {
@@ -131,7 +147,7 @@ def mentions(heading: str, what: str) -> bool:
     """Whether a word for `what` stands anywhere in a heading, as in "Which table are you at?"."""
     parts = tokens(heading)
     phrases = ("".join(parts[at : at + n]) for at in range(len(parts)) for n in (1, 2, 3))
-    return any(_MEANINGS["heading"].get(phrase) == what for phrase in phrases)
+    return what in (role(heading), *map(_MEANINGS["heading"].get, phrases))
 
 
 def sides(text: str) -> set[str]:
@@ -146,22 +162,22 @@ def sides(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def outcome(cell: str) -> tuple[str, str] | None:
-    """The letter that a cell stands for, and its way of naming the winner ("" if it names none)."""
+def outcome(cell: str) -> Outcome | None:
+    """The outcome that a cell stands for, such as "A", "Draw", "Player B wins" or "2"."""
     cell = unremarked(cell)
-    if cell.translate(_LOOKALIKES).strip("\"'") in ("?", "-"):
-        return MISSED, ""
-    if "?" in cell:
-        return None
+    mark = _plain(cell).strip("\"'")
+    if mark == "-" or "?" in mark:
+        return Outcome(MISSED, "") if len(mark) == 1 else None
     if result := meaning("result", cell):
-        return {"win": ("A", "win"), "lose": ("B", "win")}.get(result, (result, ""))
+        return _RESULTS[result]
     if cell[:1].isdigit() and (value := number(cell)) in (1, 2):
-        return "AB"[value == 2], "pools"
-    rest = [
-        w for w in _pieces(cell) if role(w) not in ("player", "outcome") and w not in ("de", "di")
-    ]
-    rest = [w for w in rest if w in ("w", "l") or meaning("result", w) != "win"]
-    return (sides(cell).pop(), "side") if len(rest) == 1 and sides(cell) else None
+        return Outcome("AB"[value == 2], "pools")
+    rest = [word for word in _pieces(cell) if not _goes_with_a_side(word)]
+    return Outcome(sides(cell).pop(), "side") if len(rest) == 1 and sides(cell) else None
+
+
+def is_win_or_loss(cell: str) -> bool:
+    return outcome(cell) in (_RESULTS["win"], _RESULTS["lose"])
 
 
 def unremarked(text: str) -> str:
@@ -173,10 +189,15 @@ def strip_separators(text: str) -> str:
     """A run of letters without what stands between them. Strays stay in, to be reported."""
     if _ONLY_LETTERS.fullmatch(text):
         return text.strip()
-    text = _NOT_AVAILABLE.sub(MISSED, text.upper().translate(_LOOKALIKES))
+    text = _NOT_AVAILABLE.sub(MISSED, _plain(text).upper())
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
         text = text.replace("-", "")
     return text.translate(_BETWEEN_LETTERS)
+
+
+def only_letters(text: str) -> bool:
+    """Whether there is nothing but rounds and what stands between them."""
+    return not strip_separators(text).strip(LETTERS)
 
 
 def is_run(cell: str) -> bool:
@@ -192,21 +213,26 @@ def is_run(cell: str) -> bool:
 
 def has_run(text: str) -> bool:
     """Whether five rounds in a row stand somewhere in a line, which is then no title or header."""
-    return bool(_PLAIN_RUN.search(unremarked(text[:1000])))
+    return bool(_PLAIN_RUN.search(unremarked(_plain(text[:1000]))))
+
+
+def starts_with_run(text: str) -> bool:
+    """Whether a space and five rounds come first, whatever follows them."""
+    return text.startswith(" ") and bool(_PLAIN_RUN.match(text.lstrip()))
 
 
 @lru_cache(maxsize=4096)
 def kind(cell: str) -> str:
     """One of KINDS, or "missed", "text" or "" (empty). A lone 1 or 2 is a number."""
-    if (found := outcome(cell)) and found[1] != "pools":
-        return "missed" if found[0] == MISSED else "outcomes"
+    if (found := outcome(cell)) and found.style != "pools":
+        return "missed" if found.letter == MISSED else "outcomes"
     if meaning("move", cell):
         return "moves"
-    if is_game(cell):
+    if _is_game(cell):
         return "runs"
     if number(cell) is not None:
         return "numbers"
-    if re.search(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d", cell) or _month(cell):
+    if re.search(r"\d:\d\d|\d[-/.]\d\d?[-/.]\d", cell) or month(cell):
         return "times"
     return "spans" if span(cell) else "text" if cell else ""
 
@@ -220,12 +246,6 @@ def names_the_game(text: str) -> bool:
     """Whether a line has Rock, Paper and Scissors once each, as a title has and no round."""
     moves = [meaning("move", word) for word in tokens(text) if len(word) > 1]
     return sorted(filter(None, moves)) == ["P", "R", "S"]
-
-
-def is_game(cell: str) -> bool:
-    """Whether a cell holds three rounds or more. With a slip it takes five, unlike "Max"."""
-    clean = len(cell) > 2 and not strip_separators(cell[:200]).strip(LETTERS)
-    return (is_run(cell) and (clean or len(cell) > 4)) or has_run(cell)
 
 
 @lru_cache(maxsize=4096)
@@ -248,7 +268,7 @@ def number(cell: str) -> int | None:
     label = _LABEL.fullmatch(cell.rpartition(" [")[2][:40])
     if not (label and _NUMBER.fullmatch(label[2])):
         return None
-    known = label[1] in ("", "+") or meaning("prefix", label[1]) or role(label[1]) == "round"
+    known = label[1] in ("", "+") or meaning("prefix", label[1]) or role(label[1]) in _COUNTERS
     value = float(label[2].replace(",", "."))
     return int(value) if known and value.is_integer() else None
 
@@ -259,24 +279,42 @@ def span(cell: str) -> tuple[int, int] | None:
     return (int(match[1]), int(match[2])) if match and int(match[1]) < int(match[2]) else None
 
 
-def moment(cell: str) -> tuple[list[int], list[int]]:
-    """A time's numbers from the year down, read with the day first and with the month first."""
-    if clock := re.search(r"(\d\d?)(:\d\d[:.\d]*)\s*([ap])\.?m", cell, re.I):
-        cell = f"{cell[: clock.start()]}{int(clock[1]) % 12 + 12 * (clock[3] in 'pP')}{clock[2]}"
-    numbers = [int(digits) for digits in re.findall(r"\d{1,18}", cell[:100])]
-    if (month := _month(cell)) and numbers[1:]:
-        numbers = [max(numbers[:2]), month, min(numbers[:2]), *numbers[2:]]
-    elif re.match(r"\d\d?[-/.]\d\d?[-/.]\d{2}", cell):
-        first, second, year, *rest = numbers
-        return [year, second, first, *rest], [year, first, second, *rest]
-    return numbers, numbers
+def first_round(label: str) -> int | None:
+    """The 11 in a row's label, 11-20 or 11."""
+    return found[0] if (found := span(label)) else number(label)
 
 
-def _month(cell: str) -> int | None:
+def first_rounds(labels: list[str]) -> list[str | None]:
+    """Where each row starts. Spreadsheets turn 1-10 into a date; that row follows the one above."""
+    shift = 1 - min((n for n in map(number, labels) if n is not None), default=1)  # As in 0, 10.
+    return [
+        None if first is None else str(first if span(label) else first + shift)
+        for label, first in zip(labels, map(first_round, labels), strict=True)
+    ]
+
+
+def month(cell: str) -> int | None:
     """The month that a date such as "2 March 2026" names."""
-    found = [meaning("month", w[:4]) or meaning("month", w[:3]) for w in tokens(cell)]
-    months = [int(number) for number in found if number]
-    return months[-1] if months and re.search(r"\b20\d\d\b", cell) else None
+    if not re.search(r"\b20\d\d\b", cell[:100]):
+        return None
+    found = [meaning("month", word[:4]) or meaning("month", word[:3]) for word in tokens(cell)]
+    return next(map(int, filter(None, reversed(found))), None)
+
+
+def _plain(text: str) -> str:
+    """The text with full-width and lookalike letters as ordinary ones."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+
+
+def _is_game(cell: str) -> bool:
+    """Whether a cell holds three rounds or more. With a slip it takes five, unlike "Max"."""
+    return (is_run(cell) and len(cell) > (2 if only_letters(cell[:200]) else 4)) or has_run(cell)
+
+
+def _goes_with_a_side(word: str) -> bool:
+    """Whether a word adds nothing to a side, as in "Player A wins" and "Victoire de A"."""
+    wins = len(word) > 1 and meaning("result", word) == "win"
+    return wins or role(word) in ("player", "outcome") or word in ("de", "di")
 
 
 def _pieces(cell: str) -> list[str]:

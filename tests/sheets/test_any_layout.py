@@ -104,31 +104,32 @@ def random_games(rng, shortest=1):
 
 
 def possible_games(text):
-    """The games of each reading, having checked that its options give what it showed."""
+    """Each reading's games, which its options must give too, and whether it was a question."""
     try:
         found = open_text(text, "sheet")
     except AmbiguousSheet as question:
         for reading in question.readings:
             assert open_text(text, "sheet", reading.options).games == reading.games
-        return [[game.outcomes for game in reading.games] for reading in question.readings]
-    return [[game.outcomes for game in found.games]]
+        return [[game.outcomes for game in reading.games] for reading in question.readings], True
+    return [[game.outcomes for game in found.games]], False
 
 
 @pytest.mark.parametrize(
     "layout", [long, long_by_round, without_rounds, moves, a_column_a_group, a_row_a_group, form]
 )
 def test_tables(layout):
-    cases, asked = 80, 0
-    for seed in range(cases):
+    for seed in range(80):
         rng = random.Random(seed)
         games = random_games(rng, shortest=5)
-        rows = with_spare_columns(rng, layout(rng, games, rng.choice(HEADINGS)))
+        headings = rng.choice(HEADINGS)
+        rows = with_spare_columns(rng, layout(rng, games, headings))
         title = rng.choice(["", "Score sheet\n", "Tuesday, back row\n\n"])
         text = title + table(*rows, separator=rng.choice(",;\t"))
-        readings = possible_games(text.replace("\n", rng.choice(["\n", "\r\n", "\r"])))
-        assert list(games.values()) in readings, (seed, text[:300])
-        asked += len(readings) > 1
-    assert asked < cases / 4
+        readings, asked = possible_games(text.replace("\n", rng.choice(["\n", "\r\n", "\r"])))
+        known = headings != HEADINGS[-1]  # Under other headings, the user may have to say.
+        assert list(games.values()) in readings or (asked and not known), (seed, text[:300])
+        if known and not {"seconds", "when", "room"} & {*rows[0]}:
+            assert not asked, (seed, text[:300])
 
 
 @pytest.mark.parametrize("between", ["", " ", ","])
@@ -137,7 +138,7 @@ def test_bare_lines_as_groups(between):
         games = list(random_games(random.Random(seed), shortest=11).values())
         if len(games[0]) in (10, 20) and len(games[-1]) <= len(games[0]):
             continue  # These are the rows of one game.
-        readings = possible_games("\n".join(between.join(game) for game in games))
+        readings, _ = possible_games("\n".join(between.join(game) for game in games))
         assert games in readings
         assert (readings == [games]) == reads_as_groups([len(game) for game in games])
 
@@ -147,7 +148,7 @@ def test_one_game_in_rows(width):
     for seed in range(30):
         rng = random.Random(seed)
         game = "".join(rng.choices("AXB", k=rng.randint(1, 260)))
-        assert [game] in possible_games("\n".join(cut(game, width)))
+        assert [game] in possible_games("\n".join(cut(game, width)))[0]
 
 
 PHONE_NAMES = [

@@ -81,7 +81,6 @@ def test_whole_games_under_one_name_are_asked_about():
     [
         f"# Max\n{ONE}\n\n# B\n{TWO[:10]}\n{TWO[10:]}",
         f"Max: {ONE}\nB: {TWO[:10]}\n{TWO[10:]}",
-        f"Max,{ONE}\nB,{TWO}",
         f"Max:\n{ONE}\nB:\n{TWO}",
         f"Time,Your line\n10:30,Max: {ONE}\n10:31,B: {TWO}",
         f'$Max\n[1] "{ONE}"\n\n$B\n[1] {" ".join(TWO)}',

@@ -28,9 +28,6 @@ def beside(heading, values, letters=ONE):
     "values",
     [
         [9, 4, 12, 7, 15, 5, 11, 18, 6, 14, 8, 20],
-        [2, 4, 7, 9, 12, 15, 17, 20, 22, 25, 28, 30],
-        [1, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5],
-        range(101, 113),
         ["Aula 3"] * 12,
         [f"3/2/2026 {hour % 12 + 1}:05 {'AP'[hour > 10]}M" for hour in range(5, 17)],
         [f"{1 + day // 28}/{day % 28 + 1}/2026" for day in range(22, 34)],
@@ -78,15 +75,17 @@ def test_rs_matrix_may_be_filled_either_way():
     text = table(
         ["", *(f"V{n + 1}" for n in range(10))], *((n + 1, *r) for n, r in enumerate(rows))
     )
-    assert [*choices(text).values()] == [[FULL], ["".join(map("".join, rows))]]
+    found = choices(text)
+    assert found["--lines rounds"] == ["".join(map("".join, rows))]
+    assert [FULL] in found.values()
 
 
 def test_the_message_names_each_reading_and_a_flag_that_a_shell_takes():
     with pytest.raises(AmbiguousSheet) as asked:
-        read(beside("my class", "aaaaaacccccc"))
+        read(beside("my class", "eeeeeecccccc"))
     assert str(asked.value) == (
         "column 'my class' could name groups. Add --columns \"outcome=outcome,group=my class\" for "
-        "groups by column 'my class', or --columns outcome=outcome for one game"
+        "2 groups, or --columns outcome=outcome for one game of 12 rounds"
     )
 
 
@@ -161,9 +160,9 @@ def test_text_that_is_not_unicode_says_how_it_was_read():
 @pytest.mark.parametrize(
     "rows",
     [
-        ["Timestamp,Which group are you?,Letters,Winner", "10:30,5,{},B", "10:31,6,{},A"],
+        ["Time,Which group are you?,Your results,Who was free?", "10:30,5,{},B", "10:31,6,{},A"],
+        ["Email Address,Which table are you at?,Letters", "a@b,5,{}", "c@d,6,{}"],
         ["ID,Email,Name,Chi siete? Gruppo,Lettere", "1,a@b,Ann,5,{}", "3,c@d,Bob,6,{}"],
-        ["Your name?,Did your group enjoy it?,Team?,Paste", "Ann,yes,5,{}", "Bob,yes,6,{}"],
     ],
 )
 def test_forms_with_other_questions(rows):

@@ -36,6 +36,32 @@ async def test_a_click_chooses_and_escape_reads_nothing(folder):
         await user.sees("0 / 100")
 
 
+UNKNOWN = "ploeg,eerste,tweede\nOwls,A,B\nOwls,X,B\nBats,B,X\nBats,A,A\n"
+
+
+async def opening_unknown_headings(app):
+    Path("odd.csv").write_text(UNKNOWN, encoding="utf-8")
+    await app.open_path(Path("odd.csv"))
+
+
+async def test_the_first_rows_are_shown_and_the_user_says_what_each_column_is(folder):
+    async with running(on_start=opening_unknown_headings) as user:
+        await user.sees("ploeg eerste tweede", "Owls X B", "o outcome, g group")
+        await user.press("minus right minus right minus")
+        await user.sees("Mark the column of outcomes")
+        await user.press("enter")
+        assert isinstance(user.app.screen, ReadingDialog)
+        await user.press("o")
+        await user.sees("As you marked it: one game of 4 rounds", "odd 4 rounds BBXA")
+        await user.press("left left g")
+        await user.sees("As you marked it: 2 groups", "Bats 2 rounds XA")
+        await user.press("r")
+        await user.sees("Line 2 has 'Owls' for its round")
+        await user.press("minus enter")
+        assert not isinstance(user.app.screen, ReadingDialog)
+        await user.sees("4 rounds")
+
+
 async def test_a_paste_while_observing_is_offered_as_one_game(folder):
     async with running() as user:
         await user.paste(TWO_LINES)

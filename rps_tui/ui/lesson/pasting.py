@@ -26,8 +26,3 @@ def looks_pasted(text: str, quick_keys: str | None) -> bool:
     with_slips = 2 * quick > len(text) and one_case and not _ROWS_OR_REMARK.search(text)
     held_down = len(set(text)) == 1
     return len(text) > _LONGEST_BURST and not (with_slips or held_down)
-
-
-def is_pasted_game(text: str) -> bool:
-    """`looks_pasted` on the observer's screen."""
-    return looks_pasted(text, ROUND_KEYS)

@@ -1,0 +1,69 @@
+"""What the steps of the reader have to tell: notes, doubts and refusals."""
+
+from collections.abc import Sequence
+
+from rps_tui.errors import UserError
+from rps_tui.sheets import words
+from rps_tui.sheets.results import Choice
+
+HOW_TO_WRITE = "write A (A wins), X (a draw), B (B wins) or ? (missed)"
+
+
+class Notes:
+    """What was assumed. Notes with one wording are told once, with their count."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, dict[tuple[object, ...], None]] = {}
+
+    def add(self, wording: str, *values: object) -> None:
+        """Add a note. `wording` has {} for each value, and holds no user's text."""
+        self._values.setdefault(wording, {})[values] = None
+
+    def extend(self, other: "Notes") -> None:
+        for wording, values in other._values.items():
+            self._values.setdefault(wording, {}).update(values)
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(
+            wording.format(*first) + (f" (and {len(more):,} like it)" if more else "")
+            for wording, (first, *more) in self._values.items()
+        )
+
+
+class Doubt(Exception):
+    """Why the user must choose, and the likely answers."""
+
+    def __init__(self, why: str, answers: Sequence[Choice]) -> None:
+        self.why, self.answers = why, answers
+
+
+class NoRounds(UserError):
+    """Nothing here looks like rounds, which is no fault in one tab of a workbook."""
+
+    def __init__(self, cells: Sequence[str] = (), line: int = 0) -> None:
+        unknown = [cell for cell in cells if words.kind(cell) == "text" and not words.role(cell)]
+        detail = f" ({shown(unknown[-1])} in line {line} is no known word)" if unknown else ""
+        super().__init__(
+            f"no sequence of outcomes was found{detail}; for each round in order, {HOW_TO_WRITE}"
+        )
+
+
+def shown(value: str) -> str:
+    """A user's value, short and printable enough to stand in a message."""
+    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
+    return f"'{text}...'" if len(value) > 30 else f"'{text}'"
+
+
+def title_or_rounds(text: str, line: int) -> UserError:
+    return UserError(
+        f"line {line}, {shown(text)}, could be a title or rounds; put # before a title or a "
+        "remark, : after a group's name, and write rounds like the others"
+    )
+
+
+def refuse_loser(heading: str) -> None:
+    """Refuse a heading under which every winner would be read reversed."""
+    if words.mentions(heading, "loser"):
+        raise UserError(
+            f"{shown(heading)} names the loser, but the winner is needed; {HOW_TO_WRITE}"
+        )

@@ -1,0 +1,110 @@
+"""The ways to write rounds in a cell: one outcome, a run of letters, two moves, or a tick."""
+
+import re
+
+from rps_tui.game import moves
+from rps_tui.game.outcomes import LETTERS, MISSED
+from rps_tui.sheets import words
+from rps_tui.sheets.messages import HOW_TO_WRITE, shown
+
+BLANK = " "  # A round whose cell is empty.
+JOIN = "\t"  # Between the cells that together tell one round.
+
+
+class BadCell(Exception):
+    """A cell that gives no letters. Its round and line belong between `what` and `why`."""
+
+    def __init__(self, what: str, why: str, offset: int = 0) -> None:
+        self.what, self.why = what, why
+        self.offset = offset  # How many good rounds stand before the fault.
+
+
+def one_round(cell: str) -> str:
+    """The letter for a cell that holds one outcome."""
+    if found := words.outcome(cell):
+        return found.letter
+    if cell in ("0", "0.0", "3", "-1"):
+        raise numbers_refused(cell)
+    if cell:
+        raise _not_an_outcome(cell)
+    return BLANK
+
+
+def many_rounds(cell: str) -> str:
+    """The letters of a cell that holds a run of them."""
+    run = words.strip_separators(text := words.unremarked(cell))
+    if stray := run.lstrip(LETTERS):
+        error = re.match(r"#[^!?]{1,12}[!?]", stray)
+        raise _not_an_outcome(error[0] if error else stray[0], len(run) - len(stray))
+    if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
+        raise BadCell(
+            f"the dashes in {shown(text)}",
+            "could be a ruled line, part the letters or be missed rounds; write ? for a missed "
+            "round, and leave out the dashes",
+        )
+    # Where each letter stands alone, two together are a slip that would shift all the rest.
+    pieces = [words.strip_separators(piece) for piece in re.findall(r"[^\s,;|]+", text[:2000])]
+    doubled = [at for at, piece in enumerate(pieces) if len(piece) > 1]
+    if 0 < 5 * len(doubled) <= len(pieces):
+        raise _not_an_outcome(pieces[doubled[0]], doubled[0])
+    return run
+
+
+def played(a_heading: str, b_heading: str, cells: str) -> str:
+    """The letter for two moves. An outcome beside them, perhaps a player's name, must agree."""
+    first, second, written = [*cells.split(JOIN), ""][:3]
+    names = {a_heading.casefold(): "A", b_heading.casefold(): "B", "": BLANK}
+    letter = names.get(written.casefold()) or one_round(written)
+    a, b = _move(first), _move(second)
+    if not (a and b) or letter == MISSED:
+        return MISSED if letter == BLANK and first + second else letter
+    if letter not in (BLANK, moves.outcome(a, b)):
+        raise BadCell(
+            "the moves",
+            f"contradict its outcome: {shown(first)} against {shown(second)} gives "
+            f"{moves.outcome(a, b)}, not {letter}; correct one or the other",
+        )
+    return moves.outcome(a, b)
+
+
+def ticked(headings: list[str], cells: str) -> str:
+    """The letter at the top of the one column that is marked."""
+    marks = zip(headings, cells.split(JOIN), strict=False)
+    marked = {top: cell for top, cell in marks if cell and words.meaning("tick", cell) != "no"}
+    if not marked:
+        return BLANK
+    if [words.meaning("tick", cell) for cell in marked.values()] != ["yes"]:
+        found = " and ".join(map(shown, marked.values()))
+        raise BadCell(found, "is not one tick; mark one of its three columns with x or 1")
+    return one_round(next(iter(marked)))
+
+
+def numbers_refused(cell: str) -> BadCell:
+    return BadCell(
+        f"the outcome {shown(cell)}",
+        f"is one of several numbers, and which of them is a draw is unknown; {HOW_TO_WRITE}",
+    )
+
+
+def _not_an_outcome(value: str, offset: int = 0) -> BadCell:
+    return BadCell(f"the value {shown(value)}", f"is not an outcome; {HOW_TO_WRITE}", offset)
+
+
+def _move(cell: str) -> str | None:
+    """R, P or S, or None for a move that was not seen."""
+    move = words.meaning("move", cell)
+    if not move and words.kind(cell) not in ("", "missed"):
+        raise BadCell(
+            f"the value {shown(cell)}", "is not a move; write Rock, Paper or Scissors, or R, P or S"
+        )
+    return move
+
+
+def _evenly_dashed(text: str) -> bool:
+    """Whether dashes stand so regularly that they may only part the letters, as in AXB-AXB-AX."""
+    *widths, last = map(len, re.split(r" ?-+ ?", text.strip("- ")))
+    if not widths:
+        return not last and len(text) > 1
+    if len(widths) == 1:
+        return last == widths[0] and last in (1, 5, 10)
+    return len(set(widths)) == 1 and last <= widths[0] and not re.search(r"\w[ ,;]+\w|[,;]", text)
