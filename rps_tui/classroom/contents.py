@@ -2,7 +2,7 @@
 
 import glob
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -188,9 +188,7 @@ class ClassContents:
         """Read the class's files. A class of single files also has the sessions that were added to
         it, and those that go on from its sheets."""
         own = (*self.paths, *self._added_files())
-        sheets = [p for p in self.paths if p.is_file() and p.suffix.lower() != ".json"]
-        beside = [p for s in sheets for p in sorted(s.parent.glob(f"{glob.escape(s.stem)}*.json"))]
-        beside = [path for path in beside if path not in own and path.parent not in own]
+        beside = [p for p in self._sessions_by_sheets() if p not in own and p.parent not in own]
         self._scanner.paths = (*own, *beside)
         found = self._scanner.read(self.options_for)
         games = [game.outcomes for file in found if file.path not in beside for game in file.games]
@@ -199,6 +197,12 @@ class ClassContents:
             return len(games) > 1 and any(game.from_sheet in games for game in file.games)
 
         return tuple(file for file in found if file.path not in beside or goes_on(file))
+
+    def _sessions_by_sheets(self) -> Iterator[Path]:
+        """Yield the files that logging on from one of the given sheets may have made."""
+        for path in self.paths:
+            if path.is_file() and path.suffix.lower() != ".json":
+                yield from sorted(path.parent.glob(f"{glob.escape(path.stem)}*.json"))
 
     def _given_files(self) -> list[str]:
         return [relative_path(path, self.folder) for path in self.paths]

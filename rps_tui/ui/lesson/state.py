@@ -82,10 +82,12 @@ class Lesson:
             self.open_class([path], options=options)
             return "class", ""
         game = found[0] if group is None else opening.only_group(found, group)
-        file = next(file for file in read if game in file.games)
+        return self._open_game(next(file for file in read if game in file.games), game, options)
+
+    def _open_game(self, file: GameFile, game: Session, options: ReadOptions) -> tuple[str, str]:
         self.log_to(file, game, options)
-        if file.session_bytes is None:
-            return "analyse" if game.n else "observe", f"Read {path.name}: {file.summary()}"
+        if file.path and file.session_bytes is None:
+            return "analyse" if game.n else "observe", f"Read {file.path.name}: {file.summary()}"
         return "analyse" if game.finished else "observe", ""
 
     def _replace_log(self, log: GameLog) -> None:
