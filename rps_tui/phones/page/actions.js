@@ -15,7 +15,10 @@ const tidy = (text) => text.trim().replace(/\s+/g, " ");
 const ACTIONS = {
   chooseAnotherName: () => putGameAway(),
   askForGame: (game) => change(game, { asking: true }),
-  stopWaiting: (game) => (game.joined ? change(game, { asking: false, status: "replaced" }) : putGameAway()),
+  stopWaiting(game) {
+    if (game.joined) change(game, { asking: false, status: "replaced" });
+    else putGameAway();
+  },
   edit(game) {
     Object.assign(view, { editing: true, chosen: null });
     element("new-name").value = game.name;
@@ -31,7 +34,10 @@ const ACTIONS = {
   },
   finish: (game) => change(game, { until: "now" }),
   undoLast: (game) => changeGame(game, { rounds: game.rounds.slice(0, -1) }),
-  logMore: (game) => change(game, { until: game.guess === null && game.rounds.length < game.planned ? "planned" : "more" }),
+  logMore(game) {
+    const stoppedShort = game.guess === null && game.rounds.length < game.planned;
+    change(game, { until: stoppedShort ? "planned" : "more" });
+  },
   showLine() {
     setText("copied", "Copy this line into the form or message that your instructor asks for.");
     element("sharing").showModal();

@@ -144,7 +144,9 @@ function roundsChanges(reply, sent, game) {
   if (!unchanged) return changes;
   // Rounds that a pasted line added become a change of ours, which no old copy can then take back.
   const pasted = !newTurn && reply.rounds !== game.rounds;
-  return { ...changes, turn: reply.turn, rounds: reply.rounds, sequence: reply.sequence + Number(pasted) };
+  const sequence = reply.sequence + Number(pasted);
+  if (newTurn) changes.until = "planned";
+  return { ...changes, turn: reply.turn, rounds: reply.rounds, sequence };
 }
 
 const afterSettingAside = (sent) => ({ saved: sent.rounds, savedSequence: sent.sequence });

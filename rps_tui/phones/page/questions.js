@@ -1,6 +1,9 @@
 // The steps after play: the observer's guess, what the players tell, and the picture.
 
-const CARDS = { "I1,I2": "A was free", "I2,I1": "B was free", "I1,I1": "both were free", "I2,I2": "neither was free" };
+const CARDS = {
+  "I1,I2": "A was free", "I2,I1": "B was free",
+  "I1,I1": "both were free", "I2,I2": "neither was free",
+};
 const DONT_KNOW = "don't know";
 
 const lastChangeRound = (game) => roundsOf(game).length - 1;

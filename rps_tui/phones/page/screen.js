@@ -2,36 +2,49 @@
 
 // The page is in the first state whose test passes.
 const STATES = [
-  // State      When                                                   The way on
-  ["joining",   (g) => !g || isAtTheDoor(g, "new", "refused", "otherClass")], // Join
-  ["waiting",   (g) => g.asking || isAtTheDoor(g, "closed")],          // the instructor's h or j; Cancel
-  ["nameTaken", (g) => isAtTheDoor(g, "nameTaken")],                   // another name; take over
-  ["stopped",   (g) => !mayLog(g) && !(g.status === "taken" && isOver(g))], // h; go on; a new game
-  ["editing",   (g) => view.editing && mayLog(g)],                     // Done
-  ["logging",   (g) => !isOver(g)],                                    // the last round; Finish
-  ["finished",  () => !hasLaptop],                                     // Show as text
-  ["guessing",  (g) => g.guess === null],                              // Send
-  ["guessed",   (g) => !g.revealed],                                   // the instructor's e
-  ["telling",   (g) => g.told === null || view.correcting],            // Send
-  ["seeing",    () => true],                                           // Correct this answer
+  // State, when it holds, and the way on.
+  ["joining", (g) => !g || awaitsEntry(g, "new", "refused", "otherClass")], // Join
+  ["waiting", (g) => g.asking || awaitsEntry(g, "closed")], // the instructor's h or j; Cancel
+  ["nameTaken", (g) => awaitsEntry(g, "nameTaken")], // choose another name; take over
+  ["stopped", (g) => !mayLog(g) && !(g.status === "taken" && isOver(g))], // h; go on; a new game
+  ["editing", (g) => view.editing && mayLog(g)], // Done
+  ["logging", (g) => !isOver(g)], // the last round; Finish
+  ["finished", () => !hasLaptop], // Show as text
+  ["guessing", (g) => g.guess === null], // Send
+  ["guessed", (g) => !g.revealed], // the instructor's e
+  ["telling", (g) => g.told === null || view.correcting], // Send
+  ["seeing", () => true], // Correct this answer
 ];
 
 const STOPPED = {
-  taken: ["The instructor has taken this game onto the laptop.", "Stop tapping. If it is given back, this page goes on by itself."],
+  taken: [
+    "The instructor has taken this game onto the laptop.",
+    "Stop tapping. If it is given back, this page goes on by itself.",
+  ],
   replaced: ["Another phone has taken over this group.", "Stop tapping, unless that was a mistake."],
-  gone: ["This game's file is no longer on the laptop.", "Your rounds are still here, under “Show as text”. Ask the instructor."],
+  gone: [
+    "This game's file is no longer on the laptop.",
+    "Your rounds are still here, under “Show as text”. Ask the instructor.",
+  ],
 };
 const NO_STORAGE = "This browser cannot store your game. Do not close or reload the page.";
 const RECENT_ROUNDS = 5;
 const SETTLE_MS = 500;
 
 // What only this tab knows.
-const view = { state: null, editing: false, chosen: null, correcting: false, notice: "", noticeAt: 0, pressedAt: -Infinity };
-const painters = { joining: showJoining, nameTaken: showNameTaken, waiting: showWaiting, stopped: showStopped, editing: showEditing };
+const view = {
+  state: null, editing: false, chosen: null, correcting: false,
+  notice: "", noticeAt: 0, pressedAt: -Infinity,
+};
+const painters = {
+  joining: showJoining, nameTaken: showNameTaken, waiting: showWaiting,
+  stopped: showStopped, editing: showEditing,
+};
 const laptop = new Laptop(showNews);
 
 // A game that already has rounds goes on logging, whatever keeps it from joining.
-const isAtTheDoor = (game, ...statuses) => !game.joined && !game.rounds && statuses.includes(game.status);
+const awaitsEntry = (game, ...statuses) =>
+  !game.joined && !game.rounds && statuses.includes(game.status);
 const mayLog = (game) => !(game.status in STOPPED || game.status === "asking");
 const roundsOf = (game) => (game.status === "taken" ? game.laptopRounds : game.rounds);
 const stateOf = (game) => STATES.find(([, applies]) => applies(game))[0];
@@ -143,7 +156,9 @@ function showJoining(game) {
   const earlier = allGames().filter((each) => each.rounds);
   element("earlier").hidden = earlier.length === 0;
   const drawn = JSON.stringify(earlier.map((each) => [lineOf(each), isUnsent(each)]));
-  if (lastDrawn.get("earlier") !== drawn) element("earlier-games").replaceChildren(...earlier.flatMap(earlierGame));
+  if (lastDrawn.get("earlier") !== drawn) {
+    element("earlier-games").replaceChildren(...earlier.flatMap(earlierGame));
+  }
   lastDrawn.set("earlier", drawn);
 }
 
@@ -209,7 +224,9 @@ function newsOf(before, game) {
     return `The game is yours, with ${rounds}. ${game.setAside ? setAsideWords(game) : ""}`;
   }
   if (!before.joined) return "";
-  const renamed = before.renaming ? `That name cannot be used. You are still ${game.name}.` : `You are now ${game.name}.`;
+  const renamed = before.renaming
+    ? `That name cannot be used. You are still ${game.name}.`
+    : `You are now ${game.name}.`;
   return [
     game.rounds !== before.rounds ? `The laptop has ${rounds}.` : "",
     game.name !== before.name ? renamed : "",
