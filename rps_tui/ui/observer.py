@@ -144,8 +144,7 @@ class ObserverScreen(LessonScreen):
         except AmbiguousSheet as question:
             from rps_tui.ui.dialogs.reading import ReadingDialog
 
-            readings = tuple(reading for reading in question.readings if len(reading.games) == 1)
-            dialog = ReadingDialog(AmbiguousSheet(question.doubt, readings or question.readings))
+            dialog = ReadingDialog(question, one_game=True)
             await self.app.ask(dialog, partial(self.paste, text))
         except UserError as error:
             self.app.bell()
