@@ -19,6 +19,8 @@ WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
 BELIEVE_THE_CLASS = "Believe the class's: the other groups show what to look for."
 
+ROUND_SUMMARIES = "“Around” gives the middle of a posterior, and “most likely” its peak."
+
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
 _LABELS = {
     "drops paper": ("dropped Paper", "won more"),
@@ -48,7 +50,7 @@ class PooledRound:
     high: int
 
     def __str__(self) -> str:
-        return f"after round {self.median:,} (90%: {self.low:,} to {self.high:,})"
+        return f"around round {self.median:,} (90%: {self.low:,} to {self.high:,})"
 
 
 @dataclass(frozen=True)
@@ -155,13 +157,13 @@ def why_they_differ(pooled: Pooled) -> str:
         )
     else:
         reason = (
-            "one game says little, so on its own it leans on the prior, while the other groups "
-            "show how common a change is and what it looks like"
+            "on its own a game has only the prior to say how common a change is, while the class "
+            "learns that, and what a change looks like, from all the groups"
         )
     return f"Where the two differ, believe the answer with the class: {reason}."
 
 
-def how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
+def _how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
     """A sentence on the group's new strategy. Empty unless one is probable and fits the truth."""
     strategy, truth = likeliest_strategy(group), truth or Truth()
     other_cards = truth.cards and truth.free_player != likelier_holder(group.p_a_free)
@@ -176,7 +178,7 @@ def how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) 
 
 def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
     """The strategy, and who was free if that is probable and not known. Often empty."""
-    said, chance = how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
+    said, chance = _how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
     if chance >= _PROBABLY and not (truth and (truth.cards or truth.change == "none")):
         holder = likelier_holder(group.p_a_free)
         said += f" Player {holder} probably held the free card ({wording.percent(chance)})."
@@ -220,6 +222,3 @@ def likelier_holder(p_a_free: float) -> str | None:
     if abs(p_a_free - 0.5) < 0.005:
         return None
     return "A" if p_a_free > 0.5 else "B"
-
-
-guess = likelier_holder

@@ -10,7 +10,6 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.several import SeveralChanges
 
 JsonObject = dict[str, object]
-Record = JsonObject
 
 
 def group(

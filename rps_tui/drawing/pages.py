@@ -11,6 +11,7 @@ from rps_tui import __version__, wording
 from rps_tui.game.outcomes import OUTCOMES
 
 _PACKAGE = Path(__file__).parent.parent  # Each feature keeps its templates in its own folder.
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNSAFE_IN_URI = re.compile(r"[^a-zA-Z0-9 =/:,.()-]")
 
 
@@ -18,6 +19,11 @@ def render(template: str, **values: object) -> str:
     page = _environment().get_template(template).render(values)
     # A file name that was not valid text reaches us with surrogates, which UTF-8 cannot hold.
     return page.encode("utf-8", "replace").decode("utf-8")
+
+
+def _raise_powers(text: str) -> str:
+    """Write a terminal's 10^7 with its exponent raised."""
+    return re.sub(r"(?<=10)\^(-?\d+)", lambda found: found[1].translate(_RAISED), text)
 
 
 def _data_uri(svg: str) -> str:
@@ -42,6 +48,7 @@ def _environment() -> Environment:
         data_uri=_data_uri,
         estimate=wording.estimate,
         percent=wording.percent,
+        powers=_raise_powers,
         sentence=wording.sentence,
         thousands="{:,}".format,
     )

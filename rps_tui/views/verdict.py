@@ -12,10 +12,13 @@ from rps_tui.inference.exact import Posterior
 
 
 def verdict_rows(model: Posterior, caveats: Sequence[str], width: int, label: str = "") -> Picture:
-    """Write the verdict, how the chance of a change moved, and each caveat: a row each at 80."""
+    """Write the verdict, how the chance of a change moved, and each caveat: a row each at 80.
+
+    With a `label` it stands under the class's answer, whose chance of a change is the one to give.
+    """
     factor = model.log10_bayes_factor
-    headline = Text(evidence.headline(factor), level_style(evidence.level(factor)))
-    rows = labelled(label, [headline, Text(prior_to_posterior(model))], width)
+    lines = [Text(evidence.headline(factor), level_style(evidence.level(factor)))]
+    rows = labelled(label, lines if label else [*lines, Text(prior_to_posterior(model))], width)
     return rows + labelled("", [Text(CAVEATS[caveat], "bad") for caveat in caveats], width)
 
 

@@ -64,8 +64,8 @@ def test_strategies_are_counted_in_expected_groups():
 @pytest.mark.parametrize(
     ("one", "said"),
     [
-        (group(0.9), "Probably changed (90%), after round 3 (90%: 2 to 4)."),
-        (group(0.5), "May have changed (50%); if so, after round 3 (90%: 2 to 4)."),
+        (group(0.9), "Probably changed (90%), around round 3 (90%: 2 to 4)."),
+        (group(0.5), "May have changed (50%); if so, around round 3 (90%: 2 to 4)."),
         (group(0.1), "Probably did not change (10% that it did)."),
         (group(0, 0.5, None), "Too few rounds to say."),
     ],

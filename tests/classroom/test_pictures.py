@@ -33,7 +33,8 @@ def test_how_many_comes_first_then_the_evidence_then_the_strategies(found):
 @pytest.mark.parametrize("p_no_rock", [0.0, 1.0])
 def test_no_move_is_named_until_asked(found, p_no_rock):
     shown = text(replace(found, p_no_rock=p_no_rock), 80, 17, hint="n names them")
-    assert "n names them" in shown and not MOVES.search(shown)
+    assert ("free player" in shown) == ("n names them" in shown) == (not p_no_rock)
+    assert not MOVES.search(shown)
     assert ("heavy in draws from round 1" in shown) == bool(p_no_rock)
 
 

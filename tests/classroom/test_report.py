@@ -33,6 +33,12 @@ def group(session, file="form.csv", **more):
     return Group(GroupId(file, session.name), session, None, file, file=file, **more)
 
 
+def raised(text):
+    """A Bayes factor as a page writes it."""
+    digits = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+    return re.sub(r"\^\d+", lambda power: power[0][1:].translate(digits), text)
+
+
 def report(*groups, settings=QUICK):
     return Page(class_report(analyse_class(ClassState(groups), PRIOR), settings, ""))
 
@@ -66,7 +72,7 @@ def test_it_leads_with_how_many_then_evidence_strategies_and_groups(result, page
         "Stats <b>201 3 March",
         "Could not be read: bad.csv: no outcomes",
         "2 of 2 changed",
-        words.evidence_line(result.pooled),
+        raised(words.evidence_line(result.pooled)),
         f"{label} {expected:.1f}",
         "What did each group do?",
         "The reckoning",
@@ -86,7 +92,7 @@ def test_each_row_belongs_to_its_own_group(result, page):
     counted = zip((first, second), rows[:2], rows[2:], result.counted, "AB", strict=True)
     for story, reckoned, numbers, one, holder in counted:
         truth = f"The truth: Play changed after round 20, and player {holder} held the free card."
-        both = " ".join(words.both_answers(one.pooled, one.own.model))
+        both = raised(" ".join(words.both_answers(one.pooled, one.own.model)))
         assert story.endswith(f"{one.group.name} {truth} {both}")
         assert f"{one.group.name} 20 {words.model_guess(one.pooled)} " in reckoned
         assert reckoned.endswith(f"{holder} said {holder} (right)")
@@ -103,6 +109,7 @@ def test_a_groups_part_has_the_truth_then_both_answers_and_which_to_believe(resu
         f"On its own: {verdict.verdict_for(last.own.model).headline}",
         words.why_they_differ(result.pooled),
     )
+    assert "the chance of a change" not in text and "10^" not in page.text
     places = [text.index(part) for part in parts]
     assert places == sorted(places)
 
@@ -167,6 +174,7 @@ def test_a_class_that_was_never_even_is_not_called_evidence_of_a_change():
     top = text[: text.index("Class figure")]
     assert words.CAVEATS["never even"] in top and "evidence of a change" not in top
     assert " 0 of 12 changed;" in top
+    assert not re.search("free player|dropped Paper|could not play Rock|probably held", text)
 
 
 @pytest.mark.parametrize(("limit", "size"), [("FULL_GROUPS", 1), ("FULL_ROUNDS", 119)])

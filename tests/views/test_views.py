@@ -195,13 +195,13 @@ def test_a_game_of_any_length_cuts_nothing_off(n):
         assert "…" not in text(picture) and max(row.cell_len for row in picture) <= 80
 
 
-@pytest.mark.parametrize("label", ["", "On its own      "])
-def test_the_verdict_is_two_rows_and_one_more_for_each_caveat(label):
+def test_the_verdict_is_two_rows_and_one_more_for_each_caveat():
     model = fit(CLEAR, Prior.for_game(100))
-    said, rows = verdict.verdict_for(model), text(verdict_rows(model, (), 80, label))
-    assert rows == f"{label}{said.headline}\n{' ' * len(label)}{said.probability}"
-    assert len(verdict_rows(model, tuple(verdict.CAVEATS), 80, label)) == 4
-    assert max(row.cell_len for row in verdict_rows(model, (), 40, label)) <= 40
+    said = verdict.verdict_for(model)
+    assert text(verdict_rows(model, (), 80)) == f"{said.headline}\n{said.probability}"
+    assert text(verdict_rows(model, (), 80, "Alone ")) == f"Alone {said.headline}"
+    assert len(verdict_rows(model, tuple(verdict.CAVEATS), 80)) == 4
+    assert max(row.cell_len for row in verdict_rows(model, (), 40, "Alone ")) <= 40
 
 
 def test_the_glossary_fits_and_keeps_the_secret():

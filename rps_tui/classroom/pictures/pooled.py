@@ -44,7 +44,9 @@ def pooled(
     if not found.playing:
         return centred_message([f"{words.headline(found)}."], width, height)
     top = wrapped(Text(words.headline(found), "strong"), width)
-    bottom = [*_evidence(found, width), *_strategies(found, named, hint, width)]
+    bottom = _evidence(found, width)
+    if not found.caveats:  # If nobody had Rock there was no free player, and no strategy to find.
+        bottom += _strategies(found, named, hint, width)
     rows = min(height - len(top) - len(bottom), _MOST_PLOT_ROWS)
     if rows < _LEAST_PLOT_ROWS:
         return [*top, *bottom][:height]

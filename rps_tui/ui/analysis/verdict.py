@@ -70,7 +70,7 @@ class VerdictPanel(TextPanel):
         group = found.by_id[group_id].pooled
         if found.pooled is None or group is None:
             return None
-        why = answer.why_they_differ(found.pooled)
+        why = f"{answer.why_they_differ(found.pooled)} {answer.ROUND_SUMMARIES}"
         return ClassAnswer(answer.group_answer(group), answer.BELIEVE_THE_CLASS, why)
 
     def watch_model(self, model: Posterior | None) -> None:
