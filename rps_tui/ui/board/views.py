@@ -108,7 +108,9 @@ class BoardViews(Vertical):
         row, together = self.table.current, self._watcher.pooled
         free = Text(words.WHO_IS_FREE, "faint")
         if self.view == POOLED and together:
-            return [free, *notes.about_pooled(together, self._watcher.has_caveat)]
+            marked = notes.about_pooled(together, self._watcher.has_caveat)
+            nobody_is_free = together.pooled and together.pooled.caveats
+            return marked if nobody_is_free else [free, *marked]
         if self.view == RAW or row is None:
             return [free]
         if isinstance(row, Unread):
