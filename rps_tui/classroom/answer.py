@@ -82,7 +82,8 @@ def headline(pooled: Pooled) -> str:
         sure = wording.percent(pooled.changed_pmf[count.median])
         return f"{count.median:,} of {pooled.playing:,} changed; {sure} sure"
     interval = f"90%: {count.low:,} to {count.high:,}"
-    return f"About {count.median:,} of {pooled.playing:,} changed; {interval}"
+    about = f"About {count.median:,}" if count.median else "Most likely none"
+    return f"{about} of {pooled.playing:,} changed; {interval}"
 
 
 def evidence_line(pooled: Pooled) -> str:
