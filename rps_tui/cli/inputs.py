@@ -42,7 +42,7 @@ class Inputs:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     """Add `--lines` and `--columns` to a command that reads score sheets."""
-    flags = parser.add_argument_group("a score sheet that can be read in two ways")
+    flags = parser.add_argument_group("a score sheet whose headings do not settle how to read it")
     flags.add_argument(
         "--lines",
         choices=("groups", "rounds"),

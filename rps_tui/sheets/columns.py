@@ -14,15 +14,9 @@ from rps_tui.sheets.results import ROLES, Choice
 from rps_tui.sheets.table import Column, Table
 
 ROW_WIDTHS = (5, 10, 20, 25, 50)  # The rows in which people write a game.
-ASIDES = (
-    "notes",
-    "time",
-    "email",
-    "name",
-    "index",
-    "count",
-    "total",
-)  # They hold no game.
+# What the headings of columns that hold no game say.
+ASIDES = ("notes", "time", "email", "name", "index", "count", "total")
+LONG_ROW = 5  # With more columns of outcomes, a flag that lists them is too long to type.
 
 
 @dataclass(frozen=True)
@@ -73,7 +67,7 @@ class Plan:
 
     def choice(self, lines: str | None = None) -> Choice:
         """The choice that gives these roles. A group's long row needs only the group's column."""
-        roles = ["group"] if self.group and len(self.outcome) > 5 else ROLES
+        roles = ["group"] if self.group and len(self.outcome) > LONG_ROW else ROLES
         pairs = [(role, self.table.name(c)) for role in roles for c in getattr(self, role)]
         return Choice(lines, tuple(pairs))
 
@@ -103,6 +97,8 @@ def chosen_plan(table: Table, choice: Choice) -> Plan:
         return replace(plan, ticks=not plan.a and plan.outcome == _ticks(table))
     found = headed_plan(table, {*plan.group, *plan.round})
     outcome = [c for c in found.outcome if c.holds not in ("text", "numbers") or found.ticks]
+    if not (outcome or found.a):
+        raise UserError("no column is headed as the outcomes; give --columns an outcome=H too")
     return replace(found, outcome=outcome, group=plan.group, round=plan.round or found.round)
 
 

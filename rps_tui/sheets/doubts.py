@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from rps_tui.errors import UserError
+from rps_tui.game.outcomes import LETTERS
 from rps_tui.sheets import words
-from rps_tui.sheets.columns import Plan, counts_rows, headed, mentioning
+from rps_tui.sheets.columns import LONG_ROW, Plan, counts_rows, headed, mentioning
 from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds, shown
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.table import Column
@@ -51,7 +52,8 @@ def _check_rows_of_rounds(plan: Plan) -> None:
 def _check_rows_of_games(plan: Plan) -> None:
     """Ask about a column that could name the games. On a form, "Name" may be the sender's."""
     for column in [] if mentioning(plan.group, "group") else headed(plan.spare, None):
-        if column.holds == "text" or (column.heading and not plan.runs):
+        harmless = plan.runs if column.heading else counts_rows(column)
+        if column.holds == "text" or not harmless:
             answers = [replace(plan, group=[column]).choice(), Choice("groups"), Choice("rounds")]
             raise Doubt(f"{column.label} could name groups", answers[: 2 if plan.runs else 3])
 
@@ -62,7 +64,7 @@ def _doubt(why: str, *answers: Plan) -> Doubt:
 
 def _is_settled(plan: Plan) -> bool:
     """Whether the roles make one of the layouts."""
-    if len(plan.group) > 1:
+    if len(plan.group) > 1 or not (plan.outcome or plan.a):
         return False
     if plan.a_row_a_round:
         blocks = len(plan.a or plan.outcome) // (3 if plan.ticks else 1)
@@ -71,6 +73,8 @@ def _is_settled(plan: Plan) -> bool:
         return True
     if plan.runs_down:  # A column a group.
         return len(plan.round) == 1 and not (plan.group or mentioning(plan.outcome, "outcome"))
+    if words.span(plan.outcome[0].heading) and not plan.runs:  # One game, down each column.
+        return not plan.group
     return (plan.across or len(plan.outcome) == 1) and not (plan.group and plan.round)
 
 
@@ -84,15 +88,16 @@ def _without_outcomes(plan: Plan) -> Sequence[Column]:
         return plan.outcome[:1]
     # In an only row, a bad cell after the first is a slip.
     judged = plan.outcome if len(plan.table.lines) > 1 else plan.outcome[:1]
-    return [
-        column for column in judged if column.holds not in ("runs" if plan.runs else "outcomes", "")
-    ]
+    expected = "runs" if plan.runs else "outcomes"
+    return [column for column in judged if column.holds not in (expected, "")]
 
 
 def _with_outcomes(plan: Plan) -> list[Column]:
     """The other columns that hold outcomes. Beside whole games, one may say who was free."""
     found = [column for column in [*plan.spare, *plan.round] if column.holds in words.VALUES]
-    return [c for c in found if plan.runs_down or not c.heading or c.holds != "outcomes"]
+    if plan.runs_down or plan.round:
+        return found
+    return [column for column in found if column.holds != "outcomes" or not column.heading]
 
 
 def _took_turns(plan: Plan) -> bool:
@@ -105,7 +110,10 @@ def _took_turns(plan: Plan) -> bool:
 
 
 def _could_order(column: Column) -> bool:
-    """Whether a column has times out of order, or numbers like those of rounds."""
+    """Whether a column has times out of order, or numbers like those of rounds.
+
+    Those fill most of 1 to n, mostly count up by one, or only rise or fall. Seconds taken do not.
+    """
     if column.holds == "times" or column.role == "time":
         return in_time_order(column.filled_down()) != list(range(len(column.cells)))
     if column.holds != "numbers" or counts_rows(column):
@@ -120,12 +128,8 @@ def _could_order(column: Column) -> bool:
 def _could_name_groups(plan: Plan, column: Column) -> bool:
     """Whether a column could tell apart games that nothing else does."""
     if plan.round:
-        return (
-            not plan.group
-            and plan.round[0].repeats
-            and column.repeats
-            and len(set(column.values)) > 1
-        )
+        several = column.repeats and len(set(column.values)) > 1
+        return several and plan.round[0].repeats and not plan.group
     # Names stand in blocks, take turns, or are each enough for a game. Times of day are no names.
     cells = column.filled_down()
     kinds, blocks = len(set(cells)), len(list(groupby(cells)))
@@ -146,13 +150,13 @@ def _guesses(plan: Plan) -> list[Plan]:
     bases += [Plan(table, [column], [], rounds[-1:]) for column in outcome[:MOST_OFFERED]]
     bases.append(Plan(table, outcome[-1:]))
     named = [replace(base, group=_likely_names(base)) for base in bases]
-    return named + (bases if len(outcome) <= 5 else [plan])
+    return named + (bases if len(outcome) <= LONG_ROW else [plan])
 
 
 def _likely_names(plan: Plan) -> list[Column]:
     """The spare column most like the groups' names: headed so, or else with few values."""
     names = headed(plan.spare, None, "group", "name")
-    if plan.runs_down and len(plan.outcome) <= 5:
+    if plan.runs_down and len(plan.outcome) <= LONG_ROW:
         names = [column for column in names if _could_name_groups(plan, column)]
     names.sort(key=lambda column: (column.holds != "text", len(set(column.values))))
     return (headed(plan.spare, "group") or mentioning(names, "group") or names)[:1]
@@ -175,8 +179,8 @@ def _refuse_no_rounds(plan: Plan) -> None:
 def _refuse_totals(plan: Plan) -> None:
     """Refuse a table that has each outcome's count, or one letter a person, as grades have."""
     table = plan.table
-    if len(plan.outcome) == 1 < len(table.lines) and not (plan.round or plan.runs):
-        totals = headed(plan.spare, "count", "total") and not plan.outcome[0].repeats
+    if plan.a_row_a_round and len(table.lines) > 1 and not plan.round:
+        totals = headed(plan.spare, "count", "total") and len(table.lines) <= len(LETTERS)
         if totals or any(len(set(column.values)) == len(table.lines) for column in plan.group):
             raise NoRounds
 

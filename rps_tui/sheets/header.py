@@ -17,18 +17,19 @@ def find_header(top: list[Row], notes: Notes) -> tuple[list[str], list[str], lis
     if not top:
         raise NoRounds
     start, headed = _first_below_titles([row.cells[:200] for row in top])
-    titles = [Row(line, cells) for line, cells in top[:start]]
-    for line, cells in titles:
+    titles = []
+    for line, cells in top[:start]:
+        titles.append(" ".join(cells))
         numbered_round = cells[0].isdecimal() and any(map(words.is_value, cells))
-        if numbered_round or words.has_run(" ".join(cells)):
-            raise title_or_rounds(" ".join(cells), line)
+        if numbered_round or words.has_run(titles[-1]):
+            raise title_or_rounds(titles[-1], line)
         notes.add("title in line {} passed over", line)
     header, below = top[start].cells if headed else [], top[start + headed :]
     if header == ["x"]:
         notes.add("the x in the first line read as R's heading, not as a draw")
     if below and _lacks_corner(header, below[0].cells):
         header = ["", *header]
-    return [" ".join(title.cells) for title in titles], header, below
+    return titles, header, below
 
 
 def is_header(cells: list[str]) -> bool:
@@ -42,8 +43,9 @@ def round_headings(cells: list[str]) -> list[int]:
     found = {at: n for at, n in enumerate(map(words.number, cells)) if n is not None}
     numbers = sorted(found.values()) if len(found) >= 10 else found.values()  # As in 1, 10, 2.
     steps = [b - a for a, b in pairwise(numbers)]
+    # A few may be mistyped or left out, and are then named as faults.
     by_one = max(steps.count(1), steps.count(-1)) > 0.7 * len(steps)
-    if by_one and (len(found) > 2 or (len(cells) == 3 and words.role(cells[0]) == "group")):
+    if by_one and len(found) > 2:
         return list(found)
     spans = {at: span for at, span in enumerate(map(words.span, cells[:200])) if span}
     follow = [b[0] == a[1] + 1 for a, b in pairwise(spans.values())]

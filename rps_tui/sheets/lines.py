@@ -48,15 +48,24 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
     return [_checked(group) for group in groups]
 
 
-def games_in_lines(groups: list[GroupCells], choice: Choice, notes: Notes) -> list[GroupCells]:
-    """A game for each name, or what the lengths of bare lines show."""
-    first, last, lines = groups[0], groups[-1], choice.lines
+def names_number_rounds(groups: list[GroupCells]) -> bool:
+    """Whether the names are numbers that keep step with the letters, which makes them a table."""
+    names = [group.name for group in groups]
+    numbers = [number for number in map(words.first_round, names) if number is not None]
+    if len(numbers) < max(2, len(names)) or names == ["1", "2"]:
+        return False
+    lengths = [sum(_lengths(group)) for group in groups]
+    steps = [b - a for a, b in pairwise(numbers)]
+    in_step = 3 * sum(map(operator.eq, steps, lengths)) >= len(steps)
+    rows = set(steps) == {1} and _reads_as_one_game(lengths)
+    return max(lengths) == 1 or (numbers[0] <= 1 and (in_step or rows))
+
+
+def games_in_lines(groups: list[GroupCells], lines: str | None, notes: Notes) -> list[GroupCells]:
+    """A game for each name, or what the lengths of bare lines show. `lines` is `--lines`."""
+    first, last = groups[0], groups[-1]
     if len(groups) == 1 and not first.name:
         return bare_rows(_a_game_a_line(first), _lengths(first), lines, notes)
-    names = [group.name for group in groups]
-    numbered = None not in map(words.first_round, names) and names not in (names[:1], ["1", "2"])
-    if numbered and lines != "groups":
-        return _numbered_lines(groups, choice)
     split = [game for group in groups for game in _whole_games(group)]
     if _is_field(first) and words.role(last.name) == "outcome":
         groups = [replace(last, name="")]
@@ -142,7 +151,7 @@ class _Scanner:
     def _take_words(self, number: int, text: str) -> None:
         """Take a line that is not letters: a title, totals, or a named line gone wrong."""
         cells = [cell.strip('" ') for cell in SEPARATOR.split(text, maxsplit=100)]
-        if ":" in text and words.first_round(text.partition(":")[0]) and len(text) < 25:
+        if (label := re.fullmatch(r"(.*):.{0,15}", text[:99])) and words.first_round(label[1]):
             raise _IsTable  # As in "Round 2: draw".
         group = self.groups[-1]
         after_a_name = group.name and not (self.named_by_remark or _is_field(group))
@@ -243,25 +252,6 @@ def _checked(group: GroupCells) -> GroupCells:
         if len(worded) < len(parts) and lengths.count(len(part.cell)) == 1:
             raise title_or_rounds(part.cell, part.line)
     return group
-
-
-def _numbered_lines(groups: list[GroupCells], choice: Choice) -> list[GroupCells]:
-    """Lines after numbers: one game if the numbers keep step with the letters, else groups."""
-    names, lengths = [group.name for group in groups], [sum(_lengths(group)) for group in groups]
-    labels = words.first_rounds(names)
-    steps = [int(str(b)) - int(str(a)) for a, b in pairwise(labels)]
-    in_step = 3 * sum(map(operator.eq, steps, lengths)) >= len(steps)
-    numbers, texts = [g.parts[0].line for g in groups], map(GroupCells.text, groups)
-    if max(lengths) == 1:
-        game = GroupCells("", list(map(Part, numbers, names, texts)))
-        return [as_one_game([game]) if choice.columns == (("outcome", "2"),) else game]
-    if in_step and words.first_round(names[0]) in (0, 1):
-        return [GroupCells("", list(map(Part, numbers, labels, texts)), many_rounds)]
-    if set(steps) != {1} or not _reads_as_one_game(lengths):
-        return groups
-    if not choice.lines:
-        raise _groups_or_rounds(len(groups))
-    return [as_one_game(groups)]
 
 
 def _reads_as_one_game(lengths: Sequence[int]) -> bool:

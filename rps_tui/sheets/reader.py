@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rps_tui import limits
@@ -14,7 +15,7 @@ from rps_tui.sheets import doubts, printed, words
 from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
-from rps_tui.sheets.lines import SEPARATOR, games_in_lines, read_lines
+from rps_tui.sheets.lines import SEPARATOR, games_in_lines, names_number_rounds, read_lines
 from rps_tui.sheets.messages import Doubt, NoRounds, Notes, shown
 from rps_tui.sheets.results import (
     NO_OPTIONS,
@@ -60,38 +61,40 @@ class _Tab:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.table: Table | None = None
-        self._vectors: list[GroupCells] = []  # As R printed them.
-        self._lines: list[GroupCells] = []
-        self._notes = Notes()
+        self._text_notes, self._lines_notes, self._table_notes = Notes(), Notes(), Notes()
 
     def groups(self, choice: Choice, notes: Notes) -> Iterable[GroupCells]:
         """Each group's cells. Raises a Doubt or a UserError."""
-        if not (self.table or self._vectors or self._lines):
-            self._take_apart()
-        if self.table is None:
-            notes.extend(self._notes)
-            return self._vectors or games_in_lines(self._lines, choice, notes)
-        plan = chosen_plan(self.table, choice) if choice.columns else headed_plan(self.table, set())
+        vectors, lines = self._text
+        notes.extend(self._text_notes)
+        if vectors:
+            return vectors
+        if lines and (choice.lines == "groups" or not names_number_rounds(lines)):
+            notes.extend(self._lines_notes)
+            return games_in_lines(lines, choice.lines, notes)
+        table = self.table = self.table or Table(self._plain, self._table_notes)
+        plan = chosen_plan(table, choice) if choice.columns else headed_plan(table, set())
         read_all_rows(plan)
         if not choice.columns:
             doubts.check(plan, choice.lines)
-        notes.extend(self._notes)
+        notes.extend(self._table_notes)
         return games_in_table(plan, choice, notes)
 
-    def _take_apart(self) -> None:
-        """Find R's output or lines of letters, unless a header comes first; or else the table."""
+    @cached_property
+    def _plain(self) -> Sheet:
         for note in self.sheet.notes:
-            self._notes.add(note)
-        sheet, in_lines = printed.strip_decoration(self.sheet, self._notes), Notes()
-        _, first = next(sheet.lines(), (0, ""))
-        if not is_header([cell.strip('" ') for cell in SEPARATOR.split(first, maxsplit=200)]):
-            self._vectors = printed.read_console(sheet, self._notes)
-            if not self._vectors:
-                self._lines = read_lines(printed.unwrap_code(sheet).lines(), in_lines)
-        if self._vectors or self._lines:
-            self._notes.extend(in_lines)
-        else:
-            self.table = Table(sheet, self._notes)
+            self._text_notes.add(note)
+        return printed.strip_decoration(self.sheet, self._text_notes)
+
+    @cached_property
+    def _text(self) -> tuple[list[GroupCells], list[GroupCells]]:
+        """The groups in R's output, and in lines of letters. Under a header there are neither."""
+        _, first = next(self._plain.lines(), (0, ""))
+        if is_header([cell.strip('" ') for cell in SEPARATOR.split(first[:2000])]):
+            return [], []
+        if vectors := printed.read_console(self._plain, self._text_notes):
+            return vectors, []
+        return [], read_lines(printed.unwrap_code(self._plain).lines(), self._lines_notes)
 
 
 class _Book:

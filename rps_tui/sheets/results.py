@@ -110,8 +110,8 @@ class AmbiguousSheet(UserError):
         self,
         doubt: str,
         readings: Sequence[Reading],
-        columns: Sequence[ColumnTop] = (),
-        read: Callable[[Choice], Reading] = NotImplemented,
+        columns: Sequence[ColumnTop],
+        read: Callable[[Choice], Reading],
     ) -> None:
         choices = (f"{_command_line(r.options)} for {r.description}" for r in readings)
         super().__init__(f"{doubt}. Add {', or '.join(choices)}")

@@ -97,7 +97,7 @@ def test_the_reference_sheets(shared):
 
 def test_the_reference_files(shared):
     for name, expected in json.loads((shared / "files" / "expected.json").read_bytes()).items():
-        if "check" in expected:
+        if "check" in expected:  # Draws, which are not score sheets.
             continue
         (found,) = FolderScanner([shared / "files" / name]).read()
         if found.error:

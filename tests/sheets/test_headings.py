@@ -70,6 +70,29 @@ def test_a_question_shows_the_columns_and_reads_other_roles():
     assert asked.value.read(Choice(columns=(("outcome", "twee"),))).games[0].outcomes == "BB"
 
 
+def test_a_named_group_beside_numbered_ones_is_not_passed_over():
+    text = table(("Round", 1, 2, 3, "Owls"), *zip(range(1, 13), ONE, ONE, ONE, TWO, strict=True))
+    assert next(iter(choices(text).values())) == [ONE, ONE, ONE, TWO]
+
+
+@pytest.mark.parametrize("above", ["1,A", f"Bats,{ONE}"])
+def test_rounds_above_the_header_are_not_a_title(above):
+    with pytest.raises(UserError, match=r"line 1, .* could be a title or rounds"):
+        read(f"{above}\n{long(TWO)}")
+
+
+def test_numbers_before_rows_that_they_do_not_label_are_asked_about():
+    assert [ONE[:10], TWO[:10]] in choices(f"11 {ONE[:10]}\n21 {TWO[:10]}").values()
+
+
+@pytest.mark.parametrize(
+    "text", ["Name,A,X,B\nAnn,x,,\nBen,,,x\n", "1-2,3-4,Name\nA,B,Ann\nX,X,Ben\n"]
+)
+def test_a_name_beside_each_round_does_not_make_it_a_game(text):
+    with pytest.raises(UserError):
+        read(text)
+
+
 def test_sides_are_kept_when_a_row_is_wider_than_the_header():
     assert outcomes("B_choice,A_choice\nrock,paper,late\nrock,scissors\n") == ["AB"]
 

@@ -111,6 +111,7 @@ def test_columns_by_heading_or_number(columns, expected):
         ("group=x", "headings are 'round'"),
         ("winner=2", "takes"),
         ("a=1", "takes"),
+        ("round=1,group=2", "an outcome=H too"),
     ],
 )
 def test_wrong_columns(columns, message):
