@@ -90,7 +90,7 @@ class Reckoning:
         if self.observers_error is None:
             return f"The model missed by {_rounds(self.model_error)}; {held}"
         missed = f"The observers missed by {_rounds(self.observers_error)}"
-        return f"{missed}, the model by {self.model_error:,.0f}; {held}"
+        return f"{missed}, the model by {_rounded(self.model_error):,g}; {held}"
 
     def details(self) -> list[str]:
         """Return what the headline rests on, and then a sentence for each of the other scores."""
@@ -148,4 +148,9 @@ def _error(claim: Change | None, truth: Change | None) -> int | None:
 
 
 def _rounds(amount: float) -> str:
-    return wording.count(round(amount), "round")
+    return f"{_rounded(amount):,g} round{'' if _rounded(amount) == 1 else 's'}"
+
+
+def _rounded(rounds: float) -> float:
+    """Round to a whole number, unless that would hide most of a small miss."""
+    return round(rounds, 1 if rounds < 2 else 0)

@@ -91,3 +91,9 @@ def test_the_raw_picture_is_seen_from_each_stated_free_player():
     assert (picture.before, picture.after) == ((4, 1, 2), (2, 0, 0))
     assert picture.headline() == "The free players ended 2.7 wins ahead, on average over 3 groups"
     assert raw_picture([("AXB", Truth(change=1))]) is None
+
+
+def test_a_small_miss_is_not_rounded_to_nothing():
+    interval = PooledRound(11, 5, 20)
+    found = reckon([Claims(12, 11, interval, 12), Claims(9, 11, interval, 10)])
+    assert found.headline().startswith("The observers missed by 0.5 rounds, the model by 1;")

@@ -173,7 +173,7 @@ def test_a_class_that_was_never_even_is_not_called_evidence_of_a_change():
     text = report(*map(group, games), settings=replace(QUICK, draws=0)).text
     top = text[: text.index("Class figure")]
     assert words.CAVEATS["never even"] in top and "evidence of a change" not in top
-    assert " 0 of 12 changed;" in top
+    assert "none of 12 changed;" in top
     assert not re.search("free player|dropped Paper|could not play Rock|probably held", text)
 
 

@@ -32,10 +32,11 @@ def test_simulated_files_read_back(rps, out):
     ],
 )
 def test_no_command_overwrites_unasked(rps, folder, words):
-    (folder / "mine.txt").write_text("mine")
-    assert (rps(*words, "mine.txt").code, (folder / "mine.txt").read_text()) == (2, "mine")
-    assert rps(*words, "mine.txt", "--force").code == 0
-    assert (folder / "mine.txt").stat().st_size > 99
+    name = "mine.html" if words[0] == "report" else "mine.txt"
+    (folder / name).write_text("mine")
+    assert (rps(*words, name).code, (folder / name).read_text()) == (2, "mine")
+    assert rps(*words, name, "--force").code == 0
+    assert (folder / name).stat().st_size > 99
 
 
 def test_the_class_reveals_what_its_groups_do_not(rps):

@@ -43,7 +43,7 @@ async def test_a_game_that_comes_later_needs_the_reveal_again(room):
     save(room / "b.json", "Late", rounds(9), guess=11)
     async with running(room) as user:
         await user.press("3")
-        await user.sees("Late hidden", "Ants 17")
+        await user.sees("Late hidden", "Ants 17", "e reveals 1 more")
         await user.press("e")
         await user.sees("For 1 game,")
         await user.press("enter")
@@ -57,11 +57,13 @@ async def test_a_paper_groups_answers_are_typed_in_its_row(room):
         await user.press("e enter down g 4 5 down n o n e enter up t 9 9 enter")
         await user.sees("from 1 to 59")
         await user.press("backspace enter b")
-        await user.sees("Bats 45", "▶Cats none")
+        await user.sees("Bats 45", "▶Cats none", "2 of 3 have told")
+        await user.press("a")
+        await user.until(lambda: "have told" not in user.text)
         await user.press("t 7 f2")
     bats, cats = (named(opened(room), name).session for name in ("Bats", "Cats"))
     assert (bats.guess, bats.truth) == (45, Truth("I2,I1", 9))
-    assert (cats.guess, cats.truth) == ("none", Truth(None, 7))
+    assert (cats.guess, cats.truth) == ("none", Truth("I1,I2", 7))
 
 
 async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):

@@ -10,7 +10,7 @@ from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures.board import Widths
 from rps_tui.classroom.reckoning import Claims, reckon
 from rps_tui.drawing.layout import Picture, fit_width, left_and_right
-from rps_tui.game.session import Change
+from rps_tui.game.session import Change, Truth
 
 _CELL, _TYPED = 6, 4  # Columns for a round, and for the digits of one that is being typed.
 _OBSERVER, _INTERVAL, _FREE = 8, 10, 16
@@ -22,17 +22,22 @@ _WHO_WAS_FREE = {"I1,I2": "A", "I2,I1": "B", "I1,I1": "both", "I2,I2": "neither"
 def summary(groups: Sequence[Group], claims: Sequence[Claims]) -> Text:
     """Say how the observers and the model have done so far, or what to do next."""
     reckoning = reckon(claims)
-    told = sum(each.truth is not None for each in claims)
     headline, lines = reckoning.headline(), reckoning.details()
     first = Text.assemble((wording.sentence(headline or _QUESTION), "strong"))
     if headline:  # What it rests on fills its second row.
         first.append(f" {lines.pop(0)}")
-    if not any(group.revealed for group in groups):
-        progress = "Press e to begin the reveal."
-    else:
-        progress = f"{told:,} of {len(groups):,} have told." if told < len(groups) else ""
     rest = "\n".join(lines)
-    return first.append(f"\n{f'{rest} {progress}'.strip()}")
+    return first.append(f"\n{f'{rest} {_progress(groups)}'.strip()}")
+
+
+def _progress(groups: Sequence[Group]) -> str:
+    hidden = sum(not group.revealed for group in groups)
+    told = sum(group.shown_truth != Truth() for group in groups)
+    if hidden == len(groups):
+        return "Press e to begin the reveal."
+    if hidden:
+        return f"e reveals {hidden:,} more."
+    return f"{told:,} of {len(groups):,} have told." if told < len(groups) else ""
 
 
 def heading(groups: Sequence[Group], widths: Widths) -> Picture:

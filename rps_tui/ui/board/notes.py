@@ -43,6 +43,11 @@ def about_group(
         lines.append(Text(f"{same}k {counting[0]}."))
     if own and own.long_run and group.counted:
         lines.append(Text(f"{LONG_RUN} {own.long_run}. A held key? x leaves it out.", "bad"))
+    if aside := group.session.set_aside:
+        rounds = wording.count(len(aside), "round")
+        lines.append(
+            Text(f"{rounds} from its phone set aside: l, ctrl+e, u puts them back.", "bad")
+        )
     if has_caveat:
         lines.append(Text(f"{CAVEAT} Its own analysis has a caveat. Enter shows it.", "bad"))
     if classroom.passed_over:
