@@ -94,10 +94,11 @@ def _names(games: Sequence[Game]) -> dict[Game, str]:
 
 
 def _numbered(names: dict[Game, str]) -> dict[Game, str]:
-    """Number repeated names. A game that counts, and was there first, keeps the plain one."""
+    """Number the repeated names of games that count. One added on the board comes last."""
     given, taken = {name.casefold() for name in names.values()}, set()
     numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
-    for game in sorted(names, key=lambda g: (bool(g.value("left_out")), sorted(g.added.values()))):
+    counted = (game for game in names if not game.value("left_out"))
+    for game in sorted(counted, key=lambda game: sorted(game.added.values())):
         name = names[game]
         if name.casefold() in taken:
             others = (f"{name} ({number})" for number in numbers[name.casefold()])

@@ -25,7 +25,7 @@ NAME_LENGTH = limits.Limit(200, "characters for a name, title or date")
 
 _CHANGE_OF_PRIOR = "the change of prior"
 
-Values = Mapping[Matter, Any]
+Changes = Mapping[Matter, Any]
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ class Classroom(ClassContents):
             changes = {Matter(setting, group.id.identity): v for setting, v in values.items()}
             self._decide(f"{doing} {group.name}", changes)
 
-    def _decide(self, description: str, changes: Values) -> None:
+    def _decide(self, description: str, changes: Changes) -> None:
         with self._deciding:
             changed = {m: value for m, value in changes.items() if self._changes(m, value)}
             if changed:
@@ -209,7 +209,7 @@ class Classroom(ClassContents):
         of_another = matter.setting in ("count", "cards") and standing != matter
         return value != was or (value is not None and of_another)
 
-    def _opposite(self, changes: Values) -> dict[Matter, Any]:
+    def _opposite(self, changes: Changes) -> dict[Matter, Any]:
         """Return what to decide so that these changes are undone, and nobody else's."""
         return dict.fromkeys(changes) | dict(map(self._standing, changes))
 
@@ -225,7 +225,7 @@ class Classroom(ClassContents):
             applied = self._games.game_of[record].decided.get(setting)
         return (applied.matter, applied.decision.value) if applied else (matter, None)
 
-    def _save(self, values: Values) -> None:
+    def _save(self, values: Changes) -> None:
         self._class_files.save(values)
         self._update()
 

@@ -153,12 +153,13 @@ class ClassContents:
         """Return the flags, other than the prior's, that give a command this same class."""
         flags = [f"--{name}={value}" for name, value in asdict(self.options).items() if value]
         with self._deciding:
-            return flags + [
-                f"--leave-out={self._groups[game.counted].name}"
-                for game in dict.fromkeys(map(self._games.game_of.get, self._records))
-                if game and game.value("left_out")
-                if game.decided["left_out"].decision is _FOR_THIS_RUN
-            ]
+            for record, group in self._groups.items():
+                game = self._games.game_of[record]
+                by_flag = group.left_out and game.decided["left_out"].decision is _FOR_THIS_RUN
+                if by_flag and not group.copy_of:
+                    unique = len(self.namesakes(group.name)) == 1
+                    flags.append(f"--leave-out={group.name if unique else group.source}")
+        return flags
 
     # The prior
 
@@ -248,6 +249,6 @@ class ClassContents:
             names = some_names([group.session for group in self.state.groups])
             raise UserError(f"--leave-out: no group is called {name!r}. The groups are: {names}")
         if len(found) > 1:
-            choices = " or ".join(repr(group.name) for group in found)
+            choices = " or ".join(repr(group.source) for group in found)
             raise UserError(f"--leave-out: {len(found)} groups are called {name!r}. Give {choices}")
         return found[0].id.identity

@@ -20,8 +20,8 @@ class ClassFiles:
         for folder in folders:
             different.setdefault(folder.resolve(), folder)
         self._files = [ClassFile(folder) for folder in different.values()]
-        self._merged_from: list[Decisions] = []
-        self._merged: Decisions = {}
+        # The files' lists and their sum, as one value, because two threads ask for it.
+        self._merged: tuple[list[Decisions], Decisions] = [], {}
 
     def refresh(self) -> None:
         """Take in others' decisions. Raises a UserError for a file that is damaged at first."""
@@ -32,10 +32,11 @@ class ClassFiles:
     def decisions(self) -> Decisions:
         """The latest decision on each matter. It stays the same object until one changes."""
         lists = [file.decisions for file in self._files]
-        if lists != self._merged_from:
-            self._merged = merged([*lists[:1], *map(self._seen_from_first, self._files[1:])])
-            self._merged_from = lists
-        return self._merged
+        merged_from, decisions = self._merged
+        if lists != merged_from:
+            decisions = merged([*lists[:1], *map(self._seen_from_first, self._files[1:])])
+            self._merged = lists, decisions
+        return decisions
 
     @property
     def priors(self) -> dict[Path, Mapping[str, float]]:

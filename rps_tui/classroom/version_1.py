@@ -46,7 +46,8 @@ class _OldClass:
         self._games = Games(self._records, {})
         self._by_row = defaultdict(list)
         for record in self._records:
-            self._by_row[record.place.file, record.place.row].append(record)
+            for row in {record.place.row, record.game.name}:  # An unnamed line was "sheet 2".
+                self._by_row[record.place.file, row].append(record)
         self._record = cache(self._find_record)
         self._places = {self._identity(place): place for place in places}
 

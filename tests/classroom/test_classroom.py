@@ -174,10 +174,11 @@ def test_leave_out_names_one_group_or_says_why_not(monday):
     assert [g.file for g in opened(monday, leave_out=["bats"]).state.groups if g.left_out] == [
         "b.json"
     ]
+    assert opened(monday, leave_out=["Bats"]).run_flags() == ["--leave-out=b.json"]
     with pytest.raises(UserError, match="no group is called 'Rats'"):
         opened(monday, leave_out=["Rats"])
     room = opened(monday, leave_out=["c.json", "Dogs"])
-    assert room.run_flags() == ["--leave-out=Bats (2)", "--leave-out=Dogs"]
+    assert room.run_flags() == ["--leave-out=c.json", "--leave-out=Dogs"]
     room.set_left_out(named(room, "Dogs").id, False)
     assert named(room, "Dogs").counted
     room.undo()

@@ -22,7 +22,7 @@ _WORK_BETWEEN_CHECKPOINTS = 200_000  # Sweeps times chains times rounds: some mi
 
 
 @dataclass(frozen=True)
-class Tally:
+class GameData:
     """A game's outcomes, counted and laid out in lines."""
 
     n: int
@@ -40,7 +40,7 @@ class Findings:
     """One game's section of a report. A brief one has only the first five parts."""
 
     name: str
-    tally: Tally
+    tally: GameData
     verdict: verdict.Verdict
     caveats: tuple[str, ...]
     figure1: SvgFigure | None
@@ -104,12 +104,12 @@ def in_brief(session: Session, model: Posterior, checkpoint: Checkpoint) -> Find
     )
 
 
-def _tally(session: Session) -> Tally:
+def _tally(session: Session) -> GameData:
     letters, lines = session.outcomes, []
     for start in range(0, session.n, _ROUNDS_ON_LINE):
         line = letters[start : start + _ROUNDS_ON_LINE]
         lines.append((start + 1, " ".join(line[i : i + 10] for i in range(0, len(line), 10))))
-    return Tally(session.n, tallies(letters), letters.count(MISSED), tuple(lines))
+    return GameData(session.n, tallies(letters), letters.count(MISSED), tuple(lines))
 
 
 def _caveats(model: Posterior, checkpoint: Checkpoint) -> tuple[str, ...]:
