@@ -87,7 +87,9 @@ def _read(path: Path) -> StudentDraws:
                 f"{error}.",
                 "Save a row for each draw, under this first line (or k alone):",
                 ",".join(HEADINGS),
-                "If you have those seven columns in a matrix `draws`, this saves it.",
+                "Put them in a matrix `draws` in just that order, k first:",
+                "cbind(k, theta1, theta2) in R, or np.column_stack([k, theta1, theta2]) in Python.",
+                "Then this saves it.",
                 *(f"In {language}: {code}" for language, code in saving_code(name).items()),
             ]
             raise UserError("\n".join(lines)) from None

@@ -1,6 +1,6 @@
 """Set a game for each student, and mark the draws of their samplers.
 
-  rps-tui homework set ROSTER --out FOLDER [--seed S] [prior flags]
+  rps-tui homework set ROSTER --out FOLDER [--seed S] [--renamed] [prior flags]
   rps-tui homework mark FOLDER SUBMISSIONS --out MARKS [--json] [--force]
 
 ROSTER has a name or id a line, or is the table that Moodle or Canvas exports. Run `set` again to
@@ -37,13 +37,16 @@ from rps_tui.inference.prior import FIELDS
 T = TypeVar("T")
 
 _PATHS = {"set": ["ROSTER"], "mark": ["FOLDER", "SUBMISSIONS"]}
-_FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", *FIELDS)}
+_FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", "renamed", *FIELDS)}
 
 
 def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("action", choices=_PATHS)
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="as above")
     parser.add_argument("--out", type=Path, required=True, help="the folder to write")
+    parser.add_argument(
+        "--renamed", action="store_true", help="set: the names that it asked about are one person's"
+    )
     parser.add_argument("--json", action="store_true", help="mark: print the marks as JSON")
     parser.add_argument("--force", action="store_true", help="mark: replace earlier marks")
     arguments.add_seed(parser)
@@ -66,22 +69,25 @@ def run(args: argparse.Namespace) -> int:
 
 def _set(args: argparse.Namespace, *paths: Path) -> None:
     (source,) = paths
-    with disk.naming_errors(source):
-        roster = read_roster(disk.read(source))
     before = setting.open_or_start(args.out, args.seed, arguments.chosen_prior(args))
-    homework = setting.with_students(before, roster, partial(_progress, "Choosing games"))
+    with disk.naming_errors(source):
+        roster = read_roster(disk.read(source), before.id_heading)
+    progress = partial(_progress, "Choosing games")
+    homework = setting.with_students(before, roster, progress, args.renamed)
     setting.write_folder(args.out, homework)
 
     out, new = Printer(args), homework.games[len(before.games) :]
     column = f', with ids from the column "{roster.id_heading}"' if roster.id_heading else ""
     students = wording.count(len(roster.students), "student")
     out.say(f"Read {disk.display_path(source)}: {students}{column}.")
-    ids = [game.id for game in new]
-    listed = ", ".join(ids if len(ids) <= 6 else [*ids[:3], "...", *ids[-2:]])
+    listed = "; ".join(str(game.student) for game in new)
     out.say(f"Set {wording.count(len(new), 'new game')}{f': {listed}' if new else '.'}")
     if before.games:
         out.say(f"Kept the {wording.count(len(before.games), 'game')} set before.")
-    on_roster = {game.id for game in earlier_games(before, roster).values()}
+    for old, game in zip(before.games, homework.games, strict=False):
+        if old.student.name not in ("", game.student.name):
+            out.say(f"Corrected {old.student.name} to {game.student}, with the same game.")
+    on_roster = {game.id for game in earlier_games(before, roster, args.renamed).values()}
     if absent := [str(game.student) for game in before.games if game.id not in on_roster]:
         out.say(f"Kept, but no longer on the roster: {'; '.join(absent)}")
     out.say(f"Prior: {homework.prior}")
@@ -163,7 +169,7 @@ def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
     """Show all that the instructor may have to act on."""
     who = {mark.game.id: str(mark.game.student) for mark in marks}
     doubts = {str(mark.game.student): list(_doubts(mark, who)) for mark in marks}
-    doubts["Uploaders"] = found.notes
+    doubts["Check whose files these are"] = found.notes
     doubts["Not marked. To mark one, move it to the top folder as draws-ID.csv"] = [
         f"{path} {cause}." for path, cause in found.unmatched.items()
     ]

@@ -14,6 +14,7 @@ from rps_tui.homework.mistakes import Mistake, Target
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.diagnostics import Diagnostics, diagnose
 from rps_tui.inference.exact import Posterior
+from rps_tui.wording import count
 
 CheckResult = Literal["agrees", "disagrees", "too few"]
 
@@ -186,7 +187,7 @@ def _too_few(found: Diagnostics) -> str:
     if found.ess is None:
         return "There are too few draws in a chain to judge: run some thousands."
     ess = min(round(found.ess), LEAST_ESS - 1)
-    worth = f"worth {ess} independent ones, and a check needs {LEAST_ESS}"
+    worth = f"worth {count(ess, 'independent draw')}, and a check needs {LEAST_ESS}"
     if found.draws >= 10 * LEAST_ESS and (_chains_differ(found) or found.draws > 100 * found.ess):
         return f"The chains look stuck: {found.draws:,} draws are {worth}."
     return f"These {found.draws:,} draws are {worth}: run the sampler for longer."

@@ -32,7 +32,7 @@ class Rule(IntEnum):
     UPLOADERS_NAME = 1
     DRAWS_ID = 2  # The name that the starters give it.
     NAMED_AFTER = 3  # The file or a folder is called by a name or an id, and nothing else.
-    NAME_WITHIN = 4
+    NAME_WITHIN = 4  # A name, or draws-ID, among other words.
     ID_WITHIN = 5
 
 
@@ -49,7 +49,9 @@ class Labels:
     def __init__(self, games: Sequence[SetGame]) -> None:
         self.names: set[str] = set()
         self._owners: dict[str, frozenset[str]] = {}
+        self._words: dict[str, set[str]] = {}  # Those of all a student's labels, by id.
         for game in games:
+            self._words[game.id] = set(words(" ".join([game.id, *game.student.labels()])))
             self.names.update(map(match_key, game.student.names()))
             for key in map(match_key, game.student.labels()):
                 # The starters take the id 12-345-678 typed as 12345678, and name the file so.
@@ -75,9 +77,14 @@ class Labels:
                 students, named = students & other.students, named | other.students
         return Claim(rule, students or named)
 
+    def is_starters_name(self, own: PurePosixPath, game: SetGame) -> bool:
+        """Whether a file is called as this student's starter calls it, or as a copy of that."""
+        claims = self._claims_in(own.name)
+        return any(rule == Rule.DRAWS_ID and game.id in students for rule, students in claims)
+
     def name_to_show(self, own: PurePosixPath, game: SetGame) -> str:
         """A file's name for its student's page, or only its kind if it might name somebody else."""
-        allowed = _PLAIN_WORDS.union(*map(words, (game.id, *game.student.labels())))
+        allowed = _PLAIN_WORDS | self._words[game.id]
         used = words(COPY_MARK.sub("", own.stem) + own.suffix)
         if used and allowed.issuperset(used) and self._is_only_about(own.name, game):
             return own.name
@@ -111,14 +118,15 @@ class Labels:
                     break
 
     def _rule(self, before: list[str], key: str, after: list[str]) -> Rule:
-        if before[-1:] == ["draws"]:
-            return Rule.DRAWS_ID
-        others = set(before + after) - _PLAIN_WORDS
-        if not key.isdecimal():  # A number beside other numbers may be the year.
+        after_draws = before[-1:] == ["draws"]
+        others = set(before + after) - _PLAIN_WORDS.union(
+            *map(self._words.__getitem__, self._owners[key])
+        )
+        if after_draws or not key.isdecimal():  # A number beside other numbers may be the year.
             others = set(filterfalse(_SERIAL.fullmatch, others))
         if not others:
-            return Rule.NAMED_AFTER
-        return Rule.NAME_WITHIN if key in self.names else Rule.ID_WITHIN
+            return Rule.DRAWS_ID if after_draws else Rule.NAMED_AFTER
+        return Rule.NAME_WITHIN if after_draws or key in self.names else Rule.ID_WITHIN
 
 
 def _stem(part: str) -> str:

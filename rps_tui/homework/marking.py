@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Literal
 
@@ -13,6 +13,7 @@ from rps_tui.homework.check import LEAST_ESS, Check, check
 from rps_tui.homework.draws import StudentDraws, read_draws
 from rps_tui.homework.games import distance
 from rps_tui.homework.homework_file import Homework, SetGame
+from rps_tui.homework.labels import Labels
 from rps_tui.homework.matching import Handed
 from rps_tui.homework.mistakes import Mistake
 from rps_tui.homework.submissions import Submitted
@@ -59,7 +60,7 @@ class Marker:
     """Marks students one at a time, with the exact answers to all the games at hand."""
 
     def __init__(self, homework: Homework) -> None:
-        self._homework = homework
+        self._homework, self._labels = homework, Labels(homework.games)
 
     @cached_property
     def models(self) -> dict[str, Posterior]:
@@ -69,15 +70,16 @@ class Marker:
         return {owner: fit(text, self._homework.prior) for owner, text in outcomes.items()}
 
     def mark(self, game: SetGame, handed: Sequence[Handed]) -> Mark:
-        """Mark the newest file that holds draws. If none does, say what is wrong with one.
+        """Mark the file of highest `_rank` that holds draws, or say what is wrong with one.
 
         Of files with the same time the last by name is marked, and the others' results are kept.
         """
         waiting = [each for each in handed if each.upload.may_hold_draws]
         waiting.sort(key=lambda each: natural_order(each.file.path.rpartition(".")[0]))
-        waiting = sorted(waiting, key=_time)[::-1]
+        rank = partial(self._rank, game)
+        waiting = sorted(waiting, key=rank)[::-1]
         tried: dict[str, Mark | None] = {}
-        for _, same_time in groupby(waiting[:MOST_FILES_TRIED], _time):
+        for _, same_time in groupby(waiting[:MOST_FILES_TRIED], rank):
             tried |= {file.path: self._mark_file(game, file) for file, _ in same_time}
             if any(map(_holds_own_draws, filter(None, tried.values()))):
                 break
@@ -92,6 +94,13 @@ class Marker:
             passed_over=tuple(file.path for file, _ in handed if file.path not in kept),
             tied=tuple(mark for mark in filter(_holds_own_draws, marks) if mark is not best),
         )
+
+    def _rank(self, game: SetGame, handed: Handed) -> tuple[int, ...]:
+        """A key that is highest for no practice run, then the starter's name, then the newest."""
+        own = handed.upload.own
+        practice = own.stem.lower().count("practice")  # The title may have it once.
+        as_saved = self._labels.is_starters_name(own, game)
+        return -practice, as_saved, handed.upload.order, *handed.file.modified
 
     def _mark_file(self, game: SetGame, file: Submitted) -> Mark | None:
         """The mark for one file, or None if it is the game under another name."""
@@ -118,12 +127,6 @@ class Marker:
         if nearest != game.id and check(self.models[nearest], draws.k, {}).result == "agrees":
             return nearest
         return None
-
-
-def _time(handed: Handed) -> tuple[int, ...]:
-    """A sorting key that puts older files first, and before them those named as practice."""
-    practice = handed.upload.own.stem.lower().count("practice")  # The title may have it once.
-    return -practice, handed.upload.order, *handed.file.modified
 
 
 def _holds_own_draws(mark: Mark) -> bool:

@@ -1,15 +1,15 @@
 """Gives each submitted file to its student by the surest `Rule`, or lists it with the cause."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rps_tui.homework.homework_file import SetGame
 from rps_tui.homework.labels import Claim, Labels, Rule
-from rps_tui.homework.roster import PARTICIPANT, match_key, words
+from rps_tui.homework.roster import PARTICIPANT, Student, match_key, words
 from rps_tui.homework.submissions import Submitted
-from rps_tui.homework.uploads import Upload, Uploader, split_path
+from rps_tui.homework.uploads import System, Upload, Uploader, split_path
 
 _NOBODY: frozenset[str] = frozenset()
 
@@ -37,6 +37,7 @@ class _Bundle:
     uploader: Uploader | None
     draws: list[Handed] = field(default_factory=list)  # Those that may hold draws.
     others: list[Handed] = field(default_factory=list)
+    written: dict[str, Claim] = field(default_factory=dict)  # Whom each file's own path names.
 
 
 def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> SortedFiles:
@@ -47,10 +48,11 @@ def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> Sort
         upload = split_path(file.path, labels.names)
         bundle = bundles.setdefault(upload.uploader or file.path, _Bundle(upload.uploader))
         (bundle.draws if upload.may_hold_draws else bundle.others).append(Handed(file, upload))
+        bundle.written[file.path] = labels.claim(f"{upload.folders}{upload.own}")
     matcher = _Matcher(games, labels, [key for key in bundles if isinstance(key, Uploader)])
     if matcher.is_another_assignment:
         found.notes.append(
-            "No participant number in this download is on the roster, which must be the "
+            "Most participant numbers in this download are not on the roster, which must be the "
             "worksheet of another assignment. Files were matched by names and ids instead."
         )
     else:
@@ -85,8 +87,20 @@ def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]])
             _leave_out(found, bundle, f"fits {game.student}, {cause}")
         else:
             found.by_student[game.id] += bundle.draws + bundle.others
+            found.notes += _doubtful_names(game, bundle, rule)
             if bundle.uploader:
                 _note_uploader(found, game, bundle.uploader, rule)
+
+
+def _doubtful_names(game: SetGame, bundle: _Bundle, rule: Rule) -> Iterator[str]:
+    """Yield a note for each file whose own name leaves a doubt that it is this student's."""
+    surest = min(claim.rule for claim in bundle.written.values())
+    for file, _ in bundle.draws:
+        named = bundle.written[file.path]
+        if rule > Rule.UPLOADERS_NAME and surest >= Rule.NAME_WITHIN:
+            yield f"{file.path} was taken for {game.student} by a name or id among other words."
+        elif named.rule < Rule.NAME_WITHIN and game.id not in named.students:
+            yield f"{file.path} is named after another student, but {game.student} uploaded it."
 
 
 def _note_uploader(found: SortedFiles, game: SetGame, uploader: Uploader, rule: Rule) -> None:
@@ -110,27 +124,28 @@ class _Matcher:
     def __init__(self, games: Sequence[SetGame], labels: Labels, uploaders: list[Uploader]) -> None:
         self._students, self._labels = {game.id: game.student for game in games}, labels
         self._participants = {game.student.participant: frozenset([game.id]) for game in games}
-        has_worksheet = any(self._participants)
+        systems = {uploader.system for uploader in uploaders}
         # If the roster has the uploaders' numbers, a stranger is none of the students with one.
         # One number may fit by chance, so half must.
         fitting = len(list(filter(self._by_number, uploaders)))
         numbered = 2 * fitting >= len(uploaders)
         self._no_stranger = {
-            game.id
-            for game in games
-            if numbered and (game.student.participant or game.student.roster_id).isdecimal()
+            game.id for game in games if numbered and _has_number(game.student, systems)
         }
+        self.is_another_assignment = (
+            any(self._participants) and "Moodle" in systems and not numbered
+        )
+        if self.is_another_assignment:
+            self._participants = {}
         self._known = _NOBODY.union(
             *map(self._by_number, uploaders), *map(self._by_name, uploaders)
         )
-        from_moodle = any(uploader.system == "Moodle" for uploader in uploaders)
-        self.is_another_assignment = has_worksheet and from_moodle and not fitting
 
     def claim(self, bundle: _Bundle) -> Claim:
         """Whom a bundle fits. The system's word on who uploaded it comes before any file's name."""
         uploader, written = bundle.uploader, _NOBODY
-        for _, upload in bundle.draws or bundle.others:
-            claim = self._labels.claim(f"{upload.folders}{upload.own}")
+        for file, _ in bundle.draws or bundle.others:
+            claim = bundle.written[file.path]
             written |= claim.students
         if uploader is None:
             return claim
@@ -156,9 +171,10 @@ class _Matcher:
         return "fits nobody on the roster"
 
     def _by_number(self, uploader: Uploader) -> frozenset[str]:
+        """The students of an uploader's number, for which Blackboard has the username."""
         if uploader.system == "Moodle":
             return self._participants.get(uploader.number, _NOBODY)
-        return self._labels.owners(uploader.number)
+        return self._labels.owners(uploader.number) if uploader.number else self._by_name(uploader)
 
     def _by_name(self, uploader: Uploader) -> frozenset[str]:
         """The students of an uploader's name, which in Blackboard may follow part of a title."""
@@ -175,6 +191,13 @@ class _Matcher:
         }
         most = max(2, *letters.values())
         return frozenset(each for each in letters if letters[each] == most)
+
+
+def _has_number(student: Student, systems: Container[System]) -> bool:
+    """Whether the roster may hold the number, or the username, that a system gives a student."""
+    if "Blackboard" in systems:
+        return student.roster_id != student.name
+    return (student.participant or student.roster_id).isdecimal()
 
 
 def _has_name(uploader: Uploader) -> bool:

@@ -83,7 +83,8 @@ UNPAIRED = Mistake(
 UNNORMALISED = Mistake(
     "thetas-unnormalised",
     "the thetas do not sum to 1",
-    "A Dirichlet draw is three gamma draws, each divided by the sum of the three.",
+    "A Dirichlet draw is three gamma draws, each divided by the sum of the three. If yours are, "
+    "the columns are out of order: save all three of theta1, and then all three of theta2.",
 )
 SWAPPED_THETAS = Mistake(
     "thetas-swapped",

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, permutations
 
 from rps_tui import limits
 from rps_tui.errors import UserError
@@ -30,14 +31,20 @@ _FIRST_HEADINGS = """firstname firstnames first givenname givennames forename fo
     christianname prenom prenoms vorname vornamen nome nombre nombres name""".split()  # noqa: SIM905
 _LAST_HEADINGS = """lastname lastnames last surname surnames familyname familynames cognome apellido
     apellidos sobrenome apelido nachname familienname nomdefamille nom name""".split()  # noqa: SIM905
+_MIDDLE_HEADINGS = """middlename middlenames middle middleinitial secondname secondonome
+    segundonombre deuxiemeprenom nomedomeio zweitervorname""".split()  # noqa: SIM905
 _HEADINGS = {*_ID_HEADINGS, *_EMAIL_HEADINGS, *_NAME_HEADINGS, *_FIRST_HEADINGS, *_LAST_HEADINGS}
 # "Student Last Name" is "Last Name".
-_HEADING_PREFIX = re.compile(r"^(?:students?|legal)(?=first|last|given|family|sur|fore|full|email)")
+_HEADING_PREFIX = re.compile(
+    r"^(?:students?|legal)(?=first|mid|last|given|fam|sur|fore|full|email)"
+)
 PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)", re.IGNORECASE)
 # What gradebooks put in place of a student, in rows about the assignments or the whole class.
 _NOT_STUDENTS = """date duedate points pointspossible maxpoints classaverage average data punti
     fecha puntos pontos datum punkte total totals totale summe gesamt""".split()  # noqa: SIM905
 _EXPONENT = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
+_COMMENT = re.compile(r"# |sep=.?$", re.IGNORECASE)  # Excel is told the delimiter by "sep=;".
+_SEVERAL_WORDS = re.compile(r"[^\d@]+ [^\d@]+")  # A name, where one word may be a username.
 _CANVAS_TESTER = ["student", "test"]
 _TITLE_ROWS = 10
 # The letters that Unicode does not split into a plain letter and an accent.
@@ -51,7 +58,7 @@ _PLAIN_LETTERS = str.maketrans(
 class Student:
     roster_id: str  # As the roster has it.
     name: str = ""
-    aliases: tuple[str, ...] = ()  # The roster's other ids and addresses for this student.
+    aliases: tuple[str, ...] = ()  # Other ids and addresses, and earlier or shorter names.
     participant: str = ""  # The number in Moodle's grading worksheet.
 
     def __str__(self) -> str:
@@ -61,9 +68,10 @@ class Student:
         return f"{self.name} ({self.participant or self.roster_id})"
 
     def names(self) -> list[str]:
-        """The name with its words in each rotation, since either part may be written first."""
-        parts = self.name.replace(",", " ").split()
-        return [" ".join(parts[i:] + parts[:i]) for i in range(len(parts))]
+        """Each name with its words in each rotation, since either part may be written first."""
+        names = (self.name, *filter(_SEVERAL_WORDS.fullmatch, self.aliases))
+        split = (name.replace(",", " ").split() for name in names)
+        return [" ".join(parts[i:] + parts[:i]) for parts in split for i in range(len(parts))]
 
     def labels(self) -> set[str]:
         """Every text by which this student may be known."""
@@ -98,19 +106,22 @@ def match_key(text: str) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(text)))
 
 
-def read_roster(data: bytes) -> Roster:
-    """The students in a roster's bytes, or a UserError."""
+def read_roster(data: bytes, id_heading: str = "") -> Roster:
+    """The students in a roster's bytes, or a UserError.
+
+    The ids are those under `id_heading`, where an earlier roster had them, if it is still there.
+    """
     ROSTER_BYTES.check(len(data))
     found = read_rows(data)
     STUDENTS.check(len(found) // 2)  # Leaving room for titles and comments.
-    rows = [Row(r.line, list(map(_clean, r.cells))) for r in found if r.cells[0][:2] != "# "]
+    rows = [Row(line, list(map(_clean, row))) for line, row in found if not _COMMENT.match(row[0])]
     if rows and _is_totals(rows[-1].cells):
         rows.pop()
     top = _header_row(rows)
     if top is None:
         heading, students = "", dict(_plain_list(rows))
     else:
-        heading, students = _table(rows[top].cells, rows[top + 1 :])
+        heading, students = _table(rows[top].cells, rows[top + 1 :], id_heading)
     if not students:
         raise UserError("it lists no students. Give a name or an id on each line.")
     STUDENTS.check(len(students))
@@ -162,7 +173,9 @@ def _plain_list(rows: Sequence[Row]) -> Iterator[tuple[int, Student]]:
         yield row.line, Student(text, name)
 
 
-def _table(header: list[str], rows: Sequence[Row]) -> tuple[str, dict[int, Student]]:
+def _table(
+    header: list[str], rows: Sequence[Row], id_heading: str
+) -> tuple[str, dict[int, Student]]:
     """The heading of a table's id column, and its students by line."""
     keys = list(map(_heading_key, header))
     if len(keys) == 1:
@@ -170,15 +183,19 @@ def _table(header: list[str], rows: Sequence[Row]) -> tuple[str, dict[int, Stude
     ids, name_at = _columns(keys, _ID_HEADINGS + _EMAIL_HEADINGS), _name_columns(keys)
     table = dict(_students_rows(rows, keys, ids, name_at))
     filled = [at for at in ids if all(cells[at] for cells in table.values())]
-    id_at = (filled or ids)[:1] or name_at
+    names = _columns(keys, _NAME_HEADINGS) + name_at
+    full_name_at = name_at[:1] + _columns(keys, _MIDDLE_HEADINGS)[: len(name_at) // 2] + name_at[1:]
+    id_at = _columns_headed(header, id_heading, ids + names) or (filled or ids)[:1] or full_name_at
     others = [at for at in ids if at not in id_at]
     students = {}
     for line, cells in table.items():
         roster_id = _joined(cells, id_at)
         participant = PARTICIPANT.fullmatch(roster_id)
-        aliases = tuple(cells[at] for at in others if cells[at])
+        name = _joined(cells, full_name_at)
+        without_middle = {_joined(cells, name_at)} - {name}
+        aliases = (*filter(None, (cells[at] for at in others)), *without_middle)
         number = participant[1] if participant else ""
-        students[line] = Student(roster_id, _joined(cells, name_at), aliases, number)
+        students[line] = Student(roster_id, name, aliases, number)
     return _joined(header, id_at), students
 
 
@@ -186,8 +203,14 @@ def _columns(keys: list[str], headings: list[str]) -> list[int]:
     return [keys.index(heading) for heading in headings if heading in keys]
 
 
+def _columns_headed(header: list[str], heading: str, among: list[int]) -> list[int]:
+    """The one or two columns that together have this heading, if any do."""
+    choices = map(list, chain(permutations(among, 1), permutations(among, 2)))
+    return {match_key(_joined(header, at)): at for at in choices}.get(match_key(heading), [])
+
+
 def _joined(cells: list[str], columns: list[int]) -> str:
-    return " ".join(cells[at] for at in columns).strip()
+    return " ".join(filter(None, (cells[at] for at in columns)))
 
 
 def _name_columns(keys: list[str]) -> list[int]:
@@ -243,5 +266,5 @@ def _check_ids(students: dict[int, Student]) -> None:
         if (other := lines.setdefault(key, line)) != line:
             raise UserError(
                 f"lines {other} and {line} ({students[other].roster_id} and {student.roster_id}) "
-                "cannot be told apart in a file's name. Delete one, or add a number to each."
+                "cannot be told apart in a file's name. Delete one, or add a number to the newer."
             )

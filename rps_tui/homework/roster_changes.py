@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 
 from rps_tui.errors import UserError
 from rps_tui.homework.homework_file import Homework, SetGame
@@ -11,15 +12,25 @@ _CURE = (
     "If they are the same, first run set on a copy of this roster that has only the earlier "
     "students, each with their earlier name or id. If not, list both. Or choose a new folder."
 )
+_RENAMED_CURE = (
+    "Where they are two, list both, the earlier one as before and the other with a new id if the "
+    "roster has ids. Where they are one, add --renamed, and they keep their game."
+)
+_LIKENESS = 0.65  # By difflib's ratio. "Ann Lee" and "Ann Marie Lee" have 0.71.
 
 
-def earlier_games(homework: Homework, roster: Roster) -> dict[Student, SetGame]:
-    """The game of each student who has one, or a UserError if that is not certain."""
+def earlier_games(
+    homework: Homework, roster: Roster, renamed: bool = False
+) -> dict[Student, SetGame]:
+    """The game of each student who has one, or a UserError if that is not certain.
+
+    `renamed` is the instructor's word that the names in doubt are those of the same people.
+    """
     old, new = homework.id_heading, roster.id_heading
     if len(_keys([old, new])) > 1:
         raise UserError(
             f'this homework has its ids from the column "{old}", and this roster from "{new}". '
-            "Use the same kind of roster, or choose a new folder."
+            f'Give a roster that has the column "{old}", or choose a new folder.'
         )
     left = {match_key(game.student.roster_id): game for game in homework.games}
     found, added = {}, []
@@ -29,7 +40,12 @@ def earlier_games(homework: Homework, roster: Roster) -> dict[Student, SetGame]:
         else:
             added.append(student)
     _refuse_renumbering(homework, roster, found)
+    in_doubt = {each: game for each, game in found.items() if _shares_nothing(each, game.student)}
     found |= _under_other_ids(added, list(left.values()))
+    respelt = _under_like_names(added, list(left.values()), found)
+    if not renamed:
+        _ask_about(in_doubt | respelt)
+    found |= respelt
 
     added = [student for student in added if student not in found]
     absent = [game.student for game in left.values() if game not in found.values()]
@@ -39,6 +55,12 @@ def earlier_games(homework: Homework, roster: Roster) -> dict[Student, SetGame]:
             f"{_some(absent)} from before. {_CURE}"
         )
     return found
+
+
+def _ask_about(pairs: Mapping[Student, SetGame]) -> None:
+    """Refuse the roster if it has students who may or may not be these games' own."""
+    if lines := [f"  {game.student} before, and {each} now" for each, game in pairs.items()]:
+        raise UserError("\n".join(["is each of these one person?", *lines, _RENAMED_CURE]))
 
 
 def _refuse_renumbering(
@@ -83,6 +105,26 @@ def _under_other_ids(
     return dict(zip(pairs.values(), pairs, strict=True))
 
 
+def _under_like_names(
+    students: Sequence[Student], games: Sequence[SetGame], paired: Mapping[Student, SetGame]
+) -> dict[Student, SetGame]:
+    """Pair each name that has gone, and was all that its student had, with a like one that came."""
+    came = {key: each for each in students if each not in paired for key in _keys(each.names())}
+    pairs = {}
+    for game in games:
+        if not (game in paired.values() or _ids(game.student)):
+            for key in get_close_matches(match_key(game.student.name), came, 1, _LIKENESS):
+                pairs[came[key]] = game
+    return pairs
+
+
+def _shares_nothing(now: Student, before: Student) -> bool:
+    """Whether two students have names, with no word in common but for initials."""
+    shared = set(words(now.name)) & set(words(before.name))
+    differ = len(_keys([now.name, before.name])) > 1
+    return differ and max(map(len, shared), default=0) < 2
+
+
 def _personal(student: Student) -> set[str]:
     """The keys that stay with a person however ids are dealt out: the name, and any address."""
     addresses = re.findall(r"\S+@\S+", " ".join(student.aliases))
@@ -94,12 +136,16 @@ def _keys(texts: Iterable[str]) -> set[str]:
 
 
 def _given(student: Student) -> set[str]:
-    """The keys of the name, ids and addresses, just as the roster gives them."""
-    return _keys([student.name, student.roster_id, *student.aliases])
+    """The keys of the name, ids and addresses, but not of a shorter or an earlier name."""
+    aliases = _keys(student.aliases) - _keys(student.names())
+    return _keys([student.name, student.roster_id]) | aliases
 
 
 def _ids(student: Student) -> set[str]:
-    return _given(student) - {match_key(student.name)}
+    """The keys of the ids and addresses, or none for a student who goes by name."""
+    if student.roster_id == student.name:
+        return set()
+    return _given(student) - _keys(student.names())
 
 
 def _all_named(students: Sequence[Student]) -> bool:

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import count, product
+from itertools import count, filterfalse, product
 from pathlib import Path
 
 from rps_tui import limits
@@ -20,6 +20,9 @@ from rps_tui.inference.prior import Prior
 
 KMAX = limits.Limit(10_000, "for kmax in homework, where a sampler weighs every k")
 CLASS_ZIP = "for-the-class.zip"
+# How a student may type what the roster has.
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, without_accents)
+_APOSTROPHES = "'\u2018\u2019"
 
 
 def open_or_start(folder: Path, seed: int | None, chosen: Mapping[str, float]) -> Homework:
@@ -50,9 +53,10 @@ def with_students(
     homework: Homework,
     roster: Roster,
     progress: Callable[[Sequence[Student]], Iterable[Student]] = iter,
+    renamed: bool = False,
 ) -> Homework:
     """Add the roster's new students. Those already there keep their ids and games."""
-    earlier = earlier_games(homework, roster)
+    earlier = earlier_games(homework, roster, renamed)
     STUDENTS.check(len(homework.games) + len(roster.students) - len(earlier))
     by_id = {match_key(game.id): game for game in homework.games}
     for student in progress(roster.students):
@@ -69,9 +73,11 @@ def with_students(
 
 
 def _updated(before: Student, now: Student) -> Student:
-    """The student as the roster now has them, still answering to the ids that they had."""
-    _, *aliases = dict.fromkeys([now.roster_id, *now.aliases, before.roster_id, *before.aliases])
-    return replace(now, aliases=tuple(aliases))
+    """The student as the roster now has them, still answering to their earlier ids and names."""
+    name = now.name or before.name
+    known = dict.fromkeys([*now.aliases, before.roster_id, before.name, *before.aliases])
+    aliases = filterfalse({"", now.roster_id, name}.__contains__, known)
+    return replace(now, name=name, aliases=tuple(aliases))
 
 
 def write_folder(folder: Path, homework: Homework) -> None:
@@ -130,8 +136,9 @@ def _games_csv(homework: Homework) -> bytes:
     for game in homework.games:
         labels = {game.id, *game.student.labels()}
         for by_key, texts in ((by_label, labels), (by_id, {game.student.roster_id})):
-            for text, spell in product(texts, (str, str.lower, str.upper, without_accents)):
-                by_key.setdefault(lookup_key(spell(text)), set()).add(game.outcomes)
+            for text, spell, mark in product(texts, _SPELLINGS, _APOSTROPHES):
+                typed = re.sub(f"[{_APOSTROPHES}]", mark, spell(text))
+                by_key.setdefault(lookup_key(typed), set()).add(game.outcomes)
     rows = (
         f"{key},{min(found) if len(found) == 1 else 'shared'}\n"
         for key, found in sorted((by_label | by_id).items())

@@ -12,6 +12,7 @@ import pytest
 from rps_tui import limits
 from rps_tui.analysis.fitting import fit
 from rps_tui.homework import homework_file, submissions
+from rps_tui.homework.draws import HEADINGS
 from rps_tui.homework.output import zipped
 from tests.homework.test_set import FIXTURE, LANGUAGES, contents, run_script
 
@@ -161,6 +162,34 @@ def test_a_later_summary_or_practice_run_is_not_marked_in_place_of_the_draws(mar
     files = {"angstromzoe_71_8801_draws.csv": draws(ZOE), f"angstromzoe_71_8802_{later}": data}
     student = mark(files, "--json").json["students"][0]
     assert (student["result"], student["file"]) == ("agrees", "angstromzoe_71_8801_draws.csv")
+
+
+@pytest.mark.parametrize("side", ["prior_k.csv", "draws.csv", "draws-4401-sorted.csv"])
+@pytest.mark.parametrize("copy", ["draws-4401-1.csv", "draws-Zoë-Ångström (1).csv"])
+def test_the_newest_with_the_starters_name_is_marked_if_it_has_draws(mark, draws, side, copy):
+    names = [f"angstromzoe_71_880{i}_{n}" for i, n in enumerate(["draws-4401.csv", copy, side])]
+    files = dict.fromkeys(names, draws(ZOE))
+    assert mark(files, "--json").json["students"][0]["file"] == names[1]
+    files |= dict.fromkeys(names[:2], b"k\n")
+    assert mark(files, "--json", "--force").json["students"][0]["file"] == names[2]
+
+
+def test_the_cures_for_columns_out_of_order_name_the_order(mark, rps, homework, folder):
+    interleaved = ",".join(HEADINGS) + "\n50,.2,.6,.3,.3,.5,.1" * 200
+    k_last = '"","","","","","","k"' + "\n.2,.3,.5,.6,.3,.1,50" * 200
+    mark({"4401.csv": interleaved.encode(), "4402.csv": k_last.encode()})
+    assert "all three of theta1, and then" in page(folder, ZOE)
+    (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
+    (folder / "f.csv").write_text(k_last, "utf-8")
+    for cure in (page(folder, WEI), rps("check", "game.txt", "f.csv").err):
+        assert "in just that order" in cure
+        assert "cbind(k, theta1, theta2)" in cure
+
+
+def test_one_independent_draw_is_singular(mark):
+    sorted_k = "\n".join(["k", *map(str, np.repeat(np.arange(1, 101), 50))])
+    finding = mark({"4401.csv": sorted_k.encode()}, "--json").json["students"][0]["finding"]
+    assert "worth 1 independent draw," in finding
 
 
 def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, draws, folder):

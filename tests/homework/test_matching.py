@@ -5,7 +5,7 @@ from rps_tui.homework.matching import sort_files
 from rps_tui.homework.roster import read_roster
 from rps_tui.homework.submissions import Submitted
 from rps_tui.homework.uploads import split_path
-from tests.homework.test_roster import CANVAS, MOODLE
+from tests.homework.test_roster import CANVAS, MIDDLE, MOODLE
 
 NAMES = "Ann\nAnn Lee\nBo Kim\ns1\ns12\n3\n20417"
 NUMBERED = "Number,Name\n1,Ann Adams\n2,Bo Kim\n2026,Cy Young"
@@ -64,6 +64,10 @@ def moodle(name, number, file):
         (MOODLE, "Wei Li/draws-wl2@uni.example.csv", "4403"),
         (CANVAS, "oneilannmarie_5011_88123_draws-1.csv", "5011"),
         (CANVAS, "newname_late_5012_5011_draws.csv", "5012"),
+        (MIDDLE, "draws-Ann-Marie-Lee.csv", "Ann Marie Lee"),
+        (MIDDLE, "draws-Ann-Lee.csv", "fits Ann Beth Lee and Ann Marie Lee"),
+        (MIDDLE, moodle("Sara B Khan", 33, "draws.csv"), "Sara B Khan"),
+        (MIDDLE, "khansara_4033_8801_draws.csv", "Sara B Khan"),
         (CANVAS, "draws-u1002.csv", "5012"),
         (LONG_NAMES, moodle("Nina Reed", 9100, "draws-7301.csv"), "7301"),
         (LONG_NAMES, "reednina_40111_880011_draws-7301-1.csv", "7301"),
@@ -137,6 +141,7 @@ def test_an_anonymous_download_goes_by_ids_unless_two_claim_one():
     [
         (MOODLE, moodle("Wei Li", 4402, "a.csv"), moodle("Zoë Ångström", 9999, "a.csv")),
         (MOODLE, moodle("Wei Li", 4402, "a.csv"), moodle("Nina New", 9999, "draws-4401.csv")),
+        (USERNAMES, f"HW_s_okafor_{ATTEMPT}_a.csv", f"HW_nreed5_{ATTEMPT}_Nina Reed.csv"),
         (CANVAS, "kimbo_5012_88001_a.csv", "newnina_105_88021_draws-5011.csv"),
     ],
 )
@@ -155,6 +160,34 @@ def test_a_worksheet_of_another_assignment_is_named_and_names_decide():
     found = sort(MOODLE, paths)
     assert "worksheet of another assignment" in found.notes[0]
     assert found.moodle_numbers == {"4401": "9001", "4403": "9002"}
+
+
+def test_one_participant_number_that_fits_by_chance_is_not_believed():
+    files = {9101: "draws-4401.csv", 4403: "draws-4402.csv", 9104: "a.csv"}
+    paths = [moodle("Participant", number, file) for number, file in files.items()]
+    assert owners(MOODLE, paths)[:2] == ["4401", "4402"]
+    assert "worksheet of another assignment" in sort(MOODLE, paths).notes[0]
+    assert "is named after another student" in sort(MOODLE, paths[1:2]).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "noted"),
+    [
+        ("Jo Smith Jones.csv", True),
+        ("Jo Smith Chen draws.csv", True),
+        ("draws-Jo-Smith-Jones.csv", True),
+        ("seed 7304 run.csv", True),
+        (moodle("Participant", 5, "Jo Smith Jones.csv"), True),
+        (moodle("Jo Smith", 5, "Jo Smith Jones.csv"), False),
+        ("draws-7304 - Jo Smith.csv", False),
+        ("Jo Smith/my run.csv", False),
+        ("hw2 smith_jo final.csv", False),
+    ],
+)
+def test_a_match_among_other_words_is_noted(path, noted):
+    note = f"{path} was taken for Jo Smith (7304) by a name or id among other words."
+    assert owners(LONG_NAMES, [path]) == ["7304"]
+    assert sort(LONG_NAMES, [path]).notes == [note] * noted
 
 
 def test_what_is_passed_over():

@@ -26,6 +26,7 @@ Date,,,2-Nov-26
 Class average,,,71
 Lee,Ann,al@uni.example,
 """
+MIDDLE = "No.,Surname,Forename,Middle name\n1,Lee,Ann,Marie\n2,Lee,Ann,Beth\n3,Khan,Sara,B"
 
 
 def read(text):
@@ -49,6 +50,13 @@ def read(text):
         ("Family Name;Given Names;ID\nLee;Ann Marie;7", "ID", [("7", "Ann Marie Lee")]),
         ("Student Last Name,Student First Name,ID\nLee,Ann,7", "ID", [("7", "Ann Lee")]),
         ("Name,Group\nAnn Lee,Red", "Name", [("Ann Lee", "Ann Lee")]),
+        (
+            "ID,First,Middle,Last\n7,Ann,M,Lee\n8,Bo,,Kim",
+            "ID",
+            [("7", "Ann M Lee"), ("8", "Bo Kim")],
+        ),
+        ("sep=;\nLee;Ann\nKim;Bo", "", [("Lee, Ann", "Lee, Ann"), ("Kim, Bo", "Kim, Bo")]),
+        ("sep=,\ns1\ns2", "", [("s1", ""), ("s2", "")]),
         (CLASSROOM, "Email Address", [("al@uni.example", "Ann Lee")]),
         (SPLIT_CANVAS, "ID", [("5012", "Bo Kim")]),
         (CANVAS, "ID", [("5011", "O'Neil, Ann Marie"), ("5012", "Kim, Bo")]),

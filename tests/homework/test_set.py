@@ -11,7 +11,8 @@ import pytest
 from rps_tui.analysis.fitting import fit
 from rps_tui.homework import homework_file, mistakes
 from rps_tui.homework.games import distance
-from tests.homework.test_roster import MOODLE
+from rps_tui.homework.setting import lookup_key
+from tests.homework.test_roster import MIDDLE, MOODLE
 
 FIXTURE = Path(__file__).with_name("homework-v1.json")
 LANGUAGES = [
@@ -76,7 +77,7 @@ def test_another_kind_of_roster_keeps_each_students_game(set_for, folder):
     out = set_for(MOODLE.rpartition('"Participant 4403')[0]).out
     assert "0 new games" in out
     assert "no longer on the roster: Al Gone\n" in out
-    assert "1 new game: 4403" in set_for(MOODLE).out
+    assert "1 new game: Wei Li (4403)" in set_for(MOODLE).out
     assert "0 new games" in set_for("zoe@uni.example").out
     after = homework_file.load(folder / "hw").games
     assert [(each.id, each.outcomes) for each in after[:3]] == [(g.id, g.outcomes) for g in before]
@@ -150,8 +151,99 @@ def test_a_renumbered_roster_is_refused(set_for, folder, first, second):
 
 def test_a_name_may_be_corrected_and_a_namesake_added(set_for, folder):
     set_for("Number,Name\n1,Wei Li\n2,Wei Li")
-    assert "1 new game: 3" in set_for("Number,Name\n1,Wei Lin\n2,Wei Li\n3,Wei Lin").out
+    assert "1 new game: Wei Lin (3)" in set_for("Number,Name\n1,Wei Lin\n2,Wei Li\n3,Wei Lin").out
     assert homework_file.load(folder / "hw").games[0].student.name == "Wei Lin"
+
+
+def games(folder):
+    return homework_file.load(folder / "hw").games
+
+
+def looked_up(folder, typed):
+    """What a starter finds in the class's zip."""
+    with ZipFile(folder / "hw/for-the-class.zip") as archive:
+        rows = dict(line.split(",") for line in archive.read("games.csv").decode().split())
+    return rows.get(str(lookup_key(typed)))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "both", "name"),
+    [
+        (
+            "id,name\n2,Tom B Brown",
+            "id,name\n2,Zoe B Young",
+            "id,name\n2,Tom B Brown\n3,Zoe B Young",
+            "Zoe B Young",
+        ),
+        ("Jon Smith", "John Smith", "Jon Smith\nJohn Smith", "John Smith"),
+        ("Name\nSmith, Katy", "Name\nCathy Smith", "Name\nSmith, Katy\nCathy Smith", "Cathy Smith"),
+        ("Ann Marie Lee", "id,name\n5,Ann Lee", "id,name\n4,Ann Marie Lee\n5,Ann Lee", "Ann Lee"),
+    ],
+    ids=range(4),
+)
+def test_a_name_in_doubt_is_asked_about_and_both_answers_work(
+    set_for, folder, first, second, both, name
+):
+    set_for(first)
+    shutil.copytree(folder / "hw", folder / "two")
+    before, (game,) = contents(folder / "hw"), games(folder)
+    refused = set_for(second)
+    assert (refused.code, f"{game.student} before, and {name}" in refused.err) == (2, True)
+    assert contents(folder / "hw") == before
+    assert f"1 new game: {name}" in set_for(both, out="two").out
+    assert f"Corrected {game.student.name} to {name}" in set_for(second, "--renamed").out
+    assert "0 new games" in set_for(second).out
+    assert looked_up(folder, name) == looked_up(folder, game.student.name) == game.outcomes
+
+
+def test_a_table_may_follow_a_list_in_which_a_name_was_corrected(set_for):
+    set_for("Jon")
+    set_for("John", "--renamed")
+    assert "0 new games" in set_for("id,name\n1,John").out
+
+
+def test_another_middle_name_may_be_another_student(set_for):
+    set_for("First name,Middle name,Surname\nAnn,Marie,Lee")
+    refused = set_for("First name,Middle name,Surname\nAnn,Beth,Lee")
+    assert "Ann Marie Lee before, and Ann Beth Lee now" in refused.err
+
+
+def test_a_corrected_name_is_printed_and_the_old_one_still_counts(set_for, rps, folder):
+    set_for("id,name\n501,Jon Smith")
+    assert "Corrected Jon Smith to John Smith (501)" in set_for("id,name\n501,John Smith").out
+    assert "Corrected" not in set_for("id,name\n501,John Smith").out
+    assert looked_up(folder, "Smith, Jon") == games(folder)[0].outcomes
+    (folder / "in").mkdir()
+    (folder / "in/draws-Jon-Smith.csv").write_text("k\n1\n", "utf-8")
+    marks = rps("homework", "mark", "hw", "in", "--out", "marks", "--json").json
+    assert marks["students"][0]["file"] == "draws-Jon-Smith.csv"
+
+
+@pytest.mark.parametrize(
+    ("heading", "ids"), [("Surname", "Lee\nKhan"), ("Forename Surname", "Ann Lee\nSara Khan")]
+)
+def test_ids_stay_in_the_columns_that_release_2_took_them_from(set_for, folder, heading, ids):
+    set_for(ids)
+    record = folder / "hw" / homework_file.PLACE
+    record.write_text(json.dumps(json.loads(record.read_bytes()) | {"id_heading": heading}))
+    before = games(folder)
+    assert "1 new game: Beth Roe" in set_for(MIDDLE.replace("Lee,Ann,Beth", "Roe,Beth,")).out
+    assert [looked_up(folder, name) for name in ("Ann Marie Lee", "Sara Khan")] == [
+        game.outcomes for game in before
+    ]
+    assert f'has the column "{heading}"' in " ".join(set_for("id,name\n1,Al").err.split())
+
+
+@pytest.mark.parametrize("listed", ["'", "\u2019"])
+def test_either_apostrophe_finds_the_game(set_for, folder, listed):
+    set_for(f"Zoë O{listed}Neil")
+    for typed in ("Zoë O'Neil", "zoe o\u2019neil", "ZOË O\u2019NEIL"):
+        assert looked_up(folder, typed) == games(folder)[0].outcomes
+
+
+def test_every_new_student_is_listed_so_that_a_title_is_seen(set_for):
+    lines = ["Stats 101 class list", *"abcdef"]
+    assert f"Set 7 new games: {'; '.join(lines)}" in set_for("\n".join(lines)).out
 
 
 @pytest.mark.rscript
