@@ -85,6 +85,16 @@ async def test_help_keeps_the_secret_and_loses_no_round(folder):
         assert on_disk(folder).outcomes == "AB"
 
 
+@pytest.mark.parametrize("key", ["escape", "f1"])
+@pytest.mark.parametrize("text", ["AXABXXAAAA\nXBXAABBXXA", "Bats: AXABXXAAAAXBXAABBXXA"])
+async def test_a_paste_goes_through_the_menu_and_the_help_whole(folder, key, text):
+    async with running() as user:
+        await user.press(key)
+        await user.paste_as_keys(text)
+        await user.sees("Pasted 20 rounds")
+        assert on_disk(folder).outcomes == "AXABXXAAAAXBXAABBXXA"
+
+
 async def test_an_unfinished_game_is_offered_and_resumes(folder):
     async with running() as user:
         await user.press("a x")

@@ -12,6 +12,7 @@ from textual.widgets import Label, Static
 
 from rps_tui.errors import UserError
 from rps_tui.ui.dialogs.dialog import Dialog
+from rps_tui.ui.keyboard import TakesPastes
 from rps_tui.ui.screen import LessonScreen
 
 
@@ -26,7 +27,8 @@ class KeyList(Dialog[str]):
 
     def __init__(self, heading: str, screen: LessonScreen) -> None:
         super().__init__(heading)
-        self._about = screen.help_text()
+        self._below, self._about = screen, screen.help_text()
+        self.quick_keys = getattr(screen, "quick_keys", "")
         self._keys_passed_on = screen.KEYS_THROUGH_HELP
         for key in self._keys_passed_on:  # The game does not wait for an observer who is reading.
             self._bindings.bind(key, f"dismiss('{key}')", show=False, priority=True)
@@ -56,6 +58,13 @@ class KeyList(Dialog[str]):
         table = Static(Content("\n").join(lines))
         table.auto_links = False
         return table
+
+    async def paste(self, text: str) -> None:
+        """Pass a paste on whole. As keys, its first letter would close this and log a round."""
+        if not isinstance(self._below, TakesPastes):
+            raise UserError("nothing here takes a paste")
+        self.dismiss(None)
+        await self._below.paste(text)
 
     def on_resize(self, event: events.Resize) -> None:
         self.call_after_refresh(self.refresh_bindings)
