@@ -1,6 +1,7 @@
 """What each column of a table is for: as `--columns` says, or else as its heading does."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,11 +12,12 @@ from rps_tui.sheets import words
 from rps_tui.sheets.header import round_headings, tick_headings
 from rps_tui.sheets.messages import NoRounds, shown
 from rps_tui.sheets.results import ROLES, Choice
-from rps_tui.sheets.table import Column, Table
+from rps_tui.sheets.table import Column, Table, headings, holding, without
 
 ROW_WIDTHS = (5, 10, 20, 25, 50)  # The rows in which people write a game.
 # What the headings of columns that hold no game say.
 ASIDES = ("notes", "time", "email", "name", "index", "count", "total")
+PRINTED_ROW = 10  # Rounds in a row of the printed sheet.
 LONG_ROW = 5  # With more columns of outcomes, a flag that lists them is too long to type.
 
 
@@ -35,7 +37,12 @@ class Plan:
     @cached_property
     def runs(self) -> bool:
         """Whether a cell holds many rounds."""
-        return any(column.holds == "runs" for column in self.outcome[:3])
+        return bool(holding(self.outcome[:3], "runs"))
+
+    @property
+    def has_rounds(self) -> bool:
+        """Whether some column is read as outcomes or moves."""
+        return bool(self.outcome or self.a)
 
     @property
     def a_row_a_round(self) -> bool:
@@ -50,20 +57,20 @@ class Plan:
 
     @property
     def in_labelled_rows(self) -> bool:
-        """Whether this is the printed sheet: a game in rows, each labelled with its rounds."""
-        return not self.a_row_a_round and any(map(self.labels_rows, self.round))
+        """Whether a row of many rounds is labelled with them, as on the printed sheet."""
+        return any(map(self.labels_rows, self.round))
 
     @cached_property
     def round_numbers(self) -> Sequence[str | None]:
         """The outcomes' headings if they are the rounds' numbers, and else None for each."""
-        headings = [column.heading for column in self.outcome]
-        return [None] * len(headings) if None in map(words.number, headings) else headings
+        tops = headings(self.outcome)
+        return [None] * len(tops) if None in map(words.number, tops) else tops
 
     @property
     def spare(self) -> list[Column]:
         """The columns that hold something and have no role."""
-        used = {*self.outcome, *self.group, *self.round, *self.a, *self.b}
-        return [column for column in self.table.columns if column.values and column not in used]
+        used = [*self.outcome, *self.group, *self.round, *self.a, *self.b]
+        return [column for column in without(self.table.columns, used) if column.values]
 
     def choice(self, lines: str | None = None) -> Choice:
         """The choice that gives these roles. A group's long row needs only the group's column."""
@@ -80,23 +87,25 @@ class Plan:
         if sizes:
             fits = max(sizes & {width, *ROW_WIDTHS}, default=-1) >= width
             return fits or bool(round_headings(column.values))
-        numbers = sorted({n for n in map(words.number, column.values) if n is not None})
+        numbers = sorted(set(words.numbers(column.values)))
         steps = {(b - a) % max(width, 1) for a, b in pairwise(numbers)}
         return width > 1 and steps == {0} and numbers[0] in (0, 1, width)
 
 
 def chosen_plan(table: Table, choice: Choice) -> Plan:
     """The roles that `--columns` gives. If it names no outcomes or moves, the headings do."""
-    roles: dict[str, list[Column]] = {role: [] for role in ROLES}
+    roles: dict[str, list[Column]] = defaultdict(list)
     for role, name in choice.columns:
         roles[role].append(_named(table, name))
     plan = Plan(table, roles["outcome"], roles["group"], roles["round"], roles["a"], roles["b"])
     if len(plan.a) != len(plan.b) or len(plan.group) > 1:
         raise UserError("--columns takes at most one group, and the moves a and b together")
-    if plan.outcome or plan.a:
+    if plan.has_rounds:
         return replace(plan, ticks=not plan.a and plan.outcome == _ticks(table))
     found = headed_plan(table, {*plan.group, *plan.round})
-    outcome = [c for c in found.outcome if c.holds not in ("text", "numbers") or found.ticks]
+    outcome = without(
+        found.outcome, [] if found.ticks else holding(table.columns, "text", "numbers")
+    )
     if not (outcome or found.a):
         raise UserError("no column is headed as the outcomes; give --columns an outcome=H too")
     return replace(found, outcome=outcome, group=plan.group, round=plan.round or found.round)
@@ -104,13 +113,15 @@ def chosen_plan(table: Table, choice: Choice) -> Plan:
 
 def headed_plan(table: Table, taken: set[Column]) -> Plan:
     """The roles that the headings give to the columns that are not taken."""
-    free = [column for column in _written(table) if column not in taken]
+    free = without(_written(table), taken)
     across = [table.columns[at] for at in round_headings(table.header)]
     ticks = _ticks(table)
-    a, b = _moves([column for column in table.holding("moves") if column.role != "group"])
+    a, b = _moves(without(table.holding("moves"), headed(table.columns, "group")))
+    # Beside a form's whole games, a column headed Winner is about the match.
+    whole = holding(mentioning(free, "outcome"), "runs")
     plan = Plan(
         table,
-        outcome=across or ticks or headed(free, "outcome"),
+        outcome=across or ticks or whole or headed(free, "outcome"),
         group=headed(free, "group"),
         round=headed(free, "round") or headed(free, "index"),
         a=a,
@@ -131,7 +142,7 @@ def mentioning(columns: Sequence[Column], what: str) -> list[Column]:
 
 def counts_rows(column: Column) -> bool:
     """Whether a column is 1, 2, 3 or 0, 1, 2 all the way down."""
-    numbers = [number for number in map(words.number, column.cells) if number is not None]
+    numbers = words.numbers(column.cells)
     counted = column.holds == "numbers" and numbers[0] <= 1
     return counted and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
@@ -141,10 +152,10 @@ def _named(table: Table, name: str) -> Column:
         return table.columns[int(name) - 1]
     found = [c for c in table.columns if c.heading.casefold() == name.casefold() != ""]
     if len(found) != 1:
-        headings = ", ".join(map(shown, table.header[:8])) or "none"
+        known = ", ".join(map(shown, table.header[:8])) or "none"
         raise UserError(
             f"--columns needs one column headed {shown(name)}, or its number from 1 to "
-            f"{len(table.columns)}; the headings are {headings}"
+            f"{len(table.columns)}; the headings are {known}"
         )
     return found[0]
 
@@ -157,27 +168,30 @@ def _written(table: Table) -> list[Column]:
 
 def _with_looser_headings(plan: Plan, free: list[Column]) -> Plan:
     """Fill the roles that no heading gives outright, as "Paste your results" does for outcomes."""
-    if not (plan.outcome or plan.a):
+    if not plan.has_rounds:
         plan = replace(plan, outcome=mentioning(free, "outcome"))
-    named = bool(plan.outcome or plan.a)
+    named = plan.has_rounds
     # Beside round numbers and no outcomes, "Team Owls" is a group and not a column of groups.
     if not plan.group and (named or not headed(plan.round, "round")):
         spare = [c for c in plan.spare if named or "?" in c.heading or c.holds != "outcomes"]
-        names = list(filterfalse(counts_rows, mentioning(spare, "name")))  # Not Game 1, 2, 3.
-        plan = replace(plan, group=mentioning(spare, "group") or headed(names, "name") or names)
+        names = list(filterfalse(counts_rows, headed(spare, "name")))  # Not Game 1, 2, 3.
+        plan = replace(plan, group=mentioning(spare, "group") or names)
     return plan if named else replace(plan, outcome=_the_rest(plan, free))
 
 
 def _the_rest(plan: Plan, free: list[Column]) -> list[Column]:
     """Where no heading names the outcomes, they are in the columns that have no other use."""
-    taken = [*plan.group, *plan.round, *filter(counts_rows, free[-1:])]
-    rest = [column for column in free if column not in taken]
+    dated = mentioning(free, "time") if len(free) > 1 else []  # Over one column, it is a title.
+    asides = headed(free, *ASIDES) + dated + mentioning(free, "guess")
+    rest = without(free, [*plan.group, *plan.round, *asides, *filter(counts_rows, free[-1:])])
     if plan.table.header:
-        asides = headed(rest, *ASIDES) + mentioning(rest, "time")
-        rest = [column for column in rest if column.heading and column not in asides]
         rest = [column for column in rest if column.values or plan.round]
-    labels = len(rest) > 1 and not plan.round and rest[0].holds in ("numbers", "spans", "times")
-    return rest[1:] if labels else rest
+        rest = [column for column in rest if column.heading] or rest
+    if len(rest) > 1 and not plan.round:
+        rest = without(rest, holding(rest[:1], "numbers", "spans", "times"))  # The rows' labels.
+    ends = rest[PRINTED_ROW:]  # After each ten there may be a count or a note.
+    goes_on = holding(ends, *words.VALUES) or any(headings(ends)) or len(plan.table.lines) == 1
+    return rest if goes_on else rest[:PRINTED_ROW]
 
 
 def _with_round_labels(plan: Plan) -> Plan:
@@ -190,7 +204,17 @@ def _with_round_labels(plan: Plan) -> Plan:
     labels = [] if a_row_each else list(filter(plan.labels_rows, [*plan.round, *spare]))
     # An ID or a row's number beside whole games numbers no rounds.
     rounds = plan.round if plan.runs_down else headed(plan.round, "round")
-    return replace(plan, round=labels[:1] or rounds)
+    return _with_corner(replace(plan, round=labels[:1] or rounds))
+
+
+def _with_corner(plan: Plan) -> Plan:
+    """R and pandas give the rows' labels no heading. They are whatever the headings are not."""
+    corner = plan.table.columns[0]
+    if plan.table.header[:1] != [""] or plan.round or plan.group:
+        return plan
+    if plan.runs_down:
+        return replace(plan, round=list(filter(counts_rows, [corner])))
+    return replace(plan, group=[corner]) if corner.holds == "text" else plan
 
 
 def _ticks(table: Table) -> list[Column]:
@@ -199,7 +223,7 @@ def _ticks(table: Table) -> list[Column]:
         return []
     ticks = [table.columns[at] for at in tick_headings(table.header)]
     marks = [words.meaning("tick", cell) for column in ticks for cell in column.values]
-    if ticks and len(table.lines) == 1 and None in marks:
+    if len(table.lines) == 1 and None in marks:
         raise NoRounds  # They are totals.
     return ticks if 2 * marks.count(None) < len(marks) else []
 

@@ -9,6 +9,7 @@ from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.sheets import words
 from rps_tui.sheets.messages import NoRounds, Notes, title_or_rounds
 
+_NAME_WITH_HASH = re.compile(r"[^#]{1,200} # .{0,200}[AXB?]{20,}")  # Bob # Ann AXBAB...
 KEY_ROWS = 4  # So many rows above a header may look like rounds, as a key to the letters does.
 
 
@@ -106,7 +107,7 @@ def _is_as_wide(row: list[str], below: list[str]) -> bool:
 def _is_title(row: list[str]) -> bool:
     """Whether a row is the game's name, or a field such as "Group, A" or "Player A, Ann"."""
     first, second = [*row, ""][:2]
-    if words.names_the_game(" ".join(row)):
+    if words.explains_the_game(" ".join(row)):
         return not first.isdecimal()
     if words.role(first) in ("group", "name"):
         labelled = first.endswith(":") or second.isdecimal() or len(second) == 1 == len(row) - 1
@@ -135,7 +136,8 @@ def _lacks_corner(header: list[str], first: list[str]) -> bool:
         return False
     if 0 in round_headings(header):
         return not words.is_value(first[0])
-    return first[0].isdecimal() and (words.role(header[0]) != "round" or first[1].isdecimal())
+    numbered = first[0].strip("[,]").isdecimal()  # R labels a matrix's rows [1,].
+    return numbered and (words.role(header[0]) != "round" or first[1].isdecimal())
 
 
 def is_spaced(top: list[Row]) -> bool:
@@ -149,6 +151,8 @@ def split_by_spaces(rows: Iterable[Row]) -> Iterator[Row]:
     for line, (text, *rest) in rows:
         if text.startswith("# "):
             yield Row(line, [text])
+        elif _NAME_WITH_HASH.fullmatch(text):
+            raise title_or_rounds(text, line)
         elif not text.startswith(">"):
             yield Row(line, _phrases(" ".join([words.unremarked(text) or text, *rest])))
 

@@ -13,14 +13,14 @@ from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import one_line
 from rps_tui.sheets import words
-from rps_tui.sheets.columns import ASIDES, Plan
+from rps_tui.sheets.columns import ASIDES, Plan, counts_rows, headed
 from rps_tui.sheets.header import round_headings
 from rps_tui.sheets.lines import as_one_game, bare_rows, split_name
 from rps_tui.sheets.messages import Notes, refuse_loser
 from rps_tui.sheets.notation import JOIN, many_rounds, one_round, played, ticked
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells, Part
-from rps_tui.sheets.table import FIRST_ROWS, Column
+from rps_tui.sheets.table import FIRST_ROWS, Column, headings, without
 from rps_tui.sheets.times import in_time_order
 
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+@-])")  # As our own export puts it before a name.
@@ -46,7 +46,7 @@ def games_in_table(plan: Plan, choice: Choice, notes: Notes) -> Iterable[GroupCe
     if plan.group or plan.runs or _rows_are_games(plan):
         return _a_row_a_group(plan, choice, notes)
     groups = _a_column_a_group(plan)
-    spans = all(words.span(column.heading) for column in plan.outcome)
+    spans = all(map(words.span, headings(plan.outcome)))
     if spans or (choice.columns and choice.lines == "rounds"):
         notes.add("one game, down each column")
         return [as_one_game(groups)]
@@ -172,7 +172,7 @@ def _rows_are_games(plan: Plan) -> bool:
 def _round_cells(plan: Plan) -> tuple[Callable[[str], str], list[list[str]]]:
     """How to decode a round, and each block's text for it in each row."""
     if plan.ticks:
-        return partial(ticked, [c.heading for c in plan.outcome]), [_joined(plan.outcome)]
+        return partial(ticked, headings(plan.outcome)), [_joined(plan.outcome)]
     if plan.a:
         beside = [plan.outcome] if len(plan.outcome) == len(plan.a) else []
         blocks = list(map(_joined, zip(plan.a, plan.b, *beside, strict=True)))
@@ -198,7 +198,7 @@ def _with_misplaced(plan: Plan, column: Column) -> list[str]:
 def _is_clock(column: Column) -> bool:
     """Whether a column puts the rounds in order without numbering them."""
     large = all((words.number(cell) or 0) > 1000 for cell in column.values)
-    return column.holds == "times" or column.role == "time" or (large and column.role != "round")
+    return column.tells_time or (large and column.role != "round")
 
 
 def _group_name(cell: str) -> str:
@@ -213,8 +213,8 @@ def _note_roles(plan: Plan, notes: Notes) -> None:
         notes.add("ticks read as the outcome at the top of their column")
     if len(plan.round) > 1:
         notes.add("{} blocks side by side read as one game", len(plan.round))
-    for column in plan.spare:
-        if column.role not in ASIDES and column.heading:
+    for column in without(plan.spare, headed(plan.spare, *ASIDES)):
+        if not counts_rows(column):
             notes.add("{} passed over", column.label)
     if plan.a_row_a_round and not plan.round:
         for above, line in pairwise(plan.table.lines):

@@ -16,6 +16,7 @@ from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells, Part
 
 WHOLE_GAME = range(85, 131)  # About 100 rounds, and longer than an editor's line of 80.
+LONGEST_JOINED = 1.1 * PLANNED  # Lines that hold more together may be several games.
 MOST_TITLES = 20
 LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 
@@ -38,7 +39,7 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
     except _IsTable:
         return []
     groups = [group for group in scanner.groups if group.parts]
-    if scanner.named_by_remark and len(groups) == 1:
+    if len(groups) == 1 and groups[0].by_remark:
         groups[0].name = ""  # Above an only game, a remark is more likely a date than a name.
     if not groups or _in_columns(groups, scanner.titles):
         return []
@@ -54,7 +55,7 @@ def names_number_rounds(groups: list[GroupCells]) -> bool:
     numbers = [number for number in map(words.first_round, names) if number is not None]
     if len(numbers) < max(2, len(names)) or names == ["1", "2"]:
         return False
-    lengths = [sum(_lengths(group)) for group in groups]
+    lengths = list(map(_rounds, groups))
     steps = [b - a for a, b in pairwise(numbers)]
     in_step = 3 * sum(map(operator.eq, steps, lengths)) >= len(steps)
     rows = set(steps) == {1} and _reads_as_one_game(lengths)
@@ -67,11 +68,19 @@ def games_in_lines(groups: list[GroupCells], lines: str | None, notes: Notes) ->
     if len(groups) == 1 and not first.name:
         return bare_rows(_a_game_a_line(first), _lengths(first), lines, notes)
     split = [game for group in groups for game in _whole_games(group)]
-    if _is_field(first) and words.role(last.name) == "outcome":
-        groups = [replace(last, name="")]
-    if len(split) > len(groups) and not lines:
-        raise _groups_or_rounds(len(split))
-    return split if lines == "groups" else groups
+    if lines == "groups":
+        return split
+    if set(map(_is_field, groups[:-1])) == {True} and words.role(last.name) == "outcome":
+        games = [replace(last, name="")]
+        doubt = Doubt(f"{shown(first.name)} does not seem to be a group", [Choice("rounds")])
+    elif len(games := _without_remarks(groups)) < len(groups):
+        why = "a line that starts with # could be a remark or a group's name"
+        doubt = Doubt(why, [Choice("rounds"), Choice("groups")])
+    else:
+        doubt = _groups_or_rounds(len(split))
+    if len(split) > len(games) and not lines:
+        raise doubt
+    return games
 
 
 def bare_rows(
@@ -114,7 +123,7 @@ def split_name(line: str) -> tuple[str, str] | None:
     if words.has_run(line.rpartition(":")[2]):
         texts.reverse()
     for named in filter(None, map(_NAMED.fullmatch, texts)):
-        if _is_letters(named[2]) or words.starts_with_run(named[2]):
+        if _is_letters(named[2]) or words.starts_like_a_game(named[2]):
             return named[1].strip(), named[2]
     return None
 
@@ -125,14 +134,12 @@ class _Scanner:
     def __init__(self, notes: Notes) -> None:
         self.groups = [GroupCells("", [], many_rounds)]
         self.titles: list[Part] = []
-        self.named_by_remark = False  # Whether the last name came from "# Table 1".
         self._notes, self._begun = notes, False
 
     def take(self, number: int, line: str) -> None:
         text, group = words.unremarked(line).strip(), self.groups[-1]
         if ":" in line and not re.match(r" *#+ \D", line) and (named := split_name(line.strip())):
-            self._start(named[0], by_remark=False)
-            self._add(number, named[1])
+            self._take_named(number, *named)
         elif not text and group.parts and not group.name:
             self._notes.add("comment in line {} passed over", number)
         elif not text:
@@ -148,13 +155,20 @@ class _Scanner:
                 self.groups[-1] = GroupCells("", [], many_rounds)
             self._add(number, text)
 
+    def _take_named(self, number: int, name: str, letters: str) -> None:
+        if words.meaning("match", name) and len(letters.strip()) == 1:
+            self._notes.add("the overall winner in line {} passed over", number)
+        else:
+            self._start(name, by_remark=False)
+            self._add(number, letters)
+
     def _take_words(self, number: int, text: str) -> None:
         """Take a line that is not letters: a title, totals, or a named line gone wrong."""
         cells = [cell.strip('" ') for cell in SEPARATOR.split(text, maxsplit=100)]
         if (label := re.fullmatch(r"(.*):.{0,15}", text[:99])) and words.first_round(label[1]):
             raise _IsTable  # As in "Round 2: draw".
         group = self.groups[-1]
-        after_a_name = group.name and not (self.named_by_remark or _is_field(group))
+        after_a_name = group.name and not group.by_remark
         if not self._begun:
             if len(self.titles) > MOST_TITLES or _holds_rounds(text, cells):
                 raise _IsTable
@@ -162,12 +176,12 @@ class _Scanner:
         elif words.is_totals(cells[0]):
             self._notes.add("totals in line {} passed over", number)
         elif after_a_name and (slip := _NAMED.fullmatch(text)):
-            self._start(slip[1].strip(), by_remark=False)
-            self._add(number, slip[2])
+            self._take_named(number, slip[1].strip(), slip[2])
         elif after_a_name or (len(cells) == 1 and words.has_run(group.text())):
+            remark = re.sub(r"(?i)^(?:[AXB?]{5,} +)+", "", text)
             raise UserError(
-                f"line {number}, {shown(text)}, is not outcomes; start it with # if it is a "
-                "remark or the name of the next group"
+                f"{shown(remark)} in line {number} is not outcomes; put # just before a remark, "
+                "and : after each group's name"
             )
         else:
             raise _IsTable
@@ -175,15 +189,15 @@ class _Scanner:
     def _start(self, name: str, by_remark: bool) -> None:
         """Begin a group. A line of code has no name, and keeps the one above it."""
         unused = "" if self.groups[-1].parts else self.groups.pop().name
-        self.groups.append(GroupCells(name or unused, [], many_rounds))
-        self.named_by_remark = by_remark
+        self.groups.append(GroupCells(name or unused, [], many_rounds, by_remark=by_remark))
         limits.GROUPS.check(len(self.groups))
 
     def _add(self, number: int, letters: str) -> None:
-        self._begun, parts = True, self.groups[-1].parts
+        parts = self.groups[-1].parts
         LINES.check(len(parts))
         if letters.strip():
             parts.append(Part(number, None, letters))
+        self._begun |= not _is_field(self.groups[-1])
 
 
 def _is_letters(text: str) -> bool:
@@ -202,7 +216,7 @@ def _holds_rounds(text: str, cells: list[str]) -> bool:
     values = sum(map(words.is_value, pieces))
     row = len(cells[0]) == 1 or any(map(words.is_value, cells)) or words.has_run(text)
     spaced = (values and text[0].isdigit()) or 2 * values > len(pieces) > 2
-    return bool(row or spaced) and not words.names_the_game(text)
+    return bool(row or spaced) and not words.explains_the_game(text)
 
 
 def _is_field(group: GroupCells) -> bool:
@@ -229,7 +243,9 @@ def _in_columns(groups: list[GroupCells], titles: list[Part]) -> bool:
 def _check_title(title: Part, below: str) -> None:
     """Refuse a title that names the loser, or starts like rounds, as "AXB at first" does."""
     start = re.split(r"(?<![\w?])(?![AXBaxb?]+\b)(?=\w)", title.cell[:1000], maxsplit=1)[0]
-    if len(words.strip_separators(start)) >= min(len(words.strip_separators(below)), 3) > 0:
+    enough = min(len(words.strip_separators(below)), 3)
+    coded = words.is_coded(title.cell.rpartition(":")[2])
+    if coded or len(words.strip_separators(start)) >= enough > 0:
         raise title_or_rounds(title.cell, title.line)
     refuse_loser(title.cell)
 
@@ -257,7 +273,7 @@ def _checked(group: GroupCells) -> GroupCells:
 def _reads_as_one_game(lengths: Sequence[int]) -> bool:
     """Whether lines of these lengths are one game of usual length, in rows."""
     width, *_, last = lengths
-    in_rows = set(lengths[:-1]) == {width} and last <= width and sum(lengths) <= 1.1 * PLANNED
+    in_rows = set(lengths[:-1]) == {width} and last <= width and sum(lengths) <= LONGEST_JOINED
     short_games = width == 20 == last and sum(lengths) != PLANNED
     return in_rows and width in (5, 10, 20) and not short_games
 
@@ -265,6 +281,18 @@ def _reads_as_one_game(lengths: Sequence[int]) -> bool:
 def _groups_or_rounds(count: int, *others: Choice) -> Doubt:
     why = f"its {count:,} lines of letters could be groups or one game"
     return Doubt(why, [Choice("groups"), Choice("rounds"), *others])
+
+
+def _without_remarks(groups: list[GroupCells]) -> list[GroupCells]:
+    """The groups, joined across lines with # if that makes games of usual length."""
+    games = groups[:1]
+    for group in groups[1:]:
+        joined = replace(games[-1], parts=games[-1].parts + group.parts)
+        remark = group.by_remark and not words.mentions(group.name, "group")
+        games[-1:] = (
+            [joined] if remark and _rounds(joined) <= LONGEST_JOINED else [games[-1], group]
+        )
+    return games if max(map(_rounds, games)) >= WHOLE_GAME.start else groups
 
 
 def _whole_games(group: GroupCells) -> list[GroupCells]:
@@ -277,6 +305,10 @@ def _a_game_a_line(group: GroupCells) -> list[GroupCells]:
 
 def _one_a_line(lengths: list[int]) -> bool:
     return 2 * sum(length <= 1 for length in lengths) > len(lengths) > 1
+
+
+def _rounds(group: GroupCells) -> int:
+    return sum(_lengths(group))
 
 
 def _lengths(group: GroupCells) -> list[int]:

@@ -34,8 +34,9 @@ def many_rounds(cell: str) -> str:
     """The letters of a cell that holds a run of them."""
     run = words.strip_separators(text := words.unremarked(cell))
     if stray := run.lstrip(LETTERS):
-        error = re.match(r"#[^!?]{1,12}[!?]", stray)
-        raise _not_an_outcome(error[0] if error else stray[0], len(run) - len(stray))
+        value = re.findall(r"(?s)^#[^!?]{1,12}[!?]|^.", stray[:20])[0]  # #REF! is one value.
+        why = f"is not an outcome; {HOW_TO_WRITE}, and # before a title or a remark"
+        raise BadCell(f"the value {shown(value)}", why, len(run) - len(stray))
     if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
         raise BadCell(
             f"the dashes in {shown(text)}",

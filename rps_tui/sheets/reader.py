@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Sheet, read_sheets, text_sheet
+from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import PLANNED, Session, one_line
 from rps_tui.sheets import doubts, printed, words
 from rps_tui.sheets.columns import chosen_plan, headed_plan
@@ -51,8 +52,7 @@ def read_sheet(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Rea
 
 def read_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
     """The games in pasted or typed text, or a UserError."""
-    sheet = text_sheet(text)
-    return _Book([sheet] if sheet.text else [], name).read(Choice.of(options))
+    return _Book([text_sheet(text)], name).read(Choice.of(options))
 
 
 class _Tab:
@@ -124,7 +124,9 @@ class _Book:
                 found, failures = [], [*failures, error]
             for reading in found:
                 games = tuple(game.outcomes for game in reading.games)
-                readings.setdefault((games, reading.bad_rows), reading)
+                # An answer that leaves most rounds missed has torn the games apart.
+                if 2 * "".join(games).count(MISSED) <= sum(map(len, games)):
+                    readings.setdefault((games, len(reading.bad_rows)), reading)
         best = sorted(readings.values(), key=lambda reading: bool(reading.bad_rows))
         if not best or (failures and best[0].bad_rows):
             raise failures[-1] if failures else NoRounds()

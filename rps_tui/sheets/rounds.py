@@ -39,6 +39,7 @@ class GroupCells:
     parts: list[Part] = field(default_factory=list)
     decode: Callable[[str], str] = one_round
     sent: int = 0  # Its place in time, where a form's rows are not oldest first.
+    by_remark: bool = False  # Whether its name came from "# Table 1".
 
     @property
     def of(self) -> str:
@@ -116,7 +117,11 @@ def _refuse_unnumbered(group: GroupCells, line: int, label: str, cell: str) -> N
     """Refuse a row without a round, unless it has no outcome either, as a row of units has not."""
     if cell.strip() or re.fullmatch(r"(?:\d+\W*)?[AXB]", label, re.I):
         what = f"{shown(label)} for its round" if label else f"{shown(cell)} but no round"
-        raise Fault(line, f"line {line} has {what}; number the rounds{group.of} 1, 2, 3")
+        raise Fault(
+            line,
+            f"line {line} has {what}; number the rounds{group.of} 1, 2, 3 down the column, or "
+            "give each group a row under group,1,2,3",
+        )
 
 
 def _refuse_short_row(row: tuple[int, int, int], following: int) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 
 from rps_tui import limits
 from rps_tui.files.cells import Row, Sheet
@@ -15,6 +15,7 @@ from rps_tui.sheets import words
 from rps_tui.sheets.messages import NoRounds, Notes, shown
 from rps_tui.sheets.results import ColumnTop
 
+FEW_ROWS = 10  # In fewer, a game may have any pattern.
 DEEPEST = 50  # Rows in which to look for the header.
 FIRST_ROWS = 110_000  # Enough to show that a game, or a class of usual games, is past its limit.
 CELLS = limits.Limit(50_000_000, "cells in a table, empty ones included")
@@ -53,10 +54,37 @@ class Column:
         """Whether some value stands twice."""
         return len({*self.cells} - {""}) < len(self.cells) - self.cells.count("")
 
+    @property
+    def is_marginal(self) -> bool:
+        """Whether it is mostly empty up to its last value, or always the same, as no game is."""
+        filled = bytes(map(bool, self.cells[:500])).rstrip(b"\0")
+        sparse = 2 * sum(filled) + FEW_ROWS // 2 < len(filled)
+        return sparse or len(set(self.values)) == 1 <= len(self.cells) // FEW_ROWS
+
+    @property
+    def tells_time(self) -> bool:
+        return self.holds == "times" or self.role == "time"
+
     def filled_down(self) -> list[str]:
         """The cells, with each empty one repeating the one above."""
         above = ""
         return [above := cell or above for cell in self.cells]
+
+
+def holding(columns: Iterable[Column], *kinds: str) -> list[Column]:
+    return [column for column in columns if column.holds in kinds]
+
+
+def marginal(columns: Iterable[Column]) -> list[Column]:
+    return [column for column in columns if column.is_marginal]
+
+
+def without(columns: Iterable[Column], others: Iterable[Column]) -> list[Column]:
+    return list(filterfalse(set(others).__contains__, columns))
+
+
+def headings(columns: Iterable[Column]) -> list[str]:
+    return [column.heading for column in columns]
 
 
 class Table:
@@ -98,7 +126,7 @@ class Table:
             self.lines += [row.line for row in batch]
 
     def holding(self, kind: str) -> list[Column]:
-        return [column for column in self.columns if column.holds == kind]
+        return holding(self.columns, kind)
 
     def name(self, column: Column) -> str:
         """What `--columns` calls a column: its heading if plain and unique, else its number."""
@@ -135,12 +163,14 @@ def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator
 
 
 def _is_totals(cells: list[str], first: str, header: list[str]) -> bool:
-    """Whether a row is like "Total, 100", and no group that is called Total."""
+    """Whether a row is like "Total, 100", and no group or note that says Total."""
     if not words.is_totals(first):
         return False
+    above = filter(None, header[cells.index(first) :][:1])
     named = {"group", "name"} & set(map(words.role, header[:200]))
+    noted = {"notes", None} & set(map(words.role, above))
     values = sum(words.kind(cell) in ("outcomes", "moves", "missed") for cell in cells)
-    return values <= (0 if named else 4) and "runs" not in map(words.kind, cells)
+    return values <= (0 if named | noted else 4) and "runs" not in map(words.kind, cells)
 
 
 def _is_count(cells: list[str]) -> bool:

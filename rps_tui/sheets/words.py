@@ -35,10 +35,14 @@ WORDS = {
         "index": "# n no nr number id index",
         "round": "round rounds rnd trial turn throw | turno turni mano giro | "
         "ronda rondas | tour manche | rodada | runde runden",
-        "outcome": "outcome outcomes result results winner winners who_won a/x/b sequence | esito "
-        "esiti risultato risultati vincitore chi_vince chi_ha_vinto | resultado resultados ganador "
-        "| resultat resultats gagnant vainqueur | vencedor ganhador | ergebnis ergebnisse sieger "
-        "gewinner",
+        "outcome": "outcome outcomes result results winner winners who_won who_wins a/x/b sequence "
+        "letters | esito esiti risultato risultati vincitore chi_vince chi_ha_vinto sequenza "
+        "lettere | resultado resultados ganador quien_gano quien_gana secuencia letras | resultat "
+        "resultats gagnant vainqueur qui_a_gagne qui_gagne lettres | vencedor ganhador quem_ganhou "
+        "quem_ganha quem_venceu sequencia | ergebnis ergebnisse sieger gewinner wer_hat_gewonnen "
+        "wer_gewinnt buchstaben",
+        "guess": "guess guessed prediction predicted forecast expected bet | previsione pronostico "
+        "| prediccion apuesta | prevision pronostic | previsao palpite | vorhersage tipp",
         "loser": "loser losers losing who_lost | perdente sconfitto chi_perde chi_ha_perso | "
         "perdedor quien_perdio quien_pierde | perdant qui_a_perdu qui_perd | quem_perdeu | "
         "verlierer wer_hat_verloren wer_verliert",
@@ -54,9 +58,11 @@ WORDS = {
         "frequence effectif | frequencia | anzahl haufigkeit",
         "total": "total totals subtotal grand_total sum mean average overall | totale totali "
         "somma | suma | somme | soma | summe gesamt",
-        "notes": "note notes comment comments remark remarks | nota commento commenti | notas "
-        "comentario comentarios | remarque remarques commentaire | observacoes | notiz notizen "
-        "bemerkung kommentar",
+        "notes": "note notes comment comments remark remarks observation observations | nota "
+        "commento commenti osservazione osservazioni annotazioni | notas comentario comentarios "
+        "observacion observaciones | remarque remarques commentaire commentaires | observacao "
+        "observacoes anotacoes obs | notiz notizen bemerkung bemerkungen anmerkung anmerkungen "
+        "kommentar kommentare",
         "time": "time timestamp date | ora orario data | hora fecha | heure horodateur | horario | "
         "zeit uhrzeit datum zeitstempel",
         "email": "email e_mail email_address username | indirizzo_email posta_elettronica | "
@@ -65,6 +71,8 @@ WORDS = {
     # These add nothing to a heading: "Nome del gruppo" is "gruppo".
     "filler": {"": "name number no nr id index # the of your s | nome numero n del di | nombre de "
         "| nom du | do da | nummer der"},
+    "match": {"winner": "winner overall_winner who_won | vincitore | ganador | gagnant vainqueur | "
+        "vencedor ganhador | sieger gewinner"},
     "prefix": {"row": "r v x q row line | riga | fila linea | ligne | linha | zeile"},
     "month": {
         "1": "jan gen ene", "2": "feb fev", "3": "mar", "4": "apr abr avr", "5": "may mag mai",
@@ -92,6 +100,10 @@ _OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, bu
 _PLAIN_RUN = re.compile(r"(?<![\w?])(?=\?*\w)(?:[AXB?]{5,}|[axb?]{5,})(?![\w?])")
 # Not "Team #2", and not a spreadsheet's error value in any language: #N/D, #REF!, #¿NOMBRE?, ###.
 _REMARK = re.compile(r"#(?!\d|(?i:n/\w\b|nv\b)|[¡¿]?[\w/]{3,12}[!?]|#*(?:[,;\t]|$))|^#+$")
+_KEY = re.compile(
+    r"[AXB] ?= ?[AXB]?[^\W\dAXB]|A (?:vs?\.?|versus|against|contr[aoe]|gegen) B$", re.I
+)
+_COUNTS = re.compile(r"(?:(\D{1,20}?) ?[:=] ?\d{1,4}(?: ?\([\d.]+ ?%\))?\W{0,3}){1,4}")
 _LABEL = re.compile(r"\[?,?([^\W\d_]*|[#+])[ _.]*(\d.*?),?[\]):+.]?")
 _NUMBER = re.compile(r"\d{1,18}(?:[.,](?!000$)\d*)?(?:e\+?\d\d?)?", re.I)  # 1.000 may be 1000.
 _SPAN = re.compile(r"\D{0,20}(\d{1,9})(?: ?-+ ?|\.\.+| [a-zà]{1,3} )(\d{1,9})\D{0,12}", re.I)
@@ -216,9 +228,9 @@ def has_run(text: str) -> bool:
     return bool(_PLAIN_RUN.search(unremarked(_plain(text[:1000]))))
 
 
-def starts_with_run(text: str) -> bool:
-    """Whether a space and five rounds come first, whatever follows them."""
-    return text.startswith(" ") and bool(_PLAIN_RUN.match(text.lstrip()))
+def starts_like_a_game(text: str) -> bool:
+    """Whether a space comes first, and then five rounds or a game in other signs."""
+    return text.startswith(" ") and bool(_PLAIN_RUN.match(text.lstrip()) or is_coded(text))
 
 
 @lru_cache(maxsize=4096)
@@ -242,16 +254,22 @@ def is_value(cell: str) -> bool:
     return kind(cell) in VALUES
 
 
-def names_the_game(text: str) -> bool:
-    """Whether a line has Rock, Paper and Scissors once each, as a title has and no round."""
+def explains_the_game(text: str) -> bool:
+    """Whether a line is a title such as "Rock, Paper, Scissors", "A vs B" or "A = Ann wins"."""
     moves = [meaning("move", word) for word in tokens(text) if len(word) > 1]
-    return sorted(filter(None, moves)) == ["P", "R", "S"]
+    return sorted(filter(None, moves)) == ["P", "R", "S"] or bool(_KEY.match(text))
+
+
+def is_coded(text: str) -> bool:
+    """Whether a few signs or words keep coming back, as in a game that is not in A, X and B."""
+    pieces = re.findall(r"\w+", text[:1000])
+    return any(6 >= len(set(signs)) <= len(signs) / 3 > 3 for signs in (pieces, "".join(pieces)))
 
 
 @lru_cache(maxsize=4096)
 def is_totals(cell: str) -> bool:
-    """Whether a cell labels a row of totals, as "Total A: 3" does and "Total Chaos" does not."""
-    if re.fullmatch(r"(?:[AXB] ?[:=] ?\d+\W*){3}", cell, re.I):
+    """Whether a cell labels a row of totals, as "Total A: 3" and "A = 3" do, not "Total Chaos"."""
+    if (counts := _COUNTS.fullmatch(cell[:100])) and outcome(counts[1]):
         return True
     first, *rest = tokens(cell.partition(":")[0].lower().removeprefix("grand ")) or [""]
     counted = all(w.isdecimal() or w in ("of", "=") or outcome(w) or role(w) for w in rest)
@@ -273,6 +291,11 @@ def number(cell: str) -> int | None:
     return int(value) if known and value.is_integer() else None
 
 
+def numbers(cells: list[str]) -> list[int]:
+    """The numbers among these cells."""
+    return [found for found in map(number, cells) if found is not None]
+
+
 def span(cell: str) -> tuple[int, int] | None:
     """The first and last round of a label such as 11-20 or "Rondas 11 a 20"."""
     match = _SPAN.fullmatch(cell[:60].translate(_LOOKALIKES))
@@ -286,7 +309,7 @@ def first_round(label: str) -> int | None:
 
 def first_rounds(labels: list[str]) -> list[str | None]:
     """Where each row starts. Spreadsheets turn 1-10 into a date; that row follows the one above."""
-    shift = 1 - min((n for n in map(number, labels) if n is not None), default=1)  # As in 0, 10.
+    shift = 1 - min(numbers(labels), default=1)  # As in 0, 10.
     return [
         None if first is None else str(first if span(label) else first + shift)
         for label, first in zip(labels, map(first_round, labels), strict=True)

@@ -97,7 +97,7 @@ def test_numbers_as_names():
 
 
 def test_a_field_above_the_results_is_asked_about():
-    expected = {"--lines groups": ["A", ONE], "--lines rounds": [ONE]}
+    expected = {"--lines rounds": [ONE]}
     assert choices(f"Group: A\nResults: {ONE}") == expected
 
 
@@ -139,7 +139,7 @@ def test_guesses_are_noted(text, note):
         ("A\nX\nAB\nB", r"'AB' in round 3 \(line 3\)"),
         ("A, X, AB, B, NA", r"'AB' in round 3 \(line 1\)"),
         ("WWDLWWDLLW\nAXBAAXBAAB", r"'W' in round 1 \(line 1\)"),
-        (f"{ONE}\nTable 2\n{TWO}", "line 2, 'Table 2', is not outcomes"),
+        (f"{ONE}\nTable 2\n{TWO}", "'Table 2' in line 2 is not outcomes"),
         ('[1] "A" "X"\n[9] "B"', r"line 2 starts at \[9\]"),
         ('[1] "A" "X"\n"B" "A"', "line 2, .* is not R's output"),
         ("[1] 1 2 3 1", "which of them is a draw is unknown"),
