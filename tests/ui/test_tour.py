@@ -33,6 +33,7 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
     async with touring() as user:
         await user.press("enter r")
         await user.sees("Step 1 of 18", "The game starts in the next step", "0 rounds")
+        assert "Press r" not in user.text
         await user.press("> 2 0 enter")
         await user.sees("You expect a change after round 20")
         await user.press("> r >")
@@ -93,6 +94,14 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
     assert not list(user_state.folder().rglob("rps-class.json"))
     (earlier,) = opening.open_file(user_state.folder() / "tour" / "earlier-game.json").games
     assert (earlier.outcomes, earlier.prediction, earlier.guess) == (outcomes, 20, 40)
+
+
+async def test_the_watch_for_a_finished_task_may_tick_during_quitting(folder, monkeypatch):
+    monkeypatch.setattr(TourApp, "on_unmount", TourApp._notice_finished_task, raising=False)
+    async with touring() as user:
+        await user.press("enter")
+        await user.sees("Step 1 of 18")
+    assert not user.app.return_code
 
 
 def test_an_interval_that_misses_gives_nobody_away(folder):

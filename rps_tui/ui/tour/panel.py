@@ -7,8 +7,10 @@ from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from rps_tui.drawing.layout import Picture
 from rps_tui.drawing.style import ChartStyle
 from rps_tui.errors import UserError
+from rps_tui.game.match import RiggedMatch
 from rps_tui.ui.analysis.screen import AnalysisScreen
 from rps_tui.ui.app import RpsApp
 from rps_tui.ui.dialogs.form import FormDialog
@@ -44,10 +46,16 @@ class RiggedScreen(LessonScreen):
 
     def draw_frame(self) -> None:
         super().draw_frame()
-        self.query_one("#score", TextPanel).show(partial(score, self.app.tour.match))
+        self.query_one("#score", TextPanel).show(partial(_score, self.app.tour.match))
 
     def action_play(self, move: str) -> None:
         self.app.tour.play(move)
+
+
+def _score(match: RiggedMatch, width: int, height: int) -> Picture:
+    """Draw the score without its opening prompt: the guide says when to play."""
+    picture = score(match, width, height)
+    return picture if match.outcomes else picture[:-1]
 
 
 class TourApp(RpsApp):
@@ -133,7 +141,8 @@ class TourApp(RpsApp):
         return Situation(*common, screen.options.steps, finished, screen.revealed)
 
     def _notice_finished_task(self) -> None:
-        if self._response is None and self.tour.step.is_done(self._situation()):
+        # On quitting, the screens close before this timer stops.
+        if self.is_running and self._response is None and self.tour.step.is_done(self._situation()):
             self.update_notices()
 
     def guide(self) -> list[Text]:
