@@ -29,7 +29,8 @@ class History:
     def edit(self, outcomes: str, deleted: Iterable[Undone] = ()) -> bool:
         before = self.session.outcomes
         if outcomes != before:
-            undone = (*self.session.undone, *deleted)
+            runs = (_after_edit(run, before, outcomes) for run in self.session.undone)
+            undone = (*runs, *deleted)
             self.session = replace(self.session, outcomes=outcomes, undone=undone)
             self._edits.append((before, outcomes))
             self._undone_edits.clear()
@@ -76,6 +77,13 @@ class History:
         )
         undone = (*runs, rest) if rest.outcomes else tuple(runs)
         self.session = replace(self.session, outcomes=outcomes, undone=undone)
+
+
+def _after_edit(run: Undone, before: str, outcomes: str) -> Undone:
+    """Stop counting a run as set aside once it is back, which in a shortened game is at the end."""
+    at = min(run.after, len(before))
+    is_back = run.refused and outcomes.startswith(run.outcomes, at)
+    return Undone(at, run.outcomes) if is_back else run
 
 
 class Draft:
