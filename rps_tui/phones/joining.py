@@ -4,7 +4,6 @@ import secrets
 import time
 from dataclasses import dataclass, replace
 from ipaddress import ip_address
-from typing import NoReturn
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
@@ -20,7 +19,7 @@ REQUESTS = Limit(50, "phones waiting for a hand-over")
 
 @dataclass(frozen=True)
 class HandOverRequest:
-    """A phone's wish to take a game over. It lapses when that phone falls silent."""
+    """A phone's wish to take a game over. It ends when that phone cancels or falls silent."""
 
     game: str
     phone: str  # Its secret's digest.
@@ -35,6 +34,7 @@ class Joining:
         self.problem: str | None = None  # Why the last phone's joining was not saved.
         self._store = store
         self._requests: dict[str, HandOverRequest] = {}  # By phone.
+        self._agreed: set[str] = set()  # Phones.
         self._newcomers = RateLimit(burst=120, per_second=0.2)  # An address, which all may share.
 
     def requests(self) -> list[HandOverRequest]:
@@ -46,17 +46,26 @@ class Joining:
             if now - request.heard < IN_TOUCH_SECONDS and games[request.game].phone != request.phone
         ]
 
+    def agree(self, request: HandOverRequest) -> None:
+        """Let a phone have the game when it next asks, so one that has gone strands nothing."""
+        self._agreed.add(request.phone)
+
     def join(self, message: Message, peer: str) -> str:
-        """Return the id of a new game for this phone, or raise a Refusal that says why not."""
+        """Return the game for a phone that owns none, or raise a Refusal that says why not."""
         store = self._store
         if game := store.game_of(message):  # The same request was ahead of this one.
             return game
-        former = store.access.phones.get(access.digest(message.secret))
+        phone = access.digest(message.secret)
+        former = store.access.phones.get(phone)
+        if not message.asking:
+            self._requests = {each.phone: each for each in self.requests() if each.phone != phone}
+            if former:
+                return former
         if not former and store.access.code_kind(message.code) != "current":
             raise Refusal(403, "This code is no longer in use. Scan the one on screen.", "refused")
         if game := former or store.game_named(message.name):
             if message.asking and (former or not message.rounds):
-                self._keep_waiting(game, message, peer)
+                return self._ask_for(game, phone, peer)
             raise Refusal(409, f"Another group is called {message.name}.", "nameTaken")
         if message.asking:
             raise Refusal(404, "No group has that name any more.", "refused")
@@ -79,18 +88,30 @@ class Joining:
         self.problem = None
         return game
 
-    def _keep_waiting(self, game: str, message: Message, peer: str) -> NoReturn:
-        phone, now = access.digest(message.secret), time.monotonic()
-        waiting = {request.phone: request for request in self.requests()}
-        if phone in waiting:
-            waiting[phone] = replace(waiting[phone], game=game, heard=now)
+    def _ask_for(self, game: str, phone: str, peer: str) -> str:
+        waiting, now = {request.phone: request for request in self.requests()}, time.monotonic()
+        if phone in waiting and waiting[phone].game == game:
+            if phone in self._agreed:
+                return self._hand_over(game, phone)
+            waiting[phone] = replace(waiting[phone], heard=now)
         else:
+            self._agreed.discard(phone)
             _check(REQUESTS, len(waiting) + 1)
             self._count_newcomer(peer)
             free = set(range(10, 100)) - {request.number for request in waiting.values()}
             waiting[phone] = HandOverRequest(game, phone, secrets.choice(list(free)), now)
         self._requests = waiting  # A new dictionary, since the screen may be reading the old one.
         raise Refusal(202, f"Show the instructor this number: {waiting[phone].number}", "asking")
+
+    def _hand_over(self, game: str, phone: str) -> str:
+        self._agreed.discard(phone)
+        try:
+            self._store.hand_over(game, phone)
+        except UserError as error:
+            self.problem = str(error)
+            raise Refusal(503, protocol.CANNOT_SAVE) from None
+        self.problem = None
+        return game
 
     def _count_newcomer(self, peer: str) -> None:
         if not ip_address(peer).is_loopback and not self._newcomers.allows(peer):

@@ -32,9 +32,7 @@ BUSY = "The laptop is busy."
 CANNOT_SAVE = "The laptop cannot save just now."
 
 Reply = dict[str, object]
-RefusalState = Literal[
-    "retry", "refused", "otherClass", "closed", "nameTaken", "asking", "replaced", "gone"
-]
+RefusalState = Literal["retry", "refused", "otherClass", "closed", "nameTaken", "asking", "gone"]
 
 
 class Refusal(Exception):

@@ -35,6 +35,7 @@ class ClassView:
     groups: Mapping[str, Group] = field(default_factory=dict)  # By game id.
     pooled: ClassResult | None = None
     moves_named: bool = False
+    copies: Mapping[str, str] = field(default_factory=dict)  # A game's id to its copy's name.
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class PhoneGroup:
     session: Session
     in_touch: bool
     left_out: bool
+    copy: str | None  # The name of another record of the same game.
     problem: str | None  # Why its rounds are not being saved.
 
 
@@ -63,6 +65,7 @@ class PhoneStore:
         self._game_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._sessions: dict[str, Session] = {}  # As last read, by game id.
         self._heard: dict[str, float] = {}
+        self._latest: dict[str, Message] = {}  # The owner's newest that was saved.
         self._problems: dict[str, str] = {}
         self._next_search = 0.0
         self._access_path, self.access = access.find(folder, self._find_files())
@@ -82,10 +85,10 @@ class PhoneStore:
     # What phones ask for.
 
     def game_of(self, message: Message) -> str | None:
-        """Return the id of the game that a message is for, or None if it asks for one."""
+        """Return the id of the game that a message's phone was the last to be given, or None."""
         phone, now = access.digest(message.secret), self.access
         game = now.phones.get(phone)
-        return None if game and message.asking and now.games[game].phone != phone else game
+        return game if game and now.games[game].phone == phone else None
 
     def game_named(self, name: str) -> str | None:
         """Return the id of the game that goes by this name, or that has it in its file."""
@@ -126,9 +129,12 @@ class PhoneStore:
             if session is None:
                 raise Refusal(410, "This game's file is no longer on the laptop.", "gone")
             if not is_owner:
-                raise Refusal(409, "Another phone has taken over this group.", "replaced")
+                why = "Another phone has taken over this group."
+                return {"state": "replaced", "error": why, "anySetAside": bool(session.set_aside)}
+            known = message, self._latest.get(game, message)
+            self._latest[game] = max(known, key=lambda each: (each.turn, each.sequence))
             reply = protocol.describe(session, self._turn(game, session))
-        return reply | self._from_the_class(game, session, message.picture)
+        return reply | self._from_the_class(game, session, message)
 
     # What the instructor asks for. A failure to save is a UserError.
 
@@ -143,7 +149,8 @@ class PhoneStore:
             if session := self._sessions.get(game):
                 name, in_touch = self._name(game, session), self._heard_in(game, IN_TOUCH_SECONDS)
                 left_out, problem = self._is_left_out(game), self._problems.get(game)
-                found.append(PhoneGroup(game, name, session, in_touch, left_out, problem))
+                copy = self.view.copies.get(game)
+                found.append(PhoneGroup(game, name, session, in_touch, left_out, copy, problem))
         return found
 
     def refresh(self) -> None:
@@ -175,6 +182,9 @@ class PhoneStore:
     def hand_over(self, game: str, phone: str | None = None) -> None:
         """Start a new turn: for the phone with this digest, or else for the game's last phone."""
         with self._game_locks[game], disk.naming_errors(self._path(game)):
+            if last := self._latest.get(game):  # An editor may since have saved over its rounds.
+                with suppress(Refusal):
+                    self._save(game, lambda now: self._apply(game, now, last, is_owner=True))
             if (session := self._read(game)) is None:
                 raise UserError("this game is no longer in the class's folder")
             options.ROUNDS.check(session.n)
@@ -186,6 +196,7 @@ class PhoneStore:
 
             # The record comes first: if we stop in between, the old turn has already ended.
             self._save_ownership(game, Ownership(had.file, phone or had.phone, turn))
+            self._latest.pop(game, None)
             self._save(game, start_turn)
 
     # Messages and replies
@@ -195,25 +206,31 @@ class PhoneStore:
             return protocol.with_rounds(session, message, None)
         after = protocol.with_rounds(session, message, self._turn(game, session))
         accepted = after.received != session.received
-        if accepted and message.renaming and self._may_be_named(game, message.name):
+        if accepted and message.renaming and not self._name_fault(game, message.name):
             after = replace(after, name=message.name)
         group = self.view.groups.get(game)
         return protocol.with_answers(after, message, bool(group and group.revealed))
 
-    def _may_be_named(self, game: str, name: str) -> bool:
-        return 0 < len(name) <= protocol.NAME.most and self.game_named(name) in (None, game)
+    def _name_fault(self, game: str, name: str) -> str:
+        """Return why a game cannot have this name, or "" if it can."""
+        if not 0 < len(name) <= protocol.NAME.most:
+            return f"A name has 1 to {protocol.NAME.most} characters."
+        return "" if self.game_named(name) in (None, game) else f"Another group is called {name}."
 
-    def _from_the_class(self, game: str, session: Session, known_picture: str) -> Reply:
+    def _from_the_class(self, game: str, session: Session, message: Message) -> Reply:
         """Return the part of a reply that the instructor's decisions govern."""
         view, left_out = self.view, self._is_left_out(game)
         group = view.groups.get(game)
         revealed = bool(group and group.revealed)
         reply: Reply = {"name": self._name(game, session), "leftOut": left_out}
-        reply |= {"revealed": revealed, "picture": None}
+        reply |= {"revealed": revealed, "picture": None, "copy": view.copies.get(game)}
+        if message.renaming:
+            fixed = "The instructor has named your group." if group and group.renamed else ""
+            reply["nameFault"] = fixed or self._name_fault(game, message.name)
         if group and revealed and not left_out and view.pooled and _has_told(group, session):
             picture = group_picture(group, view.pooled, view.moves_named)
-            known = picture and picture["tag"] == known_picture
-            reply["picture"] = {"tag": known_picture} if known else picture
+            known = picture and picture["tag"] == message.picture
+            reply["picture"] = {"tag": message.picture} if known else picture
         return reply
 
     def _turn(self, game: str, session: Session) -> int:

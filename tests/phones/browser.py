@@ -60,6 +60,14 @@ class Tab:
         self.page.once("dialog", lambda dialog: dialog.accept())
         return self.press("Show as text", "Start a new game")
 
+    def finish_early(self):
+        self.page.once("dialog", lambda dialog: dialog.accept())
+        return self.press("Finish")
+
+    def lacks(self, text):
+        expect(self.page.locator("body")).not_to_contain_text(text, use_inner_text=True)
+        return self
+
     def tap(self, letters):
         for letter in letters:
             self.button(letter).tap()

@@ -101,10 +101,10 @@ class Laptop:
         return request(self.port, "GET", path)
 
     def agree(self):
-        """Hand a game to the one phone that asks for it."""
+        """Agree to the one request for a hand-over."""
         wait_until(self.server.joining.requests)
         (asking,) = self.server.joining.requests()
-        self.store.hand_over(asking.game, asking.phone)
+        self.server.joining.agree(asking)
 
     def follow_class(self, decide=lambda classroom: None):
         """Do as the board does: read the class, make a decision, pool, and tell the store."""

@@ -44,7 +44,7 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
         assert "was free" not in owls.page.inner_text("body")
         terminal.send("\r")
         terminal.wait_for("Scan the code")
-        foxes.shows("The reveal has begun").press("Finish").fill("Guess", "8").press("Send")
+        foxes.shows("The reveal has begun").finish_early().fill("Guess", "8").press("Send")
         bats.tell("B was free").press("Never", "Send").shows("no change", "of 3")
         owls.shows("Now ask the players").page.context.set_offline(True)
         owls.tell("B was free").fill("Caught on after", "12").press("Send").shows("not sent yet")
@@ -91,7 +91,7 @@ def test_a_game_that_the_laptop_took_is_answered_and_bad_answers_are_named(lapto
     laptop.follow_class(lambda classroom: classroom.reveal())
     tab.shows("Now ask").press("Send").shows("Choose who was free")
     assert tab.tell("A was free").press("Send").shows("1 to 20").cut_off() == []
-    tab.tell("Both were free").press("Send")
+    tab.fill("Caught on after", "5").tell("Both were free").lacks("Caught on").press("Send")
     wait_until(lambda: laptop.games[0].has_told)
     laptop.follow_class()
     assert tab.shows("The class:").cut_off() == []

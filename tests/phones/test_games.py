@@ -46,10 +46,14 @@ def test_an_observer_renames_their_game_and_the_instructors_name_wins(laptop):
     phone = laptop.phone("Owsl")
     phone.send()
     laptop.phone("Bats").send()
-    for number, name in enumerate(("Owls", "bats", ""), 1):
-        assert phone.send(name=name, renaming=True, sequence=number)["name"] == "Owls"
+    faults = {"Owls": "", "bats": "Another group is called bats."}
+    faults[""] = "A name has 1 to 40 characters."
+    for number, (name, fault) in enumerate(faults.items(), 1):
+        reply = phone.send(name=name, renaming=True, sequence=number)
+        assert (reply["name"], reply["nameFault"]) == ("Owls", fault)
     laptop.follow_class(lambda classroom: classroom.rename(classroom.state.groups[0].id, "Kind"))
-    assert phone.send(name="Rude", renaming=True, sequence=9)["name"] == "Kind"
+    reply = phone.send(name="Rude", renaming=True, sequence=9)
+    assert (reply["name"], reply["nameFault"]) == ("Kind", "The instructor has named your group.")
 
 
 @pytest.mark.parametrize("name", ["../../up", "C:\\con", "<b>[red]=1", "a\x1b[2J\ud800"])
@@ -162,12 +166,43 @@ def test_a_hand_over_waits_for_the_instructor_and_sets_late_rounds_aside(laptop)
     assert reply["error"].endswith(f": {laptop.server.joining.requests()[0].number}")
     assert old.send("B")["state"] == "owner"
     laptop.agree()
+    assert new.send()["rounds"] == "AXB"
     laptop.restart()
-    assert [new.send()["rounds"], new.send("X")["rounds"]] == ["AXB", "AXBX"]
+    assert new.send("X")["rounds"] == "AXBX"
     for _ in range(2):
-        assert set(old.send(rounds="AXBAA", sequence=5, guess=2)) == {"state", "error", "status"}
+        reply = old.send(rounds="AXBAA", sequence=5, guess=2)
+        assert set(reply) == {"state", "error", "status", "anySetAside"}
     (game,) = laptop.games
     assert (game.outcomes, game.undone, game.guess) == ("AXBX", (Undone(3, "AA", True),), None)
+
+
+def test_a_game_moves_only_to_a_phone_that_still_asks(laptop):
+    old, new = laptop.phone(), laptop.phone(asking=True)
+    old.send("AX")
+    for owner, other, refusal in ((old, new, "nameTaken"), (new, old, "replaced")):
+        other.send(asking=True)
+        laptop.agree()
+        assert owner.send("B")["state"] == "owner"
+        assert other.send(asking=False)["state"] == refusal
+        assert (laptop.server.joining.requests(), owner.send("A")["state"]) == ([], "owner")
+        assert [other.send(asking=True)["state"], other.send()["state"]] == ["asking"] * 2
+        laptop.agree()
+        assert other.send()["state"] == "owner"
+    assert laptop.games[0].outcomes == "AXBABA"
+
+
+@pytest.mark.parametrize(
+    ("saved", "kept"), [(b"AXBA", ("AXBA", "XX")), (b"AXBBA", ("AXBBAXX", ""))]
+)
+def test_a_hand_over_loses_no_round_that_an_editor_has_just_saved_over(laptop, saved, kept):
+    phone, path = laptop.phone(), laptop.folder / "phone-01.json"
+    phone.send("AXBBA")
+    in_the_editor = path.read_bytes()
+    phone.send("XX")
+    path.write_bytes(in_the_editor.replace(b"AXBBA", saved))
+    laptop.store.hand_over(laptop.games[0].phone)
+    reply = phone.send()
+    assert (reply["rounds"], reply["setAside"]) == kept
 
 
 def test_a_request_needs_the_code_and_lapses(laptop, monkeypatch):

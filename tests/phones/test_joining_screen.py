@@ -132,7 +132,7 @@ async def test_h_agrees_only_to_the_chosen_request(folder):
         await user.press("h")
         await user.sees("Choose the row")
         await user.press("down h")
-        await user.sees(f"Phone {numbers[1]} now logs for Owls")
+        await user.sees(f"phone {numbers[1]} may log for Owls")
         assert [first.send()["state"], second.send()["state"]] == ["asking", "owner"]
 
 
@@ -150,6 +150,25 @@ async def test_it_shows_who_has_answered_and_never_what(folder):
         assert not re.search("37|59|43|free", user.text.replace(shown_url(user), ""))
         await user.press("u")
         await user.until(lambda: phone.send().get("revealed") is False)
+
+
+async def test_a_game_that_comes_after_the_reveal_prompts_for_another(folder):
+    async with joining(folder) as user:
+        await join(user, "Owls", "AXB")
+        await user.sees("Owls")
+        await user.press("e enter")
+        assert "e again" not in user.text
+        await join(user, "Late", "BB")
+        await user.sees("Press e again", "1 late game")
+        await user.press("e enter")
+        await user.until(lambda: "Late" in user.text and "e again" not in user.text)
+
+
+async def test_two_phones_on_one_game_are_both_told(folder):
+    async with joining(folder) as user:
+        owls, bats = [await join(user, name, "AXBBAXXBAB" * 6) for name in ("Owls", "Bats")]
+        await user.sees("=Owls 60/100 a copy", "=Bats 60/100 a copy", "same game as Bats")
+        assert [owls.send()["copy"], bats.send()["copy"]] == ["Bats", "Owls"]
 
 
 async def test_joining_is_closed_the_code_changed_and_the_rounds_planned(folder):

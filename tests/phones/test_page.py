@@ -110,7 +110,7 @@ def test_the_observer_mends_any_round_and_the_name(laptop, phones):
     tab.press("Edit", "Round 2: draw", "Change to B").shows(SAVED)
     tab.press("Round 5: A wins", "Delete").shows(SAVED)
     tab.press("Round 1: A wins", "Insert before", "Change to draw")
-    tab.fill("New name", "bats").press("Rename").shows("cannot be used. You are still Owsl")
+    tab.fill("New name", "bats").press("Rename").shows("is called bats. You are still Owsl")
     tab.fill("New name", "Owls").press("Done").tap("A").shows("8 / 100", SAVED)
     game = laptop.games[1]
     assert (game.name, game.outcomes) == ("Owls", "XABBBXBA")
@@ -177,7 +177,7 @@ def test_an_edit_on_the_laptop_stops_the_phone_until_the_game_is_given_back(lapt
     tab.shows("has taken this game", "set aside 2 rounds: XX").type("a")
     expect(tab.button("A")).to_be_hidden()
     laptop.store.hand_over(laptop.games[0].phone)
-    tab.shows("The game is yours, with 4 rounds").tap("B").shows(SAVED)
+    tab.shows("The game is yours, with 4 rounds").tap("B").shows(SAVED).lacks("is yours")
     assert (laptop.games[0].outcomes, laptop.games[0].set_aside) == ("AXBAB", "XX")
 
 
@@ -197,29 +197,49 @@ def test_a_phone_with_a_taken_name_asks_and_waits_for_the_instructor(laptop, pho
     name = '"Owls" $5 </script>'
     old = phones(laptop).join(name).tap("AXB").shows(SAVED)
     new = phones(laptop).fill("Group name", name).press("Join").shows("Are you that group")
-    new.press("No, choose another name", "Join", "Yes, take over its game").shows("this number")
-    new.press("Cancel", "Join", "Yes, take over its game").shows("this number")
+    new.press("No, choose another name").lacks("Joining…")
+    new.press("Join", "Yes, take over its game").shows("this number").press("Cancel")
+    wait_until(lambda: new.shows("Are you") and not laptop.server.joining.requests(), seconds=5)
+    new.press("Yes, take over its game").shows("this number")
     number = new.page.get_by_text("this number").inner_text()[-2:]
     old.tap("A").shows(SAVED).page.context.set_offline(True)
     old.tap("X")
-    request = laptop.server.joining.requests()[-1]
-    assert str(request.number) == number
-    laptop.store.hand_over(request.game, request.phone)
+    assert [str(request.number) for request in laptop.server.joining.requests()] == [number]
+    laptop.agree()
     new.shows("4 / 100").tap("B").page.reload()
     old.page.context.set_offline(False)
     old.shows("Another phone has taken over", "set aside 1 round: X")
     new.shows("5 / 100", SAVED)
     assert [(game.outcomes, game.set_aside) for game in laptop.games] == [("AXBAB", "X")]
-    old.press("Ask for the game back").shows("this number")
-    request = laptop.server.joining.requests()[-1]
+    edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBAXB")
+    old.lacks("set aside").press("Ask for the game back").shows("this number")
+    laptop.agree()
+    old.shows("The game is yours, with 6 rounds")
+
+
+def test_a_phone_that_cancels_too_late_has_the_game_and_says_so(laptop, phones):
+    laptop.phone().send("AXB")
+    tab = phones(laptop).fill("Group name", "Owls").press("Join", "Yes, take over its game")
+    tab.shows("this number").page.context.set_offline(True)
+    (request,) = laptop.server.joining.requests()
     laptop.store.hand_over(request.game, request.phone)
-    old.shows("The game is yours, with 5 rounds")
+    tab.press("Cancel").page.context.set_offline(False)
+    tab.shows("The game is yours, with 3 rounds").tap("A").shows("4 / 100", SAVED)
+
+
+def test_a_group_finishes_early_once_it_confirms_and_guesses_before_the_reveal(laptop, phones):
+    tab = phones(laptop).join("Owls").type("axbba")
+    tab.press("Finish").tap("X")  # The question is dismissed.
+    tab.finish_early().press("More rounds").tap("B").finish_early().press("No change", "Send")
+    tab.shows("once the instructor reveals your game", SAVED)
+    assert (laptop.games[0].outcomes, laptop.games[0].guess) == ("AXBBAXB", "none")
 
 
 def test_a_phone_waits_while_joining_is_closed(laptop, phones):
     laptop.store.remember(joining_open=False)
     tab = phones(laptop).fill("Group name", "Late").press("Join").shows("Joining is closed")
     expect(tab.button("A")).to_be_hidden()
+    tab.press("Cancel").shows("You are the observer").lacks("Joining").press("Join")
     laptop.store.remember(joining_open=True)
     tab.shows("0 / 100").tap("A").shows(SAVED)
 
@@ -251,6 +271,16 @@ def test_last_weeks_games_stay_on_the_phone_until_their_class_is_back(laptop, ph
     assert [game.name for game in laptop.games] == ["Foxes"]
     laptop.restart(archive)
     wait_until(lambda: tab.shows(SAVED) and [g.outcomes for g in laptop.games] == ["AX", "B"])
+
+
+def test_what_one_class_said_goes_when_another_answers(laptop, phones):
+    tab = phones(laptop).join("Owls").tap("AX").shows(SAVED)
+    laptop.follow_class(lambda room: room.reveal())
+    laptop.follow_class(lambda room: room.set_left_out(room.state.groups[0].id, True))
+    tab.shows("The reveal has begun", "left out")
+    (other := laptop.folder.with_name("other")).mkdir()
+    laptop.restart(other)
+    tab.shows("another class").lacks("reveal").lacks("left out")
 
 
 def test_the_phone_says_what_the_instructor_decides_and_logs_on(laptop, phones):
@@ -286,7 +316,8 @@ def test_a_game_that_release_2_left_on_the_phone_is_still_there(laptop, phones):
 def test_a_mistyped_address_can_be_read(laptop, phones):
     tab = phones(laptop)
     tab.page.goto(tab.page.url[:-1])
-    assert tab.shows("not the class's address").page.evaluate("innerWidth") == 320
+    tab.shows("not the class's address").enlarge_text(32)
+    assert tab.page.evaluate("[innerWidth, document.body.scrollWidth]") == [320, 320]
 
 
 def test_the_page_alone_needs_no_server_and_only_logs(rps, folder, chromium):
@@ -300,6 +331,7 @@ def test_the_page_alone_needs_no_server_and_only_logs(rps, folder, chromium):
         assert requests == []
         tab.page.reload()
         tab.shows("4 / 5", "Kept on this phone").tap("A").shows("Now hand your game in")
+        assert tab.lacks("At the end").enlarge_text(32).cut_off() == []
         (game,) = opening.open_text(tab.line(), "pasted").games
         assert (game.name, game.outcomes) == ("Tisch 3: Zoë, " + "W" * 26, "AXB?A")
         tab.new_game().shows("Earlier games on this phone", ": AXB?A").join("Next").shows("0 / 5")

@@ -7,7 +7,6 @@ const KEYS = {
 };
 const BOUNCE_MS = 150; // A second press so soon is a slip, since no round is that quick.
 const CLICK_AFTER_POINTER_MS = 700;
-const NOTICE_MS = 8000;
 
 const tidy = (text) => text.trim().replace(/\s+/g, " ");
 
@@ -16,7 +15,8 @@ const ACTIONS = {
   chooseAnotherName: () => putGameAway(),
   askForGame: (game) => change(game, { asking: true }),
   stopWaiting(game) {
-    if (game.joined) change(game, { asking: false, status: "replaced" });
+    // The page goes on calling: that withdraws the request, or finds it already granted.
+    if (game.asking) change(game, { asking: false, status: game.joined ? "replaced" : "nameTaken" });
     else putGameAway();
   },
   edit(game) {
@@ -32,7 +32,11 @@ const ACTIONS = {
     mend(game, "");
     view.chosen = null; // Or a second press would delete the next.
   },
-  finish: (game) => change(game, { until: "now" }),
+  finish(game) {
+    const early = view.state === "logging" && game.rounds.length < game.planned;
+    if (early && !confirm(`Finish after ${game.rounds.length} of ${game.planned} rounds?`)) return;
+    change(game, { until: "now" });
+  },
   undoLast: (game) => changeGame(game, { rounds: game.rounds.slice(0, -1) }),
   logMore(game) {
     const stoppedShort = game.guess === null && game.rounds.length < game.planned;
@@ -56,7 +60,6 @@ const ACTIONS = {
     element("sharing").close();
     document.querySelectorAll("form").forEach((form) => form.reset());
     Object.assign(view, { editing: false, correcting: false, notice: "" });
-    setText("refusal", "");
   },
 };
 
@@ -65,7 +68,7 @@ function tap(letter) {
   if (stateOf(game) !== "logging") return;
   const rounds = letter === UNDO ? game.rounds.slice(0, -1) : game.rounds + letter;
   const fault = rounds === game.rounds ? "Nothing to undo." : changeGame(game, { rounds });
-  if (fault || performance.now() - view.noticeAt > NOTICE_MS) setNotice(fault);
+  setNotice(fault);
   wake();
   if (fault) return;
   const said = letter === UNDO ? `Undone: ${count(rounds.length, "round")}` : `${rounds.length}, ${MEANINGS[letter]}`;

@@ -19,6 +19,7 @@ const NEW_GAME = {
   // What the laptop last said. The status is a state of protocol.py, or "new" before the first.
   status: "new", error: "", savedSequence: 0, savedGuess: null, savedTold: 0,
   laptopRounds: "", setAside: "", leftOut: false, revealed: false, picture: null,
+  copy: null, nameFault: "",
 };
 
 // Storage is read afresh for every change, because a second tab shares it. What the browser
@@ -111,9 +112,9 @@ function changesFrom(reply, sent, game) {
   if (reply.error) return refusalChanges(reply, sent, game);
   const named = !game.renaming || (sent.renaming && sent.name === game.name);
   const toldIsNewer = reply.told.cards && (!game.told || reply.told.sequence >= game.told.sequence);
-  const { planned, setAside, leftOut, revealed, picture } = reply;
+  const { planned, setAside, leftOut, revealed, picture, copy, nameFault = "" } = reply;
   return {
-    planned, setAside, leftOut, revealed, joined: true, asking: false, error: "",
+    planned, setAside, leftOut, revealed, copy, nameFault, joined: true, asking: false, error: "",
     until: planned === game.planned ? game.until : "planned",
     guess: reply.guess ?? game.guess, savedGuess: reply.guess,
     told: toldIsNewer ? reply.told : game.told, savedTold: reply.told.sequence,
@@ -129,7 +130,7 @@ function refusalChanges(reply, sent, game) {
   const changes = { status: reply.state, error: reply.error };
   if (reply.state === "refused") changes.asking = false;
   if (reply.state !== "replaced") return changes;
-  const setAside = unsentRounds(sent) || game.setAside;
+  const setAside = reply.anySetAside ? unsentRounds(sent) || game.setAside : "";
   return { ...changes, ...afterSettingAside(sent), setAside, picture: null };
 }
 

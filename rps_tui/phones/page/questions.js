@@ -7,6 +7,7 @@ const CARDS = {
 const DONT_KNOW = "don't know";
 
 const lastChangeRound = (game) => roundsOf(game).length - 1;
+const cardsAreAlike = (cards) => ["I1,I1", "I2,I2"].includes(cards); // There was nothing to catch on to.
 
 painters.guessing = (game) => {
   const rounds = roundsOf(game);
@@ -23,6 +24,10 @@ painters.guessed = ({ guess }) => {
   setText("guessed", `Your guess: ${guess === "none" ? "no change" : `a change after round ${guess}`}.`);
 };
 
+painters.telling = () => {
+  element("catching-on").hidden = cardsAreAlike(element("telling").elements.cards.value);
+};
+
 painters.seeing = (game) => {
   const { cards, change: round } = game.told;
   const picture = game.leftOut || answersAreUnsent(game) ? null : game.picture;
@@ -35,7 +40,8 @@ painters.seeing = (game) => {
     setText("headline", picture.headline);
   }
   const when = { none: "no change of play", null: "the round is not known" }[round];
-  setText("told", `You told us: ${CARDS[cards]}; ${when || `caught on after round ${round}`}.`);
+  const caughtOn = cardsAreAlike(cards) ? "" : `; ${when || `caught on after round ${round}`}`;
+  setText("told", `You told us: ${CARDS[cards]}${caughtOn}.`);
 };
 
 ACTIONS.correctAnswer = ({ told }) => {
@@ -58,11 +64,11 @@ function sendGuess(game) {
 
 function sendTold(game) {
   const cards = element("telling").elements.cards.value;
-  const typed = tidy(element("caught-on").value).toLowerCase().replace("’", "'");
+  const answer = cardsAreAlike(cards) ? DONT_KNOW : element("caught-on").value;
+  const typed = tidy(answer).toLowerCase().replace("’", "'");
   const round = readRound(typed, lastChangeRound(game));
-  const cardsAlike = ["I1,I1", "I2,I2"].includes(cards); // Then there was nothing to catch on to.
   if (!cards) return setText("tell-fault", "Choose who was free.");
-  if (round === null && typed !== DONT_KNOW && !(cardsAlike && !typed)) {
+  if (round === null && typed !== DONT_KNOW) {
     return setText("tell-fault", askForRound(lastChangeRound(game), "Never or Don't know"));
   }
   const sequence = Math.max(game.told ? game.told.sequence : 0, game.savedTold) + 1;
@@ -80,3 +86,4 @@ on("click", "#lead", (game, picture, event) => {
 on("submit", "#guessing", sendGuess);
 on("submit", "#telling", sendTold);
 element("guess").addEventListener("input", show);
+element("telling").addEventListener("change", show);

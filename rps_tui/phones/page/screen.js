@@ -70,6 +70,7 @@ function enter(state) {
     setTimeout(() => element("page").classList.remove("settling"), settling);
   }
   if (performance.now() - view.noticeAt > SETTLE_MS) view.notice = ""; // It was for the last screen.
+  setText("refusal", "");
   view.state = element("page").dataset.state = state;
   for (const part of document.querySelectorAll("[data-in]")) {
     part.hidden = !part.dataset.in.split(" ").includes(state);
@@ -81,7 +82,6 @@ function enter(state) {
 function showHeader(game, state) {
   const rounds = roundsOf(game);
   const logging = state === "logging";
-  const mayFinish = logging && (game.revealed || game.until === "more");
   setText("group", game.name);
   setText("count", `${rounds.length} / ${game.planned}`);
   element("count").classList.toggle("call", logging && isTenth(rounds));
@@ -89,14 +89,12 @@ function showHeader(game, state) {
   setMarkup("recent", recentMarkup(recent));
   const said = [...recent].map((letter) => MEANINGS[letter]).join(", ");
   element("recent").setAttribute("aria-label", "Last rounds: " + (said || "none"));
-  element("recent").hidden = !logging || mayFinish;
-  element("finish").hidden = !mayFinish;
   element("edit").hidden = !mayLog(game) || state === "editing";
   element("undo-last").hidden = !(mayLog(game) && ["finished", "guessing"].includes(state));
   element("more").hidden = !(mayLog(game) && ["finished", "guessing", "guessed"].includes(state));
   setText("notice", [logging ? progressNotice(game) : "", view.notice].join(" ").trim());
   const [status, isTrouble] = statusOf(game);
-  const warnings = [game.leftOut ? "Your game is left out of the class." : "", unstored ? NO_STORAGE : ""];
+  const warnings = [standingOf(game), unstored ? NO_STORAGE : ""];
   setText("status", [...warnings, status].join(" ").trim());
   element("status").classList.toggle("trouble", isTrouble || warnings.some(Boolean));
   if (element("line").value !== lineOf(game)) element("line").value = lineOf(game);
@@ -104,15 +102,21 @@ function showHeader(game, state) {
 
 const isTenth = (rounds) => rounds.length > 0 && rounds.length % 10 === 0;
 
-function progressNotice({ rounds, planned, revealed }) {
-  if (revealed) return "The reveal has begun: tap Finish.";
+function standingOf({ status, leftOut, copy }) {
+  if (!["owner", "taken"].includes(status)) return ""; // The laptop no longer tells us.
+  if (leftOut) return "Your game is left out of the class.";
+  return copy ? `Your game and “${copy}” are copies: only one counts.` : "";
+}
+
+function progressNotice({ status, rounds, planned, revealed }) {
+  if (revealed && status === "owner") return "The reveal has begun: tap Finish.";
   if (isTenth(rounds) && rounds.length !== planned) return `Call out: “Round ${rounds.length}”.`;
   return planned - rounds.length === 1 ? "One round to go." : "";
 }
 
 // Return where the game is, in words, and whether that is a cause for worry.
 function statusOf(game) {
-  if (!hasLaptop) return [unstored ? "" : "Kept on this phone. At the end, send it with “Show as text”.", false];
+  if (!hasLaptop) return [unstored || isOver(game) ? "" : "Kept on this phone. At the end, send it with “Show as text”.", false];
   if (game.setAside && !mayLog(game)) return [setAsideWords(game), true];
   const problem = laptop.trouble || (mayLog(game) ? game.error : "");
   if (problem || (game.status === "gone" && isUnsent(game))) {
@@ -176,7 +180,7 @@ function earlierGame(game) {
 }
 
 function showNameTaken(game) {
-  setText("taken", game.error);
+  setText("taken", `Another group is called ${game.name}.`);
 }
 
 function showWaiting(game) {
@@ -224,9 +228,7 @@ function newsOf(before, game) {
     return `The game is yours, with ${rounds}. ${game.setAside ? setAsideWords(game) : ""}`;
   }
   if (!before.joined) return "";
-  const renamed = before.renaming
-    ? `That name cannot be used. You are still ${game.name}.`
-    : `You are now ${game.name}.`;
+  const renamed = game.nameFault ? `${game.nameFault} You are still ${game.name}.` : `You are now ${game.name}.`;
   return [
     game.rounds !== before.rounds ? `The laptop has ${rounds}.` : "",
     game.name !== before.name ? renamed : "",

@@ -71,8 +71,8 @@ class PhoneControl:
     def _view(self) -> "ClassView":
         from rps_tui.phones.store import ClassView
 
-        board = self._board
-        return ClassView(board.groups_by_phone(), board.pooled(), self._app.lesson.secret_shown)
+        board, named = self._board, self._app.lesson.secret_shown
+        return ClassView(board.groups_by_phone(), board.pooled(), named, board.copies_by_phone())
 
     async def _pass_on_changes(self, server: "PhoneServer", changed: threading.Event) -> None:
         """Run for as long as the server does. Quitting cancels this, which stops the server."""

@@ -24,6 +24,19 @@ class BoardLink:
         groups = sorted(self.classroom.state.groups, key=lambda group: group.copy_of is None)
         return {group.session.phone: group for group in groups if group.session.phone}
 
+    def copies_by_phone(self) -> dict[str, str]:
+        """Return, by game id, the name of another record of that game.
+
+        Both of a pair are listed, since which of them counts can change with every round.
+        """
+        pairs = [(group, group.copy_of) for group in self.classroom.state.groups if group.copy_of]
+        return {
+            one.session.phone: other.name
+            for pair in pairs
+            for one, other in (pair, pair[::-1])
+            if one.session.phone and one.session.phone != other.session.phone
+        }
+
     def group(self, game: str) -> Group:
         """Return a phone's group, which may have joined since the last scan."""
         self.classroom.scan()

@@ -147,7 +147,7 @@ class JoiningScreen(LessonScreen):
             self._paint("address", _heading, "Scan the code, or type:", url)
             self._paint("code", _code_picture, url, self.app.chart_style.light)
         advice = _advice_on_groups(rows, self.table.chosen) or self._advice_on_joining(bool(rows))
-        self._paint("advice", _paragraphs, advice)
+        self._paint("advice", _paragraphs, (*self._advice_on_reveal(), *advice))
         if self._is_new("frame", (self.caption(), self.app.notices, self.own_notices())):
             self.draw_frame()
 
@@ -165,6 +165,13 @@ class JoiningScreen(LessonScreen):
         is_new = self._drawn.get(part) != values
         self._drawn[part] = values
         return is_new
+
+    def _advice_on_reveal(self) -> tuple[str, ...]:
+        """Return a prompt if the reveal has begun without some of the games."""
+        revealed = [group.revealed for group in self._board.classroom.state.groups if group.counted]
+        if all(revealed) or not any(revealed):
+            return ()
+        return (f"Press e again, to reveal {wording.count(revealed.count(False), 'late game')}.",)
 
     def _advice_on_joining(self, any_group: bool) -> tuple[str, ...]:
         """Return the paragraphs on how phones get in, until one has."""
@@ -240,8 +247,8 @@ class JoiningScreen(LessonScreen):
         row, waiting = self._chosen(), self._server.joining.requests()
         requests = [row.request] if row.request else [r for r in waiting if r.game == row.group.id]
         if len(requests) == 1:
-            self._store.hand_over(row.group.id, requests[0].phone)
-            self.app.say(f"Phone {requests[0].number} now logs for {row.group.name}.")
+            self._server.joining.agree(requests[0])
+            self.app.say(f"Agreed: phone {requests[0].number} may log for {row.group.name}.")
         elif not (requests or phone_games.phone_owns(row.group.session)):
             self._store.hand_over(row.group.id)
             self.app.say(f"{row.group.name} has its game back.")
@@ -294,6 +301,8 @@ def _answers(groups: list[PhoneGroup], chosen: PhoneGroup) -> tuple[str, ...]:
         "told": sum(game.has_told for game in games),
     }
     lines = [", ".join(f"{number} {verb}" for verb, number in counts.items() if number)]
+    if chosen.copy:
+        lines.append(f"= The same game as {chosen.copy}: x on either leaves out both.")
     if not phone_games.phone_owns(chosen.session):
         lines.append("h gives this game back to its phone.")
     return tuple(filter(None, lines))

@@ -76,7 +76,7 @@ class PhoneTable(DataTable[Text]):
 
     def _cells_of(self, row: PhoneRow, name_width: int) -> list[Text]:
         session = row.group.session
-        mark = "!" if session.set_aside else " "
+        mark = "!" if session.set_aside else "=" if row.group.copy else " "
         middle, (words, style) = f"{session.n}/{session.planned}", _phone_status(row.group)
         if row.request:
             mark, middle, words, style = "?", "asks", f"phone {row.request.number}", "strong"
@@ -98,6 +98,7 @@ def _phone_status(group: PhoneGroup) -> tuple[str, str]:
         (session.guess, "guessed", "strong"),
         (not phone_games.phone_owns(session), "on laptop", ""),
         (not group.in_touch, "silent", "faint" if session.finished else "bad"),
+        (group.copy, "a copy", ""),
         (session.finished, "finished", ""),
     )
     return next(((words, style) for holds, words, style in statuses if holds), ("in touch", ""))
