@@ -70,7 +70,7 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.press("> > left enter > v")
         await user.sees("Strong evidence", "as you guessed", "to >99%, the posterior")
         await user.press(">")
-        await user.sees("forbids Rock", "simulated games")
+        await user.sees("forbids Rock", "simulated games", "> Next")
         await user.press(">")
         await user.sees("Step 13", "12 groups")
         await user.press("> 5 enter down enter f2 ctrl+t > 2")  # With a stroll off the path.

@@ -75,7 +75,9 @@ class KeyFooter(KeyRow):
 
     def items(self, width: int) -> list[Item]:
         by_action: dict[str, Item] = {}
-        for key, (_, binding, *_) in self.screen.active_bindings.items():
+        # The tour's key is the app's own. It goes first, since the last give way for room.
+        live = sorted(self.screen.active_bindings.items(), key=lambda b: b[1].node is not self.app)
+        for key, (_, binding, *_) in live:
             if binding.show:
                 shown = _labelled(self.app.get_key_display(binding), binding.description)
                 by_action.setdefault(binding.action, (key, shown))
