@@ -1,4 +1,4 @@
-"""Prints every speed figure in docs/performance.md, in about ten minutes. It needs POSIX.
+"""Prints one game's speed figures for docs/performance.md, in ten minutes. It needs POSIX.
 
 python -m benchmarks.speed [samplers] [startup] [scaling] [app]
 """

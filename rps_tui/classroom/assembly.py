@@ -94,11 +94,16 @@ def _names(games: Sequence[Game]) -> dict[Game, str]:
 
 
 def _numbered(names: dict[Game, str]) -> dict[Game, str]:
-    """Number the repeated names of games that count. One added on the board comes last."""
+    """Number repeated names. A game added on the board comes last, unless it replaced the other."""
     given, taken = {name.casefold() for name in names.values()}, set()
     numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
-    counted = (game for game in names if not game.value("left_out"))
-    for game in sorted(counted, key=lambda game: sorted(game.added.values())):
+    added = {names[game].casefold() for game in names if game.added}
+
+    def place(game: Game) -> tuple[bool, list[float]]:
+        replaced = bool(game.value("left_out")) and names[game].casefold() in added
+        return replaced, sorted(game.added.values())
+
+    for game in sorted(names, key=place):
         name = names[game]
         if name.casefold() in taken:
             others = (f"{name} ({number})" for number in numbers[name.casefold()])

@@ -157,7 +157,7 @@ class ClassContents:
                 game = self._games.game_of[record]
                 by_flag = group.left_out and game.decided["left_out"].decision is _FOR_THIS_RUN
                 if by_flag and not group.copy_of:
-                    unique = len(self.namesakes(group.name)) == 1
+                    unique = self.namesakes(group.name) == self.namesakes(record.name) == [group]
                     flags.append(f"--leave-out={group.name if unique else group.source}")
         return flags
 

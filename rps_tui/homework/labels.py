@@ -106,7 +106,8 @@ class Labels:
         stem = _stem(part)
         tokens = words(stem)[:100]
         # Canvas adds -1 to the name of a file that is uploaded again.
-        alone = len(set(tokens) - {"draws"}) == 1 or re.fullmatch(r"draws-\d+-\d", stem)
+        besides = _PLAIN_WORDS if tokens[:1] == ["draws"] else {"draws"}
+        alone = len(set(tokens) - besides) == 1 or re.fullmatch(r"draws-\d+-\d", stem)
         reached = 0
         for start in range(len(tokens)):
             for end in range(min(start + _LONGEST_LABEL, len(tokens)), max(start, reached), -1):

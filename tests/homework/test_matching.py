@@ -195,3 +195,8 @@ def test_what_is_passed_over():
     passed += [f"Gibbs_nreed_{ATTEMPT}.txt"]
     kept = ["a/draws.CSV", "draws-game.txt", "a.rds", "Practice 2 - Bo.csv", "a/draws"]
     assert [path for path in passed + kept if split_path(path, ()).may_hold_draws] == kept
+
+
+def test_a_short_id_is_known_after_draws_with_plain_words_beside_it():
+    found = owners(NUMBERED, ["draws-2-fixed.csv", "hw-1.csv"])
+    assert found == ["2", "fits nobody on the roster"]

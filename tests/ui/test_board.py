@@ -312,3 +312,12 @@ async def test_a_groups_own_report_has_the_reading_chosen_on_the_board(folder, r
         await user.sees("Wrote rps-report.html")
     page = (folder / "rps-report.html").read_text("utf-8")
     assert rps(*shlex.split(html.unescape(re.search(r"rps-tui (report [^<]*)", page)[1]))).code == 0
+
+
+async def test_leaving_out_names_the_copy_that_goes_too_and_renames_no_namesake(folder):
+    form(folder / "form.csv", ("Owls", rounds(1)), ("Owls", rounds(2)))
+    (folder / "paper.txt").write_text(rounds(1, 50))
+    async with running(folder) as user:
+        await user.sees("Owls (2) 100")
+        await user.press("x")
+        await user.sees("left out, with paper in paper.txt", "Owls (2) 100")

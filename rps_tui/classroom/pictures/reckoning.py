@@ -35,9 +35,8 @@ def _progress(groups: Sequence[Group]) -> str:
     told = sum(group.shown_truth != Truth() for group in groups)
     if hidden == len(groups):
         return "Press e to begin the reveal."
-    if hidden:
-        return f"e reveals {hidden:,} more."
-    return f"{told:,} of {len(groups):,} have told." if told < len(groups) else ""
+    late = f"; e reveals {hidden:,} more" if hidden else ""
+    return f"{told:,} of {len(groups):,} have told{late}." if late or told < len(groups) else ""
 
 
 def heading(groups: Sequence[Group], widths: Widths) -> Picture:

@@ -249,10 +249,12 @@ class BoardScreen(LessonScreen):
         if isinstance(row := self._row(), Unread):
             self._classroom.dismiss(row, None if row.left_out else "left out")
         else:
-            group, *copies = self._classroom.copies(row.id)
+            group = self._group()
+            copies = [copy for copy in self._classroom.copies(row.id) if copy.id != group.id]
             self._classroom.set_left_out(row.id, not group.left_out)
             if copies and not group.left_out:
-                self.app.say(f"The whole game is left out, with {group.name} in {group.source}.")
+                other = f"{copies[0].name} in {copies[0].source}"
+                self.app.say(f"The whole game is left out, with {other}.")
         self._after_decision()
 
     def action_count(self) -> None:
