@@ -3,11 +3,11 @@
 import argparse
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import note
-from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.sheets import opening
 
@@ -22,6 +22,17 @@ def add_arguments(parser: arguments.Parser) -> None:
         help="leave this group out, for this run only; may be given again",
     )
     inputs.add_reading(parser)
+
+
+def add_writing_arguments(parser: arguments.Parser, out: str) -> None:
+    """Add the arguments that `report` and `export` share. `out` says what `--out` names."""
+    arguments.add_paths(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar=out)
+    arguments.add_force(parser)
+    arguments.add_group(parser)
+    add_arguments(parser)
+    arguments.add_prior(parser)
+    arguments.add_sampler(parser)
 
 
 def open_class(args: argparse.Namespace) -> Classroom:
@@ -39,20 +50,12 @@ def describe(classroom: Classroom) -> int:
 
     Raises a UserError if there is no group at all.
     """
-    for path in classroom.passed_over:
-        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
+    inputs.note_passed_over(classroom.passed_over)
     for warning in classroom.warnings:
         note(warning)
     for message in classroom.state.unread_left_out:
         note(f"Left out, unread: {message}")
-    errors = list(classroom.state.unread)
-    if not classroom.state.groups:
-        last = errors.pop() if errors else "no sessions or score sheets in that folder"
-        for error in errors:
-            note(f"rps-tui: {error}")
-        raise UserError(last)
-    for error in errors:
-        note(f"rps-tui: {error}")
+    inputs.note_errors(classroom.state.unread, any_game=bool(classroom.state.groups))
     for file in classroom.files:
         if not file.error:
             summary = replace(file, origins=()).summary()  # The class settles repeated names.
@@ -61,4 +64,4 @@ def describe(classroom: Classroom) -> int:
         if not group.counted:
             note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")
     note(f"Prior: {classroom.class_prior.origin()}")
-    return 2 if errors else 0
+    return 2 if classroom.state.unread else 0

@@ -26,13 +26,7 @@ _LONGEST_NAME = 40  # Characters of a group's name in a file's name.
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    arguments.add_paths(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FOLDER")
-    arguments.add_force(parser)
-    arguments.add_group(parser)
-    class_inputs.add_arguments(parser)
-    arguments.add_prior(parser)
-    arguments.add_sampler(parser)
+    class_inputs.add_writing_arguments(parser, "FOLDER")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -69,18 +69,10 @@ def load(
     sources = list(scanner.read(lambda _: options))
     if STDIN in paths:
         sources.append(opening.open_stream(sys.stdin.buffer, options))
-    for path in scanner.passed_over:
-        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
-    errors = [source.error for source in sources if source.error]
+    note_passed_over(scanner.passed_over)
     good = [source for source in sources if not source.error]
-    if not sources:
-        raise UserError("no sessions or score sheets in that folder")
-    errors += [f"{_name(source)}: {row.message}" for source in good for row in source.bad_rows]
-    last = None if good else errors.pop()  # With nothing to go on with, it ends the command.
-    for error in errors:
-        note(f"rps-tui: {error}")
-    if last:
-        raise UserError(last)
+    errors = _errors(sources)
+    note_errors(errors, any_game=bool(good))
     found = tuple(game for source in good for game in source.games)
     limits.GROUPS.check(len(found))
     return Inputs(
@@ -90,6 +82,24 @@ def load(
         tuple(errors),
         tuple(f"{_name(source)}: {text}" for source in good for text in source.notes),
     )
+
+
+def note_passed_over(paths: Sequence[Path]) -> None:
+    for path in paths:
+        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
+
+
+def note_errors(errors: Sequence[str], any_game: bool) -> None:
+    """Name the bad files and rows on stderr. With no game, the last of them ends the command."""
+    for error in errors if any_game else errors[:-1]:
+        note(f"rps-tui: {error}")
+    if not any_game:
+        raise UserError(errors[-1] if errors else "no sessions or score sheets in that folder")
+
+
+def _errors(sources: Sequence[GameFile]) -> list[str]:
+    of_rows = (f"{_name(source)}: {row.message}" for source in sources for row in source.bad_rows)
+    return [*(source.error for source in sources if source.error), *of_rows]
 
 
 def _name(source: GameFile) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from pathlib import Path
 
 from rps_tui.analysis.fitting import prior_for, seeded
 from rps_tui.classroom import class_file
@@ -20,13 +19,7 @@ from rps_tui.views.report.game import game_report
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    arguments.add_paths(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.html")
-    arguments.add_force(parser)
-    arguments.add_group(parser)
-    class_inputs.add_arguments(parser)
-    arguments.add_prior(parser)
-    arguments.add_sampler(parser)
+    class_inputs.add_writing_arguments(parser, "FILE.html")
 
 
 def run(args: argparse.Namespace) -> int:
