@@ -137,6 +137,8 @@ class _Scanner:
         self._notes, self._begun = notes, False
 
     def take(self, number: int, line: str) -> None:
+        if ":" not in line:  # Otherwise a full-width colon is part of a name.
+            line = line.replace("\N{FULLWIDTH COLON}", ":")
         text, group = words.unremarked(line).strip(), self.groups[-1]
         if ":" in line and not re.match(r" *#+ \D", line) and (named := split_name(line.strip())):
             self._take_named(number, *named)
@@ -170,7 +172,8 @@ class _Scanner:
         group = self.groups[-1]
         after_a_name = group.name and not group.by_remark
         if not self._begun:
-            if len(self.titles) > MOST_TITLES or _holds_rounds(text, cells):
+            lone_game = len(cells) == 1 and words.has_run(text)  # What follows may be no table.
+            if len(self.titles) > MOST_TITLES or (_holds_rounds(text, cells) and not lone_game):
                 raise _IsTable
             self.titles.append(Part(number, None, text))
         elif words.is_totals(cells[0]):
@@ -245,7 +248,8 @@ def _check_title(title: Part, below: str) -> None:
     start = re.split(r"(?<![\w?])(?![AXBaxb?]+\b)(?=\w)", title.cell[:1000], maxsplit=1)[0]
     enough = min(len(words.strip_separators(below)), 3)
     coded = words.is_coded(title.cell.rpartition(":")[2])
-    if coded or len(words.strip_separators(start)) >= enough > 0:
+    game = words.has_run(title.cell) and not words.explains_the_game(title.cell)
+    if coded or game or len(words.strip_separators(start)) >= enough > 0:
         raise title_or_rounds(title.cell, title.line)
     refuse_loser(title.cell)
 

@@ -118,6 +118,18 @@ def test_a_name_may_hold_the_mark_of_a_remark(name):
     assert named(f"{name}: {ONE}\nOwls: {TWO} # was: {ONE}") == {name: ONE, "Owls": TWO}
 
 
+def test_a_full_width_colon_ends_a_name_unless_an_ordinary_one_does():
+    colon = "\N{FULLWIDTH COLON}"
+    found = named(f"Owls{colon}{ONE}\nBats{colon} {TWO}\nRow{colon}2: {THREE}")
+    assert found == {"Owls": ONE, "Bats": TWO, f"Row{colon}2": THREE}
+
+
+@pytest.mark.parametrize("between", [" ", " - ", "=", " = "])
+def test_a_first_game_without_its_colon_is_refused_by_its_line(between):
+    with pytest.raises(UserError, match=r"line 1, .* : after a group's name"):
+        read(f"Owls{between}{ONE}\nBats: {TWO}\nCats: {THREE}")
+
+
 def test_a_colon_in_a_remark_names_nothing():
     assert named(f"{ONE} # first: A") == {"sheet": ONE}
 
