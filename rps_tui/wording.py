@@ -1,4 +1,4 @@
-"""Puts numbers into words, the same on every screen and page."""
+"""Puts numbers and users' values into words, the same on every screen and page."""
 
 import math
 import re
@@ -50,3 +50,9 @@ def natural_order(name: str) -> list[str]:
     """A sorting key that puts "Table 2" before "Table 10"."""
     parts = re.split(r"(\d+)", name.casefold())
     return [part.zfill(20) if part.isdigit() else part for part in parts]
+
+
+def shown(value: str) -> str:
+    """A user's value, short and printable enough to stand in a message."""
+    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
+    return f"'{text}...'" if len(value) > 30 else f"'{text}'"

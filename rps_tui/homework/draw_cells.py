@@ -35,9 +35,3 @@ def by_column(rows: Sequence[Row], width: int = 0) -> list[Sequence[str]]:
     """The cells of each column, and of empty ones up to a width."""
     columns: list[Sequence[str]] = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
     return columns + [("",) * len(rows)] * (width - len(columns))
-
-
-def shown(value: str) -> str:
-    """A user's value, short and printable enough to stand in a message."""
-    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
-    return f"'{text}...'" if len(value) > 30 else f"'{text}'"

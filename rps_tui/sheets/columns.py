@@ -10,9 +10,10 @@ from itertools import filterfalse, pairwise
 from rps_tui.errors import UserError
 from rps_tui.sheets import words
 from rps_tui.sheets.header import round_headings, tick_headings
-from rps_tui.sheets.messages import NoRounds, shown
+from rps_tui.sheets.messages import NoRounds
 from rps_tui.sheets.results import ROLES, Choice
 from rps_tui.sheets.table import Column, Table, headings, holding, without
+from rps_tui.wording import shown
 
 ROW_WIDTHS = (5, 10, 20, 25, 50)  # The rows in which people write a game.
 # What the headings of columns that hold no game say.

@@ -9,10 +9,11 @@ from rps_tui.errors import UserError
 from rps_tui.game.outcomes import LETTERS
 from rps_tui.sheets import words
 from rps_tui.sheets.columns import LONG_ROW, PRINTED_ROW, Plan, counts_rows, headed, mentioning
-from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds, shown
+from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.table import Column, headings, holding, marginal, without
 from rps_tui.sheets.times import in_time_order
+from rps_tui.wording import shown
 
 MOST_OFFERED = 3  # Columns that are each offered alone as the outcomes.
 

@@ -10,10 +10,11 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED
 from rps_tui.sheets import words
-from rps_tui.sheets.messages import Doubt, Notes, refuse_loser, shown, title_or_rounds
+from rps_tui.sheets.messages import Doubt, Notes, refuse_loser, title_or_rounds
 from rps_tui.sheets.notation import many_rounds, one_round
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells, Part
+from rps_tui.wording import shown
 
 WHOLE_GAME = range(85, 131)  # About 100 rounds, and longer than an editor's line of 80.
 LONGEST_JOINED = 1.1 * PLANNED  # Lines that hold more together may be several games.

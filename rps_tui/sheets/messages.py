@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rps_tui.errors import UserError
 from rps_tui.sheets import words
 from rps_tui.sheets.results import Choice
+from rps_tui.wording import shown
 
 HOW_TO_WRITE = "write A (A wins), X (a draw), B (B wins) or ? (missed)"
 
@@ -46,12 +47,6 @@ class NoRounds(UserError):
         super().__init__(
             f"no sequence of outcomes was found{detail}; for each round in order, {HOW_TO_WRITE}"
         )
-
-
-def shown(value: str) -> str:
-    """A user's value, short and printable enough to stand in a message."""
-    text = "".join(char if char.isprintable() else "\ufffd" for char in value[:30])
-    return f"'{text}...'" if len(value) > 30 else f"'{text}'"
 
 
 def title_or_rounds(text: str, line: int) -> UserError:

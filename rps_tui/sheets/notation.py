@@ -5,7 +5,8 @@ import re
 from rps_tui.game import moves
 from rps_tui.game.outcomes import LETTERS, MISSED
 from rps_tui.sheets import words
-from rps_tui.sheets.messages import HOW_TO_WRITE, shown
+from rps_tui.sheets.messages import HOW_TO_WRITE
+from rps_tui.wording import shown
 
 BLANK = " "  # A round whose cell is empty.
 JOIN = "\t"  # Between the cells that together tell one round.

@@ -7,9 +7,10 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Sheet, split_spaces
 from rps_tui.sheets import words
-from rps_tui.sheets.messages import Notes, shown
+from rps_tui.sheets.messages import Notes
 from rps_tui.sheets.notation import many_rounds
 from rps_tui.sheets.rounds import GroupCells, Part
+from rps_tui.wording import shown
 
 # One dash between separators is a missed round, so a rule needs three in a row.
 _RULES = [mark * 3 for mark in "-=_~*\u2013\u2014─═"]

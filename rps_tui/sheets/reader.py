@@ -17,7 +17,7 @@ from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
 from rps_tui.sheets.lines import SEPARATOR, games_in_lines, names_number_rounds, read_lines
-from rps_tui.sheets.messages import Doubt, NoRounds, Notes, shown
+from rps_tui.sheets.messages import Doubt, NoRounds, Notes
 from rps_tui.sheets.results import (
     NO_OPTIONS,
     AmbiguousSheet,
@@ -29,6 +29,7 @@ from rps_tui.sheets.results import (
 )
 from rps_tui.sheets.rounds import Fault, GroupCells, assemble
 from rps_tui.sheets.table import Table
+from rps_tui.wording import shown
 
 LONGEST_NAME = 200
 MOST_ANSWERS = 4

@@ -9,8 +9,9 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
 from rps_tui.sheets import words
-from rps_tui.sheets.messages import HOW_TO_WRITE, Notes, shown
+from rps_tui.sheets.messages import HOW_TO_WRITE, Notes
 from rps_tui.sheets.notation import BLANK, BadCell, many_rounds, numbers_refused, one_round
+from rps_tui.wording import shown
 
 ABSENT = "\0"  # A round that the sheet does not mention.
 LONG_GAP = 10  # A last row after so many that are not listed has a mistyped number.

@@ -12,8 +12,9 @@ from rps_tui.files.cells import Row, Sheet
 from rps_tui.game.outcomes import MISSED
 from rps_tui.sheets import header as headers
 from rps_tui.sheets import words
-from rps_tui.sheets.messages import NoRounds, Notes, shown
+from rps_tui.sheets.messages import NoRounds, Notes
 from rps_tui.sheets.results import ColumnTop
+from rps_tui.wording import shown
 
 FEW_ROWS = 10  # In fewer, a game may have any pattern.
 DEEPEST = 50  # Rows in which to look for the header.
