@@ -77,8 +77,9 @@ class Joining:
     def _start_game(self, message: Message, peer: str) -> str:
         if not message.name:
             raise Refusal(400, "Type a name for your group.", "refused")
-        _check(protocol.NAME, len(message.name))
-        _check(GROUPS, len(self._store.groups()) + 1)
+        with protocol.refusing_errors():
+            protocol.NAME.check(len(message.name))
+            GROUPS.check(len(self._store.groups()) + 1)
         self._count_newcomer(peer)
         try:
             game = self._store.start_game(message)
@@ -96,7 +97,8 @@ class Joining:
             waiting[phone] = replace(waiting[phone], heard=now)
         else:
             self._agreed.discard(phone)
-            _check(REQUESTS, len(waiting) + 1)
+            with protocol.refusing_errors():
+                REQUESTS.check(len(waiting) + 1)
             self._count_newcomer(peer)
             free = set(range(10, 100)) - {request.number for request in waiting.values()}
             waiting[phone] = HandOverRequest(game, phone, secrets.choice(list(free)), now)
@@ -116,10 +118,3 @@ class Joining:
     def _count_newcomer(self, peer: str) -> None:
         if not ip_address(peer).is_loopback and not self._newcomers.allows(peer):
             raise Refusal(429, protocol.BUSY)
-
-
-def _check(limit: Limit, amount: int) -> None:
-    try:
-        limit.check(amount)
-    except UserError as error:
-        raise Refusal(400, f"Sorry, {error}.", "refused") from None

@@ -10,6 +10,8 @@ the message, which is how a hand-over or a pasted line reaches it. `page/game.js
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -41,6 +43,15 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str, state: RefusalState = "retry") -> None:
         super().__init__(message)
         self.status, self.state = status, state
+
+
+@contextmanager
+def refusing_errors(status: int = 400) -> Iterator[None]:
+    """Turn a UserError, such as that of a limit, into a Refusal that the page shows."""
+    try:
+        yield
+    except UserError as error:
+        raise Refusal(status, f"Sorry, {error}.", "refused") from None
 
 
 class Told(Struct, frozen=True):
@@ -99,10 +110,8 @@ def with_rounds(session: Session, message: Message, owners_turn: int | None) -> 
         session = replace(session, received=now)
     else:
         session = phone_games.with_refused(session, message.rounds, message.saved)
-    try:
+    with refusing_errors():
         UNDONE.check(sum(len(run.outcomes) for run in session.undone))
-    except UserError as error:
-        raise Refusal(400, f"Sorry, {error}.", "refused") from None
     return session
 
 

@@ -8,7 +8,6 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from rps_tui.errors import UserError
 from rps_tui.phones import protocol
 from rps_tui.phones.joining import Joining
 from rps_tui.phones.page import notice_page, observer_page
@@ -94,19 +93,16 @@ async def _read_message(request: Request) -> protocol.Message:
         raise Refusal(403, "Only the observer's page may send rounds.", "refused")
     body = b""
     try:
-        protocol.REQUEST_BYTES.check(int(request.headers.get("content-length", 0)))
-        async with asyncio.timeout(BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                protocol.REQUEST_BYTES.check(len(body))
-    except UserError as error:
-        raise Refusal(413, f"Sorry, {error}.", "refused") from None
+        with protocol.refusing_errors(413):
+            protocol.REQUEST_BYTES.check(int(request.headers.get("content-length", 0)))
+            async with asyncio.timeout(BODY_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    protocol.REQUEST_BYTES.check(len(body))
     except (TimeoutError, ClientDisconnect):
         raise Refusal(408, "The request did not arrive whole.") from None
-    try:
+    with protocol.refusing_errors():
         return protocol.read_message(body)
-    except UserError as error:
-        raise Refusal(400, f"Sorry, {error}.", "refused") from None
 
 
 async def _not_allowed(request: Request, error: Exception) -> Response:
