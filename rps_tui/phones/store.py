@@ -92,8 +92,9 @@ class PhoneStore:
 
     def game_named(self, name: str) -> str | None:
         """Return the id of the game that goes by this name, or that has it in its file."""
-        names = [(group.name, group.id) for group in self.groups()]
-        names += [(group.session.name, group.id) for group in self.groups()]
+        groups = self.groups()
+        names = [(group.name, group.id) for group in groups]
+        names += [(group.session.name, group.id) for group in groups]
         return next((game for its, game in names if its.casefold() == name.casefold()), None)
 
     def start_game(self, message: Message) -> str:
