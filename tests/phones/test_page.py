@@ -141,7 +141,7 @@ def test_a_reload_in_an_outage_asks_first_and_both_ways_back_work(laptop, phones
         tab.page.reload()
     assert asked == ["beforeunload"]
     tab.page.wait_for_function("location.protocol === 'chrome-error:'")
-    tab.page.evaluate("history.back()")
+    tab.page.evaluate("setTimeout(() => history.back(), 100)")  # Going at once can lose the reply.
     tab.shows("3 / 100").page.close()
     assert Tab(context, url).shows("Cannot reach the laptop").line() == "Owls: AXB"
 
