@@ -35,7 +35,7 @@ def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Grou
         name=name,
         prior={},
         truth=_truth(game, record, entered),
-        prediction=_first(*(copy.prediction for copy in copies)),
+        prediction=_first(game.value("prediction"), *(copy.prediction for copy in copies)),
         guess=_first(game.value("guess"), *(copy.guess for copy in copies)),
     )
     return Group(

@@ -17,7 +17,7 @@ from rps_tui.files import disk
 from rps_tui.game.session import DEALS
 from rps_tui.inference.prior import FIELDS, broken_rules
 
-VERSION = 2
+VERSION = 3
 
 _Count = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
 _Rounds = Annotated[str, msgspec.Meta(pattern=r"\A[AXB?]*\Z")]
@@ -42,7 +42,7 @@ class _Reading(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     decisions: list[Any] = []
 
 
@@ -56,7 +56,7 @@ _OF_FILE: dict[str, Any] = {
 _OF_GAME: dict[str, Any] = {
     "name": str,
     "cards": Literal[DEALS],
-    **dict.fromkeys(("change", "guess"), _Count | Literal["none"]),
+    **dict.fromkeys(("change", "prediction", "guess"), _Count | Literal["none"]),
     **dict.fromkeys(("left_out", "revealed", "count", "separate", "added"), bool),
 }
 _OF_PLACE_IN_VERSION_1: dict[str, Any] = {
@@ -87,7 +87,7 @@ def load_all(files: Sequence[tuple[Path, bytes]]) -> Decisions:
     for path, data in files:
         with disk.naming_errors(path):
             file = _file(data)
-            by_version[file.version].append(_decisions(file))
+            by_version[min(file.version, 2)].append(_decisions(file))
     if by_version[1]:
         by_version[2].append(version_1.upgrade(merged(by_version[1]), files[0][0].parent))
     return merged(by_version[2])

@@ -88,6 +88,9 @@ class Classroom(ClassContents):
     def set_change(self, group_id: GroupId, change: Change | None) -> None:
         self._decide_about(group_id, "the true round of", change=change)
 
+    def set_prediction(self, group_id: GroupId, prediction: Change | None) -> None:
+        self._decide_about(group_id, "the prediction of", prediction=prediction)
+
     def set_guess(self, group_id: GroupId, guess: Change | None) -> None:
         self._decide_about(group_id, "the guess of", guess=guess)
 

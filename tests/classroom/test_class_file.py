@@ -62,7 +62,7 @@ def test_version_1_opens_unchanged_and_is_upgraded_whole_at_the_next_decision(fo
     assert assert_has_every_decision(folder).state.date == "3 March"
     assert path.read_bytes() == old
     opened(folder / "ants.json").set_heading("Statistica bayesiana", "4 March")
-    assert json.loads(path.read_bytes())["version"] == 2
+    assert json.loads(path.read_bytes())["version"] == 3
     assert_has_every_decision(folder)
     (folder / "rps-class (conflicted copy).json").write_bytes(old)
     assert assert_has_every_decision(folder).state.date == "4 March"
@@ -92,7 +92,7 @@ def decision(version=1, **fields):
     [
         ("", "not valid JSON"),
         ("[]", "version"),
-        ('{"version": 3, "new": 1}', "newer rps-tui"),
+        ('{"version": 4, "new": 1}', "newer rps-tui"),
         ('{"version": 1, "extra": 1}', "only"),
         ('{"version": 1, "decisions": [3]}', "decision 1"),
         (decision(to=3), "decision 1"),

@@ -85,6 +85,7 @@ def test_every_decision_can_be_undone_and_the_undoing_is_saved(monday):
         lambda: room.set_prior({"m": 40}),
         lambda: room.set_truth(ants, Truth("I1,I1", 3)),
         lambda: room.set_holder(ants, "A"),
+        lambda: room.set_prediction(ants, 30),
         lambda: room.set_left_out(ants, True),
     ]
     history = []
