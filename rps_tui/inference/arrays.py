@@ -19,6 +19,16 @@ def normalised(logs: Floats) -> Floats:
     return weights / weights.sum()
 
 
+def quantiles(pmf: Floats, *shares: float) -> list[int]:
+    """For each share, the first index at which the running sum of `pmf` reaches it.
+
+    For example, quantiles([0.2, 0.3, 0.5], 0.5, 0.95) is [1, 2].
+    """
+    # The margin keeps a sum that is exactly the share from falling short by rounding.
+    places: list[int] = np.searchsorted(np.cumsum(pmf), np.array(shares) - 1e-12).tolist()
+    return places
+
+
 def run_means(values: Floats, size: int) -> Floats:
     """The mean of each `size` neighbouring values. The last run may be shorter."""
     starts = np.arange(0, len(values), size)

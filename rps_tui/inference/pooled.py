@@ -22,7 +22,7 @@ import numpy as np
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised
+from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised, quantiles
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.quadrature import integrate
 from rps_tui.inference.strategies import (
@@ -54,6 +54,19 @@ class PooledGroup:
         """That A held the free card. A group that did not change gives no clue."""
         return 0.5 + self.p_change * (self.p_a_free_given_change - 0.5)
 
+    @property
+    def k_median(self) -> int | None:
+        """The median of k, given that the group changed. None with under two rounds."""
+        return _median_round(self.k_pmf_given_change)
+
+    @property
+    def k_90(self) -> tuple[int, int] | None:
+        """The central 90% of k, given that the group changed. None with under two rounds."""
+        if not len(self.k_pmf_given_change):
+            return None
+        low, high = quantiles(self.k_pmf_given_change, 0.05, 0.95)
+        return low + 1, high + 1
+
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
@@ -66,6 +79,13 @@ class Pooled:
     theta2_mean: Floats  # [free player wins, draw, restricted player wins], over those that changed
     groups: tuple[PooledGroup, ...]  # one for each model given
     p_no_rock: float  # that no player had Rock, so that play was heavy in draws from round 1
+    # [k = 1, ..., the longest game's n - 1]: the share of all the changes that came after round k.
+    k_pmf_given_change: Floats
+
+    @property
+    def typical_change(self) -> int | None:
+        """The median of k among the groups that changed. None if no group has two rounds."""
+        return _median_round(self.k_pmf_given_change)
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -76,6 +96,10 @@ class Pooled:
     def playing(self) -> int:
         """The number of groups with two rounds or more."""
         return len(self.changed_pmf) - 1
+
+
+def _median_round(k_pmf: Floats) -> int | None:
+    return quantiles(k_pmf, 0.5)[0] + 1 if len(k_pmf) else None
 
 
 _TOO_SHORT = PooledGroup(0.0, 0.5, strategy=None, k_pmf_given_change=np.zeros(0))
@@ -130,14 +154,19 @@ def _average_over_starts(
     log_prior_some = _ClassPosterior(log_q, log_q[:, None], (1.0,), checkpoint).log_some_changed()
     log_factor = log_sum(log_some) - log_prior_some - log_sum(log_unchanged)
     theta2_means = np.array([fit.theta2_mean for fit in fits])
+    groups = tuple(map(_pooled_group, fits, log_changed.swapaxes(0, 1)))
+    k_pmf = np.zeros(max(len(group.k_pmf_given_change) for group in groups))
+    for group, share in zip(groups, normalised(log_changed).sum(axis=(0, 2)), strict=True):
+        k_pmf[: len(group.k_pmf_given_change)] += share * group.k_pmf_given_change
     return Pooled(
         changed_pmf=average(_ClassPosterior.changed_pmf),
         log10_bayes_factor=log_factor / math.log(10),
         pi_mean=float(average(lambda start: start.pi @ start.mass)),
         strategy_shares=_by_name(average(lambda start: start.w @ start.mass)),
         theta2_mean=np.einsum("sgj,gsjr->r", normalised(log_changed), theta2_means),
-        groups=tuple(map(_pooled_group, fits, log_changed.swapaxes(0, 1))),
+        groups=groups,
         p_no_rock=float(weight[1]),
+        k_pmf_given_change=k_pmf,
     )
 
 
@@ -217,8 +246,8 @@ class _ClassPosterior:
         """Nodes and their masses, at evenly spaced quantiles of the expected number of changes."""
         expected = [self._p_change(nodes).sum(axis=0) for nodes in self._pieces(len(self.pi))]
         order = np.argsort(np.concatenate(expected))
-        quantiles = (np.arange(_TYPICAL_NODES) + 0.5) / _TYPICAL_NODES
-        chosen = order[np.searchsorted(np.cumsum(self.mass[order]), quantiles)]
+        marks = (np.arange(_TYPICAL_NODES) + 0.5) / _TYPICAL_NODES
+        chosen = order[np.searchsorted(np.cumsum(self.mass[order]), marks)]
         return chosen, np.full(_TYPICAL_NODES, 1 / _TYPICAL_NODES)
 
     def log_some_changed(self) -> float:
@@ -272,7 +301,16 @@ def _prior_only(groups: int) -> Pooled:
     alpha = np.array([*KNOWN.values(), (1, 1, 1)])
     theta2_mean = shares @ (alpha / alpha.sum(axis=1, keepdims=True))
     too_short = (_TOO_SHORT,) * groups
-    return Pooled(np.ones(1), None, 0.5, _by_name(shares), theta2_mean, too_short, STARTS_PRIOR[1])
+    return Pooled(
+        np.ones(1),
+        None,
+        0.5,
+        _by_name(shares),
+        theta2_mean,
+        too_short,
+        STARTS_PRIOR[1],
+        np.zeros(0),
+    )
 
 
 def _by_name(values: Floats) -> dict[str, float]:
