@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rps_tui import wording
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
+from rps_tui.sheets.phone_lines import PhoneLine
 
 ROLES = ("outcome", "group", "round", "a", "b")
 _ROLE = re.compile(rf"(?:^|,)\s*({'|'.join(ROLES)})\s*=", re.I)
@@ -54,6 +55,7 @@ class Origin:
     name: str  # As the file gives it. A repeated name gets " (2)" only in the game itself.
     order: int  # From 0, oldest first: a form that is sorted newest first counts from its end.
     named: bool = True  # False where the name is only the file's, or was given for a paste.
+    lines: tuple[PhoneLine, ...] = ()  # For a game from a phone's page: all its lines in the file.
 
 
 @dataclass(frozen=True)
