@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-import numpy as np
-
 from rps_tui import wording
 from rps_tui.analysis import evidence
 from rps_tui.game.session import Truth
-from rps_tui.inference.arrays import Floats
+from rps_tui.inference.arrays import quantiles
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, PooledGroup
 from rps_tui.inference.strategies import STRATEGIES
@@ -64,13 +62,7 @@ class LongRun:
 
 
 def changed_count(pooled: Pooled) -> ChangedCount:
-    return ChangedCount(*_median_and_interval(pooled.changed_pmf))
-
-
-def _median_and_interval(pmf: Floats) -> list[int]:
-    """The places of the median, and of the ends of the central 90%."""
-    places = np.searchsorted(np.cumsum(pmf), np.array([0.5, 0.05, 0.95]) - 1e-12)
-    return [int(place) for place in places]
+    return ChangedCount(*quantiles(pooled.changed_pmf, 0.5, 0.05, 0.95))
 
 
 def headline(pooled: Pooled) -> str:
@@ -118,9 +110,8 @@ def likeliest_strategy(group: PooledGroup) -> str | None:
 
 def change_round(group: PooledGroup) -> PooledRound | None:
     """Where the class's answer puts a group's change, if it changed. None with under two rounds."""
-    if not len(group.k_pmf_given_change):
-        return None
-    return PooledRound(*(place + 1 for place in _median_and_interval(group.k_pmf_given_change)))
+    median, interval = group.k_median, group.k_90
+    return PooledRound(median, *interval) if median and interval else None
 
 
 def model_guess(group: PooledGroup) -> int | None:
