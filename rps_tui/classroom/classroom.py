@@ -106,6 +106,12 @@ class Classroom(ClassContents):
                 self._undo.append((f"{doing} {self.group(group_id).name}", again))
             self._decide_about(group_id, doing, left_out=left_out or None)
 
+    def toggle_left_out(self, group_id: GroupId) -> str:
+        """Leave a group out, or put it back, and return a message that says what now counts."""
+        with self._deciding:
+            self.set_left_out(group_id, not self.group(group_id).left_out)
+            return _what_counts(self.group(group_id), self.copies(group_id))
+
     def next_counting(self, group_id: GroupId) -> tuple[str, Callable[[], None]] | None:
         """Return the next way to count a game that has copies: its description, and the decision.
 
@@ -243,6 +249,19 @@ class Classroom(ClassContents):
     def _set_leave_out(self, games: frozenset[Identity]) -> None:
         self._leave_out = games
         self._update()
+
+
+def _what_counts(group: Group, copies: list[Group]) -> str:
+    """Say how a game stands, now that one of its `copies` has been left out or put back."""
+    others = [copy for copy in copies if copy is not group]
+    if group.counted:
+        return f"{group.name} counts again."
+    if counted := next((copy for copy in others if copy.counted), None):
+        state = "left out" if group.left_out else "back, as a copy"
+        return f"{group.name} is {state}. The game counts as {counted.name} in {counted.source}."
+    if len(others) == 1:
+        return f"{group.name} is left out, and so is its copy in {others[0].source}."
+    return f"{group.name} is left out{f', and so are its {len(others)} copies' if others else ''}."
 
 
 def _text(text: str, field: str) -> str | None:
