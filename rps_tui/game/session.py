@@ -1,6 +1,7 @@
 """One group's game, and what is known about it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -23,6 +24,7 @@ _INVISIBLE = re.compile(
 # A joiner means something only after a letter of a joining script, or an emoji.
 _LOOSE_JOINERS = re.compile(r"(?:^|(?<=[\s\x00-\u05ff]))[\u200c\u200d]+")
 _BLANK_LETTERS = dict.fromkeys((0x115F, 0x1160, 0x3164, 0xFFA0), " ")  # Hangul's fillers.
+_PLAIN_MARKS = str.maketrans("‘’‚‛ʼ`´′“”„‟″‐‑‒–—", "''''''''" + '"""""' + "-----")
 
 
 @dataclass(frozen=True)
@@ -128,3 +130,8 @@ def one_line(text: str) -> str:
         text = _INVISIBLE.sub(lambda found: found["needed"] or "", _CONTROLS.sub(" ", text))
         text = _LOOSE_JOINERS.sub("", text)
     return " ".join(text.split())
+
+
+def name_key(name: str) -> str:
+    """Return what two names share if people would take them for one: "Ann’s" gives "ann's"."""
+    return unicodedata.normalize("NFKC", one_line(name).translate(_PLAIN_MARKS)).casefold()

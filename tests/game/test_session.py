@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_tui.game.session import one_line
+from rps_tui.game.session import name_key, one_line
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,8 @@ def test_no_character_that_changes_direction_is_left():
 @given(st.text("a \u200d\u200c\u200b\u3164\u0639\n\U0001f3f4\U000e0067\U000e007f"))
 def test_cleaning_twice_changes_nothing_more(text):
     assert one_line(one_line(text)) == one_line(text)
+
+
+def test_names_that_people_would_take_for_one_have_one_key():
+    assert name_key("Ann’s  “Zoe\u0308”–１") == name_key('ANN\'s "Zoë"-1')
+    assert name_key("Zoë") != name_key("Zoe")
