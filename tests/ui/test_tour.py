@@ -24,7 +24,8 @@ def touring():
 async def test_the_warning_comes_first_and_escape_quits(folder):
     async with touring() as user:
         await user.sees("SPOILS the game")
-        assert "forbids" not in user.text
+        await user.press("f5")
+        assert "SPOILS" in user.text and "forbids" not in user.text
         await user.press("escape")
         assert user.app.return_code == 0
 

@@ -70,8 +70,13 @@ class TourApp(RpsApp):
     def __init__(self, lesson: Lesson, tour: Tour, style: ChartStyle | None = None) -> None:
         super().__init__(lesson, "play", style, lambda _: self._welcome())
         self.tour = tour
+        self._warning_is_open = True
         self._begun = False
         self._response: str | None = None  # Once this step's task is done.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Turn off the keys that would close the warning without an answer, which ends the tour."""
+        return not self._warning_is_open or action in ("quit", "restyle")
 
     async def _welcome(self) -> None:
         progress = self.tour.progress
@@ -86,6 +91,7 @@ class TourApp(RpsApp):
         if again is None:
             self.exit()
             return
+        self._warning_is_open = False
         try:
             self.tour.begin(again)
         except UserError as error:
