@@ -21,8 +21,8 @@ class Card(NamedTuple):
     note: str
 
 
-# Word for word the two are equally long, and they are set in a fixed-width font. So a card seen
-# across the table, or through its paper, has the same shape whichever it is.
+# Each word on one card is as long as its partner on the other, and the font has a fixed width.
+# So the two cards look the same from across the table, or through the paper.
 CARDS = (
     Card(("ROCK", "PAPER", "or SCISSORS"), "Enjoy your game."),
     Card(("ONLY", "PAPER", "or SCISSORS"), "Never play Rock."),

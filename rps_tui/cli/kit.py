@@ -1,4 +1,4 @@
-"""Write the secret cards, score sheets and instructor's page to print, or the observer's page."""
+"""Write the cards, score sheets and instructor's page to print, or a page for phones."""
 
 import argparse
 from pathlib import Path
@@ -12,11 +12,14 @@ from rps_tui.phones.page import observer_page
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    parser.add_argument("--groups", type=arguments.count, help="of three students")
+    parser.add_argument("--groups", type=arguments.count, help="how many groups of three students")
     parser.add_argument(
-        "--rounds", type=arguments.count, default=PLANNED, help=f"a game; default {PLANNED}"
+        "--rounds",
+        type=arguments.count,
+        default=PLANNED,
+        help=f"how many rounds a game has; default {PLANNED}",
     )
-    parser.add_argument("--out", type=Path, metavar="FILE.html", help="the kit, to print")
+    parser.add_argument("--out", type=Path, metavar="FILE.html", help="write the kit to print")
     parser.add_argument(
         "--no-sheets", action="store_true", help="only the instructor's page and the cards"
     )
@@ -24,7 +27,8 @@ def add_arguments(parser: arguments.Parser) -> None:
         "--page",
         type=Path,
         metavar="FILE.html",
-        help="the observer's page for phones, which needs no server",
+        help="write a page for phones that needs no server. On it a group predicts, logs its "
+        "rounds, guesses, and tells what happened",
     )
     arguments.add_force(parser)
 
@@ -32,7 +36,7 @@ def add_arguments(parser: arguments.Parser) -> None:
 def run(args: argparse.Namespace) -> int:
     if (args.groups is None) != (args.out is None) or not (args.out or args.page):
         raise UserError(
-            "give --groups and --out for the kit to print, or --page for the observer's page."
+            "give --groups and --out for the kit to print, or --page for the page for phones."
             "\nSee rps-tui kit --help."
         )
     if args.out and args.page and args.out.resolve() == args.page.resolve():
@@ -42,7 +46,10 @@ def run(args: argparse.Namespace) -> int:
         advice = "Open it in a browser, and print it single-sided."
         wanted.append((args.out, kit(args.groups, args.rounds, not args.no_sheets), advice))
     if args.page:
-        advice = "Put it on your course's site, and paste the lines that it gives on the board."
+        advice = (
+            "Put it on your course's site. It gives each group a line to hand in, with its "
+            "prediction, rounds, guess and what happened. Paste those lines on the board."
+        )
         wanted.append((args.page, observer_page(args.rounds), advice))
     for path, _, _ in wanted:
         disk.check_new(path, args.force)

@@ -34,10 +34,22 @@ def test_no_sheets_leaves_the_instructors_page_and_the_cards(rps, folder):
     assert "score sheet" not in page.text.lower()
 
 
-def test_players_can_note_their_round_and_the_observer_a_guess():
+def test_players_can_note_their_round_and_the_observer_a_prediction_and_a_guess():
     page = Page(kit(1, 205))
     assert all("I changed my play<br>after round __" in card for card in cards(page))
-    assert ["Your guess" in sheet.text for sheet in page.sections("sheet")] == [False, True]
+    first, last = (sheet.text for sheet in page.sections("sheet"))
+    assert "predict" in first and "After round or never" in first and "guess" not in first
+    assert "guess" in last and "After round or no change" in last and "predict" not in last
+
+
+@pytest.mark.browser
+def test_nothing_scrolls_sideways_on_a_phone():
+    with open_chromium() as browser:
+        tab = browser.new_page(viewport={"width": 320, "height": 640})
+        tab.set_content(kit(5, 200))
+        for size in ("100%", "200%"):
+            tab.evaluate(f"document.documentElement.style.fontSize = '{size}'")
+            assert tab.evaluate("document.documentElement.scrollWidth") == 320
 
 
 @pytest.mark.browser
@@ -70,7 +82,7 @@ def test_the_two_cards_differ_only_letter_for_letter():
 
 def test_a_score_sheet_gives_nothing_away():
     for sheet in Page(kit(3)).sections("sheet"):
-        assert not re.search("rock|paper|scissors|card|restrict", sheet.text, re.IGNORECASE)
+        assert not re.search("rock|paper|scissors|card|restrict|free", sheet.text, re.IGNORECASE)
         assert "Group name" in sheet.text
         assert "A A wins X a draw B B wins - a round that you missed" in sheet.text
 
