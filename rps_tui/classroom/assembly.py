@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-from rps_tui.classroom.games import Game, Games
+from rps_tui.classroom.decisions import CARDS, CHANGE, GUESS, LEFT_OUT, NAME, PREDICTION, REVEALED
+from rps_tui.classroom.games import Game, Games, turned
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.records import Record
-from rps_tui.game.session import Truth
+from rps_tui.game.session import Change, Truth
 
 
 def make_groups(records: Sequence[Record], games: Games) -> tuple[Group, ...]:
@@ -21,7 +21,7 @@ def make_groups(records: Sequence[Record], games: Games) -> tuple[Group, ...]:
         first = groups[game.counted] = _group(game, game.counted, name, None)
         for copy in game.records:
             if copy is not game.counted:
-                own_name = copy.name != game.counted.name and not game.value("name")
+                own_name = copy.name != game.counted.name and not game.value(NAME)
                 groups[copy] = _group(game, copy, copy.name if own_name else name, first)
     return tuple(groups[record] for record in records)
 
@@ -29,14 +29,14 @@ def make_groups(records: Sequence[Record], games: Games) -> tuple[Group, ...]:
 def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Group:
     """Return a record's group. What one copy of a game knows holds for the others."""
     copies = [record.game, *(copy.game for copy in game.records)]
-    entered = Truth(_entered_cards(game, record), game.value("change"))
+    entered = Truth(_entered_cards(game, record), game.value(CHANGE))
     session = replace(
         record.game,
         name=name,
         prior={},
         truth=_truth(game, record, entered),
-        prediction=_first(game.value("prediction"), *(copy.prediction for copy in copies)),
-        guess=_first(game.value("guess"), *(copy.guess for copy in copies)),
+        prediction=_first(game.value(PREDICTION), *(copy.prediction for copy in copies)),
+        guess=_first(game.value(GUESS), *(copy.guess for copy in copies)),
     )
     return Group(
         GroupId(record.place, record.identity),
@@ -45,9 +45,9 @@ def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Grou
         record.source,
         record.file.notes,
         entered=entered,
-        left_out=bool(game.value("left_out")),
-        renamed=bool(game.value("name")),
-        revealed=bool(game.value("revealed")),
+        left_out=bool(game.value(LEFT_OUT)),
+        renamed=bool(game.value(NAME)),
+        revealed=bool(game.value(REVEALED)),
         copy_of=copy_of,
         file=record.place.file,
     )
@@ -55,10 +55,9 @@ def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Grou
 
 def _entered_cards(game: Game, record: Record) -> str | None:
     """Return the cards that the instructor entered, with A and B as this record has them."""
-    if "cards" not in game.decided:
+    if (applied := game.applied(CARDS)) is None:
         return None
-    _, decision, decided_on, swapped = game.decided["cards"]
-    return _turned(decision.value, swapped ^ game.swapped[decided_on] ^ game.swapped[record])
+    return game.turn_cards(turned(applied.decision.value, applied.swapped), applied.record, record)
 
 
 def _truth(game: Game, record: Record, entered: Truth) -> Truth | None:
@@ -66,24 +65,20 @@ def _truth(game: Game, record: Record, entered: Truth) -> Truth | None:
     cards, change = entered.cards, entered.change
     for copy in (record, *game.records):
         if told := copy.game.truth:
-            cards = cards or _turned(told.cards, game.swapped[copy] ^ game.swapped[record])
+            cards = cards or game.turn_cards(told.cards, copy, record)
             change = change or told.change
     # A simulated game's chances hold only for its own cards and round.
     own = record.game.truth or Truth()
     return record.game.truth if (cards, change) == (own.cards, own.change) else Truth(cards, change)
 
 
-def _turned(cards: str | None, swapped: bool) -> str | None:
-    return ",".join(reversed(cards.split(","))) if cards and swapped else cards
-
-
-def _first(*values: Any) -> Any:
+def _first(*values: Change | None) -> Change | None:
     return next(filter(None, values), None)
 
 
 def _names(games: Sequence[Game]) -> dict[Game, str]:
     """Give each game a name of its own. One that clashes gains its folder, or else a number."""
-    names = {game: game.value("name") or game.counted.name for game in games}
+    names = {game: game.value(NAME) or game.counted.name for game in games}
     folders = defaultdict(set)
     for game, name in names.items():
         folders[name.casefold()].add(game.counted.place.file.rpartition("/")[0])
@@ -100,7 +95,7 @@ def _numbered(names: dict[Game, str]) -> dict[Game, str]:
     added = {names[game].casefold() for game in names if game.added}
 
     def place(game: Game) -> tuple[bool, list[float]]:
-        replaced = bool(game.value("left_out")) and names[game].casefold() in added
+        replaced = bool(game.value(LEFT_OUT)) and names[game].casefold() in added
         return replaced, sorted(game.added.values())
 
     for game in sorted(names, key=place):

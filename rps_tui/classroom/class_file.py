@@ -6,16 +6,15 @@ older list would restore it.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from rps_tui.classroom import class_format
-from rps_tui.classroom.decisions import Decision, Decisions, Matter, merged
+from rps_tui.classroom.decisions import AnyDecision, Decisions
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.sheets.opening import CLASS_STEM
@@ -34,10 +33,10 @@ class ClassFile:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / NAME
-        self.decisions: Decisions = {}  # Replaced, and never changed in place.
+        self.decisions = Decisions()  # Replaced, and never changed in place.
         self.problem: str | None = None  # Why the file could not be saved, or read again.
-        self._on_disk: Decisions = {}
-        self._made_here: Decisions = {}
+        self._on_disk = Decisions()
+        self._made_here = Decisions()
         self._contents: list[tuple[Path, bytes]] | None = None
 
     def refresh(self) -> None:
@@ -57,10 +56,10 @@ class ClassFile:
         if self._unsaved():
             self._write()
 
-    def save(self, decisions: Mapping[Matter, Decision]) -> None:
+    def save(self, decisions: Iterable[AnyDecision]) -> None:
         """Add decisions to the file. A failure is left in `problem`."""
-        self._made_here = {**self._made_here, **decisions}
-        self.decisions = merged([self._on_disk, self._made_here])
+        self._made_here = Decisions(self._made_here, decisions)
+        self.decisions = Decisions(self._on_disk, self._made_here)
         self._write()
 
     def unsaved_lines(self) -> list[str]:
@@ -73,8 +72,8 @@ class ClassFile:
         text = class_format.dumps(self._unsaved()).decode()
         return [f"NOT SAVED ({self.problem}). {how}", *text.splitlines()]
 
-    def _unsaved(self) -> dict[Matter, Any]:
-        return {m: d for m in self._made_here if (d := self.decisions[m]) != self._on_disk.get(m)}
+    def _unsaved(self) -> list[AnyDecision]:
+        return [d for d in self._made_here if d in self.decisions and d not in self._on_disk]
 
     def _write(self) -> None:
         lock = FileLock(self.path.with_name(f".{NAME}.lock"), timeout=_LOCK_SECONDS)
@@ -104,4 +103,4 @@ class ClassFile:
                     contents.append((path, disk.read(path)))
         if contents != self._contents:
             self._on_disk, self._contents = class_format.load_all(contents), contents
-            self.decisions = merged([self._on_disk, self._made_here])
+            self.decisions = Decisions(self._on_disk, self._made_here)

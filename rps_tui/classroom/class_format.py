@@ -1,21 +1,24 @@
 """The format of the class file: decisions to JSON and back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
+from rps_tui.classroom import decisions as settings
 from rps_tui.classroom import version_1
-from rps_tui.classroom.decisions import Decision, Decisions, Matter, merged
+from rps_tui.classroom.decisions import AnyDecision, Decision, Decisions, Setting
 from rps_tui.classroom.likeness import Identity
 from rps_tui.classroom.records import Place
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import DEALS
 from rps_tui.inference.prior import FIELDS, broken_rules
+from rps_tui.sheets.opening import ReadOptions
 
 VERSION = 3
 
@@ -46,51 +49,67 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     decisions: list[Any] = []
 
 
-# The type of each setting's value.
-_OF_CLASS: dict[str, Any] = {"title": str, "date": str, "prior": dict[Literal[FIELDS], float]}  # type: ignore[valid-type]
-_OF_FILE: dict[str, Any] = {
-    "reading": _Reading,
-    "dismissed": Literal["left out", "corrected"],
-    "added_to": list[str],
+_Types = dict[Setting[Any, Any], Any]  # The type that each setting's value must have in the file.
+_Change = _Count | Literal["none"]
+_OF_CLASS: _Types = {
+    settings.TITLE: str,
+    settings.DATE: str,
+    settings.PRIOR: dict[Literal[FIELDS], float],  # type: ignore[valid-type]
 }
-_OF_GAME: dict[str, Any] = {
-    "name": str,
-    "cards": Literal[DEALS],
-    **dict.fromkeys(("change", "prediction", "guess"), _Count | Literal["none"]),
-    **dict.fromkeys(("left_out", "revealed", "count", "separate", "added"), bool),
+_OF_FILE: _Types = {
+    settings.READING: _Reading,
+    settings.DISMISSED: settings.Dismissal,
+    settings.ADDED_TO: list[str],
 }
-_OF_PLACE_IN_VERSION_1: dict[str, Any] = {
+_OF_GAME: _Types = {
+    settings.NAME: str,
+    settings.LEFT_OUT: bool,
+    settings.CARDS: Literal[DEALS],
+    settings.CHANGE: _Change,
+    settings.PREDICTION: _Change,
+    settings.GUESS: _Change,
+    settings.REVEALED: bool,
+    settings.COUNT: bool,
+    settings.SEPARATE: bool,
+    settings.ADDED: bool,
+}
+_OF_PLACE_IN_VERSION_1: _Types = {
     **_OF_FILE,
-    **{setting: _OF_GAME[setting] for setting in ("name", "cards", "change", "left_out")},
-    "opening": _Rounds,
-    "copy_of": _Place,
-    "not_a_copy": bool,
-    "added": _Count,
+    **{old: _OF_GAME[new] for old, new in version_1.TOLD.items()},
+    version_1.LEFT_OUT: bool,
+    version_1.OPENING: _Rounds,
+    version_1.COPY_OF: _Place,
+    version_1.NOT_A_COPY: bool,
+    version_1.ADDED: _Count,
 }
 
 
-def dumps(decisions: Decisions) -> bytes:
+def dumps(decisions: Iterable[AnyDecision]) -> bytes:
     """Return a class file, with one decision a line."""
-    items = []
-    for (setting, about), (at, value) in decisions.items():
-        fields = {k: v for k, v in about._asdict().items() if v not in ("", 1)} if about else {}
-        item = {"game": fields} if isinstance(about, Identity) else fields
-        items.append(item | {"set": setting, "to": value, "at": at.isoformat()})
-    lines = ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in items)
+    lines = ",\n".join(f"    {json.dumps(_item(each), ensure_ascii=False)}" for each in decisions)
     text = f'{{\n  "version": {VERSION},\n  "decisions": [\n{lines}\n  ]\n}}\n'
     return text.encode(errors="backslashreplace")  # A file's name may not be valid Unicode.
 
 
+def _item(decision: AnyDecision) -> dict[str, object]:
+    about, value = decision.about, decision.value
+    fields = {k: v for k, v in about._asdict().items() if v not in ("", 1)} if about else {}
+    item = {"game": fields} if isinstance(about, Identity) else fields
+    if isinstance(value, ReadOptions):
+        value = {name: option for name, option in asdict(value).items() if option}
+    return item | {"set": decision.setting.key, "to": value, "at": decision.at.isoformat()}
+
+
 def load_all(files: Sequence[tuple[Path, bytes]]) -> Decisions:
     """Return the decisions in one folder's class files, or raise a UserError that names one."""
-    by_version: dict[int, list[Decisions]] = {1: [], 2: []}
+    by_version: dict[int, list[AnyDecision]] = {1: [], 2: [], 3: []}
     for path, data in files:
         with disk.naming_errors(path):
             file = _file(data)
-            by_version[min(file.version, 2)].append(_decisions(file))
+            by_version[file.version] += _decisions(file)
     if by_version[1]:
-        by_version[2].append(version_1.upgrade(merged(by_version[1]), files[0][0].parent))
-    return merged(by_version[2])
+        by_version[1] = version_1.upgrade(Decisions(by_version[1]), files[0][0].parent)
+    return Decisions(*by_version.values())
 
 
 def _file(data: bytes) -> _File:
@@ -110,20 +129,17 @@ def _file(data: bytes) -> _File:
         raise _damaged('it must hold only a "version" number and a list of "decisions"') from None
 
 
-def _decisions(file: _File) -> Decisions:
-    decisions = {}
+def _decisions(file: _File) -> list[AnyDecision]:
+    decisions = []
     for number, item in enumerate(file.decisions, 1):
         try:
-            matter, decision = _decision(file.version, **item)
-        except (TypeError, ValueError, KeyError, OverflowError, msgspec.ValidationError):
+            decisions.append(_decision(file.version, **item))
+        except (TypeError, ValueError, OverflowError, msgspec.ValidationError):
             raise _damaged(f"decision {number} has a field or value that it cannot have") from None
-        decisions[matter] = decision
     return decisions
 
 
-def _decision(
-    version: int, /, set: str, to: Any, at: str, **fields: Any
-) -> tuple[Matter, Decision]:
+def _decision(version: int, /, set: str, to: Any, at: str, **fields: Any) -> AnyDecision:
     """Check one item of the list. The parameters after `version` are its fields."""
     about: Identity | Place | None = None
     types = _OF_CLASS
@@ -133,10 +149,13 @@ def _decision(
     elif fields:
         about = Place(**msgspec.structs.asdict(msgspec.convert(fields, _Place)))
         types = _OF_FILE if version > 1 else _OF_PLACE_IN_VERSION_1
-    checked, time = msgspec.convert(to, types[set] | None), datetime.fromisoformat(at)
-    if time.year > 9000 or (set == "prior" and any(broken_rules(checked or {}))):
+    (setting,) = (setting for setting in types if setting.key == set)
+    checked, time = msgspec.convert(to, types[setting] | None), datetime.fromisoformat(at)
+    if time.year > 9000 or (setting is settings.PRIOR and any(broken_rules(checked or {}))):
         raise ValueError(set)
-    return Matter(set, about), Decision(time.astimezone(UTC), to)
+    if isinstance(checked, _Reading | _Place):
+        to = ReadOptions(**to) if isinstance(checked, _Reading) else Place(**to)
+    return Decision(setting, about, to, time.astimezone(UTC))
 
 
 def _damaged(why: str) -> UserError:

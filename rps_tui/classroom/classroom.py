@@ -2,15 +2,34 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Literal
 
 from rps_tui import limits, wording
 from rps_tui.classroom.contents import ClassContents
-from rps_tui.classroom.decisions import Matter, value_of
-from rps_tui.classroom.folders import PRIOR
+from rps_tui.classroom.decisions import (
+    ADDED,
+    ADDED_TO,
+    CARDS,
+    CHANGE,
+    COUNT,
+    DATE,
+    DISMISSED,
+    GUESS,
+    LEFT_OUT,
+    NAME,
+    PREDICTION,
+    PRIOR,
+    READING,
+    REVEALED,
+    SEPARATE,
+    TITLE,
+    AnyDecision,
+    Dismissal,
+    Setting,
+    Value,
+)
 from rps_tui.classroom.games import RECORD_SETTINGS
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.likeness import Identity
@@ -24,8 +43,6 @@ from rps_tui.sheets.opening import ReadOptions
 NAME_LENGTH = limits.Limit(200, "characters for a name, title or date")
 
 _CHANGE_OF_PRIOR = "the change of prior"
-
-Changes = Mapping[Matter, Any]
 
 
 @dataclass(frozen=True)
@@ -62,49 +79,56 @@ class Classroom(ClassContents):
             self._save_priors(dict.fromkeys(before, values), {})
 
     def set_heading(self, title: str, date: str) -> None:
-        changes = {Matter("title"): _text(title, "title"), Matter("date"): _text(date, "date")}
+        changes = [
+            TITLE.decide(None, _text(title, "title")),
+            DATE.decide(None, _text(date, "date")),
+        ]
         self._decide("the title and date", changes)
 
     def reveal(self) -> None:
         """Let the guesses and truths of all the games that are there be shown."""
         groups = (group for group in self.state.groups if not group.copy_of)
-        self._decide("the reveal", {Matter("revealed", g.id.identity): True for g in groups})
+        self._decide("the reveal", [REVEALED.decide(g.id.identity, True) for g in groups])
 
     # One game
 
     def rename(self, group_id: GroupId, name: str) -> None:
         """Give a game a name. An empty one brings back the name in its file."""
-        self._decide_about(group_id, "renaming", name=_text(name, "name"))
+        self._decide_about(group_id, "renaming", NAME, _text(name, "name"))
 
     def set_truth(self, group_id: GroupId, truth: Truth) -> None:
         """Save the cards and the round of the change. A part that is None is left to the file."""
-        self._decide_about(group_id, "the truth of", cards=truth.cards, change=truth.change)
+        with self._deciding:
+            group = self.group(group_id)
+            about = group.id.identity
+            cards, change = CARDS.decide(about, truth.cards), CHANGE.decide(about, truth.change)
+            self._decide(f"the truth of {group.name}", [cards, change])
 
     def set_holder(self, group_id: GroupId, holder: str | None) -> None:
         """Save who held the free card: "A", "B", or None to leave it to the file."""
         cards = DEALS["AB".index(holder)] if holder else None
-        self._decide_about(group_id, "the card holder of", cards=cards)
+        self._decide_about(group_id, "the card holder of", CARDS, cards)
 
     def set_change(self, group_id: GroupId, change: Change | None) -> None:
-        self._decide_about(group_id, "the true round of", change=change)
+        self._decide_about(group_id, "the true round of", CHANGE, change)
 
     def set_prediction(self, group_id: GroupId, prediction: Change | None) -> None:
-        self._decide_about(group_id, "the prediction of", prediction=prediction)
+        self._decide_about(group_id, "the prediction of", PREDICTION, prediction)
 
     def set_guess(self, group_id: GroupId, guess: Change | None) -> None:
-        self._decide_about(group_id, "the guess of", guess=guess)
+        self._decide_about(group_id, "the guess of", GUESS, guess)
 
     def set_left_out(self, group_id: GroupId, left_out: bool) -> None:
         """Leave a game out, with all its copies, or put it back, even against --leave-out."""
         doing = "leaving out" if left_out else "putting back"
         with self._deciding:
-            applied = self._games.game_of[self.record(group_id)].decided.get("left_out")
-            by_flag = self._leave_out & {applied and applied.matter.about}
+            applied = self._games.game_of[self.record(group_id)].applied(LEFT_OUT)
+            by_flag = self._leave_out & {applied and applied.decision.about}
             if by_flag and not left_out:
                 self._set_leave_out(self._leave_out - by_flag)
                 again = partial(self._set_leave_out, self._leave_out | by_flag)
                 self._undo.append((f"{doing} {self.group(group_id).name}", again))
-            self._decide_about(group_id, doing, left_out=left_out or None)
+            self._decide_about(group_id, doing, LEFT_OUT, left_out or None)
 
     def toggle_left_out(self, group_id: GroupId) -> str:
         """Leave a group out, or put it back, and return a message that says what now counts."""
@@ -124,55 +148,53 @@ class Classroom(ClassContents):
             if not others:
                 return self._counting_once([record, *games.resembling(record)])
         other = record if record in others else others[0]
-        if game.value("count") and (len(others) == 1 or other is not record):
-            both = {Matter("separate", each.identity): True for each in (game.counted, other)}
-            changes = both | {Matter("count", game.counted.identity): None}
+        if game.value(COUNT) and (len(others) == 1 or other is not record):
+            both = [SEPARATE.decide(each.identity, True) for each in (game.counted, other)]
+            changes = [*both, COUNT.decide(game.counted.identity, None)]
             return "counts both", partial(self._decide, "counting both", changes)
         only = partial(
-            self._decide, f"counting {other.source}", {Matter("count", other.identity): True}
+            self._decide, f"counting {other.source}", [COUNT.decide(other.identity, True)]
         )
         return f"counts {'this' if other is record else 'that'} one instead", only
 
     def _counting_once(self, alike: Iterable[Record]) -> tuple[str, Callable[[], None]] | None:
         apart = [record for record in alike if self._games.is_separate(record)]
-        changes = {Matter("separate", record.identity): None for record in apart}
+        changes = [SEPARATE.decide(record.identity, None) for record in apart]
         if len(apart) < 2:
             return None
         return "counts it and its copy once", partial(self._decide, "counting once", changes)
 
     # Files
 
-    def dismiss(self, unread: Unread, why: Literal["left out", "corrected"] | None) -> None:
+    def dismiss(self, unread: Unread, why: Dismissal | None) -> None:
         """Set aside a file or row for as long as it cannot be read. None puts it back."""
         description = f"{'leaving out' if why else 'putting back'} {unread.name}"
-        self._decide(description, {Matter("dismissed", unread.id): why})
+        self._decide(description, [DISMISSED.decide(unread.id, why)])
 
     def choose_reading(self, unread: Unread, options: ReadOptions) -> None:
         """Settle how an ambiguous sheet is read. Its games come with the next scan."""
-        chosen = {name: value for name, value in asdict(options).items() if value}
-        self._decide(f"the reading of {unread.name}", {Matter("reading", unread.id): chosen})
+        self._decide(f"the reading of {unread.name}", [READING.decide(unread.id, options)])
 
     def add(self, *new: NewGroup) -> list[Group]:
         """Save games as new sessions, all or none. Undoing leaves their files in place."""
         with self._scanning, self._deciding:
             limits.GROUPS.check(len(self.state.groups) + len(new))
-            changes: dict[Matter, Any] = {}
+            changes: list[AnyDecision] = []
             for each in new:
                 if each.replacing:
-                    changes[Matter("left_out", self.record(each.replacing).identity)] = True
+                    changes.append(LEFT_OUT.decide(self.record(each.replacing).identity, True))
                 if each.correcting:
-                    changes[Matter("dismissed", each.correcting.id)] = "corrected"
+                    changes.append(DISMISSED.decide(each.correcting.id, "corrected"))
             counted_before = {record.place for record, g in self._groups.items() if not g.copy_of}
             records = self._add_sessions([each.game for each in new])
             undo = self._opposite(changes)
             for record in records:
                 game = self._games.game_of[record]
-                changes[Matter("added", record.identity)] = True
-                changes |= {Matter("count", record.identity): None} if game.value("count") else {}
+                changes.append(ADDED.decide(record.identity, True))
+                if game.value(COUNT):
+                    changes.append(COUNT.decide(record.identity, None))
                 old = next((r for r in game.records if r.place in counted_before), None)
-                undo[
-                    Matter("count", old.identity) if old else Matter("left_out", record.identity)
-                ] = True
+                undo.append((COUNT if old else LEFT_OUT).decide((old or record).identity, True))
             self._save(changes)
             what = new[0].game.name if len(new) == 1 else wording.count(len(new), "group")
             self._undo.append((f"adding {what}: kept, but not counted", partial(self._save, undo)))
@@ -193,49 +215,49 @@ class Classroom(ClassContents):
         paths = _save_sessions(self.folder, games)
         places = [Place(relative_path(path, self.folder)) for path in paths]
         if self.folder not in self.paths:
-            self._save({Matter("added_to", place): self._given_files() for place in places})
+            self._save([ADDED_TO.decide(place, self._given_files()) for place in places])
         self.scan()
         at = {record.place: record for record in self._records}
         return [at[place] for place in places]
 
-    def _decide_about(self, group_id: GroupId, doing: str, **values: Any) -> None:
+    def _decide_about(
+        self, group_id: GroupId, doing: str, setting: Setting[Identity, Value], value: Value | None
+    ) -> None:
         with self._deciding:
             group = self.group(group_id)
-            changes = {Matter(setting, group.id.identity): v for setting, v in values.items()}
-            self._decide(f"{doing} {group.name}", changes)
+            self._decide(f"{doing} {group.name}", [setting.decide(group.id.identity, value)])
 
-    def _decide(self, description: str, changes: Changes) -> None:
+    def _decide(self, description: str, changes: Iterable[AnyDecision]) -> None:
         with self._deciding:
-            changed = {m: value for m, value in changes.items() if self._changes(m, value)}
-            if changed:
+            if changed := list(filter(self._changes, changes)):
                 self._undo.append((description, partial(self._save, self._opposite(changed))))
                 self._save(changed)
 
-    def _changes(self, matter: Matter, value: Any) -> bool:
-        """Say whether saving a value could make a difference."""
-        standing, was = self._standing(matter)
+    def _changes(self, new: AnyDecision) -> bool:
+        """Say whether saving a decision could make a difference."""
+        old = self._standing(new)
         # These two mean something else for each record of a game.
-        of_another = matter.setting in ("count", "cards") and standing != matter
-        return value != was or (value is not None and of_another)
+        of_another = new.setting in (COUNT, CARDS) and old.about != new.about
+        return new.value != old.value or (new.value is not None and of_another)
 
-    def _opposite(self, changes: Changes) -> dict[Matter, Any]:
+    def _opposite(self, changes: list[AnyDecision]) -> list[AnyDecision]:
         """Return what to decide so that these changes are undone, and nobody else's."""
-        return dict.fromkeys(changes) | dict(map(self._standing, changes))
+        return [replace(new, value=None) for new in changes] + list(map(self._standing, changes))
 
-    def _standing(self, matter: Matter) -> tuple[Matter, Any]:
-        """Return the decision that holds now on a matter: what it was made about, and its value."""
-        setting, about = matter
+    def _standing(self, new: AnyDecision) -> AnyDecision:
+        """Return the decision that a new one would take the place of."""
+        setting, about = new.setting, new.about
         if not isinstance(about, Identity) or about not in self._games.records:
-            return matter, value_of(self._class_files.decisions, matter)
+            return self._class_files.decisions.get(setting, about) or setting.decide(about, None)
         record = self._games.records[about]
         if setting in RECORD_SETTINGS:
             applied = self._games.of_records.get((setting, record))
         else:
-            applied = self._games.game_of[record].decided.get(setting)
-        return (applied.matter, applied.decision.value) if applied else (matter, None)
+            applied = self._games.game_of[record].applied(setting)
+        return applied.decision if applied else setting.decide(about, None)
 
-    def _save(self, values: Changes) -> None:
-        self._class_files.save(values)
+    def _save(self, decisions: Iterable[AnyDecision]) -> None:
+        self._class_files.save(decisions)
         self._update()
 
     def _save_priors(
@@ -243,7 +265,7 @@ class Classroom(ClassContents):
     ) -> None:
         self._flags = dict(flags)
         for folder, values in priors.items():
-            self._class_files.save({PRIOR: dict(values) or None}, folder)
+            self._class_files.save([PRIOR.decide(None, dict(values) or None)], folder)
         self._update()
 
     def _set_leave_out(self, games: frozenset[Identity]) -> None:

@@ -9,7 +9,19 @@ from pathlib import Path
 
 from rps_tui import limits, wording
 from rps_tui.classroom.assembly import make_groups
-from rps_tui.classroom.decisions import Decision, Decisions, Matter, value_of
+from rps_tui.classroom.decisions import (
+    ADDED,
+    ADDED_TO,
+    COUNT,
+    DATE,
+    DISMISSED,
+    LEFT_OUT,
+    READING,
+    SEPARATE,
+    TITLE,
+    Decision,
+    Decisions,
+)
 from rps_tui.classroom.folders import ClassFiles
 from rps_tui.classroom.games import Games
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
@@ -21,7 +33,7 @@ from rps_tui.game.session import one_line
 from rps_tui.inference.prior import Prior
 from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, GameFile, ReadOptions, some_names
 
-_FOR_THIS_RUN = Decision(datetime.max.replace(tzinfo=UTC), True)  # Later than any that is saved.
+_FOR_THIS_RUN = datetime.max.replace(tzinfo=UTC)  # Later than any decision that is saved.
 
 
 class ClassContents:
@@ -51,7 +63,7 @@ class ClassContents:
         self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[Identity]()
         self._scanner, self._class_files = FolderScanner(self.paths), ClassFiles(folders)
         self._records: list[Record] = []
-        self._games, self._groups = Games((), {}), dict[Record, Group]()
+        self._games, self._groups = Games((), Decisions()), dict[Record, Group]()
         self._applied: Decisions | None = None
         self._scanning, self._deciding = threading.RLock(), threading.RLock()
 
@@ -137,16 +149,15 @@ class ClassContents:
     @property
     def countings(self) -> object:
         """A value that changes whenever a decision changes which games are counted."""
-        settings = ("left_out", "count", "separate", "added")
-        decisions = self._class_files.decisions.items()
-        return self._leave_out, {m: d for m, d in decisions if m.setting in settings}
+        settings, decisions = (LEFT_OUT, COUNT, SEPARATE, ADDED), self._class_files.decisions
+        return self._leave_out, {each for each in decisions if each.setting in settings}
 
     def options_for(self, path: Path) -> ReadOptions:
         """Return the flags, over the reading that was chosen for this file."""
-        reading = Matter("reading", Place(relative_path(path, self.folder)))
-        chosen = value_of(self._class_files.decisions, reading) or {}
+        place = Place(relative_path(path, self.folder))
+        chosen = self._class_files.decisions.value(READING, place) or NO_OPTIONS
         return ReadOptions(
-            self.options.lines or chosen.get("lines"), self.options.columns or chosen.get("columns")
+            self.options.lines or chosen.lines, self.options.columns or chosen.columns
         )
 
     def run_flags(self) -> list[str]:
@@ -154,9 +165,8 @@ class ClassContents:
         flags = [f"--{name}={value}" for name, value in asdict(self.options).items() if value]
         with self._deciding:
             for record, group in self._groups.items():
-                game = self._games.game_of[record]
-                by_flag = group.left_out and game.decided["left_out"].decision is _FOR_THIS_RUN
-                if by_flag and not group.copy_of:
+                applied = self._games.game_of[record].applied(LEFT_OUT)
+                if applied and applied.decision.at == _FOR_THIS_RUN and not group.copy_of:
                     unique = self.namesakes(group.name) == self.namesakes(record.name) == [group]
                     flags.append(f"--leave-out={group.name if unique else group.source}")
         return flags
@@ -212,14 +222,14 @@ class ClassContents:
         """Return the sessions that were added to this class while it was made of single files."""
         return [
             path
-            for (setting, place), (_, to) in self._class_files.decisions.items()
-            if setting == "added_to" and to and set(to) <= set(self._given_files())
-            if isinstance(place, Place) and (path := self.folder / Path(place.file).name).is_file()
+            for added in self._class_files.decisions.on(ADDED_TO)
+            if added.value and set(added.value) <= set(self._given_files())
+            if (path := self.folder / Path(added.about.file).name).is_file()
         ]
 
     def _sorted(self, records: list[Record], decisions: Decisions) -> Games:
-        for_this_run = {Matter("left_out", game): _FOR_THIS_RUN for game in self._leave_out}
-        return Games(records, {**decisions, **for_this_run})
+        for_this_run = [Decision(LEFT_OUT, game, True, _FOR_THIS_RUN) for game in self._leave_out]
+        return Games(records, Decisions(decisions, for_this_run))
 
     def _update(self, games: Games | None = None) -> None:
         """Apply the decisions to the files. `games` saves sorting them, if it is up to date."""
@@ -230,13 +240,13 @@ class ClassContents:
         self.unread = tuple(
             replace(unread, left_out=bool(why))
             for unread in unread_of(self.files, self.folder)
-            if (why := value_of(decisions, Matter("dismissed", unread.id))) != "corrected"
+            if (why := decisions.value(DISMISSED, unread.id)) != "corrected"
         )
         self.state = ClassState(
             groups,
             tuple(unread.message for unread in self.unread if not unread.left_out),
-            one_line(value_of(decisions, Matter("title")) or ""),
-            one_line(value_of(decisions, Matter("date")) or ""),
+            one_line(decisions.value(TITLE, None) or ""),
+            one_line(decisions.value(DATE, None) or ""),
             tuple(unread.message for unread in self.unread if unread.left_out),
         )
 

@@ -1,15 +1,13 @@
 """The class files of all a class's folders, as one list of decisions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from rps_tui.classroom.class_file import ClassFile
-from rps_tui.classroom.decisions import Decision, Decisions, Matter, merged, value_of
+from rps_tui.classroom.decisions import ADDED_TO, PRIOR, AnyDecision, Decisions
 from rps_tui.classroom.records import Place, relative_path
-
-PRIOR = Matter("prior")
 
 
 class ClassFiles:
@@ -21,7 +19,7 @@ class ClassFiles:
             different.setdefault(folder.resolve(), folder)
         self._files = [ClassFile(folder) for folder in different.values()]
         # The files' lists and their sum, as one value, because two threads ask for it.
-        self._merged: tuple[list[Decisions], Decisions] = [], {}
+        self._merged: tuple[list[Decisions], Decisions] = [], Decisions()
 
     def refresh(self) -> None:
         """Take in others' decisions. Raises a UserError for a file that is damaged at first."""
@@ -34,14 +32,14 @@ class ClassFiles:
         lists = [file.decisions for file in self._files]
         merged_from, decisions = self._merged
         if lists != merged_from:
-            decisions = merged([*lists[:1], *map(self._seen_from_first, self._files[1:])])
+            decisions = Decisions(*lists[:1], *map(self._seen_from_first, self._files[1:]))
             self._merged = lists, decisions
         return decisions
 
     @property
     def priors(self) -> dict[Path, Mapping[str, float]]:
         """The saved prior of each folder that has one."""
-        return {f.folder: prior for f in self._files if (prior := value_of(f.decisions, PRIOR))}
+        return {f.folder: prior for f in self._files if (prior := f.decisions.value(PRIOR, None))}
 
     @property
     def problem(self) -> str | None:
@@ -53,23 +51,19 @@ class ClassFiles:
             self.refresh()
         return [line for file in self._files for line in file.unsaved_lines()]
 
-    def save(self, values: Mapping[Matter, Any], folder: Path | None = None) -> None:
+    def save(self, new: Iterable[AnyDecision], folder: Path | None = None) -> None:
         """Save new values, as later than all that are known, even by another computer's clock."""
         self.refresh()
-        known = (decision.at + timedelta(microseconds=1) for decision in self.decisions.values())
+        known = (decision.at + timedelta(microseconds=1) for decision in self.decisions)
         at = max([datetime.now(UTC), *known])
         file = next(file for file in self._files if folder in (None, file.folder))
-        file.save({matter: Decision(at, value) for matter, value in values.items()})
+        file.save(replace(decision, at=at) for decision in new)
 
-    def _seen_from_first(self, file: ClassFile) -> Decisions:
-        """Return another folder's decisions, with their files named from the first folder."""
-
-        def moved(about: Any) -> Any:
-            if not isinstance(about, Place):
-                return about
-            return about._replace(
-                file=relative_path(file.folder / about.file, self._files[0].folder)
-            )
-
-        decisions = file.decisions.items()
-        return {Matter(s, moved(about)): d for (s, about), d in decisions if s != "added_to"}
+    def _seen_from_first(self, file: ClassFile) -> Iterator[AnyDecision]:
+        """Yield another folder's decisions, with their files named from the first folder."""
+        for decision in file.decisions:
+            if not isinstance(place := decision.about, Place):
+                yield decision
+            elif decision.setting is not ADDED_TO:
+                path = relative_path(file.folder / place.file, self._files[0].folder)
+                yield replace(decision, about=place._replace(file=path))

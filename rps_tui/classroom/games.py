@@ -4,21 +4,30 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Generic
 
-from rps_tui.classroom.decisions import Decision, Decisions, Matter
+from rps_tui.classroom.decisions import (
+    ADDED,
+    COUNT,
+    SEPARATE,
+    AnyDecision,
+    Decision,
+    Decisions,
+    Setting,
+    Value,
+)
 from rps_tui.classroom.likeness import Identity, find_alike
 from rps_tui.classroom.records import Record
 
-RECORD_SETTINGS = ("added", "separate")  # About one record. The others are about its whole game.
+RECORD_SETTINGS = (ADDED, SEPARATE)  # About one record. The others are about its whole game.
 _NEARLY_ALL = 0.9  # A copy with less than this share of the longest one's rounds is unfinished.
 
 
-class Applied(NamedTuple):
+@dataclass(frozen=True)
+class Applied(Generic[Value]):
     """A decision, and the record that it went to."""
 
-    matter: Matter
-    decision: Decision
+    decision: Decision[Identity, Value]
     record: Record
     swapped: bool  # Whether A and B have changed places since it was made.
 
@@ -28,22 +37,31 @@ class Game:
     """The records of one game, and the latest decision on each of its settings."""
 
     swapped: dict[Record, bool]  # For each record: whether its A is the first record's B.
-    decided: dict[str, Applied] = field(default_factory=dict)
+    decided: dict[object, Applied[Any]] = field(default_factory=dict)
     added: dict[Record, float] = field(default_factory=dict)  # When, if it was on the board.
 
     @property
     def records(self) -> list[Record]:
         return list(self.swapped)
 
-    def value(self, setting: str) -> Any:
+    def applied(self, setting: Setting[Identity, Value]) -> Applied[Value] | None:
+        """Return the latest decision on a setting, if there is one."""
+        return self.decided.get(setting)
+
+    def value(self, setting: Setting[Identity, Value]) -> Value | None:
         """Return what was decided, or None."""
-        return self.decided[setting].decision.value if setting in self.decided else None
+        applied = self.applied(setting)
+        return applied.decision.value if applied else None
+
+    def turn_cards(self, cards: str | None, source: Record, target: Record) -> str | None:
+        """Return cards that are given for one copy's A and B, as they are for another copy's."""
+        return turned(cards, self.swapped[source] != self.swapped[target])
 
     @cached_property
     def counted(self) -> Record:
         """The chosen copy, or else the latest of those that are nearly complete."""
-        if self.value("count"):
-            return self.decided["count"].record
+        if (chosen := self.applied(COUNT)) and chosen.decision.value:
+            return chosen.record
         records = self.records
         if len(records) == 1:
             return records[0]
@@ -65,49 +83,45 @@ class Games:
 
     def __init__(self, records: Sequence[Record], decisions: Decisions) -> None:
         self.records = {record.identity: record for record in records}
-        about_games = [(m, m.about) for m in decisions if isinstance(m.about, Identity)]
+        about_games = [each for each in decisions if isinstance(each.about, Identity)]
         self._alike = find_alike(
-            frozenset([*self.records, *(identity for _, identity in about_games)]),
+            frozenset([*self.records, *(decision.about for decision in about_games)]),
             frozenset((r.identity, then) for r in records for then in r.earlier_identities),
         )
         # A decision stays with a separate game that has gone, and does not pass to its like.
         known = {*self.records, *self._separate_and_gone(decisions)}
-        applied, self._absent = [], {}
-        for matter, identity in sorted(about_games, key=lambda m: decisions[m[0]].precedence):
-            closest, swapped = self._closest(identity, known)
+        applied: list[Applied[Any]] = []
+        self._absent: list[AnyDecision] = []
+        for decision in sorted(about_games, key=lambda decision: decision.precedence):
+            closest, swapped = self._closest(decision.about, known)
             if closest in self.records:
-                applied.append(Applied(matter, decisions[matter], self.records[closest], swapped))
+                applied.append(Applied(decision, self.records[closest], swapped))
             else:
-                self._absent[matter] = decisions[matter]
+                self._absent.append(decision)
         # Here and below, the latest comes last and wins.
-        self.of_records = {(each.matter.setting, each.record): each for each in applied}
+        self.of_records = {(each.decision.setting, each.record): each for each in applied}
         self.game_of = self._sort(records)
         for each in applied:
-            self.game_of[each.record].decided[each.matter.setting] = each
+            self.game_of[each.record].decided[each.decision.setting] = each
         for (setting, record), each in self.of_records.items():
-            if setting == "added" and each.decision.value:
+            if setting is ADDED and each.decision.value:
                 self.game_of[record].added[record] = each.decision.at.timestamp()
 
     @cached_property
     def absent(self) -> int:
         """How many decisions still stand on games that are not there."""
+        absent = Decisions(self._absent)
 
-        def overruled(matter: Matter, decision: Decision) -> bool:
-            assert isinstance(matter.about, Identity)
-            rivals = (
-                self._absent.get(Matter(matter.setting, i)) for i in self._alike[matter.about]
-            )
+        def overruled(decision: AnyDecision) -> bool:
+            rivals = (absent.get(decision.setting, other) for other in self._alike[decision.about])
             return any(rival and rival.precedence > decision.precedence for rival in rivals)
 
-        return sum(
-            matter.setting != "added" and not overruled(matter, decision)
-            for matter, decision in self._absent.items()
-            if decision.value is not None
-        )
+        standing = (d for d in absent if d.value is not None and d.setting is not ADDED)
+        return sum(not overruled(decision) for decision in standing)
 
     def is_separate(self, record: Record) -> bool:
         """Say whether the instructor has made a record a game of its own."""
-        applied = self.of_records.get(("separate", record))
+        applied = self.of_records.get((SEPARATE, record))
         return bool(applied and applied.decision.value)
 
     def resembling(self, record: Record) -> list[Record]:
@@ -137,9 +151,9 @@ class Games:
     def _separate_and_gone(self, decisions: Decisions) -> Iterator[Identity]:
         """Yield the games that were counted apart from another, of which only that one is left."""
         together = defaultdict(list)
-        for (setting, about), (at, value) in decisions.items():
-            if setting == "separate" and value and isinstance(about, Identity):
-                together[at, self._closest(about, self.records)[0]].append(about)
+        for each in decisions.on(SEPARATE):
+            if each.value:
+                together[each.at, self._closest(each.about, self.records)[0]].append(each.about)
         for (_, record), claimants in together.items():
             if record and len(claimants) > 1:
                 owner, _ = self._closest(record, claimants)
@@ -156,6 +170,11 @@ class Games:
             return None, False
         like, other = max(found, key=lambda f: (f[0], f[1].number == identity.number, f[1]))
         return other, not like.same_way_round
+
+
+def turned(cards: str | None, swapped: bool) -> str | None:
+    """Return the cards with A and B changing places if `swapped`: "I1,I2" becomes "I2,I1"."""
+    return ",".join(reversed(cards.split(","))) if cards and swapped else cards
 
 
 def _tie_break(record: Record) -> tuple[bool, int, bool]:

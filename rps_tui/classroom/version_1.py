@@ -2,33 +2,47 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rps_tui.classroom.decisions import Decision, Decisions, Matter, merged, value_of
-from rps_tui.classroom.games import Games
+from rps_tui.classroom import decisions as new
+from rps_tui.classroom.decisions import AnyDecision, Decisions, Setting
+from rps_tui.classroom.games import Games, turned
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
 from rps_tui.classroom.records import Place, Record, records_of, relative_path
 from rps_tui.game.outcomes import tallies
-from rps_tui.sheets.opening import FolderScanner, ReadOptions
+from rps_tui.game.session import Change
+from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, ReadOptions
 
-_UNCHANGED = ("title", "date", "prior", "reading", "dismissed", "added_to")
+NAME = Setting[Place, str](new.NAME.key)
+CARDS = Setting[Place, str](new.CARDS.key)
+CHANGE = Setting[Place, Change](new.CHANGE.key)
+LEFT_OUT = Setting[Place, bool](new.LEFT_OUT.key)
+ADDED = Setting[Place, int](new.ADDED.key)
+OPENING = Setting[Place, str]("opening")  # The game's first rounds, when it was decided about.
+COPY_OF = Setting[Place, Place]("copy_of")  # The game that is counted in place of this one.
+NOT_A_COPY = Setting[Place, bool]("not_a_copy")
+
+# A game's name and truth, each with the setting that it has become.
+TOLD: dict[Setting[Place, Any], Setting[Identity, Any]] = {
+    NAME: new.NAME,
+    CARDS: new.CARDS,
+    CHANGE: new.CHANGE,
+}
+_UNCHANGED = (new.TITLE, new.DATE, new.PRIOR, new.READING, new.DISMISSED, new.ADDED_TO)
 
 
-def upgrade(old: Decisions, folder: Path) -> Decisions:
+def upgrade(old: Decisions, folder: Path) -> list[AnyDecision]:
     """Return the same decisions, each about a game. The folder's files are only read."""
-    kept = {matter: decision for matter, decision in old.items() if matter.setting in _UNCHANGED}
     old_class = _OldClass(old, folder)
-    return merged(
-        [kept]
-        + [
-            {Matter(new_setting, identity): Decision(decision.at, value)}
-            for (setting, place), decision in old.items()
-            if isinstance(place, Place) and setting not in _UNCHANGED
-            for new_setting, identity, value in old_class.upgrade(setting, place, decision.value)
-        ]
-    )
+    return [decision for decision in old if decision.setting in _UNCHANGED] + [
+        replace(upgraded, at=decision.at)
+        for decision in old
+        if decision.setting not in _UNCHANGED
+        for upgraded in old_class.upgrade(decision)
+    ]
 
 
 class _OldClass:
@@ -36,14 +50,14 @@ class _OldClass:
 
     def __init__(self, old: Decisions, folder: Path) -> None:
         def reading(path: Path) -> ReadOptions:
-            return ReadOptions(**self._value("reading", Place(relative_path(path, folder))) or {})
+            return old.value(new.READING, Place(relative_path(path, folder))) or NO_OPTIONS
 
         self._old = old
-        places = sorted({m.about for m in old if isinstance(m.about, Place)})
+        places = sorted({each.about for each in old if isinstance(each.about, Place)})
         files = [path for place in places if (path := folder / place.file).is_file()]
         # The files of other folders were decided about here too, so they are named as well.
         self._records = records_of(FolderScanner([*files, folder]).read(reading), folder)
-        self._games = Games(self._records, {})
+        self._games = Games(self._records, Decisions())
         self._by_row = defaultdict(list)
         for record in self._records:
             for row in {record.place.row, record.game.name}:  # An unnamed line was "sheet 2".
@@ -51,63 +65,65 @@ class _OldClass:
         self._record = cache(self._find_record)
         self._places = {self._identity(place): place for place in places}
 
-    def upgrade(
-        self, setting: str, place: Place, value: object
-    ) -> Iterator[tuple[str, Identity, object]]:
-        """Yield the settings, games and values that take the place of one old decision."""
+    def upgrade(self, decision: AnyDecision) -> Iterator[AnyDecision]:
+        """Yield the decisions that take the place of one old decision."""
+        setting, place, value = decision.setting, decision.about, decision.value
         identity, counted = self._identity(place), self._counted_instead(place)
         replaced = counted is not None and not likeness(identity, counted)
-        if setting in ("name", "cards", "change"):
-            yield from self._upgrade_told(setting, place, value, counted if replaced else None)
-        elif setting == "copy_of" and counted:
-            yield ("left_out", identity, True) if replaced else ("count", counted, True)
-        elif setting == "added" and not counted:
-            yield setting, identity, value and True
-        elif setting == "left_out" and not counted:
-            yield setting, identity, value
+        if setting in TOLD:
+            yield from self._upgrade_told(decision, counted if replaced else None)
+        elif setting is COPY_OF and counted:
+            yield (
+                new.LEFT_OUT.decide(identity, True) if replaced else new.COUNT.decide(counted, True)
+            )
+        elif setting is ADDED and not counted:
+            yield new.ADDED.decide(identity, value and True)
+        elif setting is LEFT_OUT and not counted:
+            yield new.LEFT_OUT.decide(identity, value)
         if value and not counted and (other := self._kept_apart_from(setting, place)):
-            yield from (("separate", each, True) for each in (identity, other.identity))
+            yield from (new.SEPARATE.decide(each, True) for each in (identity, other.identity))
 
     def _upgrade_told(
-        self, setting: str, place: Place, value: object, replacement: Identity | None
-    ) -> Iterator[tuple[str, Identity, object]]:
+        self, decision: AnyDecision, replacement: Identity | None
+    ) -> Iterator[AnyDecision]:
         """Yield a name or a truth, and again for a replacement, which took these over."""
-        if setting == "cards" and value and self._swapped_since(place):
-            value = ",".join(reversed(str(value).split(",")))
-        yield setting, self._identity(place), value
-        if replacement and not self._value(setting, self._places.get(replacement)):
-            yield setting, replacement, value
+        setting, place, value = decision.setting, decision.about, decision.value
+        if setting is CARDS:
+            value = turned(value, self._swapped_since(place))
+        yield TOLD[setting].decide(self._identity(place), value)
+        if replacement and not self._old.value(setting, self._places.get(replacement)):
+            yield TOLD[setting].decide(replacement, value)
 
-    def _kept_apart_from(self, setting: str, place: Place) -> Record | None:
+    def _kept_apart_from(self, setting: Setting[Place, Any], place: Place) -> Record | None:
         """Return a record that would now be a copy of this one, against an old decision.
 
         Leaving out one of two games that were both counted must not now leave out the other.
         """
         record = self._record(place)
-        if record is None or setting not in ("not_a_copy", "left_out"):
+        if record is None or setting not in (NOT_A_COPY, LEFT_OUT):
             return None
         alike = self._games.resembling(record)
-        return next((r for r in alike if setting == "not_a_copy" or _were_apart(record, r)), None)
+        return next((r for r in alike if setting is NOT_A_COPY or _were_apart(record, r)), None)
 
     def _swapped_since(self, place: Place) -> bool:
-        then = Identity("the same", opening_of(self._value("opening", place) or ""))
+        then = Identity("the same", opening_of(self._old.value(OPENING, place) or ""))
         like = likeness(then, then._replace(opening=self._identity(place).opening))
         return like is not None and not like.same_way_round
 
     def _counted_instead(self, place: Place) -> Identity | None:
         """Return the game that was chosen over this one, if it is still there."""
-        target = self._value("copy_of", place)
-        record = self._record(Place(**target)) if target else None
+        target = self._old.value(COPY_OF, place)
+        record = self._record(target) if target else None
         return record.identity if record else None
 
     def _identity(self, place: Place) -> Identity:
         record = self._record(place)
-        opening = opening_of(self._value("opening", place) or "")
+        opening = opening_of(self._old.value(OPENING, place) or "")
         return record.identity if record else Identity(place.row, opening)
 
     def _find_record(self, place: Place) -> Record | None:
         """Return the record at that file and row whose rounds agree, or else one that has moved."""
-        saved = self._value("opening", place)
+        saved = self._old.value(OPENING, place)
         opening, there = opening_of(saved or ""), self._by_row[place.file, place.row]
         found = []
         for record in there or self._records:
@@ -121,9 +137,6 @@ class _OldClass:
                 nearness = -abs(record.place.entry - place.entry)
                 found.append((like.same_way_round, like.agreement, nearness, record))
         return max(found, key=lambda each: each[:-1])[-1] if found else None
-
-    def _value(self, setting: str, place: Place | None) -> Any:
-        return value_of(self._old, Matter(setting, place))
 
 
 def _were_apart(one: Record, other: Record) -> bool:

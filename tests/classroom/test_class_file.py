@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rps_tui.classroom.decisions import Matter
+from rps_tui.classroom.decisions import DATE, NAME, TITLE
 from rps_tui.classroom.folders import ClassFiles
 from rps_tui.classroom.likeness import Identity
 from rps_tui.errors import UserError
@@ -15,7 +15,6 @@ from rps_tui.game.session import Truth
 from tests.classroom.classes import opened, rounds, save, swapped
 
 HERE = Path(__file__).parent
-TITLE, DATE = Matter("title"), Matter("date")
 
 # Release 2.0 made class-v1, with every kind of decision, and counted these groups in it.
 COUNTED = {
@@ -44,7 +43,7 @@ def read(folder):
 
 
 def values(files):
-    return {matter: d.value for matter, d in files.decisions.items() if d.value is not None}
+    return {d.setting: d.value for d in files.decisions if d.value is not None}
 
 
 def assert_has_every_decision(folder):
@@ -115,7 +114,7 @@ def test_a_damaged_or_newer_file_is_refused_by_name_and_left_alone(folder, text,
     (folder / "rps-class.json").write_text(text)
     with pytest.raises(UserError, match=rf"^rps-class\.json: .*{why}"):
         read(folder)
-    running.save({TITLE: "Mine"})
+    running.save([TITLE.decide(None, "Mine")])
     running.refresh()
     assert why in running.problem
     assert values(running) == {TITLE: "Mine"}
@@ -126,26 +125,26 @@ def test_two_apps_keep_each_others_decisions(folder):
     def rename(app):
         file = read(folder)
         for i in range(10):
-            file.save({Matter("name", Identity(f"{app}{i}", "")): "x"})
+            file.save([NAME.decide(Identity(f"{app}{i}", ""), "x")])
         file.refresh()
 
     with ThreadPoolExecutor() as apps:
         list(apps.map(rename, "abc"))
-    assert len(values(read(folder))) == 30
+    assert len(read(folder).decisions.on(NAME)) == 30
     assert [path.name for path in folder.iterdir()] == ["rps-class.json"]
 
 
 def test_the_later_decision_wins_even_against_a_fast_clock(folder):
     (folder / "rps-class.json").write_text(decision(at="2999-01-01T00:00:00+00:00"))
-    read(folder).save({TITLE: "Later"})
+    read(folder).save([TITLE.decide(None, "Later")])
     assert values(read(folder)) == {TITLE: "Later"}
 
 
 @pytest.mark.parametrize("extra", [" (conflicted copy)", ".sync-conflict-2026", " 2", "-Office-PC"])
 def test_a_conflict_copy_is_merged_and_restores_nothing_that_was_undone(folder, extra):
-    read(folder).save({TITLE: "T", DATE: "D"})
+    read(folder).save([TITLE.decide(None, "T"), DATE.decide(None, "D")])
     (folder / "rps-class.json").rename(folder / f"rps-class{extra}.json")
-    read(folder).save({DATE: None})
+    read(folder).save([DATE.decide(None, None)])
     assert values(read(folder)) == {TITLE: "T"}
 
 
@@ -156,7 +155,7 @@ def test_a_file_that_was_moved_aside_is_not_read(folder):
 
 def test_decisions_that_a_sync_tool_overwrote_are_saved_again(folder):
     mine = read(folder)
-    mine.save({DATE: "D"})
+    mine.save([DATE.decide(None, "D")])
     (folder / "rps-class.json").write_text(decision())
     mine.refresh()
     assert values(read(folder)) == values(mine) == {TITLE: "T", DATE: "D"}
@@ -169,7 +168,7 @@ def test_a_failed_save_keeps_the_decision_and_is_tried_again(folder, monkeypatch
     file = read(folder)
     with monkeypatch.context() as patch:
         patch.setattr(disk, "write_whole", refuse)
-        file.save({TITLE: "T"})
+        file.save([TITLE.decide(None, "T")])
         file.refresh()
     assert (file.problem, values(file)) == ("rps-class.json: read-only file system", {TITLE: "T"})
     file.refresh()
@@ -178,7 +177,7 @@ def test_a_failed_save_keeps_the_decision_and_is_tried_again(folder, monkeypatch
 
 def test_a_folder_that_has_gone_is_not_made_again(folder):
     file = read(folder / "gone")
-    file.save({TITLE: "T"})
+    file.save([TITLE.decide(None, "T")])
     assert file.problem
     assert list(folder.iterdir()) == []
 
