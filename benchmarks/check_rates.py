@@ -15,7 +15,7 @@ import numpy as np
 from scipy import stats
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.homework.check import check
+from rps_tui.homework.checking.check import check
 from rps_tui.homework.games import ROUNDS, choose_game, distance
 from rps_tui.homework.pages import BURN_IN, DRAWS, K_ALLOWANCE, THETA_ALLOWANCE
 from rps_tui.inference.exact import Posterior

@@ -16,8 +16,8 @@ from rps_tui.cli import arguments, inputs
 from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
 from rps_tui.files import disk
-from rps_tui.homework.check import Check, check
-from rps_tui.homework.draws import HEADINGS, StudentDraws, read_draws, saving_code
+from rps_tui.homework.checking.check import Check, check
+from rps_tui.homework.draws.reader import HEADINGS, StudentDraws, read_draws, saving_code
 from rps_tui.homework.homework_file import is_safe_id
 from rps_tui.views.change import against_exact
 

@@ -28,10 +28,10 @@ from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.homework import homework_file, marking, results, setting
 from rps_tui.homework.marking import Mark
-from rps_tui.homework.matching import SortedFiles, sort_files
-from rps_tui.homework.roster import read_roster
+from rps_tui.homework.roster.reader import read_roster
 from rps_tui.homework.roster_changes import earlier_games
-from rps_tui.homework.submissions import list_submissions
+from rps_tui.homework.submissions.listing import list_submissions
+from rps_tui.homework.submissions.matching import SortedFiles, sort_files
 from rps_tui.inference.prior import FIELDS
 
 T = TypeVar("T")

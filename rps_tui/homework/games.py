@@ -10,8 +10,8 @@ from scipy.special import softmax
 from rps_tui.analysis.fitting import fit
 from rps_tui.game.session import Session
 from rps_tui.game.simulator import Scenario, simulate
-from rps_tui.homework import mistakes
-from rps_tui.homework.simulated import printed_alpha
+from rps_tui.homework.checking import mistakes
+from rps_tui.homework.checking.simulated import printed_alpha
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.gibbs import sweep

@@ -11,7 +11,9 @@ import msgspec
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
-from rps_tui.homework.roster import STUDENTS, Student, match_key
+from rps_tui.homework.roster.reader import STUDENTS
+from rps_tui.homework.roster.spelling import match_key
+from rps_tui.homework.roster.student import Student
 from rps_tui.inference.prior import Prior
 
 VERSION = 1

@@ -9,14 +9,14 @@ from typing import Literal
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.errors import UserError
-from rps_tui.homework.check import LEAST_ESS, Check, check
-from rps_tui.homework.draws import StudentDraws, read_draws
+from rps_tui.homework.checking.check import LEAST_ESS, Check, check
+from rps_tui.homework.checking.mistakes import Mistake
+from rps_tui.homework.draws.reader import StudentDraws, read_draws
 from rps_tui.homework.games import distance
 from rps_tui.homework.homework_file import Homework, SetGame
-from rps_tui.homework.labels import Labels
-from rps_tui.homework.matching import Handed
-from rps_tui.homework.mistakes import Mistake
-from rps_tui.homework.submissions import Submitted
+from rps_tui.homework.submissions.labels import Labels
+from rps_tui.homework.submissions.listing import Submitted
+from rps_tui.homework.submissions.matching import Handed
 from rps_tui.inference.exact import Posterior
 from rps_tui.wording import natural_order, sentence
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from rps_tui.homework import output
 from rps_tui.homework.homework_file import Homework
-from rps_tui.homework.labels import Labels
 from rps_tui.homework.marking import Mark
-from rps_tui.homework.matching import SortedFiles
 from rps_tui.homework.pages import feedback_page
+from rps_tui.homework.submissions.labels import Labels
+from rps_tui.homework.submissions.matching import SortedFiles
 from rps_tui.inference.exact import Posterior
 
 MARKS_CSV, FEEDBACK, MOODLE_ZIP = "marks.csv", "feedback", "moodle-feedback.zip"

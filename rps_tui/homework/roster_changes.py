@@ -6,7 +6,9 @@ from difflib import get_close_matches
 
 from rps_tui.errors import UserError
 from rps_tui.homework.homework_file import Homework, SetGame
-from rps_tui.homework.roster import Roster, Student, match_key, words
+from rps_tui.homework.roster.reader import Roster
+from rps_tui.homework.roster.spelling import match_key, words
+from rps_tui.homework.roster.student import Student
 
 _CURE = (
     "If they are the same, first run set on a copy of this roster that has only the earlier "

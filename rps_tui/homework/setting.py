@@ -14,7 +14,9 @@ from rps_tui.files import disk
 from rps_tui.game.session import Session
 from rps_tui.homework import games, homework_file, output, pages
 from rps_tui.homework.homework_file import Homework, SetGame, is_safe_id
-from rps_tui.homework.roster import STUDENTS, Roster, Student, match_key, without_accents
+from rps_tui.homework.roster.reader import STUDENTS, Roster
+from rps_tui.homework.roster.spelling import match_key, without_accents
+from rps_tui.homework.roster.student import Student
 from rps_tui.homework.roster_changes import earlier_games
 from rps_tui.inference.prior import Prior
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.homework import mistakes
-from rps_tui.homework.check import check
+from rps_tui.homework.checking import mistakes
+from rps_tui.homework.checking.check import check
 from rps_tui.inference.chains import sample
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.homework.draws import read_draws
+from rps_tui.homework.draws.reader import read_draws
 
 
 def read(text):

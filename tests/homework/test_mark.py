@@ -11,9 +11,10 @@ import pytest
 
 from rps_tui import limits
 from rps_tui.analysis.fitting import fit
-from rps_tui.homework import homework_file, submissions
-from rps_tui.homework.draws import HEADINGS
+from rps_tui.homework import homework_file
+from rps_tui.homework.draws.reader import HEADINGS
 from rps_tui.homework.output import zipped
+from rps_tui.homework.submissions import listing
 from tests.homework.test_set import FIXTURE, LANGUAGES, contents, run_script
 
 ZOE, WEI, OTHER_WEI, ODD = "4401", "4402", "4403", "4404"
@@ -250,7 +251,7 @@ def test_a_bad_file_costs_only_its_own_mark(mark, draws, folder):
 
 def test_a_zip_that_is_damaged_or_past_the_limit_is_refused(mark, draws, monkeypatch):
     assert "in.zip: this is not a zip" in mark(b"k\n1\n").err
-    monkeypatch.setattr(submissions, "UNPACKED_BYTES", limits.Limit(1_000, "bytes"))
+    monkeypatch.setattr(listing, "UNPACKED_BYTES", limits.Limit(1_000, "bytes"))
     assert "limit is 1,000 bytes" in mark({"4401.csv": draws(ZOE)}).err
 
 

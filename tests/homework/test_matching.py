@@ -1,10 +1,10 @@
 import pytest
 
 from rps_tui.homework.homework_file import SetGame
-from rps_tui.homework.matching import sort_files
-from rps_tui.homework.roster import read_roster
-from rps_tui.homework.submissions import Submitted
-from rps_tui.homework.uploads import split_path
+from rps_tui.homework.roster.reader import read_roster
+from rps_tui.homework.submissions.listing import Submitted
+from rps_tui.homework.submissions.matching import sort_files
+from rps_tui.homework.submissions.uploads import split_path
 from tests.homework.test_roster import CANVAS, MIDDLE, MOODLE
 
 NAMES = "Ann\nAnn Lee\nBo Kim\ns1\ns12\n3\n20417"

@@ -1,7 +1,7 @@
 import pytest
 
 from rps_tui.errors import UserError
-from rps_tui.homework.roster import read_roster
+from rps_tui.homework.roster.reader import read_roster
 
 MOODLE = """\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade"
 "Participant 4401","Zoë Ångström",zoe@uni.example,"No submission",,100.00

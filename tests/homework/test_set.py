@@ -9,7 +9,8 @@ from zipfile import ZipFile
 import pytest
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.homework import homework_file, mistakes
+from rps_tui.homework import homework_file
+from rps_tui.homework.checking import mistakes
 from rps_tui.homework.games import distance
 from rps_tui.homework.setting import lookup_key
 from tests.homework.test_roster import MIDDLE, MOODLE

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from rps_tui.homework.homework_file import SetGame
-from rps_tui.homework.roster import match_key, words
-from rps_tui.homework.uploads import COPY_MARK, DATA_SUFFIXES
+from rps_tui.homework.roster.spelling import match_key, words
+from rps_tui.homework.submissions.uploads import COPY_MARK, DATA_SUFFIXES
 
 # Words in a file's name that cannot tell of a person.
 _PLAIN_WORDS = {

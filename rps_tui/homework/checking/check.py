@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.homework import mistakes, simulated
-from rps_tui.homework.comparison import LEAST_DIFFERENCE, Column, Comparison, Thetas
-from rps_tui.homework.mistakes import Mistake, Target
+from rps_tui.homework.checking import mistakes, simulated
+from rps_tui.homework.checking.comparison import LEAST_DIFFERENCE, Column, Comparison, Thetas
+from rps_tui.homework.checking.mistakes import Mistake, Target
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.diagnostics import Diagnostics, diagnose
 from rps_tui.inference.exact import Posterior

@@ -9,7 +9,7 @@ import numpy as np
 
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.homework.draw_cells import numbers, rises
+from rps_tui.homework.draws.cells import numbers, rises
 from rps_tui.wording import shown
 
 _COUNTERS = ("draw", "iteration", "iter", "index", "sample")

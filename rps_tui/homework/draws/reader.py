@@ -12,9 +12,9 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import NotCsv, Row, Sheet, read_sheets
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.homework.draw_cells import by_column, number, numbers
-from rps_tui.homework.draw_headings import DrawColumns, find_columns
-from rps_tui.homework.draw_layouts import SAMPLE_ROWS, headings_and_rows
+from rps_tui.homework.draws.cells import by_column, number, numbers
+from rps_tui.homework.draws.headings import DrawColumns, find_columns
+from rps_tui.homework.draws.layouts import SAMPLE_ROWS, headings_and_rows
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.wording import shown
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betainc
 
-from rps_tui.homework.mistakes import Target
+from rps_tui.homework.checking.mistakes import Target
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.diagnostics import ess
 from rps_tui.inference.marginals import marginal

@@ -1,7 +1,6 @@
 """Reads a class list: a name or id a line, or a table such as Moodle and Canvas export."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, permutations
@@ -10,6 +9,8 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Row, read_rows
 from rps_tui.game.session import one_line
+from rps_tui.homework.roster.spelling import match_key, words
+from rps_tui.homework.roster.student import PARTICIPANT, Student
 
 STUDENTS = limits.Limit(1_000, "students")
 ROSTER_BYTES = limits.Limit(2_000_000, "bytes (2 MB) for a roster")
@@ -38,72 +39,19 @@ _HEADINGS = {*_ID_HEADINGS, *_EMAIL_HEADINGS, *_NAME_HEADINGS, *_FIRST_HEADINGS,
 _HEADING_PREFIX = re.compile(
     r"^(?:students?|legal)(?=first|mid|last|given|fam|sur|fore|full|email)"
 )
-PARTICIPANT = re.compile(r"(?:part[ie]c|teilnehm|deelnem|deltag|uczest)\D*(\d+)", re.IGNORECASE)
 # What gradebooks put in place of a student, in rows about the assignments or the whole class.
 _NOT_STUDENTS = """date duedate points pointspossible maxpoints classaverage average data punti
     fecha puntos pontos datum punkte total totals totale summe gesamt""".split()  # noqa: SIM905
 _EXPONENT = re.compile(r"\d[.,]\d+e\+?\d+", re.IGNORECASE)
 _COMMENT = re.compile(r"# |sep=.?$", re.IGNORECASE)  # Excel is told the delimiter by "sep=;".
-_SEVERAL_WORDS = re.compile(r"[^\d@]+ [^\d@]+")  # A name, where one word may be a username.
 _CANVAS_TESTER = ["student", "test"]
 _TITLE_ROWS = 10
-# The letters that Unicode does not split into a plain letter and an accent.
-_PLAIN_LETTERS = str.maketrans(
-    dict(zip("øØłŁđĐðÐħĦŧŦı", "oOlLdDdDhHtTi", strict=True))
-    | {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
-)
-
-
-@dataclass(frozen=True)
-class Student:
-    roster_id: str  # As the roster has it.
-    name: str = ""
-    aliases: tuple[str, ...] = ()  # Other ids and addresses, and earlier or shorter names.
-    participant: str = ""  # The number in Moodle's grading worksheet.
-
-    def __str__(self) -> str:
-        """The name and the id, or one of them where the other adds nothing."""
-        if self.name in ("", self.roster_id):
-            return self.roster_id
-        return f"{self.name} ({self.participant or self.roster_id})"
-
-    def names(self) -> list[str]:
-        """Each name with its words in each rotation, since either part may be written first."""
-        names = (self.name, *filter(_SEVERAL_WORDS.fullmatch, self.aliases))
-        split = (name.replace(",", " ").split() for name in names)
-        return [" ".join(parts[i:] + parts[:i]) for parts in split for i in range(len(parts))]
-
-    def labels(self) -> set[str]:
-        """Every text by which this student may be known."""
-        given = {self.roster_id, self.participant, *self.aliases}
-        mailboxes = (text.partition("@")[0] for text in given)
-        return set(filter(words, (*given, *mailboxes, *self.names())))
 
 
 @dataclass(frozen=True)
 class Roster:
     id_heading: str  # Empty for a list without headings.
     students: tuple[Student, ...]
-
-
-def without_accents(text: str) -> str:
-    """A text with plain letters for those such as é, ø and ß."""
-    letters = unicodedata.normalize("NFKD", text).translate(_PLAIN_LETTERS)
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-
-
-def words(text: str) -> list[str]:
-    """The runs of letters and digits in a text, in lower case and without accents."""
-    letters = unicodedata.normalize("NFKD", without_accents(text).casefold())
-    bare = "".join(char for char in letters if not unicodedata.category(char).startswith("M"))
-    # A long number is a word even where it touches letters, as in draws12345.
-    parted = re.sub(r"\d{4,}", r" \g<0> ", unicodedata.normalize("NFC", bare))
-    return re.findall(r"[^\W_]+", parted)
-
-
-def match_key(text: str) -> str:
-    """A text without its case, accents, spaces and punctuation. Two numbers stay apart."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(text)))
 
 
 def read_roster(data: bytes, id_heading: str = "") -> Roster:

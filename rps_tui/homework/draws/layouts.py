@@ -8,8 +8,8 @@ import numpy as np
 
 from rps_tui.errors import UserError
 from rps_tui.files.cells import Row, split_spaces
-from rps_tui.homework.draw_cells import by_column, numbers, rises
-from rps_tui.homework.draw_headings import plain_name
+from rps_tui.homework.draws.cells import by_column, numbers, rises
+from rps_tui.homework.draws.headings import plain_name
 
 SAMPLE_ROWS = 1_000  # The layout is judged from so many.
 _R_LINE = 5  # How many numbers R's write() puts on a line.

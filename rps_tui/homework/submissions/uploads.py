@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
-from rps_tui.homework.roster import match_key
+from rps_tui.homework.roster.spelling import match_key
 
 System = Literal["Moodle", "Canvas", "Blackboard"]
 

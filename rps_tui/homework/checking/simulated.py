@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from rps_tui.homework import mistakes
-from rps_tui.homework.mistakes import Mistake, Target
+from rps_tui.homework.checking import mistakes
+from rps_tui.homework.checking.mistakes import Mistake, Target
 from rps_tui.inference.arrays import Floats
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.gibbs import draw_log_sparse_dirichlet

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rps_tui.homework.homework_file import SetGame
-from rps_tui.homework.labels import Claim, Labels, Rule
-from rps_tui.homework.roster import PARTICIPANT, Student, match_key, words
-from rps_tui.homework.submissions import Submitted
-from rps_tui.homework.uploads import System, Upload, Uploader, split_path
+from rps_tui.homework.roster.spelling import match_key, words
+from rps_tui.homework.roster.student import PARTICIPANT, Student
+from rps_tui.homework.submissions.labels import Claim, Labels, Rule
+from rps_tui.homework.submissions.listing import Submitted
+from rps_tui.homework.submissions.uploads import System, Upload, Uploader, split_path
 
 _NOBODY: frozenset[str] = frozenset()
 

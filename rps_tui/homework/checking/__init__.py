@@ -1,0 +1,1 @@
+"""Compares draws with the exact posterior, and names the mistake behind wrong ones."""

@@ -1,0 +1,1 @@
+"""Reads the file of draws that a student's own sampler saved."""
