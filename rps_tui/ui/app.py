@@ -161,6 +161,8 @@ class RpsApp(LessonApp):
 
     async def go(self, mode: str) -> None:
         await self.close_dialogs()
+        if self.is_quitting:
+            return
         if mode != self.current_mode:
             self.main_screen.leave()
             await self.switch_mode(mode)

@@ -55,7 +55,8 @@ class LessonApp(KeyboardApp):
                     await done
             self.update_notices()
 
-        await self.push_screen(dialog, deliver)
+        if not self.is_quitting:
+            await self.push_screen(dialog, deliver)
 
     def get_key_display(self, binding: Binding) -> str:
         """A key's name in the footer and the help, in words that every font has."""

@@ -12,8 +12,10 @@ import time
 from typing import Protocol, runtime_checkable
 
 from textual import events
+from textual._keyboard_protocol import MODIFIER_FUNCTIONAL_KEYS
 from textual.app import App
 from textual.driver import Driver
+from textual.keys import _character_to_key
 from textual.widgets import Input
 
 from rps_tui.errors import UserError
@@ -25,6 +27,16 @@ _PASTE_GAP_SECONDS = 0.02
 _STALL_SECONDS = 0.1  # Once two have, a busy machine may hold up the rest for this long.
 _WHITESPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # What the driver makes of such a byte.
+
+# A terminal with the kitty keyboard protocol reports keys that other terminals keep to themselves,
+# and gives the keypad's signs names of their own.
+_KEYS_TO_IGNORE = {
+    *MODIFIER_FUNCTIONAL_KEYS,
+    *("caps_lock", "num_lock", "scroll_lock", "print_screen"),
+    *("lower_volume", "raise_volume", "mute_volume"),
+}
+_KEYPAD_SIGNS = {"subtract": "-", "add": "+", "multiply": "*", "divide": "/", "equal": "="}
+_KEYPAD_SIGNS |= {"decimal": ".", "separator": ","}
 
 
 @runtime_checkable
@@ -45,6 +57,11 @@ class KeyboardApp(App[None], inherit_bindings=False):
         self.last_input_at = 0.0  # By time.monotonic.
         self._held: list[events.Key] = []  # Keys that may turn out to be a paste.
 
+    @property
+    def is_quitting(self) -> bool:
+        """Whether `exit` has been called. After that, Textual waits for ever for a new screen."""
+        return self.return_code is not None
+
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
             return super().get_driver_class()
@@ -55,7 +72,14 @@ class KeyboardApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
-        elif isinstance(event, events.Key) and self._may_be_pasted(event):
+            return
+        if isinstance(event, events.Key):
+            if event.key.rpartition("+")[2] in _KEYS_TO_IGNORE:
+                return
+            if sign := _KEYPAD_SIGNS.get(event.key):
+                event.character = event.character or sign
+                event.key = _character_to_key(event.character)
+        if isinstance(event, events.Key) and self._may_be_pasted(event):
             if self._held and event.time - self._held[-1].time > self._longest_gap:
                 await self.release_held_keys()
                 await self.on_event(event)
@@ -94,6 +118,8 @@ class KeyboardApp(App[None], inherit_bindings=False):
 
     async def handle_input(self, event: events.Key | events.Paste) -> None:
         """Carry out one key or paste, to its end."""
+        if self.is_quitting:
+            return
         self.last_input_at = time.monotonic()
         if _NOT_UTF8.search(_text(event)):
             self.bell()

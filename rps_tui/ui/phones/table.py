@@ -41,7 +41,7 @@ class PhoneTable(DataTable[Text]):
     @property
     def chosen(self) -> PhoneRow | None:
         rows = list(self._shown.values())
-        return rows[self.cursor_row] if self.cursor_row < len(rows) else None
+        return rows[self.cursor_row] if 0 <= self.cursor_row < len(rows) else None
 
     def show(self, rows: Sequence[PhoneRow]) -> None:
         """Bring the rows up to date, redrawing only what has changed."""
