@@ -52,8 +52,10 @@ def count(text: str) -> int:
     return value
 
 
-def add_prior(parser: Parser) -> None:
-    group = parser.add_argument_group("the prior (over the session's own, over the defaults)")
+def add_prior(parser: Parser, otherwise: str = "the saved one") -> None:
+    """Add the prior's flags. `otherwise` says where a value comes from if its flag is absent."""
+    about = f"With no flag, a value is {otherwise}, or else the default."
+    group = parser.add_argument_group("the prior", about)
     for name in FIELDS:
         parse = parsing.whole if name == "kmax" else parsing.number
         group.add_argument(f"--{name}", type=parsed_by(parse), help=MEANINGS[name])

@@ -1,7 +1,7 @@
-"""Who may join a class and whose game is whose, remembered outside the class's folder.
+"""The record of who may join a class, and of which phone logs each game.
 
-That folder is often shared, so the code and the phones' secrets go in the user's own state
-directory, one record a class. A class is known by its games, so its folder can move.
+A class's folder is often shared, so the record is kept in the user's own state directory, in one
+file for each class. We find a class's record by its games' ids, so the folder can be moved.
 """
 
 import hashlib
@@ -28,7 +28,7 @@ def new_code() -> str:
 
 
 def digest(text: str) -> str:
-    """Return a one-way stand-in for `text`."""
+    """Return a hash of `text`, from which the text cannot be recovered."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
@@ -43,7 +43,7 @@ class Ownership(Struct, frozen=True):
 class Access(Struct, frozen=True, forbid_unknown_fields=True):
     """What the server remembers about a class. A game's id is its session's `phone`."""
 
-    version: Literal[2] = 2
+    version: Literal[3] = 3
     class_id: str = field(default_factory=lambda: secrets.token_hex(8))  # No secret.
     code: str = field(default_factory=new_code)
     old_codes: tuple[str, ...] = ()  # They still load the page, for a phone that reloads.
@@ -53,6 +53,8 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
     planned: int = PLANNED
     games: dict[str, Ownership] = {}  # By game id, oldest first.
     phones: dict[str, str] = {}  # A secret's digest to its game's id, for past owners too.
+    # By game id, the --url through which its phone last came. None, or no entry, means directly.
+    public_urls: dict[str, str | None] = {}
 
     def code_kind(self, code: str) -> Literal["current", "old"] | None:
         """Say what a code is to this class, or return None if it is wrong."""
@@ -66,8 +68,8 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
 def find(folder: Path, games: Collection[str]) -> tuple[Path, Access]:
     """Return the record of the class in `folder`, which holds these games, and the record's file.
 
-    That is the latest record with any of them; or else one made for this place, which has no games
-    yet; or else a new one.
+    We take the latest record that lists any of the games. If there is none, we take a record that
+    was made for this folder and has no games yet. If there is none of those, we make a new one.
     """
     directory = user_state.folder() / "phones"
     with disk.naming_errors(directory):
@@ -92,7 +94,11 @@ def load(path: Path) -> Access:
         data = disk.read(path)
         try:
             record = msgspec.json.decode(data)
-            return msgspec.convert(_upgraded(record) if record["version"] == 1 else record, Access)
+            if record["version"] == 1:
+                record = _version_2_from_1(record)
+            if record["version"] == 2:  # It had no public addresses.
+                record["version"] = 3
+            return msgspec.convert(record, Access)
         except (msgspec.DecodeError, ValueError, TypeError, KeyError, AttributeError):
             raise UserError(
                 "this record of the class's phones is damaged, or from a newer rps-tui. "
@@ -104,7 +110,7 @@ def save(path: Path, access: Access) -> None:
     disk.write_whole(path, [msgspec.json.format(msgspec.json.encode(access))], private=True)
 
 
-def _upgraded(record: dict[str, Any]) -> dict[str, Any]:
+def _version_2_from_1(record: dict[str, Any]) -> dict[str, Any]:
     """Convert a record of version 1, which had one-time codes and no turns."""
     owners = {game: phone for phone, game in record["phones"].items()}
     files = record.pop("game_files")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import ifaddr
 
 ALL = "0.0.0.0"
+LOOPBACK = "127.0.0.1"
 
 _VIRTUAL = re.compile(
     r"^(docker|br-|veth|virbr|vmnet|vboxnet|lxc|lxd|cni|podman|u?tun|tap|wg|ppp|zt|ipsec|gpd|cscotun)"
@@ -15,6 +16,8 @@ _VIRTUAL = re.compile(
 )
 _WIRELESS = re.compile(r"^wl|^en0$|wi-?fi|wireless|wlan|802\.11", re.IGNORECASE)
 _WINDOWS_HOTSPOT = IPv4Network("192.168.137.0/24")  # Its adapter has "Virtual" in its name.
+# On Wi-Fi that is mostly IPv6, a Mac gives itself one of these, which no other device can reach.
+_INSIDE_THE_LAPTOP = IPv4Network("192.0.0.0/29")
 
 
 class Address(NamedTuple):
@@ -35,7 +38,7 @@ def own_addresses() -> list[Address]:
 
 def _is_usable(ip: IPv4Address) -> bool:
     # An adapter with no network gives itself a link-local address.
-    return not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)
+    return not (ip.is_loopback or ip.is_link_local or ip.is_unspecified or ip in _INSIDE_THE_LAPTOP)
 
 
 def _unlikeliness(address: Address) -> tuple[bool, ...]:

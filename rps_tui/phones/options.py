@@ -1,38 +1,28 @@
-"""The flags of `rps-tui class` that concern phones."""
+"""What the instructor may choose about the phones' server, and the checks of those choices."""
 
-import argparse
-from ipaddress import ip_address
-from pathlib import Path
+import re
+from dataclasses import dataclass
+from ipaddress import IPv6Address
+from urllib.parse import quote, urlsplit
 
-from rps_tui import limits, parsing
+from rps_tui import limits, wording
 from rps_tui.errors import UserError
 
 ROUNDS = limits.Limit(2_000, "rounds a game on a phone")
+URL_LENGTH = limits.Limit(200, "characters a public address")
+
+_EXAMPLE_URL = "https://stats.example.edu/rps/"
+_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("observers' phones")
-    group.add_argument(
-        "--phones", action="store_true", help="let phones join, and show the address to scan"
-    )
-    group.add_argument(
-        "--host", type=_host, metavar="ADDRESS", help="listen on this address only; default: all"
-    )
-    group.add_argument("--port", type=_port, help="default: the one that this class had before")
-    group.add_argument(
-        "--rounds",
-        type=_rounds,
-        metavar="N",
-        help="the planned length of the phones' games; default: as before, or 100",
-    )
+@dataclass(frozen=True)
+class PhoneOptions:
+    """The values of --host, --port, --rounds and --url. None stands for a flag that is absent."""
 
-
-def check(args: argparse.Namespace, folder: Path) -> None:
-    """Refuse flags that cannot work together, or a place where phones' games cannot go."""
-    if args.phones and args.json:
-        raise UserError("--phones needs the board, and --json prints and exits. Leave one out.")
-    if args.phones and not folder.is_dir():
-        raise UserError("--phones needs a folder to keep the games in")
+    host: str | None = None
+    port: int | None = None
+    rounds: int | None = None
+    url: str | None = None  # As `public_url` returns it.
 
 
 def check_planned(rounds: int) -> int:
@@ -43,22 +33,49 @@ def check_planned(rounds: int) -> int:
     return rounds
 
 
-def _rounds(text: str) -> int:
-    try:
-        return check_planned(parsing.whole(text))
-    except UserError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def public_url(text: str) -> str:
+    """Return an HTTPS address as a browser would write it, ending in "/", or raise a UserError.
 
-
-def _host(text: str) -> str:
+    For example, "https://Stats.Example.edu:443/rps" gives "https://stats.example.edu/rps/".
+    """
+    text = text.strip()
+    URL_LENGTH.check(len(text))
+    if not text.lower().startswith("https://"):
+        raise UserError(
+            f"{wording.shown(text)} does not begin with https://. Phones need an encrypted "
+            f"address, such as {_EXAMPLE_URL}"
+        )
+    if stray := re.search(r"[\s?#@\\]", text):
+        raise UserError(
+            f"the address cannot contain {stray[0]!r}. Give only a host name and a path, "
+            f"such as {_EXAMPLE_URL}"
+        )
     try:
-        return str(ip_address("127.0.0.1" if text == "localhost" else text))
+        parts = urlsplit(text)
+        host, port = _host_as_in_a_browser(parts.hostname or ""), _port_suffix(parts.port)
+        path = quote(parts.path.rstrip("/"), safe="/%:+,=")
     except ValueError:
-        message = f"{text!r} is not an address such as 192.168.1.20"
-        raise argparse.ArgumentTypeError(message) from None
+        raise UserError(
+            f"{wording.shown(text)} has no valid host name and port. "
+            f"Give an address such as {_EXAMPLE_URL}"
+        ) from None
+    return f"https://{host}{port}{path}/"
 
 
-def _port(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 5 and int(text) <= 65_535):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 (any free one) to 65535")
-    return int(text)
+def origin(url: str) -> str:
+    """Return the part of an address that a browser sends as `Origin`: all but the path."""
+    return f"https://{urlsplit(url).netloc}"
+
+
+def _host_as_in_a_browser(host: str) -> str:
+    if ":" in host:
+        return f"[{IPv6Address(host)}]"
+    if not _HOST_NAME.fullmatch(name := host.encode("idna").decode()):
+        raise ValueError(host)
+    return name
+
+
+def _port_suffix(port: int | None) -> str:
+    if port == 0:
+        raise ValueError(port)
+    return "" if port in (None, 443) else f":{port}"

@@ -6,6 +6,7 @@ import logging
 import socket
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,10 +15,9 @@ import uvicorn
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
-from rps_tui.phones import addresses, routes
+from rps_tui.phones import addresses, routes, throttle
 from rps_tui.phones.joining import Joining
 from rps_tui.phones.store import ClassView, PhoneStore
-from rps_tui.phones.throttle import FairConnection
 
 USUAL_PORTS = range(8765, 8785)
 _SAVING_THREADS = 16
@@ -29,9 +29,10 @@ logging.getLogger("uvicorn").addHandler(logging.NullHandler())
 class PhoneServer:
     """Serves one class's phones from now until `stop`, or raises a UserError with advice.
 
-    With no `host` it listens on all of the laptop's addresses. With no `port` it takes the one
-    that this class had before. `on_change` is called on other threads, after each save. `view` is
-    the store's first, so that no phone hears from a class without its decisions.
+    `url` is the public address of a proxy or tunnel that passes the phones' requests on to us.
+    With no `host` it listens on all of the laptop's addresses or, given a `url`, only on loopback.
+    With no `port` it takes the one that this class had before. `on_change` is called on other
+    threads, after each save. `view` holds the class's decisions, for the very first replies.
     """
 
     def __init__(
@@ -41,8 +42,11 @@ class PhoneServer:
         port: int | None = None,
         on_change: Callable[[], None] = lambda: None,
         view: ClassView | None = None,
+        url: str | None = None,
     ) -> None:
-        self._host = host or addresses.ALL
+        self.public_url = url
+        self._host = host or (addresses.LOOPBACK if url else addresses.ALL)
+        throttle.allow_enough_open_files()
         self.store = PhoneStore(folder, on_change, view or ClassView())
         self.joining = Joining(self.store)
         try:
@@ -54,16 +58,16 @@ class PhoneServer:
         self.started = time.monotonic()
         self._uvicorn = uvicorn.Server(
             uvicorn.Config(
-                routes.Routes(self.store, self.joining).app,
-                http=FairConnection,
+                routes.Routes(self.store, self.joining, url).app,
+                http=throttle.FairConnection,
                 ws="none",
                 lifespan="off",
                 log_config=None,
                 access_log=False,
-                proxy_headers=False,
+                proxy_headers=False,  # By default it believes X-Forwarded-For from loopback.
                 server_header=False,
                 headers=routes.HEADERS,
-                backlog=128,
+                backlog=throttle.WAITING_CONNECTIONS,
                 timeout_graceful_shutdown=1,
             )
         )
@@ -84,7 +88,7 @@ class PhoneServer:
 
     def addresses(self) -> list[addresses.Address]:
         """List the addresses that phones might reach, from the one to show. It may be empty."""
-        if self._host != addresses.ALL:
+        if self.public_url or self._host != addresses.ALL:
             return [addresses.Address(self._host, "")]
         found = addresses.own_addresses()
         ips = [address.ip for address in found]
@@ -92,16 +96,34 @@ class PhoneServer:
         return found[at:] + found[:at]
 
     def url(self, ip: str) -> str:
-        """Return the address of the page, with the class's code."""
+        """Return the page's address, with the class's code. A public address replaces `ip`."""
+        return (self.public_url or self.direct_url(ip)) + self.store.access.code
+
+    def direct_url(self, ip: str) -> str:
+        """Return the address of the server itself, such as "http://127.0.0.1:8765/"."""
         host = f"[{ip}]" if ":" in ip else ip
-        return f"http://{host}:{self.port}/{self.store.access.code}"
+        return f"http://{host}:{self.port}/"
+
+    def earlier_addresses(self) -> Counter[str | None]:
+        """Count the groups whose phones last used another address than today's, by that address.
+
+        None stands for the laptop's own address, with no proxy.
+        """
+        urls = self.store.access.public_urls
+        used = (
+            urls.get(group.id)
+            for group in self.store.groups()
+            if not (group.left_out or group.in_touch)
+        )
+        return Counter(url for url in used if url != self.public_url)
 
     def _listen(self, port: int | None) -> socket.socket:
         remembered = self.store.access.port
         if port is not None:
             ports = [port]
-        elif remembered and self.store.groups():  # Their rounds are tied to the address.
-            ports = [remembered]
+        elif self.public_url or (remembered and self.store.groups()):
+            # A proxy, or a phone that has joined, would not find us on any other port.
+            ports = [remembered or USUAL_PORTS[0]]
         else:
             ports = [remembered or USUAL_PORTS[0], *USUAL_PORTS]
         family = socket.AF_INET6 if ":" in self._host else socket.AF_INET
@@ -121,12 +143,16 @@ class PhoneServer:
             return f"cannot listen on port {port}: {disk.describe_error(error)}"
         advice = f"port {port} is busy or reserved. Close the program that has it, such as "
         advice += "another rps-tui, or choose another with --port."
-        if self.store.groups():
+        if self.public_url:
+            advice += " Your proxy or tunnel must use the same port."
+        elif self.store.groups():
             advice += f" Phones that have joined know only port {self.store.access.port}."
         return advice
 
     def _run(self) -> None:
-        asyncio.run(self._serve())
+        # Windows' usual loop closes the listening socket if a connection is reset as it arrives.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._serve())
 
     async def _serve(self) -> None:
         loop = asyncio.get_running_loop()

@@ -1,14 +1,29 @@
-"""Keeping one client from using up what the class shares: requests, and connections."""
+"""Limits on requests and connections, so that one client cannot shut out the class."""
 
 import asyncio
+import sys
 from collections import Counter
 from time import monotonic
 from typing import cast
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-MOST_CONNECTIONS = 200  # A Mac lets a process open 256 files, and saving needs some.
+# Two for each of 200 groups, and some to spare. On Windows, asyncio can watch only 512 sockets.
+MOST_CONNECTIONS = 450
+WAITING_CONNECTIONS = 512  # Those that the system holds for us until we accept them.
+_OPEN_FILES = 2_048  # Enough for both of those, and for saving.
 _MOST_CLIENTS = 10_000
+
+
+def allow_enough_open_files() -> None:
+    """Raise this process's limit on open files and connections, which on a Mac starts at 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class RateLimit:
@@ -30,9 +45,10 @@ class RateLimit:
 
 
 class FairConnection(H11Protocol):
-    """An HTTP connection that, past the limit, closes the oldest of whoever has the most.
+    """An HTTP connection that makes room for itself when too many are open.
 
-    Uvicorn's own limit refuses the newcomer, so one client's idle connections would shut out all.
+    It closes the oldest connection of the address that has the most. Uvicorn's own limit refuses
+    the new connection, so one client's idle connections would shut out everyone else.
     """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]

@@ -10,6 +10,7 @@ from PIL import Image
 
 from rps_tui.phones import addresses, routes, store
 from rps_tui.phones.addresses import Address
+from rps_tui.phones.options import PhoneOptions
 from rps_tui.ui.phones import screen
 from tests.phones.clients import HOST, Phone, class_id_at, disk_full, saved_games
 from tests.ui.driver import running
@@ -33,9 +34,9 @@ def network(monkeypatch):
 
 
 @asynccontextmanager
-async def joining(folder, size=(80, 24)):
+async def joining(folder, size=(80, 24), url=None):
     async with running(folder, size=size) as user:
-        user.app.main_screen.phones_flags = HOST, 0, None
+        user.lesson.phone_options = PhoneOptions(HOST, 0, url=url)
         await user.press("p enter")
         await user.sees("Scan the code")
         yield user

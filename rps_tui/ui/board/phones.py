@@ -18,9 +18,6 @@ from rps_tui.ui.phones.link import BoardLink
 def phone_control(
     app: LessonApp,
     classroom: Classroom,
-    host: str | None,
-    port: int | None,
-    rounds: int | None,
     *,
     on_change: Callable[[], None],
     after_decision: Callable[[], None],
@@ -31,7 +28,7 @@ def phone_control(
         raise UserError("phones need a folder for their games. Open one with ctrl+o")
     reveal = partial(ask_to_reveal, app, classroom, after_decision)
     board = BoardLink(classroom, on_change, after_decision, pooled, reveal)
-    return PhoneControl(app, board, host, port, rounds)
+    return PhoneControl(app, board)
 
 
 async def take_from_phone(

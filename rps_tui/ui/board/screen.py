@@ -49,8 +49,6 @@ class BoardScreen(LessonScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        # --host, --port and --rounds.
-        self.phones_flags: tuple[str | None, int | None, int | None] = None, None, None
         self._watcher, self._replay = ClassWatcher(), Replay()
         self._views = BoardViews(self._watcher, self._replay)
         self._table = self._views.table
@@ -343,7 +341,6 @@ class BoardScreen(LessonScreen):
         self._phones = self._phones or phone_control(
             self.app,
             self._classroom,
-            *self.phones_flags,
             on_change=self._watcher.scan,
             after_decision=self._after_decision,
             pooled=lambda: self._watcher.pooled,

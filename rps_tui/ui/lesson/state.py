@@ -11,6 +11,7 @@ from rps_tui.files.autosave import Autosaver
 from rps_tui.game.session import Session
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
+from rps_tui.phones.options import PhoneOptions
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import NO_OPTIONS, GameFile, ReadOptions
 from rps_tui.ui.lesson.game_log import GameLog
@@ -33,6 +34,7 @@ class Lesson:
         self.prior_error: UserError | None = None  # What is wrong with the Prior screen's form.
         self.secret_shown = False  # The user has agreed to see what the restriction is.
         self.verdict_hidden = False
+        self.phone_options = PhoneOptions()
         self.pooled_shown = False  # The instructor has looked at this class's pooled answer.
         self.unsaved_text: dict[str, str] = {}  # Typed work in no file, under a heading for each.
         self.exit_lines: list[str] = []  # To print once the app has closed.

@@ -19,16 +19,9 @@ _TELL_EVERY_SECONDS = 0.15  # If it were shorter, redrawing the board would hold
 class PhoneControl:
     """The phones of the board's class. Nothing listens until `show` is called."""
 
-    def __init__(
-        self,
-        app: LessonApp,
-        board: BoardLink,
-        host: str | None,
-        port: int | None,
-        rounds: int | None,
-    ) -> None:
+    def __init__(self, app: LessonApp, board: BoardLink) -> None:
         self._app, self._board, self._folder = app, board, board.classroom.folder
-        self._host, self._port, self._rounds = host, port, rounds
+        self._options = app.lesson.phone_options
         self._server: PhoneServer | None = None
 
     @property
@@ -38,10 +31,13 @@ class PhoneControl:
     async def show(self, ask: bool = True) -> None:
         """Show the joining screen. With `ask`, get consent first if that starts the server."""
         if ask and not self.running:
+            where = "without encryption, on this laptop's network"
+            if self._options.url:
+                where = f"for your proxy or tunnel at {self._options.url}"
             question = (
                 "Observers will scan a code and log on their phones. This starts a small web "
-                "server, without encryption, on this laptop's network until you quit. Their games "
-                f"are saved in {disk.display_path(self._folder.absolute())}."
+                f"server, {where} until you quit. Their games are saved in "
+                f"{disk.display_path(self._folder.absolute())}."
             )
             dialog = ConfirmDialog("Let phones join?", question)
             await self._app.ask(dialog, lambda _: self.show(ask=False))
@@ -59,13 +55,15 @@ class PhoneControl:
     def _start(self) -> "PhoneServer":
         from rps_tui.phones.server import PhoneServer
 
-        changed = threading.Event()
-        server = PhoneServer(self._folder, self._host, self._port, changed.set, self._view())
+        changed, chosen = threading.Event(), self._options
+        server = PhoneServer(
+            self._folder, chosen.host, chosen.port, changed.set, self._view(), chosen.url
+        )
         self._server = server
         self._app.run_worker(self._pass_on_changes(server, changed), "phones", exit_on_error=False)
-        if self._rounds:
+        if chosen.rounds:
             with self._app.reporting_errors():
-                server.store.set_planned(self._rounds)
+                server.store.set_planned(chosen.rounds)
         return server
 
     def _view(self) -> "ClassView":
