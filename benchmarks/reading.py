@@ -19,12 +19,12 @@ PROGRAM = """
 import sys, time
 from pathlib import Path
 from rps_tui.errors import UserError
-from rps_tui.homework import draws
+from rps_tui.homework.draws.reader import read_draws
 from rps_tui.sheets import opening
 path, start = Path(sys.argv[1]), time.process_time()
 try:
     for _ in range(int(sys.argv[3])):
-        draws.read_draws(path.read_bytes()) if sys.argv[2] == "draws" else opening.open_file(path)
+        read_draws(path.read_bytes()) if sys.argv[2] == "draws" else opening.open_file(path)
     result = "read"
 except UserError as error:
     result = str(error).rpartition(": ")[2][:50]

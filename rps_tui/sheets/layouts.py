@@ -1,6 +1,5 @@
 """The layouts of a table: a row a round, a row a group, or a column a group."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,19 +10,17 @@ from itertools import chain, pairwise, repeat, zip_longest
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
-from rps_tui.game.session import one_line
 from rps_tui.sheets import words
+from rps_tui.sheets.answers import answers_text
 from rps_tui.sheets.columns import ASIDES, Plan, counts_rows, headed
 from rps_tui.sheets.header import round_headings
 from rps_tui.sheets.lines import as_one_game, bare_rows, split_name
 from rps_tui.sheets.messages import Notes, refuse_loser
 from rps_tui.sheets.notation import JOIN, many_rounds, one_round, played, ticked
 from rps_tui.sheets.results import Choice
-from rps_tui.sheets.rounds import GroupCells, Part
+from rps_tui.sheets.rounds import GroupCells, Part, group_name
 from rps_tui.sheets.table import FIRST_ROWS, Column, headings, without
 from rps_tui.sheets.times import in_time_order
-
-_FORMULA_GUARD = re.compile(r"^'(?='*[=+@-])")  # As our own export puts it before a name.
 
 
 def read_all_rows(plan: Plan) -> None:
@@ -67,7 +64,7 @@ def group_rows(plan: Plan) -> dict[str, list[int]]:
     for at, cell in enumerate(plan.group[0].filled_down()):
         if cell not in names:
             limits.GROUPS.check(len(rows))
-            name, start = _group_name(cell), plan.round[0].cells[at] if plan.round else None
+            name, start = group_name(cell), plan.round[0].cells[at] if plan.round else None
             folded = unicodedata.normalize("NFKC", name).casefold()
             spelling, its_start = first.setdefault(folded, (name, start))
             names[cell] = name if start and start == its_start else spelling
@@ -120,10 +117,11 @@ def _a_row_a_group(plan: Plan, choice: Choice, notes: Notes) -> list[GroupCells]
 
 def _game_in_row(plan: Plan, at: int) -> GroupCells:
     line, cells = plan.table.lines[at], _row(plan, at)
-    name = _group_name(plan.group[0].cells[at]) if plan.group else ""
+    name = group_name(plan.group[0].cells[at]) if plan.group else ""
     if plan.runs:
         named, letters = split_name(cells[0]) or ("", cells[0])  # A phone's line, in a form.
-        return GroupCells(named or name, [Part(line, None, letters)], many_rounds)
+        part = Part(line, None, letters, answers_text(cells[0]))
+        return GroupCells(named or name, [part], many_rounds)
     if round_headings(cells[:20]):
         raise UserError(f"line {line} numbers more rounds; give each group one row")
     return GroupCells(name, list(map(Part, repeat(line), plan.round_numbers, cells)))
@@ -154,7 +152,7 @@ def _a_column_a_group(plan: Plan) -> list[GroupCells]:
     if {cell.upper() for column in plan.outcome for cell in column.values} == {"X"}:
         raise UserError("its columns hold only ticks; head three columns A, X and B")
     return [
-        replace(group, name=_group_name(column.heading))
+        replace(group, name=group_name(column.heading))
         for column in plan.outcome
         for group in _a_row_a_round(replace(plan, outcome=[column]))
     ]
@@ -199,10 +197,6 @@ def _is_clock(column: Column) -> bool:
     """Whether a column puts the rounds in order without numbering them."""
     large = all((words.number(cell) or 0) > 1000 for cell in column.values)
     return column.tells_time or (large and column.role != "round")
-
-
-def _group_name(cell: str) -> str:
-    return _FORMULA_GUARD.sub("", one_line(cell[:1000]))
 
 
 def _note_roles(plan: Plan, notes: Notes) -> None:

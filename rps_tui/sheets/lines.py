@@ -10,6 +10,7 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED
 from rps_tui.sheets import words
+from rps_tui.sheets.answers import answers_text
 from rps_tui.sheets.messages import Doubt, Notes, refuse_loser, title_or_rounds
 from rps_tui.sheets.notation import many_rounds, one_round
 from rps_tui.sheets.results import Choice
@@ -138,6 +139,19 @@ class _Scanner:
         self._notes, self._begun = notes, False
 
     def take(self, number: int, line: str) -> None:
+        """Take the next line, and keep any answers after its # with its rounds."""
+        answers = answers_text(line)
+        answers_alone = answers and re.match(r"\s*#\s*\w+\s*=", line) and self.groups[-1].parts
+        if not answers_alone:
+            self._take_text(number, line)
+        if answers and (parts := self.groups[-1].parts):
+            parts[-1] = parts[-1]._replace(answers=f"{parts[-1].answers} {answers}")
+        elif answers:
+            self._notes.add(
+                "the answers in line {} were skipped; put them after the rounds", number
+            )
+
+    def _take_text(self, number: int, line: str) -> None:
         if ":" not in line:  # Otherwise a full-width colon is part of a name.
             line = line.replace("\N{FULLWIDTH COLON}", ":")
         text, group = words.unremarked(line).strip(), self.groups[-1]

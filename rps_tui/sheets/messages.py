@@ -20,6 +20,10 @@ class Notes:
         """Add a note. `wording` has {} for each value, and holds no user's text."""
         self._values.setdefault(wording, {})[values] = None
 
+    def add_whole(self, note: str) -> None:
+        """Add a note that is always shown in full, however many like it there are."""
+        self.add(note.replace("{", "{{").replace("}", "}}"))
+
     def extend(self, other: "Notes") -> None:
         for wording, values in other._values.items():
             self._values.setdefault(wording, {}).update(values)

@@ -135,7 +135,8 @@ class FolderScanner:
         self, options_for: Callable[[Path], ReadOptions] = lambda _: NO_OPTIONS
     ) -> tuple[GameFile, ...]:
         """Every file's games or error. An unchanged file gives the same object as before."""
-        known, groups = {}, 0
+        known = {}
+        groups: set[object] = set()  # A phone's game counts once, however many files hold it.
         for path in self._files():
             options = options_for(path)
             try:
@@ -147,8 +148,8 @@ class FolderScanner:
                 known[path] = self._known[path]
             else:
                 known[path] = stamp, _attempt(path, options)
-            groups += len(known[path][1].games)
-            limits.GROUPS.check(groups)
+            groups.update(game.phone or object() for game in known[path][1].games)
+            limits.GROUPS.check(len(groups))
         self._known = known
         return tuple(source for _, source in known.values())
 

@@ -8,7 +8,9 @@ A group hands its line in more than once, so a class has several lines with the 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rps_tui.game.session import PLANNED, Change, Session, Truth
+from rps_tui.game.session import DEALS, PLANNED, Change, Session, Truth
+
+FREE_PLAYERS = dict(zip(DEALS, ("A", "B", "both", "neither"), strict=True))  # By the cards dealt.
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,20 @@ class PhoneLine:
     name: str
     outcomes: str  # Empty before the first round.
     answers: Answers = Answers()
+
+    def text(self) -> str:
+        """Return the line as the page writes it, such as "Owls: AXB # guess=2 id=5c1e v=7"."""
+        truth = self.answers.truth or Truth()
+        values = {
+            "prediction": self.answers.prediction,
+            "guess": self.answers.guess,
+            "free": FREE_PLAYERS.get(truth.cards or ""),
+            "change": truth.change,
+            "id": self.id,
+            "v": self.version,
+        }
+        pairs = (f"{key}={value}" for key, value in values.items() if value is not None)
+        return f"{self.name}: {self.outcomes} # {' '.join(pairs)}"
 
 
 def merge(lines: Iterable[PhoneLine]) -> Session:

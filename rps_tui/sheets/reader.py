@@ -13,11 +13,14 @@ from rps_tui.files.cells import Sheet, read_sheets, text_sheet
 from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import PLANNED, Session, one_line
 from rps_tui.sheets import doubts, printed, words
+from rps_tui.sheets.answers import read_answers
 from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
 from rps_tui.sheets.lines import SEPARATOR, games_in_lines, names_number_rounds, read_lines
 from rps_tui.sheets.messages import Doubt, NoRounds, Notes
+from rps_tui.sheets.phone_lines import PhoneLine, merge
+from rps_tui.sheets.phone_search import PhoneGames
 from rps_tui.sheets.results import (
     NO_OPTIONS,
     AmbiguousSheet,
@@ -27,14 +30,13 @@ from rps_tui.sheets.results import (
     Reading,
     ReadOptions,
 )
-from rps_tui.sheets.rounds import Fault, GroupCells, assemble
+from rps_tui.sheets.rounds import LONGEST_NAME, Fault, GroupCells, assemble
 from rps_tui.sheets.table import Table
 from rps_tui.wording import shown
 
-LONGEST_NAME = 200
 MOST_ANSWERS = 4
 
-_Game = tuple[GroupCells, str | BadRow]  # A group, with its letters or its fault.
+_Game = tuple[GroupCells, Session | BadRow]  # A group, with its game or its fault.
 
 
 class _Found(NamedTuple):
@@ -43,7 +45,8 @@ class _Found(NamedTuple):
     name: str
     named: bool
     sent: tuple[int, int]  # Its tab, and its place in time there.
-    game: str | BadRow
+    game: Session | BadRow
+    lines: tuple[PhoneLine, ...] = ()
 
 
 def read_sheet(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
@@ -104,8 +107,10 @@ class _Book:
     def __init__(self, sheets: list[Sheet], name: str) -> None:
         if not sheets:
             raise UserError("it holds no rounds; write A, X or B for each round")
-        self._tabs, self._name = list(map(_Tab, sheets)), name
-        self._current = self._tabs[0]  # The one being read, which a doubt is about.
+        self._name, self._several_tabs = name, len(sheets) > 1
+        self._phones = PhoneGames()
+        self._tabs = [_Tab(sheet) for sheet in sheets if not self._phones.search(sheet)]
+        self._current = _Tab(sheets[0])  # The one being read, which a doubt is about.
 
     def read(self, choice: Choice) -> Reading:
         """The games, or an AmbiguousSheet with the answers that give any, or a UserError."""
@@ -134,7 +139,8 @@ class _Book:
         raise AmbiguousSheet(why, best[:MOST_ANSWERS], table.tops() if table else [], self.read)
 
     def _read(self, choice: Choice) -> Reading:
-        notes, found = Notes(), []
+        notes, found = Notes(), self._phone_games()
+        notes.extend(self._phones.notes)
         for at, current in enumerate(self._tabs):
             self._current, tab = current, current.sheet.tab
             games = self._games(current, choice, notes)
@@ -147,9 +153,19 @@ class _Book:
             limits.GROUPS.check(len(found))
         return _reading(found, choice, notes)
 
+    def _phone_games(self) -> list[_Found]:
+        """Return one game for each id, and then the phones' lines that could not be read."""
+        found = []
+        for lines in self._phones.lines.values():
+            game = merge(lines)
+            found.append(_Found(game.name, True, (-1, 0), game, tuple(lines)))
+        for row in self._phones.bad_rows():
+            found.append(_Found(row.name or self._name, bool(row.name), (-1, 0), row))
+        return found
+
     def _games(self, tab: _Tab, choice: Choice, notes: Notes) -> list[_Game]:
         """A tab's games. Among several, one without rounds is passed over and a bad one named."""
-        if len(self._tabs) == 1:
+        if not self._several_tabs:
             return _assembled(tab.groups(choice, notes), notes, "")
         where, assumed = f"tab {shown(tab.sheet.tab)}: ", Notes()
         try:
@@ -159,7 +175,11 @@ class _Book:
         except UserError as error:
             return [(GroupCells(""), BadRow("", 1, "", f"{where}{error}", 0))]
         # A tab that has each outcome once is the list behind a drop-down menu.
-        if [game for _, game in games] in ([], ["AXB"], ["ABX"]):
+        if [isinstance(game, Session) and game.outcomes for _, game in games] in (
+            [],
+            ["AXB"],
+            ["ABX"],
+        ):
             notes.add("tab {} holds no rounds and was passed over", shown(tab.sheet.tab))
             return []
         notes.extend(assumed)
@@ -172,13 +192,26 @@ def _assembled(groups: Iterable[GroupCells], notes: Notes, where: str) -> list[_
     for group in groups:
         try:
             if letters := assemble(group, notes):
-                games.append((replace(group, parts=[]), letters))
+                games.append((replace(group, parts=[]), _session(group, letters, notes)))
             elif group.name:
                 notes.add("{} has no rounds and was passed over", shown(group.name))
         except Fault as fault:
-            games.append((group, BadRow("", fault.line, group.text(), where + fault.message, 0)))
+            text = " # ".join(filter(None, [group.text(), group.answers]))
+            games.append((group, BadRow("", fault.line, text, where + fault.message, 0)))
         limits.GROUPS.check(len(games))
     return games
+
+
+def _session(group: GroupCells, letters: str, notes: Notes) -> Session:
+    """Return a group's game with its answers. It gets its name later."""
+    answers = read_answers(group.answers, group.name, len(letters), notes)
+    return Session(
+        outcomes=letters,
+        planned=max(PLANNED, len(letters)),
+        truth=answers.truth,
+        prediction=answers.prediction,
+        guess=answers.guess,
+    )
 
 
 def _reading(found: list[_Found], choice: Choice, notes: Notes) -> Reading:
@@ -187,17 +220,17 @@ def _reading(found: list[_Found], choice: Choice, notes: Notes) -> Reading:
     order = {at: place for place, at in enumerate(by_time)}
     taken, seen = {each.name for each in found}, Counter[str]()
     games, origins, bad_rows = [], [], []
-    for at, (name, named, _, game) in enumerate(found):
+    for at, (name, named, _, game, lines) in enumerate(found):
         if isinstance(game, BadRow):
             bad_rows.append(replace(game, name=name, order=order[at], named=named))
             continue
-        origins.append(Origin(name, order[at], named))
+        origins.append(Origin(name, order[at], named, lines))
         seen[name] += 1
         if seen[name] > 1:
             while f"{name} ({seen[name]})" in taken:
                 seen[name] += 1
             name = f"{name} ({seen[name]})"
-        games.append(Session(name, game, planned=max(PLANNED, len(game))))
+        games.append(replace(game, name=name))
     if not games:
         raise UserError(bad_rows[0].message) if bad_rows else NoRounds()
     return Reading(choice, tuple(games), tuple(origins), tuple(bad_rows), notes.texts())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
+from rps_tui.game.session import one_line
 from rps_tui.sheets import words
 from rps_tui.sheets.messages import HOW_TO_WRITE, Notes
 from rps_tui.sheets.notation import BLANK, BadCell, many_rounds, numbers_refused, one_round
@@ -15,6 +16,9 @@ from rps_tui.wording import shown
 
 ABSENT = "\0"  # A round that the sheet does not mention.
 LONG_GAP = 10  # A last row after so many that are not listed has a mistyped number.
+LONGEST_NAME = 200
+
+_FORMULA_GUARD = re.compile(r"^'(?='*[=+@-])")  # Exports put this before a name such as =Owls.
 
 
 class Part(NamedTuple):
@@ -23,6 +27,7 @@ class Part(NamedTuple):
     line: int
     label: str | None  # The number of its first round, as written. None: it follows the last.
     cell: str
+    answers: str = ""  # What follows its #, such as "guess=45 free=B".
 
 
 class Fault(Exception):
@@ -47,6 +52,11 @@ class GroupCells:
         """What follows "round 7" in a message."""
         return f" of {shown(self.name)}" if self.name else ""
 
+    @property
+    def answers(self) -> str:
+        """The answers after all its lines, such as "guess=45 free=B"."""
+        return " ".join(part.answers.strip() for part in self.parts if part.answers)
+
     def text(self) -> str:
         """The rounds on one line, with whatever is no outcome left as it was typed."""
         if self.decode is many_rounds:
@@ -60,6 +70,11 @@ class GroupCells:
         return "".join(pieces)
 
 
+def group_name(cell: str) -> str:
+    """Return a name on one line, without the ' that keeps a spreadsheet from running it."""
+    return _FORMULA_GUARD.sub("", one_line(cell[:1000]))[:LONGEST_NAME]
+
+
 def assemble(group: GroupCells, notes: Notes) -> str:
     """The group's letters, with each part put at its round. Raises a Fault."""
     rounds = bytearray(1)  # Indexed by round, with a place for those who count from 0.
@@ -67,7 +82,7 @@ def assemble(group: GroupCells, notes: Notes) -> str:
     decoded: dict[str, bytes] = {}
     first_met: dict[str, tuple[int, int]] = {}  # Each different cell's round and line.
     end = 1
-    for line, label, cell in group.parts:
+    for line, label, cell, _ in group.parts:
         first = end if label is None else words.number(label)
         if first is None:
             _refuse_unnumbered(group, line, str(label), cell)

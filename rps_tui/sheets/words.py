@@ -98,6 +98,10 @@ _ONLY_LETTERS = re.compile(r" ?[AXB?]*")
 _HYPHENATED = re.compile(r"[AXB?](?: ?- ?[AXB?]){2,}|(?:[AXB?]{5}-|[AXB?]{10}-){2,}[AXB?]{1,10}")
 _OTHER_LETTERS = re.compile(r"[WDTL]{5,}|(?=.*X)[12X]{5,}", re.I)  # Refused, but not as titles.
 _PLAIN_RUN = re.compile(r"(?<![\w?])(?=\?*\w)(?:[AXB?]{5,}|[axb?]{5,})(?![\w?])")
+# Five rounds in a row, or ten with a space, comma or dash between them.
+ROUNDS_IN_TEXT = re.compile(
+    rf"{_PLAIN_RUN.pattern}|\b[AXB](?:[ ,;\t-]{{0,3}}[AXB?]){{9,}}", re.IGNORECASE
+)
 # Not "Team #2", and not a spreadsheet's error value in any language: #N/D, #REF!, #¿NOMBRE?, ###.
 _REMARK = re.compile(r"#(?!\d|(?i:n/\w\b|nv\b)|[¡¿]?[\w/]{3,12}[!?]|#*(?:[,;\t]|$))|^#+$")
 _KEY = re.compile(

@@ -1,8 +1,10 @@
 """Two small games, and ways to lay them out and read them back."""
 
+import io
 import random
 
 import pytest
+from openpyxl import Workbook
 
 from rps_tui.sheets.opening import AmbiguousSheet, ReadOptions
 from rps_tui.sheets.reader import read_sheet
@@ -39,6 +41,21 @@ def named(text):
 
 def table(*rows, separator=","):
     return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def xlsx(tabs, stray=None, hidden=None):
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in tabs.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if hidden:
+        book[hidden].sheet_state = "hidden"
+    if stray:
+        sheet[stray] = "."
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def cut(letters, width):

@@ -5,28 +5,12 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from openpyxl import Workbook
 
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import OLD_EXCEL
 from rps_tui.sheets.reader import read_sheet
-from tests.sheets.helpers import ONE, TWO
-
-
-def xlsx(tabs, stray=None, hidden=None):
-    book = Workbook()
-    book.remove(book.active)
-    for name, rows in tabs.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    if hidden:
-        book[hidden].sheet_state = "hidden"
-    if stray:
-        sheet[stray] = "."
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+from tests.sheets.helpers import ONE, TWO, xlsx
 
 
 def ods(tabs):
