@@ -17,6 +17,7 @@ NOT_UNICODE = (
     "the text is not Unicode and was read as Windows-1252; if names look wrong, save it as "
     "CSV UTF-8"
 )
+SAMPLE = 100_000  # So many characters at the start of a text show how it is laid out.
 DELIMITERS = "\t;,|"
 LINE_LENGTH = limits.Limit(20 * limits.ROUNDS.most, "characters a line, and 100,000 rounds a game")
 LINES = limits.Limit(10_000_000, "lines, 100,000 rounds a game and 5,000,000 draws in all")
@@ -35,6 +36,10 @@ OTHER_KINDS: dict[bytes | tuple[bytes, ...], str] = {
 _COPIED = re.compile(r"\x1b\[[\d;]*m|(?<=\n)(?:```\w*|\|? ?:?---+:? ?\|[-:| ]*)$", re.M)
 _FILLED = re.compile(r"[^\s,;|]")
 _ENCLOSED = re.compile(r'"[^"]*"?|\[[\d, ]*\]|\'')
+_QUOTED_LINE = re.compile(r'^"((?:[^"\n]|"")*+)"[,;\t]*$', re.M)
+# Programs put no space after a delimiter, so "Hale, Iris" has none.
+_TIGHT_DELIMITER = re.compile(r"[,;](?! )")
+_DECIMAL_OR_NAME = re.compile(r"-?\d+,\d+|[^\d@,]+,[^\W\d_a-z][^\W\d_A-Z][^\d@,]*")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -103,6 +108,8 @@ def text_sheet(text: str, tab: str = "", notes: tuple[str, ...] = ()) -> Sheet:
     LINES.check(text.count("\n"))
     if any(mark in text for mark in ("\x1b", "```", "---")):
         text = _COPIED.sub("", f"\n{text}")[1:]
+    if '"' in text[:SAMPLE] and _is_quoted_csv(text[:SAMPLE].split("\n")[:200]):
+        text = _QUOTED_LINE.sub(lambda line: line[1].replace('""', '"'), text)
     return Sheet(text, tab, notes=notes)
 
 
@@ -144,7 +151,40 @@ def _unzip(data: bytes) -> list[Sheet]:
 
 
 def _tabs(data: bytes) -> list[Sheet]:
-    return [Sheet("", tab, [Row(*row) for row in rows]) for tab, rows in read_tabs(data)]
+    return [_tab(name, [Row(*row) for row in rows]) for name, rows in read_tabs(data)]
+
+
+def _tab(name: str, rows: list[Row]) -> Sheet:
+    """Return a workbook's tab as a sheet. One with a line of CSV in each row becomes that text."""
+    if all(len(row.cells) == 1 for row in rows) and _is_csv([row.cells[0] for row in rows[:200]]):
+        cells = {row.line: row.cells[0] for row in rows}
+        return Sheet("\n".join(cells.get(line, "") for line in range(1, max(cells) + 1)), name)
+    return Sheet("", name, rows)
+
+
+def _is_quoted_csv(lines: list[str]) -> bool:
+    """Say whether a spreadsheet opened a CSV file in one column, and then saved it again.
+
+    Each line is then one cell. The spreadsheet puts it in quotes if it holds a quote or the
+    spreadsheet's own delimiter: `Owls,1,A` comes back as `"Owls,1,A"`.
+    """
+    lines = [line for line in lines[:-1] or lines if _FILLED.search(line)]  # The last may be cut.
+    one_cell_each = all('"' not in line or _QUOTED_LINE.match(line) for line in lines)
+    quoted = [line for line in lines if _QUOTED_LINE.match(line)]
+    cells = [line.rstrip(",;\t") for line in lines]
+    return one_cell_each and any(map(_TIGHT_DELIMITER.search, quoted)) and _is_csv(cells)
+
+
+def _is_csv(cells: list[str]) -> bool:
+    """Say whether a column's cells are lines of CSV, as `k,theta` above `45,0.3` are.
+
+    A column of values such as `0,31` or `Hale,Iris` is not, with or without a heading.
+    """
+    counts = [len(_TIGHT_DELIMITER.findall(cell)) for cell in cells]
+    if 2 * sum(map(bool, counts)) <= len(counts):
+        return False
+    plain_column = all(_DECIMAL_OR_NAME.fullmatch(cell.strip('"')) for cell in cells)
+    return max(counts) > 1 or (counts[0] > 0 and not plain_column)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Two small games, and ways to lay them out and read them back."""
 
+import csv
 import io
 import random
 
@@ -56,6 +57,11 @@ def xlsx(tabs, stray=None, hidden=None):
         sheet[stray] = "."
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def as_csv(rows, **dialect):
+    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
+    return text.getvalue()
 
 
 def cut(letters, width):

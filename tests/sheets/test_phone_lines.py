@@ -12,7 +12,7 @@ from rps_tui.game.session import Session, Truth
 from rps_tui.sheets.opening import FolderScanner
 from rps_tui.sheets.phone_lines import Answers, PhoneLine, merge
 from rps_tui.sheets.reader import read_sheet
-from tests.sheets.helpers import FULL, ONE, TWO, read, xlsx
+from tests.sheets.helpers import FULL, ONE, TWO, as_csv, read, xlsx
 
 NAMES = ["Owls", "Ann, Bo; Cy", "Ann,Bo", 'The "Best"', "7", "A", "Total", "[x] - é 🦉", "-1-50"]
 CHATS = {
@@ -70,11 +70,6 @@ def assert_all_groups(reading):
 def form_rows(form):
     headings, row = FORMS[form]
     return [*headings, *([cell or each for cell in row] for each in handed_in())]
-
-
-def as_csv(rows, **dialect):
-    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
-    return text.getvalue()
 
 
 def test_the_latest_line_gives_the_game_and_the_earliest_gives_the_guess():
