@@ -37,7 +37,8 @@ class GameFile:
     games: tuple[Session, ...] = ()
     notes: tuple[str, ...] = ()  # What the reader assumed.
     session_bytes: bytes | None = None  # For a session: the file as it was read.
-    error: str | None = None
+    error: str | None = None  # The whole message, which starts with the file's name.
+    why: str = ""  # With `error`: only its cause, without the file's name or the flags to add.
     question: AmbiguousSheet | None = None  # With `error`, where ReadOptions would settle it.
     origins: tuple[Origin, ...] = ()  # One for each game.
     bad_rows: tuple[BadRow, ...] = ()
@@ -70,16 +71,12 @@ class GameFile:
 
 def open_file(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
     """The games in a file. Raises a UserError, which may be an AmbiguousSheet."""
-    with disk.naming_errors(path):
-        data = disk.read(path)
-    return _parse(data, path, options)
+    return _or_raise(_attempt(path, options))
 
 
 def open_stream(stream: BinaryIO, options: ReadOptions = NO_OPTIONS) -> GameFile:
     """The games on standard input."""
-    with disk.naming_errors("stdin"):
-        data = disk.read_stream(stream)
-    return _parse(data, None, options)
+    return _or_raise(_attempt(stream, options))
 
 
 def open_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> GameFile:
@@ -89,27 +86,41 @@ def open_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> GameFi
     return _sheet(None, read_text(text, name, options))
 
 
+def _or_raise(found: GameFile) -> GameFile:
+    if found.error:
+        raise found.question or UserError(found.error)
+    return found
+
+
+def _attempt(source: Path | BinaryIO, options: ReadOptions = NO_OPTIONS) -> GameFile:
+    """Read a file or a stream. What goes wrong is returned in the GameFile, and not raised."""
+    path = source if isinstance(source, Path) else None
+    where = disk.display_path(path) if path else "stdin"
+    try:
+        data = disk.read(source) if isinstance(source, Path) else disk.read_stream(source)
+        return _parse(data, path, options)
+    except AmbiguousSheet as unnamed:
+        question = unnamed.about(where)
+        return GameFile(path, error=str(question), why=question.why, question=question)
+    except (UserError, OSError) as error:
+        why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
+        return GameFile(path, error=f"{where}: {why}", why=why)
+
+
 def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
     name = Path(path.name.removesuffix(".zip")).stem if path else "stdin"
-    where = disk.display_path(path) if path else "stdin"
-    named_json = path is not None and path.suffix.lower() == ".json"
-    try:
-        if path and is_class_file(path):
-            raise UserError("it holds a class's settings, not a game. Give its folder instead.")
-        if named_json or _JSON_OBJECT.match(data):
-            session = sessions.loads(data)
-            game = replace(session, name=session.name or name)
-            origin = Origin(game.name, 0, named=bool(session.name))
-            return GameFile(path, (game,), session_bytes=data, origins=(origin,))
+    if path and is_class_file(path):
+        raise UserError("it holds a class's settings, not a game. Give its folder instead.")
+    if (path and path.suffix.lower() == ".json") or _JSON_OBJECT.match(data):
+        session = sessions.loads(data)
+        game = replace(session, name=session.name or name)
+        origin = Origin(game.name, 0, named=bool(session.name))
+        return GameFile(path, (game,), session_bytes=data, origins=(origin,))
 
-        # Not at the top: the observer screen starts sooner without the sheet reader.
-        from rps_tui.sheets.reader import read_sheet
+    # Not at the top: the observer screen starts sooner without the sheet reader.
+    from rps_tui.sheets.reader import read_sheet
 
-        return _sheet(path, read_sheet(data, name, options))
-    except AmbiguousSheet as question:
-        raise question.about(where) from None
-    except UserError as error:
-        raise UserError(f"{where}: {error}") from None
+    return _sheet(path, read_sheet(data, name, options))
 
 
 def _sheet(path: Path | None, reading: Reading) -> GameFile:
@@ -177,15 +188,6 @@ class FolderScanner:
                         others.append(path)
         self.passed_over = tuple(others)
         return [path for path in found.values() if not is_class_file(path)]
-
-
-def _attempt(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
-    try:
-        return open_file(path, options)
-    except AmbiguousSheet as question:
-        return GameFile(path, error=str(question), question=question)
-    except UserError as error:
-        return GameFile(path, error=str(error))
 
 
 def only_group(games: Sequence[Session], name: str) -> Session:

@@ -110,19 +110,25 @@ class AmbiguousSheet(UserError):
 
     def __init__(
         self,
-        doubt: str,
+        why: str,
         readings: Sequence[Reading],
         columns: Sequence[ColumnTop],
         read: Callable[[Choice], Reading],
+        where: str = "",
     ) -> None:
-        choices = (f"{_command_line(r.options)} for {r.description}" for r in readings)
-        super().__init__(f"{doubt}. Add {', or '.join(choices)}")
-        self.doubt, self.read = doubt, read
+        self.why, self.where, self.read = why, where, read
         self.readings, self.columns = tuple(readings), tuple(columns)
+        choices = (f"{_command_line(r.options)} for {r.description}" for r in readings)
+        super().__init__(f"{self.doubt}. Add {', or '.join(choices)}")
+
+    @property
+    def doubt(self) -> str:
+        """What is unclear, after the file's name if there is one."""
+        return f"{self.where}: {self.why}" if self.where else self.why
 
     def about(self, where: str) -> "AmbiguousSheet":
         """The same question, starting with the file's name."""
-        return AmbiguousSheet(f"{where}: {self.doubt}", self.readings, self.columns, self.read)
+        return AmbiguousSheet(self.why, self.readings, self.columns, self.read, where)
 
 
 def _command_line(options: ReadOptions) -> str:

@@ -63,7 +63,7 @@ class ReadingDialog(Dialog[ReadOptions]):
     def compose_body(self) -> ComposeResult:
         # A doubt about a file starts with the file's name, whose case must stay.
         doubt = self._question.doubt
-        about = f"{doubt}." if ": " in doubt else wording.sentence(doubt)
+        about = f"{doubt}." if self._question.where else wording.sentence(doubt)
         yield TextPanel(lambda width, _: wrapped(about, width), id="about", classes="fit")
         if self._question.columns:
             yield self._table
