@@ -1,6 +1,6 @@
 """What the class model finds in simulated classes, and how long it takes.
 
-    python -m benchmarks.class_power [GAMES] [--classes 100] [--seed 0] [--all]
+    python -m benchmarks.class_power [GAMES] [--classes 100] [--seed 0] [--only TABLE]
 
 GAMES is a score sheet of several groups, to be timed as well.
 """
@@ -11,7 +11,8 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -30,9 +31,10 @@ from rps_tui.sheets.opening import open_file
 PAPER = Scenario(cards="random")
 MIXED = Scenario(cards="random", change="random", strategy="mixed")
 NEVER = Scenario(cards="random", change=None)
+SHORT = Scenario(rounds=10, change=5, cards="random")
 HELD_KEY = "A" * 40
 
-Game = tuple[str, bool]  # Its outcomes, and whether it changed.
+Game = tuple[str, int | None]  # Its outcomes, and the round after which it changed.
 Maker = Callable[[np.random.Generator], Game]
 
 
@@ -41,21 +43,22 @@ def changes(strategy: str = "textbook", first: int = 15, last: int = 69) -> Make
 
     def make(rng: np.random.Generator) -> Game:
         change = int(rng.integers(first, last, endpoint=True))
-        return simulate(rng, Scenario(100, change, "random", strategy)).outcomes, True
+        return simulate(rng, Scenario(100, change, "random", strategy)).outcomes, change
 
     return make
 
 
 def never(rng: np.random.Generator) -> Game:
-    return simulate(rng, NEVER).outcomes, False
+    return simulate(rng, NEVER).outcomes, None
 
 
 def no_rock(rng: np.random.Generator) -> Game:
-    return simulate(rng, Scenario(cards="I2,I2")).outcomes, False
+    return simulate(rng, Scenario(cards="I2,I2")).outcomes, None
 
 
 def no_rock_then_held_key(rng: np.random.Generator) -> Game:
-    return no_rock(rng)[0][: -len(HELD_KEY)] + HELD_KEY, True
+    before = no_rock(rng)[0][: -len(HELD_KEY)]
+    return before + HELD_KEY, len(before)
 
 
 CLASSES: dict[str, list[Maker]] = {
@@ -69,8 +72,21 @@ CLASSES: dict[str, list[Maker]] = {
 }
 
 
-def fitted(games: list[str]) -> list[Posterior]:
-    prior = Prior.for_game(max(map(len, games)))
+# The number of groups, the rounds after which three in four drop Paper, and the class's prior.
+TIMINGS: list[tuple[int, tuple[int, int] | None, dict[str, float]]] = [
+    (12, (15, 69), {"m": 50}),
+    (12, (3, 12), {"m": 50}),
+    (12, (60, 90), {"m": 50}),
+    (50, (60, 90), {"m": 50}),
+    (12, (40, 70), {"m": 19, "v": 256}),
+    (50, (40, 70), {"m": 19, "v": 256}),
+    (50, (10, 30), {"m": 149, "v": 8_649}),
+    (12, None, {"m": 50}),
+]
+
+
+def fitted(games: Sequence[str], chosen: dict[str, float] | None = None) -> list[Posterior]:
+    prior = Prior.for_game(max(map(len, games)), chosen)
     return [fit(game, prior) for game in games]
 
 
@@ -80,12 +96,12 @@ def simulated(rng: np.random.Generator, scenario: Scenario, groups: int) -> list
 
 def judge_class(rng: np.random.Generator, makers: list[Maker]) -> tuple[float, bool, bool, bool]:
     """Pool one simulated class, and return its part of each column of the table."""
-    games, changed = zip(*(make(rng) for make in makers), strict=True)
-    pooled = pool(fitted(list(games)))
+    games, rounds = zip(*(make(rng) for make in makers), strict=True)
+    pooled = pool(fitted(games))
     count = changed_count(pooled)
     return (
         count.median,
-        count.low <= sum(changed) <= count.high,
+        count.low <= len(rounds) - rounds.count(None) <= count.high,
         evidence.level(pooled.log10_bayes_factor) in evidence.REVEALED,
         pooled.p_no_rock > 0.5,
     )
@@ -98,6 +114,45 @@ def print_power(rng: np.random.Generator, classes: int) -> None:
         found, *shares = np.mean([judge_class(rng, makers) for _ in range(classes)], axis=0)
         cells = " | ".join(f"{share:.0%}" for share in shares)
         print(f"| {name} | {found:.1f} | {cells} |", flush=True)
+
+
+def judge_timing(
+    rng: np.random.Generator, makers: list[Maker], chosen: dict[str, float]
+) -> list[float]:
+    """Pool one simulated class, and compare its count and its rounds with the true ones."""
+    games, rounds = zip(*(make(rng) for make in makers), strict=True)
+    pooled = pool(fitted(games, chosen))
+    count = changed_count(pooled)
+    changed = [(group, k) for group, k in zip(pooled.groups, rounds, strict=True) if k]
+    scores = [count.median, count.low <= len(changed) <= count.high]
+    if not changed:
+        return scores
+    return [
+        *scores,
+        np.mean([abs(group.k_median - k) for group, k in changed]),
+        np.mean([group.k_90[0] <= k <= group.k_90[1] for group, k in changed]),
+        abs(pooled.typical_change - np.median([k for _, k in changed])),
+    ]
+
+
+def print_timings(rng: np.random.Generator, classes: int) -> None:
+    print(
+        "| groups | changes after round | the prior | groups found | the count's interval holds "
+        "| a group's round is off by | its interval holds | `typical_change` is off by |"
+    )
+    print("|---" * 8 + "|")
+    for groups, span, chosen in TIMINGS:
+        changing = [changes("textbook", *span)] * round(0.75 * groups) if span else []
+        makers = changing + [never] * (groups - len(changing))
+        found, *scores = np.mean([judge_timing(rng, makers, chosen) for _ in range(classes)], 0)
+        cells = [
+            str(groups),
+            f"{span[0]} to {span[1]}" if span else "never",
+            ", ".join(f"{name} = {value:,}" for name, value in chosen.items()),
+            f"{found:.1f} of {len(changing)}",
+            *map(format, scores, (".0%", ".0f", ".0%", ".0f")),
+        ]
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def print_cost(name: str, work: Callable[..., object]) -> None:
@@ -124,35 +179,46 @@ def print_report_cost() -> None:
     print(f"\nA report on the sample class takes {seconds:.1f} s, and is {size / 1e6:.2f} MB.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("games", nargs="?", type=Path)
-    parser.add_argument("--classes", type=int, default=100, help="0 for the timings alone")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--all", action="store_true", help="time two more classes of 1,000")
-    args = parser.parse_args()
-    for_power, rng = np.random.default_rng(args.seed).spawn(2)
-    if args.classes:
-        print_power(for_power, args.classes)
-
+def print_costs(rng: np.random.Generator, sheet: Path | None) -> None:
     pool(simulated(rng, PAPER, 1))  # SciPy loads parts of itself at their first use.
-    print("\n| work | processor time | longest wait to cancel | extra memory |\n|---|---|---|---|")
-    sizes = [
-        (12, PAPER, "all drop Paper"),
-        (40, PAPER, "all drop Paper"),
-        (40, MIXED, "mixed"),
-        (1_000, MIXED, "mixed"),
-    ]
-    if args.all:
-        sizes += [(1_000, PAPER, "all drop Paper"), (1_000, NEVER, "none change")]
-    for groups, scenario, what in sizes:
-        print_cost(f"{groups:,} groups, {what}", partial(pool, simulated(rng, scenario, groups)))
-    if args.games:
-        games = fitted([game.outcomes for game in open_file(args.games).games])
-        print_cost(f"the {len(games)} games of {args.games.name}", partial(pool, games))
+    print("| work | processor time | longest wait to cancel | extra memory |\n|---|---|---|---|")
+    kinds = {
+        "all drop Paper": PAPER,
+        "mixed": MIXED,
+        "none change": NEVER,
+        "10 rounds each": SHORT,  # They rule out no start and no timing.
+    }
+    for groups in (12, 50, 1_000):
+        for what, scenario in kinds.items():
+            models = simulated(rng, scenario, groups)
+            print_cost(f"{groups:,} groups, {what}", partial(pool, models))
+    for groups, rounds in ((1_000, 500), (5, 100_000)):  # The most rounds that can be pooled.
+        models = simulated(rng, replace(MIXED, rounds=rounds), groups)
+        print_cost(f"{groups:,} groups of {rounds:,} rounds, mixed", partial(pool, models))
+    if sheet:
+        games = fitted([game.outcomes for game in open_file(sheet).games])
+        print_cost(f"the {len(games)} games of {sheet.name}", partial(pool, games))
     (long,) = simulated(rng, Scenario(rounds=5_000, change=2_500), 1)
     print_cost("several changes in one game of 5,000 rounds", partial(several_changes, long))
     print_report_cost()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("games", nargs="?", type=Path)
+    parser.add_argument("--classes", type=int, default=100, help="simulated classes a row")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=("strategies", "timings", "costs"), help="one table")
+    args = parser.parse_args()
+    rngs = np.random.default_rng(args.seed).spawn(3)
+    tables = {
+        "strategies": partial(print_power, rngs[0], args.classes),
+        "timings": partial(print_timings, rngs[2], args.classes),
+        "costs": partial(print_costs, rngs[1], args.games),
+    }
+    for name in [args.only] if args.only else tables:
+        tables[name]()
+        print()
 
 
 if __name__ == "__main__":

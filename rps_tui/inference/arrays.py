@@ -13,6 +13,12 @@ def log_sum(logs: Floats) -> float:
     return float(top + np.log(np.exp(logs - top).sum())) if top > -np.inf else -np.inf
 
 
+def log_sum_over(logs: Floats, axis: int | tuple[int, ...]) -> Floats:
+    """log(sum(exp(logs))) along these axes. Each sum must have a finite term."""
+    top = logs.max(axis=axis, keepdims=True)
+    return np.log(np.exp(logs - top).sum(axis=axis)) + top.squeeze(axis)
+
+
 def normalised(logs: Floats) -> Floats:
     """Probabilities in proportion to exp(logs)."""
     weights = np.exp(logs - logs.max())

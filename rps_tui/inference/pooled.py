@@ -1,43 +1,27 @@
 """The class model: each group finds its own strategy, and the class shares how common each is.
 
-A share pi of the groups ever catch on, and those take strategy j with probability w[j]. Against no
-change, a group's likelihood is
-
-    (1 - pi q)  +  pi * sum over j of w[j] C[j]
-
-The first term is for no change within its rounds, with q the prior probability of k < n. The second
-is for a change, and `strategies` works out its C. Given pi and w the groups are independent, so the
-class's likelihood is their product, which `quadrature` integrates without sampling.
-
-All that is worked out once for each way in which the class may have started, and the answers are
-averaged by the starts' posterior.
+The class also has one of two starts (see `strategies`) and one of five timings (see `timings`). A
+start with a timing is a case. `shares` works out the posterior in each of the ten cases, and this
+module averages their answers, weighting each case by how well it explains the games.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.inference.arrays import Floats, Ints, log_sum, normalised, quantiles
+from rps_tui.inference.arrays import Floats, log_sum, log_sum_over, normalised, quantiles
 from rps_tui.inference.exact import Posterior
-from rps_tui.inference.quadrature import integrate
-from rps_tui.inference.strategies import (
-    KNOWN,
-    SHARES_PRIOR,
-    STARTS_PRIOR,
-    STRATEGIES,
-    StrategyFit,
-    fit_strategies,
-)
+from rps_tui.inference.shares import ClassLikelihood, SharesPosterior
+from rps_tui.inference.strategies import KNOWN, SHARES_PRIOR, STARTS_PRIOR, STRATEGIES, StrategyFit
+from rps_tui.inference.timings import TIMINGS_PRIOR, timing_priors
 
-_EXACT_COUNT_UP_TO = 60  # Groups. Past this, changed_pmf is averaged over _TYPICAL_NODES nodes.
-_TYPICAL_NODES = 1_000
-_NEGLIGIBLE = 1e-11  # A start whose share of every answer is below this is left out.
-_CELLS_AT_ONCE = 40_000  # Groups times nodes: this fits a processor's cache.
+_NEGLIGIBLE = 1e-11  # A case whose share of every answer is below this is left out.
+
+_Case = tuple[int, int]  # A start and a timing, as indices.
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,181 +102,99 @@ def pool(models: Sequence[Posterior], checkpoint: Callable[[], None] = lambda: N
     if not playing:
         return _prior_only(len(models))
 
+    timings = timing_priors(playing[0].prior, [model.n for model in playing])
     fits = []
     for model in playing:
         checkpoint()
-        fits.append(fit_strategies(model))
-    log_q = np.array([log_sum(model.log_h[:-1]) for model in playing])
-    pooled = _average_over_starts(fits, log_q, checkpoint)
+        fits.append(StrategyFit(model, timings))
+    pooled = _average_over_cases(fits, checkpoint)
     groups = iter(pooled.groups)
     return replace(pooled, groups=tuple(next(groups) if m.n > 1 else _TOO_SHORT for m in models))
 
 
-def _average_over_starts(
-    fits: list[StrategyFit], log_q: Floats, checkpoint: Callable[[], None]
-) -> Pooled:
+def _average_over_cases(fits: list[StrategyFit], checkpoint: Callable[[], None]) -> Pooled:
     """The posterior of a class in which every group has two rounds."""
-    # [start]: its prior, times the likelihood if no group changed.
-    log_unchanged = np.log(STARTS_PRIOR) + sum(fit.log_unchanged for fit in fits)
-    log_c = np.stack([fit.log_c for fit in fits], axis=1)  # [start, group, j]
-    starts = _starts_that_matter(log_unchanged, log_q, log_c, checkpoint)
+    # [start, timing]: the case's prior, times the likelihood if no group changed.
+    log_unchanged = np.log(np.outer(STARTS_PRIOR, TIMINGS_PRIOR))
+    log_unchanged += np.sum([fit.log_unchanged for fit in fits], axis=0)[:, None]
+    log_late = np.stack([fit.log_late for fit in fits], axis=1)  # [timing, group]
+    log_c = np.stack([fit.log_c for fit in fits], axis=2)  # [start, timing, group, strategy]
+    likelihoods = {
+        (start, timing): ClassLikelihood(log_late[timing], log_c[start, timing], checkpoint)
+        for start in range(len(STARTS_PRIOR))
+        for timing in range(len(TIMINGS_PRIOR))
+    }
+    cases = _cases_that_matter(likelihoods, log_unchanged)
 
-    log_weight, log_some = np.full((2, len(log_c)), -np.inf)
-    log_changed = np.full_like(log_c, -np.inf)
-    for s, start in starts.items():
-        log_weight[s] = log_unchanged[s] + start.log_integral
-        log_some[s] = log_unchanged[s] + start.log_some_changed()
-        log_changed[s] = log_weight[s] + start.log_p_changed
-    log_changed -= log_sum(log_weight)
-    weight = normalised(log_weight)
+    log_weight, log_changed = np.full_like(log_unchanged, -np.inf), np.full_like(log_c, -np.inf)
+    for case, found in cases.items():
+        log_weight[case] = log_unchanged[case] + found.log_integral
+        log_changed[case] = log_weight[case] + found.log_p_changed
+    log_total, weight = log_sum(log_weight), normalised(log_weight)
 
-    def average(answer: Callable[[_ClassPosterior], Floats]) -> Floats:
-        parts = [weight[s] * answer(starts[s]) for s in starts if weight[s] > _NEGLIGIBLE]
+    def average(answer: Callable[[SharesPosterior], Floats | float]) -> Floats:
+        parts = [weight[case] * answer(found) for case, found in cases.items()]
         return np.minimum(np.sum(parts, axis=0), 1)
 
-    # Without data every likelihood ratio is 1, so C is q.
-    log_prior_some = _ClassPosterior(log_q, log_q[:, None], (1.0,), checkpoint).log_some_changed()
-    log_factor = log_sum(log_some) - log_prior_some - log_sum(log_unchanged)
-    theta2_means = np.array([fit.theta2_mean for fit in fits])
-    groups = tuple(map(_pooled_group, fits, log_changed.swapaxes(0, 1)))
-    k_pmf = np.zeros(max(len(group.k_pmf_given_change) for group in groups))
-    for group, share in zip(groups, normalised(log_changed).sum(axis=(0, 2)), strict=True):
-        k_pmf[: len(group.k_pmf_given_change)] += share * group.k_pmf_given_change
+    # The Bayes factor is the likelihood given some change, over the likelihood given none.
+    prior_some = sum(
+        p * likelihoods[0, timing].prior_p_some_changed() for timing, p in enumerate(TIMINGS_PRIOR)
+    )
+    log_some = log_total + math.log(average(lambda found: found.p_some_changed) / prior_some)
+    groups, theta2_mean, k_pmf = _group_answers(fits, log_changed - log_total, checkpoint)
     return Pooled(
-        changed_pmf=average(_ClassPosterior.changed_pmf),
-        log10_bayes_factor=log_factor / math.log(10),
-        pi_mean=float(average(lambda start: start.pi @ start.mass)),
-        strategy_shares=_by_name(average(lambda start: start.w @ start.mass)),
-        theta2_mean=np.einsum("sgj,gsjr->r", normalised(log_changed), theta2_means),
+        changed_pmf=average(lambda found: found.changed_pmf),
+        log10_bayes_factor=(log_some - log_sum(log_unchanged)) / math.log(10),
+        pi_mean=float(average(lambda found: found.pi_mean)),
+        strategy_shares=_by_name(average(lambda found: found.w_mean)),
+        theta2_mean=theta2_mean,
         groups=groups,
-        p_no_rock=float(weight[1]),
+        p_no_rock=min(float(weight[1].sum()), 1.0),
         k_pmf_given_change=k_pmf,
     )
 
 
-def _starts_that_matter(
-    log_unchanged: Floats, log_q: Floats, log_c: Floats, checkpoint: Callable[[], None]
-) -> "dict[int, _ClassPosterior]":
-    """Integrate under each start, unless even its best case could not move an answer."""
-    # Whatever pi and w are, a group's likelihood is at most 1, or 1 - q + its largest C.
-    with np.errstate(divide="ignore"):  # q can be 1.
-        log_late = np.log1p(-np.minimum(np.exp(log_q), 1))
-    best_case = log_unchanged + np.logaddexp(log_late, log_c.max(axis=2)).clip(0).sum(axis=1)
-    starts, floor = {}, -math.inf
-    for s in np.argsort(-best_case).tolist():
-        if best_case[s] > floor:
-            start = starts[s] = _ClassPosterior(log_q, log_c[s], SHARES_PRIOR, checkpoint)
-            # Some answers are "given that this group changed", so the least likely change counts.
-            rarest = start.log_p_changed.max(axis=1).min()
-            floor = log_unchanged[s] + start.log_integral + rarest + math.log(_NEGLIGIBLE)
-    return starts
+def _cases_that_matter(
+    likelihoods: dict[_Case, ClassLikelihood], log_unchanged: Floats
+) -> dict[_Case, SharesPosterior]:
+    """Integrate the cases, the most promising first. Skip any that could not move an answer."""
+    bounds = {case: log_unchanged[case] + it.log_upper_bound() for case, it in likelihoods.items()}
+    cases = {}
+    # The weight of the cases so far, and the part of it in which each group changed.
+    log_total: float = -math.inf
+    log_changed: Floats | float = -math.inf
+    for case in sorted(bounds, key=bounds.__getitem__, reverse=True):
+        likelihood = likelihoods[case]
+        # Some answers are "given that this group changed". A case with little weight can still
+        # decide those, if a change in that group is far less likely in the other cases.
+        least = min(log_total, (log_changed - likelihood.log_most_p_change).min())
+        if bounds[case] > least + math.log(_NEGLIGIBLE):
+            found = cases[case] = likelihood.posterior()
+            log_weight = log_unchanged[case] + found.log_integral
+            log_total = np.logaddexp(log_total, log_weight)
+            log_changed = np.logaddexp(
+                log_changed, log_weight + log_sum_over(found.log_p_changed, axis=1)
+            )
+    return cases
 
 
-class _ClassPosterior:
-    """The posterior of pi and w under one start, as masses on nodes.
+def _group_answers(
+    fits: list[StrategyFit], log_changed: Floats, checkpoint: Callable[[], None]
+) -> tuple[tuple[PooledGroup, ...], Floats, Floats]:
+    """Each group's answer, then theta2's mean and k's distribution over all the changes.
 
-    It is made from log q [group] and log C [group, j].
+    `log_changed` is [start, timing, group, strategy]: the log probability of each such change.
     """
-
-    def __init__(
-        self, log_q: Floats, log_c: Floats, w_prior: Sequence[float], checkpoint: Callable[[], None]
-    ) -> None:
-        self._checkpoint = checkpoint
-        # C can lie far outside the range of a float. Beyond e^100 a group has surely changed, so
-        # its row can be scaled down; if all are below e^-100 the odds only add, so all can be
-        # scaled up. The Bayes factor is scaled back in logs.
-        excess = np.maximum(log_c.max(axis=1, keepdims=True) - 100, 0)
-        lift = max(-100 - log_c.max(), 0)
-        self._log_c = log_c - excess
-        self._c = np.exp(np.maximum(self._log_c + lift, -300))
-        self._lift = float(lift)
-        self._coefficients = np.column_stack([np.ones(len(log_q)), -np.exp(log_q), self._c])
-
-        nodes = integrate(self._log_likelihood, len(log_q), w_prior)
-        self.pi, self.w, self.mass = nodes.pi, nodes.w, normalised(nodes.log_mass)
-        self.log_integral = log_sum(nodes.log_mass) + float(excess.sum())
-
-    @cached_property
-    def log_p_changed(self) -> Floats:
-        """[group, j]: log P(it changed within its rounds, to strategy j)."""
-        mean = np.zeros_like(self._c)  # of pi w[j] / likelihood: the probability is C[j] times it
-        for nodes in self._pieces(len(self.pi)):
-            pi, w = self.pi[nodes], self.w[:, nodes]
-            mean += (1 / self._likelihood(pi, w)) @ (self.mass[nodes] * pi * w).T
-        return self._log_c + np.log(mean)
-
-    def changed_pmf(self) -> Floats:
-        """[0, 1, ..., all]: the posterior of the number of groups that changed.
-
-        At each node the groups are independent coins, so add them one by one and count the heads.
-        """
-        groups = len(self._c)
-        chosen, mass = np.arange(len(self.pi)), self.mass
-        if groups > _EXACT_COUNT_UP_TO:
-            chosen, mass = self._typical_nodes()
-        total = np.zeros(groups + 1)
-        for nodes in self._pieces(len(chosen)):
-            coins = self._p_change(chosen[nodes])
-            pmf = np.zeros((groups + 1, coins.shape[1]))
-            pmf[0] = mass[nodes]
-            for g, coin in enumerate(coins):
-                heads = pmf[: g + 1] * coin
-                pmf[: g + 1] -= heads
-                pmf[1 : g + 2] += heads
-            total += pmf.sum(axis=1)
-        return total / total.sum()
-
-    def _typical_nodes(self) -> tuple[Ints, Floats]:
-        """Nodes and their masses, at evenly spaced quantiles of the expected number of changes."""
-        expected = [self._p_change(nodes).sum(axis=0) for nodes in self._pieces(len(self.pi))]
-        order = np.argsort(np.concatenate(expected))
-        marks = (np.arange(_TYPICAL_NODES) + 0.5) / _TYPICAL_NODES
-        chosen = order[np.searchsorted(np.cumsum(self.mass[order]), marks)]
-        return chosen, np.full(_TYPICAL_NODES, 1 / _TYPICAL_NODES)
-
-    def log_some_changed(self) -> float:
-        """The log of the integral without its term for "no group changed".
-
-        Subtracting that term would lose every digit where it is nearly the whole.
-        """
-        p_some = 0.0
-        for nodes in self._pieces(len(self.pi)):
-            with np.errstate(divide="ignore"):  # A group that surely changed gives log(0).
-                log_p_none = np.log1p(-self._p_change(nodes)).sum(axis=0)
-            p_some -= self.mass[nodes] @ np.expm1(log_p_none)
-        return self.log_integral + math.log(p_some) - self._lift
-
-    def _p_change(self, nodes: slice | Ints) -> Floats:
-        """[group, node]: the probability of a change, were pi and w known."""
-        pi, w = self.pi[nodes], self.w[:, nodes]
-        return np.minimum(self._c @ (pi * w) / self._likelihood(pi, w), 1)
-
-    def _likelihood(self, pi: Floats, w: Floats) -> Floats:
-        """[group, node]: 1 - pi q + sum of pi w[j] C[j], as one matrix product."""
-        return self._coefficients @ np.vstack([np.ones_like(pi), pi, pi * w])
-
-    def _log_likelihood(self, pi: Floats, w: Floats) -> Floats:
-        """[node]: the log likelihood of the whole class."""
-        pieces = (self._likelihood(pi[nodes], w[:, nodes]) for nodes in self._pieces(len(pi)))
-        return np.concatenate([np.log(piece).sum(axis=0) for piece in pieces])
-
-    def _pieces(self, nodes: int) -> Iterator[slice]:
-        """Slices that cover the nodes, with a chance to cancel before each."""
-        step = _CELLS_AT_ONCE // len(self._c)
-        for start in range(0, nodes, step):
-            self._checkpoint()
-            yield slice(start, start + step)
-
-
-def _pooled_group(fit: StrategyFit, log_changed: Floats) -> PooledGroup:
-    """Average a group's answers over [start, strategy], by the probability of a change to each."""
-    share = normalised(log_changed)
-    return PooledGroup(
-        p_change=min(math.exp(log_sum(log_changed)), 1.0),
-        p_a_free_given_change=min(float((share * fit.p_a_free).sum()), 1.0),
-        strategy=_by_name(np.minimum(share.sum(axis=0), 1)),
-        k_pmf_given_change=np.minimum(np.tensordot(share, fit.k_pmf), 1),
-    )
+    log_p_change = log_sum_over(log_changed, axis=(0, 1, 3))
+    groups, theta2_mean, k_pmf = [], np.zeros(3), np.zeros(max(fit.rounds for fit in fits) - 1)
+    for g, (fit, share) in enumerate(zip(fits, normalised(log_p_change), strict=True)):
+        checkpoint()
+        change, p_change = fit.change(log_changed[:, :, g]), min(math.exp(log_p_change[g]), 1.0)
+        strategy = _by_name(change.strategy)
+        groups.append(PooledGroup(p_change, change.p_a_free, strategy, change.k_pmf))
+        theta2_mean += share * change.theta2_mean
+        k_pmf[: fit.rounds - 1] += share * change.k_pmf
+    return tuple(groups), theta2_mean, k_pmf
 
 
 def _prior_only(groups: int) -> Pooled:

@@ -8,12 +8,13 @@ product of Gauss-Jacobi rules. A rule of m nodes is exact for polynomials of deg
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from rps_tui.inference.arrays import Floats, Ints, log_sum
 
-LogLikelihood = Callable[[Floats, Floats], Floats]  # From pi [node] and w [share, node].
+LogLikelihood = Callable[[Floats], Floats]  # From x [share, node] to [node].
 
 _NEGLIGIBLE = 25.0  # Nodes this far below the heaviest, in logs, are left out.
 _SETTLED = 1e-4  # Once two rules agree this well, in logs, the finer is far better still.
@@ -21,20 +22,18 @@ _SETTLED = 1e-4  # Once two rules agree this well, in logs, the finer is far bet
 
 @dataclass(frozen=True, eq=False)
 class Nodes:
-    pi: Floats  # [node]
-    w: Floats  # [share, node]
+    x: Floats  # [share, node]: 1 - pi, and then pi * w
+    log_likelihood: Floats  # [node]
     log_mass: Floats  # [node]: log(prior weight * likelihood). The masses sum to the integral.
 
 
 def integrate(log_likelihood: LogLikelihood, degree: int, w_prior: Sequence[float]) -> Nodes:
-    """The nodes that carry the integral of a product of `degree` factors, each linear in pi * w."""
-    # The first count is exact, for means too. No peak is narrower than 1 / (2 sqrt(degree)), so
-    # the second, which is the smaller past 40 factors, is right to about eight digits.
-    most = min((degree + 1) // 2 + 1, math.ceil(3 * math.sqrt(degree)) + 2)
+    """The nodes that carry the integral of a product of `degree` factors, each linear in x."""
+    most = len(pi_rule(degree)[0])
     # w has several dimensions and is seldom sharply known, so try it with fewer nodes first.
     count, previous = most if most <= 12 else 8, math.inf
     while True:
-        rules = [_beta_rule(most, 1, 1)]
+        rules = [pi_rule(degree)]
         rules += [_beta_rule(count, a, sum(w_prior[j + 1 :])) for j, a in enumerate(w_prior[:-1])]
         nodes = _heavy_nodes(log_likelihood, rules)
         total = log_sum(nodes.log_mass)
@@ -43,6 +42,14 @@ def integrate(log_likelihood: LogLikelihood, degree: int, w_prior: Sequence[floa
         count, previous = min(count * 3 // 2, most), total
 
 
+def pi_rule(degree: int) -> tuple[Floats, Floats]:
+    """The nodes and log weights for pi, for a product of `degree` factors."""
+    # The first count is exact, for means too. No peak is narrower than 1 / (2 sqrt(degree)), so
+    # the second, which is the smaller past 40 factors, is right to about eight digits.
+    return _beta_rule(min((degree + 1) // 2 + 1, math.ceil(3 * math.sqrt(degree)) + 2), 1, 1)
+
+
+@cache
 def _beta_rule(count: int, a: float, b: float) -> tuple[Floats, Floats]:
     """The nodes and log weights of the Gauss-Jacobi rule for a Beta(a, b) variable."""
     from scipy.special import roots_sh_jacobi  # Slow to import, and one game does not need it.
@@ -63,17 +70,18 @@ def _heavy_nodes(log_likelihood: LogLikelihood, rules: list[tuple[Floats, Floats
     visited[tuple(front)] = True
     found, best = [], -math.inf
     while front.size:
-        pi, *fractions = (x[i] for (x, _), i in zip(rules, front, strict=True))
-        w = _break_stick(fractions, len(pi))
+        pi, *fractions = (points[i] for (points, _), i in zip(rules, front, strict=True))
+        x = np.vstack([1 - pi, pi * _break_stick(fractions, len(pi))])
         log_prior = sum(log_weights[i] for (_, log_weights), i in zip(rules, front, strict=True))
-        log_mass = log_prior + log_likelihood(pi, w)
+        values = log_likelihood(x)
+        log_mass = log_prior + values
         best = max(best, log_mass.max())
         heavy = log_mass > best - _NEGLIGIBLE
-        found.append((pi[heavy], w[:, heavy], log_mass[heavy]))
+        found.append((x.compress(heavy, axis=1), values[heavy], log_mass[heavy]))
         front = _visit_neighbours(front[:, heavy], visited)
-    pi, w, log_mass = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
+    x, values, log_mass = (np.concatenate(parts, axis=-1) for parts in zip(*found, strict=True))
     heavy = log_mass > best - _NEGLIGIBLE
-    return Nodes(pi[heavy], w.compress(heavy, axis=1), log_mass[heavy])
+    return Nodes(x.compress(heavy, axis=1), values[heavy], log_mass[heavy])
 
 
 def _break_stick(fractions: list[Floats], nodes: int) -> Floats:

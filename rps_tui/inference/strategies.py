@@ -5,12 +5,15 @@ if B held it, the two ends swap.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from rps_tui.inference.arrays import Floats
+from rps_tui.inference.arrays import Floats, log_sum_over, normalised
 from rps_tui.inference.exact import Posterior, indicators, log_marginals
+from rps_tui.inference.k_prior import log_h
+from rps_tui.inference.prior import Prior
 
 # The Dirichlet parameters of theta2, as (free player wins, draw, restricted player wins).
 KNOWN = {
@@ -28,41 +31,64 @@ STARTS_PRIOR = (0.95, 0.05)
 
 
 @dataclass(frozen=True, eq=False)
+class Change:
+    """The posterior of one group's change, given that it changed within its rounds."""
+
+    k_pmf: Floats  # [k < n]
+    strategy: Floats  # [strategy]
+    p_a_free: float
+    theta2_mean: Floats  # [free player wins, draw, restricted player wins]
+
+
 class StrategyFit:
-    """One game under each start, given that it changed within its rounds to each strategy."""
+    """How well each kind of change fits one game, which must have two rounds or more.
 
-    log_unchanged: Floats  # [start]: log L(n)
-    log_c: Floats  # [start, strategy]: log C, the sum over k < n of h(k) L(k) / L(n)
-    k_pmf: Floats  # [start, strategy, k < n]
-    p_a_free: Floats  # [start, strategy]
-    theta2_mean: Floats  # [start, strategy, role]
+    `timings` holds the class's prior under each timing.
+    """
 
+    def __init__(self, model: Posterior, timings: Sequence[Prior]) -> None:
+        seen, d1 = indicators(model.codes, 3), float(model.prior_alpha[0].sum())
+        before = np.array([log_marginals(seen, d1, np.array(tilt)) for tilt in STARTS.values()])
+        self._alphas = np.array([*KNOWN.values(), model.prior_alpha[1]])  # [strategy, role]
+        self._counts_after = model.counts[:-1, 1]  # [k, category]
+        self._log_h = [log_h(timing, model.n) for timing in timings]
+        # [start, k]: the rounds up to k, compared with all the rounds without a change.
+        self._log_before = before[:, 1:-1] - before[:, -1:]
+        # [strategy, holder, k]: the rounds after k. Each holder has a prior of 1/2.
+        self._log_after = np.array(
+            [[_log_endings(s, a)[1:-1] for s in (seen, seen[:, ::-1])] for a in self._alphas]
+        ) - math.log(2)
 
-def fit_strategies(model: Posterior) -> StrategyFit:
-    """Sum over the round of the change and the holder of the free card. Needs two rounds."""
-    seen, d1 = indicators(model.codes, 3), float(model.prior_alpha[0].sum())
-    before = np.array([log_marginals(seen, d1, np.array(tilt)) for tilt in STARTS.values()])
-    log_start = model.log_h[:-1] + before[:, 1:-1] - before[:, -1:]  # [start, k]
+        self.rounds = model.n
+        self.log_unchanged: Floats = before[:, -1].copy()  # [start]: log L(n)
+        self.log_late = np.array([h[-1] for h in self._log_h])  # [timing]: log P(k >= n)
+        # [start, timing, strategy]: log C, the sum over k < n of h(k) L(k) / L(n).
+        self.log_c = log_sum_over(self._log_terms(), axis=3)
 
-    # The holder's axis has the game as it is, for A holding the free card, and swapped for B.
-    alphas = np.array([*KNOWN.values(), model.prior_alpha[1]])
-    after = np.array([[_log_endings(s, a)[1:-1] for s in (seen, seen[:, ::-1])] for a in alphas])
-    c2 = np.array([model.counts[:-1, 1], model.counts[:-1, 1, ::-1]])
-    means = alphas[:, None, None] + c2  # [strategy, holder, k, role]
-    means /= means.sum(axis=3, keepdims=True)
+    def change(self, log_p_changed: Floats) -> Change:
+        """Average the change over [start, timing, strategy], given the log probability of each."""
+        log_joint = self._log_terms() + (log_p_changed - self.log_c)[..., None]
+        joint = normalised(log_joint).sum(axis=(0, 1))  # [strategy, k]
+        holder = np.exp(self._log_after - self._log_either_holder()[:, None])
+        share = joint[:, None] * holder  # [strategy, holder, k]
 
-    log_terms = log_start[:, None, None] + after - math.log(2)  # [start, strategy, holder, k]
-    top = log_terms.max(axis=(2, 3), keepdims=True)
-    terms = np.exp(log_terms - top)
-    total = terms.sum(axis=(2, 3), keepdims=True)
-    share = terms / total
-    return StrategyFit(
-        log_unchanged=before[:, -1].copy(),
-        log_c=(top + np.log(total))[:, :, 0, 0],
-        k_pmf=share.sum(axis=2),
-        p_a_free=share[:, :, 0].sum(axis=2),
-        theta2_mean=np.einsum("sjhk,jhkr->sjr", share, means),
-    )
+        counts = np.array([self._counts_after, self._counts_after[:, ::-1]])
+        means = self._alphas[:, None, None] + counts  # [strategy, holder, k, role]
+        means /= means.sum(axis=3, keepdims=True)
+        return Change(
+            k_pmf=np.minimum(joint.sum(axis=0), 1),
+            strategy=np.minimum(joint.sum(axis=1), 1),
+            p_a_free=min(float(share[:, 0].sum()), 1.0),
+            theta2_mean=np.tensordot(share, means, axes=3),
+        )
+
+    def _log_terms(self) -> Floats:
+        """[start, timing, strategy, k]: the logs of the terms of C. Too large to keep for all."""
+        log_start = self._log_before[:, None] + np.array(self._log_h)[:, :-1]
+        return log_start[:, :, None] + self._log_either_holder()
+
+    def _log_either_holder(self) -> Floats:
+        return np.logaddexp(self._log_after[:, 0], self._log_after[:, 1])
 
 
 def _log_endings(seen: Floats, alpha: Floats) -> Floats:

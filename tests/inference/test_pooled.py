@@ -1,20 +1,20 @@
 import math
-from fractions import Fraction
-from itertools import product
 
 import numpy as np
 import pytest
-from scipy import stats
 from scipy.special import gammaln, logsumexp
 
 from rps_tui.errors import UserError
 from rps_tui.game.outcomes import codes
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference import pooled as pooled_module
-from rps_tui.inference import quadrature
+from rps_tui.inference import quadrature, shares
 from rps_tui.inference.exact import posterior
+from rps_tui.inference.k_prior import log_h
 from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior
+from rps_tui.inference.timings import timing_priors
+from tests.inference.class_oracle import enumerate_class, swapped
 
 NAMES = ["drops paper", "plays scissors", "more draws", "other"]
 SHORT = [["AXBAAAA", "XBABBB"], ["ABXX", "B?B", "AA"], ["AAAAAA", "", "X", "BB"], ["BXXBB"]]
@@ -30,74 +30,6 @@ def played(seed, groups, cards="random", **scenario):
     return [simulate(rng, Scenario(cards=cards, **scenario)).outcomes for _ in range(groups)]
 
 
-def swapped(game):
-    return game.translate(str.maketrans("AB", "BA"))
-
-
-def urn(letters, alpha):
-    """The probability of some rounds under a Dirichlet, in exact fractions."""
-    balls, p = dict(zip("AXB", map(Fraction, alpha), strict=True)), Fraction(1)
-    for letter in letters.replace("?", ""):
-        p *= balls[letter] / sum(balls.values())
-        balls[letter] += 1
-    return float(p)
-
-
-def histories(game, prior, start):
-    """Each as (strategy or -1, k or 0, A is free, prior, likelihood, theta2)."""
-    m, v, ks = prior.m, prior.v, np.arange(1, prior.kmax + 1)
-    h = stats.nbinom.pmf(ks, m * m / (v - m), m / v)
-    h /= h.sum()
-    first = [prior.d1 / part for part in start]
-    yield -1, 0, 0.5, 1, urn(game, first), np.zeros(3)
-    for j, alpha in enumerate([(40, 20, 20), (15, 14, 1), (15, 30, 15), [prior.d2 / 3] * 3]):
-        yield j, 0, 0.5, h[ks >= len(game)].sum(), urn(game, first), np.zeros(3)
-        for k, a_free in product(range(1, len(game)), (1, 0)):
-            after = game[k:] if a_free else swapped(game[k:])
-            theta2 = np.add(alpha, [after.count(letter) for letter in "AXB"])
-            likelihood = urn(game[:k], first) * urn(after, alpha)
-            yield j, k, a_free, h[k - 1] / 2, likelihood, theta2 / theta2.sum()
-
-
-def enumerate_class(games, prior):
-    """Sums over every group's history, with pi, w and the thetas integrated in closed form."""
-    games = [game for game in games if len(game) > 1]
-    size, starts = len(games), [(3, 3, 3), (4, 2, 4)]
-    stories = [
-        story for start in starts for story in product(*(histories(g, prior, start) for g in games))
-    ]
-    no_rock = np.arange(len(stories)) >= len(stories) / 2
-    j, k, a_free, priors, likelihood, theta2 = (
-        np.array([[history[part] for history in story] for story in stories]) for part in range(6)
-    )
-    caught = (j >= 0).sum(axis=1)
-    w = np.array([4, 1, 1, 1]) + (j[:, :, None] == np.arange(4)).sum(axis=1)
-    of_pi = gammaln(caught + 1) + gammaln(size - caught + 1) - gammaln(size + 2)
-    of_w = gammaln(w).sum(axis=1) - gammaln(7 + caught) + gammaln(7) - gammaln(4)
-    weight = priors.prod(axis=1) * np.exp(of_pi + of_w) * np.where(no_rock, 0.05, 0.95)
-    assert weight.sum() == pytest.approx(1)
-    mass = weight * likelihood.prod(axis=1)
-    mass /= mass.sum()
-    some, changed = k.any(axis=1), mass @ (k > 0)
-    odds = mass[some].sum() / mass[~some].sum() * weight[~some].sum() / weight[some].sum()
-    return {
-        "log10_bayes_factor": math.log10(odds),
-        "changed_pmf": np.bincount((k > 0).sum(axis=1), mass),
-        "pi_mean": mass @ (caught + 1) / (size + 2),
-        "strategy_shares": mass @ (w / (7 + caught)[:, None]),
-        "theta2_mean": mass @ theta2.sum(axis=1) / changed.sum(),
-        "p_no_rock": mass @ no_rock,
-        "p_change": changed,
-        "p_a_free": mass @ a_free,
-        "strategy": np.transpose([mass @ ((j == s) & (k > 0)) / changed for s in range(4)]),
-        "k_pmf": [
-            mass @ (k[:, g] == at) / changed[g]
-            for g, game in enumerate(games)
-            for at in range(1, len(game))
-        ],
-    }
-
-
 def numbers(pooled):
     """Every result as an array, over the groups that have two rounds."""
     groups = [group for group in pooled.groups if group.strategy]
@@ -108,6 +40,10 @@ def numbers(pooled):
         "strategy_shares": np.array([pooled.strategy_shares[name] for name in NAMES]),
         "theta2_mean": pooled.theta2_mean,
         "p_no_rock": np.array(pooled.p_no_rock),
+        "class_k_pmf": pooled.k_pmf_given_change,
+        "typical_change": np.array(pooled.typical_change),
+        "k_median": np.array([group.k_median for group in groups]),
+        "k_90": np.array([group.k_90 for group in groups]),
         "p_change": np.array([group.p_change for group in groups]),
         "p_a_free": np.array([group.p_a_free for group in groups]),
         "strategy": np.array([[group.strategy[name] for name in NAMES] for group in groups]),
@@ -130,12 +66,38 @@ def assert_close(found, expected, tolerance):
         {"d1": 1e-40, "d2": 1e200, "m": 9},
         {"m": 1e-3, "v": 1.0005e-3},  # A group that catches on surely does so at once.
         {"m": 190, "v": 191},  # It does so within its rounds once in 10^70 times.
+        {"kmax": 7},  # Every timing is cut short.
     ],
     ids=str,
 )
 def test_short_games_equal_enumeration(games, chosen):
     groups = models(games, **chosen)
     assert_close(numbers(pool(groups)), enumerate_class(games, groups[0].prior), 1e-10)
+
+
+@pytest.mark.parametrize(
+    ("games", "chosen"),
+    [
+        (played(1, 3, change=8) + played(2, 1, change=None), {}),
+        (played(3, 3, change=80, strategy="best"), {"m": 19, "v": 256}),
+        (played(4, 2, rounds=140, change=30) + played(5, 1, "I2,I2", rounds=180) + ["AB", ""], {}),
+        # The long games rule out an early timing, yet only that lets the short game change at all.
+        (["AXB" * 40 + "AX" * 15] * 3 + ["AXBAAB"], {"m": 120, "v": 121}),
+    ],
+    ids=["very early", "late", "uneven lengths", "a case of little weight"],
+)
+def test_whole_games_equal_enumeration(games, chosen):
+    groups = models(games, **chosen)
+    assert_close(numbers(pool(groups)), enumerate_class(games, groups[0].prior), 1e-10)
+
+
+@pytest.mark.parametrize(
+    ("change", "chosen"), [(55, {"m": 19, "v": 256}), (8, {}), (20, {"m": 149, "v": 8_649})]
+)
+def test_the_games_overrule_a_wrong_prior(change, chosen):
+    found = pool(models(played(1, 24, change=change) + played(2, 8, change=None), **chosen))
+    assert sum(group.p_change for group in found.groups) == pytest.approx(24, abs=5)
+    assert found.typical_change == pytest.approx(change, abs=10)
 
 
 def log_dirichlet_multinomial(alpha, counts):
@@ -149,8 +111,8 @@ def log_dirichlet_multinomial(alpha, counts):
     ("game", "chosen"),
     [
         ("AXB" * 20_000 + "AAXB" * 10_000, {}),  # C is about 10^600.
-        ("AXB" * 300, {"m": 1e4, "v": 1e4, "kmax": 20_000}),  # q and C are under 10^-3000.
-        ("A" * 1_000, {"d1": 1e-200, "d2": 1e3, "m": 1, "v": 1}),  # q is 1, and C is tiny.
+        ("AXB" * 300, {"m": 1e4, "v": 1e4, "kmax": 20_000}),  # Its own q is under 10^-3000.
+        ("A" * 1_000, {"d1": 1e-200, "d2": 1e3, "m": 1, "v": 1}),  # Its own q is 1; C is tiny.
     ],
     ids=["huge", "tiny prior", "tiny likelihood"],
 )
@@ -163,12 +125,14 @@ def test_one_group_has_the_prior_average_of_its_strategies_bayes_factors(game, c
     ]
     before = logsumexp(starts, axis=0)
     alphas = (40, 20, 20), (15, 14, 1), (15, 30, 15), [model.prior.d2 / 3] * 3
+    timings = [log_h(prior, model.n)[:-1] for prior in timing_priors(model.prior, [model.n])]
+    h = logsumexp(timings, axis=0, b=np.array([[4], [1], [1], [1], [1]]) / 8)
     terms = [
-        math.log(share / 14) + model.log_h[:-1] + before[:-1] + log_dirichlet_multinomial(alpha, c)
+        math.log(share / 14) + h + before[:-1] + log_dirichlet_multinomial(alpha, c)
         for share, alpha in zip((4, 1, 1, 1), alphas, strict=True)
         for c in (c2, c2[:, ::-1])
     ]
-    expected = (logsumexp(terms) - before[-1] - logsumexp(model.log_h[:-1])) / math.log(10)
+    expected = (logsumexp(terms) - before[-1] - logsumexp(h)) / math.log(10)
     assert pool([model]).log10_bayes_factor == pytest.approx(expected, abs=1e-7)
 
 
@@ -183,13 +147,14 @@ def test_one_group_has_the_prior_average_of_its_strategies_bayes_factors(game, c
 )
 def test_a_larger_class_equals_the_whole_exact_grid(games, monkeypatch):
     def whole_grid(log_likelihood, degree, w_prior):
-        shapes = [(1, 1), (4, 3), (1, 2), (1, 1)][: len(w_prior)]
+        shapes = [(1, 1), (4, 3), (1, 2), (1, 1)]
         rules = [quadrature._beta_rule(degree // 2 + 2, *shape) for shape in shapes]
         return quadrature._heavy_nodes(log_likelihood, rules)
 
+    monkeypatch.setattr(pooled_module, "_NEGLIGIBLE", 1e9)  # The first case is enough here.
     found = numbers(pool(models(games)))
     monkeypatch.setattr(quadrature, "_NEGLIGIBLE", math.inf)
-    monkeypatch.setattr(pooled_module, "integrate", whole_grid)
+    monkeypatch.setattr(shares, "integrate", whole_grid)
     assert_close(found, numbers(pool(models(games))), 1e-7)
 
 
@@ -197,12 +162,12 @@ def test_a_larger_class_equals_the_whole_exact_grid(games, monkeypatch):
 def test_past_sixty_groups_the_count_is_within_a_hundredth(change, monkeypatch):
     groups = models(played(4, 70, change=change))
     found = pool(groups).changed_pmf
-    monkeypatch.setattr(pooled_module, "_EXACT_COUNT_UP_TO", 70)
+    monkeypatch.setattr(shares, "_EXACT_COUNT_UP_TO", 70)
     assert 0 < np.abs(np.cumsum(found - pool(groups).changed_pmf)).max() < 0.002
 
 
 @pytest.mark.parametrize(("cards", "p_no_rock"), [("random", 0), ("I2,I2", 1)])
-def test_leaving_out_a_hopeless_start_moves_no_answer(cards, p_no_rock, monkeypatch):
+def test_leaving_out_a_hopeless_case_moves_no_answer(cards, p_no_rock, monkeypatch):
     groups = models(played(5, 12, cards, rounds=1_000, change=500))
     found = numbers(pool(groups))
     monkeypatch.setattr(pooled_module, "_NEGLIGIBLE", 1e-300)
@@ -273,6 +238,8 @@ def test_other_classes_have_no_caveat(games):
 def test_extremes_give_probabilities(games, chosen):
     found = numbers(pool(models(games, **chosen)))
     assert np.isfinite(found.pop("log10_bayes_factor"))
+    for name in ("typical_change", "k_median", "k_90"):
+        assert 1 <= found[name].min() <= found.pop(name).max() < max(map(len, games))
     for name, value in found.items():
         assert np.all((value >= 0) & (value <= 1)), name
     assert found["theta2_mean"].sum() == pytest.approx(1)
@@ -295,9 +262,11 @@ def test_a_game_of_under_two_rounds_says_nothing(others):
     found = pool(models(["", "A", *others]))
     assert (found.log10_bayes_factor is None) == (not others)
     assert found.playing == len(others)
+    assert found.typical_change == (1 if others else None)
     for group in found.groups[:2]:
         assert (group.p_change, group.p_a_free, group.strategy) == (0, 0.5, None)
         assert group.k_pmf_given_change.size == 0
+        assert (group.k_median, group.k_90) == (None, None)
 
 
 def test_a_class_needs_one_prior():
