@@ -1,6 +1,6 @@
 """Set a game for each student, and mark the draws of their samplers.
 
-  rps-tui homework set ROSTER --out FOLDER [--seed S] [--renamed] [prior flags]
+  rps-tui homework set ROSTER --out FOLDER [--columns ...] [--renamed] [--seed S] [prior flags]
   rps-tui homework mark FOLDER SUBMISSIONS --out MARKS [--json] [--force]
 
 ROSTER has a name or id a line, or is the table that Moodle or Canvas exports. Run `set` again to
@@ -28,8 +28,10 @@ from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.homework import homework_file, marking, results, setting
 from rps_tui.homework.marking import Mark
-from rps_tui.homework.roster.reader import read_roster
-from rps_tui.homework.roster_changes import earlier_games
+from rps_tui.homework.roster.columns import parse_chosen
+from rps_tui.homework.roster.lines import whole_line
+from rps_tui.homework.roster.reader import Roster, read_roster
+from rps_tui.homework.roster_changes import earlier_games, with_earlier_ids
 from rps_tui.homework.submissions.listing import list_submissions
 from rps_tui.homework.submissions.matching import SortedFiles, sort_files
 from rps_tui.inference.prior import FIELDS
@@ -37,13 +39,19 @@ from rps_tui.inference.prior import FIELDS
 T = TypeVar("T")
 
 _PATHS = {"set": ["ROSTER"], "mark": ["FOLDER", "SUBMISSIONS"]}
-_FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", "renamed", *FIELDS)}
+_FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", "renamed", "columns", *FIELDS)}
 
 
 def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("action", choices=_PATHS)
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="as above")
     parser.add_argument("--out", type=Path, required=True, help="the folder to write")
+    parser.add_argument(
+        "--columns",
+        metavar="ROLE=HEADING,...",
+        help="set: which columns of the roster hold the id, name and email, by heading or number; "
+        "other columns are not used",
+    )
     parser.add_argument(
         "--renamed", action="store_true", help="set: the names that it asked about are one person's"
     )
@@ -70,16 +78,15 @@ def run(args: argparse.Namespace) -> int:
 def _set(args: argparse.Namespace, *paths: Path) -> None:
     (source,) = paths
     before = setting.open_or_start(args.out, args.seed, arguments.chosen_prior(args))
+    chosen = parse_chosen(args.columns or "")
     with disk.naming_errors(source):
-        roster = read_roster(disk.read(source), before.id_heading)
+        roster = with_earlier_ids(before, read_roster(disk.read(source), before.id_heading, chosen))
     progress = partial(_progress, "Choosing games")
     homework = setting.with_students(before, roster, progress, args.renamed)
     setting.write_folder(args.out, homework)
 
     out, new = Printer(args), homework.games[len(before.games) :]
-    column = f', with ids from the column "{roster.id_heading}"' if roster.id_heading else ""
-    students = wording.count(len(roster.students), "student")
-    out.say(f"Read {disk.display_path(source)}: {students}{column}.")
+    _show_reading(out, source, roster)
     listed = "; ".join(str(game.student) for game in new)
     out.say(f"Set {wording.count(len(new), 'new game')}{f': {listed}' if new else '.'}")
     if before.games:
@@ -98,6 +105,25 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
         ("Keep", "instructor", "the seed, truths and solutions"),
     ):
         out.say(f"{label:<9}{disk.display_path(args.out / name)} ({about})")
+
+
+def _show_reading(out: Printer, source: Path, roster: Roster) -> None:
+    """Say what was read from a roster, and what was not."""
+    column = f', with ids from the column "{roster.id_heading}"' if roster.id_heading else ""
+    students = wording.count(len(roster.students), "student")
+    out.say(f"Read {disk.display_path(source)}: {students}{column}.")
+    if len(roster.header) > 1:
+        used = (f"{_quoted(headings)} for the {role}" for role, headings in roster.used.items())
+        out.say(f"Columns used: {'; '.join(used)}.")
+        out.say(f"Columns not used: {_quoted(roster.unused) or 'none'}.")
+        if roster.unused:
+            out.say("To choose the columns yourself, add --columns id=H,name=H,email=H.")
+    for row in roster.skipped:
+        out.say(f"Skipped line {row.line}, as no student: {wording.shown(whole_line(row.cells))}")
+
+
+def _quoted(headings: Sequence[str]) -> str:
+    return ", ".join(f'"{heading}"' for heading in headings)
 
 
 def _mark(args: argparse.Namespace, *paths: Path) -> None:

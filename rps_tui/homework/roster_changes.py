@@ -1,13 +1,16 @@
 """Finds which students on a roster already have a game, though the roster may be of a new kind."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 from rps_tui.errors import UserError
 from rps_tui.homework.homework_file import Homework, SetGame
+from rps_tui.homework.roster.lines import read_line, whole_line
 from rps_tui.homework.roster.reader import Roster
-from rps_tui.homework.roster.spelling import match_key, words
+from rps_tui.homework.roster.spelling import match_key, without_zeros, words
 from rps_tui.homework.roster.student import Student
 
 _CURE = (
@@ -19,6 +22,31 @@ _RENAMED_CURE = (
     "roster has ids. Where they are one, add --renamed, and they keep their game."
 )
 _LIKENESS = 0.65  # By difflib's ratio. "Ann Lee" and "Ann Marie Lee" have 0.71.
+
+
+def with_earlier_ids(homework: Homework, roster: Roster) -> Roster:
+    """The roster with each id spelt as the homework has it, where only the spelling differs.
+
+    An id may have lost or gained leading zeros. Or a whole line such as "552001 Iris Hale" may be
+    the id, as it is in homework that was set before release 4.0.
+    """
+    listed = _keys(student.roster_id for student in roster.students)
+    earlier = {match_key(game.student.roster_id): game.student.roster_id for game in homework.games}
+    gone = {key: text for key, text in earlier.items() if key not in listed}
+    by_number = {without_zeros(text): text for text in gone.values()}
+    # With both 07 and 007 on one side, it is not certain which of them 7 is.
+    sharing = Counter(map(without_zeros, [*gone, *(listed - earlier.keys())]))
+    students = []
+    for student, line in zip(roster.students, roster.lines, strict=True):
+        number = without_zeros(student.roster_id)
+        old_id = earlier.get(match_key(line))
+        if not old_id and sharing[number] == 2 and match_key(student.roster_id) not in earlier:
+            old_id = by_number.get(number)
+        if old_id:
+            aliases = (student.roster_id, *student.aliases)
+            student = replace(student, roster_id=old_id, aliases=aliases)
+        students.append(student)
+    return replace(roster, students=tuple(students))
 
 
 def earlier_games(
@@ -51,12 +79,28 @@ def earlier_games(
 
     added = [student for student in added if student not in found]
     absent = [game.student for game in left.values() if game not in found.values()]
-    if added and absent and (bool(old), _all_named(absent)) != (bool(new), _all_named(added)):
+    if not (old and new):
+        _refuse_other_kind(homework, roster, added, absent)
+    return found
+
+
+def _refuse_other_kind(
+    homework: Homework, roster: Roster, added: list[Student], absent: list[Student]
+) -> None:
+    """Refuse a new kind of roster if some students came and others went: they may be the same.
+
+    A list of ids that is followed by a list of names is such a case.
+    """
+    # Headings that an earlier release did not know were given a game, like any other line.
+    heading = match_key(whole_line(roster.header))
+    same_headings = any(match_key(each.roster_id) == heading for each in absent)
+    kind_before = bool(homework.id_heading), _all_named(absent)
+    kind_now = bool(roster.id_heading), _all_named(added)
+    if added and absent and kind_before != kind_now and not same_headings:
         raise UserError(
             f"this is another kind of roster, and {_some(added)} on it may or may not be "
             f"{_some(absent)} from before. {_CURE}"
         )
-    return found
 
 
 def _ask_about(pairs: Mapping[Student, SetGame]) -> None:
@@ -151,7 +195,7 @@ def _ids(student: Student) -> set[str]:
 
 
 def _all_named(students: Sequence[Student]) -> bool:
-    return all(student.name for student in students)
+    return all(student.name or read_line(student.roster_id).name for student in students)
 
 
 def _some(students: Sequence[Student]) -> str:

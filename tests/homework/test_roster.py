@@ -1,6 +1,7 @@
 import pytest
 
 from rps_tui.errors import UserError
+from rps_tui.homework.roster.columns import parse_chosen
 from rps_tui.homework.roster.reader import read_roster
 
 MOODLE = """\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade"
@@ -29,8 +30,8 @@ Lee,Ann,al@uni.example,
 MIDDLE = "No.,Surname,Forename,Middle name\n1,Lee,Ann,Marie\n2,Lee,Ann,Beth\n3,Khan,Sara,B"
 
 
-def read(text):
-    roster = read_roster(text.encode())
+def read(text, columns=""):
+    roster = read_roster(text.encode(), chosen=parse_chosen(columns))
     return roster.id_heading, [(each.roster_id, each.name) for each in roster.students]
 
 
@@ -82,7 +83,9 @@ def test_moodles_participants_in_any_language(word):
         ("a/b\na_b", "lines 1 and 2"),
         ("Ann\n..", "line 2 has no id"),
         ("id,name\n1,Ann\n,Bo", "line 3 has no id"),
-        ("s1,Ann\ns2,Bo", "no heading says"),
+        ("Kennziffer,Person\n7301,Ann Lee", "no heading says.*--columns"),
+        ("Ann Lee,71\nBo Kim,85", "no heading says"),
+        ("Ann Lee <a@b.c>; Bo Kim <d@b.c>", "a line of their own"),
         ("Identifier,Status\nParticipant 71,None", "anonymous.*roster with names"),
         ("Identifier,Full name\nParticipant 71,Participant 71", "anonymous"),
         ("Last Name,First Name,Email\nCher,,\nLee,Ann,al@uni.example", "line 2 has no id"),
@@ -105,3 +108,104 @@ def test_a_name_is_not_taken_for_a_heading_or_a_total(name, at):
     names = ["Lee, Ann", "Kim, Bo"]
     names.insert(at, name)
     assert read("\n".join(names)) == ("", [(each, each) for each in names])
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Student ID Number", "NetID", "NETID", "Roll No", "Roll#", "Matr.-Nr.", "OrgDefinedId"),
+        *("Banner ID", "Reg. No.", "N° étudiant", "What is your student ID?", "SID", "User name"),
+    ],
+)
+def test_a_heading_of_ids_is_known_by_a_word_in_it(heading):
+    assert read(f"Name,{heading}\nAnn Lee,7301") == (heading, [("7301", "Ann Lee")])
+    assert read(f"{heading}\n7301") == (heading, [("7301", "")])
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "name"),
+    [
+        ("lname;fname", "Lee;Ann", "Ann Lee"),
+        ("Name;fname", "Lee;Ann", "Ann Lee"),
+        ("Name;lname", "Ann;Lee", "Ann Lee"),
+        ("Your family name;Your first name(s)", "Lee;Ann", "Ann Lee"),
+        ("Cognome e nome", "Lee Ann", "Lee Ann"),
+        ("Name (Last, First)", "Lee, Ann", "Lee, Ann"),
+        ("Father's name;Name of the student", "Al Lee;Ann Lee", "Ann Lee"),
+        ("Preferred first name;First name;Surname", "Annie;Ann;Lee", "Ann Lee"),
+    ],
+)
+def test_a_heading_of_names_is_known_by_a_word_in_it(headings, cells, name):
+    assert read(f"id;{headings}\n7;{cells}") == ("id", [("7", name)])
+
+
+def test_columns_about_something_else_are_not_used():
+    others = "Course ID,Parent email,Phone number,Room No,Group name,Email sent,Site ID,Last access"
+    rows = [f"Ann Lee{n},a{n}@uni.example,C{n},p{n}@b.c,555{n},{n},G{n},y{n},9,x" for n in "ab"]
+    roster = read_roster("\n".join([f"Name,University e-mail,{others}", *rows]).encode())
+    assert roster.used == {
+        "id": ["University e-mail"],
+        "name": ["Name"],
+        "email": ["University e-mail"],
+    }
+    assert roster.unused == tuple(others.split(","))
+    assert [each.aliases for each in roster.students] == [(), ()]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("7301 Ann Lee", "7301 - Ann Lee", "7301: Ann Lee", "7301\tAnn Lee", "7301,Ann Lee"),
+        *("Ann Lee 7301", "Ann Lee (7301)", "Ann Lee;7301", "1. 7301 Ann Lee"),
+        *("7301 Ann Lee <al@b.c>", "Ann Lee, al@b.c, 7301"),
+    ],
+)
+def test_a_line_with_an_id_and_a_name(line):
+    assert read(line) == ("", [("7301", "Ann Lee")])
+
+
+@pytest.mark.parametrize(
+    "line", ["Ann Lee <al@b.c>", '"Ann Lee" <al@b.c>', "Ann Lee (al@b.c)", "al@b.c Ann Lee"]
+)
+def test_a_line_with_an_address_and_a_name(line):
+    assert read(line) == ("", [("al@b.c", "Ann Lee")])
+
+
+@pytest.mark.parametrize("line", ["Wei Li 2", "Student 1001", "AB 12345", "12345 AB", "Sid"])
+def test_a_line_that_is_one_id_stays_whole(line):
+    assert [roster_id for roster_id, _ in read(f"Bo\n{line}\nCy")[1]] == ["Bo", line, "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("last", "is_student"),
+    [
+        *(("Data,Tom,7302,2026-01-05", True), ("Total,Tom,8,", True), ("Data,,7302,", True)),
+        *(("Total,,2,", False), ("Total: 2 students", False), ("Average,,,71.5", False)),
+    ],
+)
+def test_a_row_of_totals_is_told_from_a_surname(last, is_student):
+    roster = read_roster(f"Surname,Forename,ID,Enrolled\nLee,Ann,7301,\n{last}".encode())
+    assert len(roster.students) == 1 + is_student
+    assert [row.line for row in roster.skipped] == ([] if is_student else [3])
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "heading"),
+    [
+        ("Stats 1\nKennziffer,Person\n7,Ann Lee", "id=kennziffer, name=Person", "Kennziffer"),
+        ("Kennziffer,Person\n7,Ann Lee", "id=1,name=2", "Kennziffer"),
+        ("Ann,Lee,7,paid", "id=3,name=1,name=2", "column 3"),
+        ('ID,Seat,"Who, exactly"\n99,7,Ann Lee', "name=Who, exactly,id=Seat", "Seat"),
+    ],
+)
+def test_columns_may_be_chosen(text, columns, heading):
+    assert read(text, columns) == (heading, [("7", "Ann Lee")])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [("id=Seat", "The columns are 'ID', 'Name'"), ("id=3", "1 to 2"), ("seat=1", "takes id=H")],
+)
+def test_a_column_that_is_not_there_is_refused(columns, cause):
+    with pytest.raises(UserError, match=cause):
+        read("ID,Name\n7,Ann Lee", columns)

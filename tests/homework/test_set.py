@@ -235,6 +235,37 @@ def test_ids_stay_in_the_columns_that_release_2_took_them_from(set_for, folder, 
     assert f'has the column "{heading}"' in " ".join(set_for("id,name\n1,Al").err.split())
 
 
+def test_the_columns_are_listed_and_only_those_used_reach_the_zip(set_for, folder):
+    roster = "Seat,Who,Email,Phone\n7301,Ann Lee,al@b.c,5550001\nTotal,,,1"
+    out = set_for(roster, "--columns", "id=Seat,name=Who").out
+    assert 'Columns used: "Seat" for the id; "Who" for the name.' in out
+    assert 'Columns not used: "Email", "Phone".' in out
+    assert "Skipped line 3" in out
+    found = [bool(looked_up(folder, text)) for text in ("7301", "Ann Lee", "al@b.c", "5550001")]
+    assert found == [True, True, False, False]
+    assert "0 new games" in set_for(roster).out
+
+
+@pytest.mark.parametrize(("first", "second"), [("0552001", "552001"), ("552001", "00552001")])
+def test_leading_zeros_do_not_matter(set_for, rps, folder, first, second):
+    set_for(f"id,name\n{first},Ann Lee")
+    assert looked_up(folder, second) == games(folder)[0].outcomes
+    (folder / "in").mkdir()
+    (folder / f"in/draws-{second}.csv").write_text("k\n1\n", "utf-8")
+    assert rps("homework", "mark", "hw", "in", "--out", "m", "--json").json["students"][0]["file"]
+    assert "0 new games" in set_for(f"id,name\n{second},Ann Lee").out
+    assert [(game.id, game.student.roster_id) for game in games(folder)] == [(first, first)]
+
+
+def test_ids_that_differ_only_in_zeros_keep_their_own_games(set_for, folder):
+    set_for("07")
+    assert "1 new game: 007" in set_for("07\n007").out
+    assert [looked_up(folder, typed) for typed in ("07", "007", "7")] == [
+        *(game.outcomes for game in games(folder)),
+        "shared",
+    ]
+
+
 @pytest.mark.parametrize("listed", ["'", "\u2019"])
 def test_either_apostrophe_finds_the_game(set_for, folder, listed):
     set_for(f"Zoë O{listed}Neil")

@@ -28,3 +28,20 @@ def words(text: str) -> list[str]:
 def match_key(text: str) -> str:
     """A text without its case, accents, spaces and punctuation. Two numbers stay apart."""
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(text)))
+
+
+def without_zeros(text: str) -> str:
+    """A text's `match_key`, without leading zeros if it is a number: "007" gives "7"."""
+    return re.sub(r"^0+(?=\d+$)", "", match_key(text))
+
+
+def with_any_zeros(text: str) -> list[str]:
+    """The ways to write a number with leading zeros: "07" gives "7", "07" and "007".
+
+    A spreadsheet drops the zeros that a student still types. Any other text gives an empty list.
+    """
+    if not (bare := without_zeros(text)).isdecimal():
+        return []
+    # A short number stays short, since a long one is looked for anywhere in a file's name.
+    widest = 3 if len(bare) <= 3 else len(bare) + 4
+    return [bare.zfill(width) for width in range(len(bare), widest + 1)]
