@@ -10,7 +10,7 @@ from rps_tui.classroom.groups import Group
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
 from rps_tui.classroom.records import Unread
 from rps_tui.files import disk, phone_games
-from rps_tui.game.session import Session
+from rps_tui.game.session import Session, name_key
 from rps_tui.sheets import opening
 from rps_tui.sheets.opening import GameFile, ReadOptions
 
@@ -27,9 +27,7 @@ def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFil
     """The games in some text. Those without a name get the next free "Group 1", "Group 2"..."""
     found = opening.open_text(text, "the group", options)
     given = [origin.name if origin.named else "" for origin in found.origins]
-    taken = {
-        name.casefold() for name in (*given, *(group.name for group in classroom.state.groups))
-    }
+    taken = {name_key(name) for name in (*given, *(group.name for group in classroom.state.groups))}
     free = (f"Group {number}" for number in count(1) if f"group {number}" not in taken)
     named = (
         replace(game, name=name or next(free))

@@ -1,42 +1,52 @@
 """Makes the groups that are shown: each record, with its game's name, truth and standing."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from rps_tui.classroom.decisions import CARDS, CHANGE, GUESS, LEFT_OUT, NAME, PREDICTION, REVEALED
-from rps_tui.classroom.games import Game, Games, turned
+from rps_tui.classroom.copies import Copies, turned
+from rps_tui.classroom.decisions import (
+    CARDS,
+    CHANGE,
+    GUESS,
+    NAME,
+    PREDICTION,
+    REVEALED,
+    Value,
+)
+from rps_tui.classroom.games import Games
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.records import Record
-from rps_tui.game.session import Change, Truth
+from rps_tui.game.session import Session, Truth, name_key
 
 
 def make_groups(records: Sequence[Record], games: Games) -> tuple[Group, ...]:
     """Return a group for each record, in order."""
-    names = _names([games.game_of[r] for r in records if games.game_of[r].counted is r])
+    names = _names([games.copies_of[r] for r in records if games.copies_of[r].counted is r])
     groups: dict[Record, Group] = {}
-    for game, name in names.items():
-        first = groups[game.counted] = _group(game, game.counted, name, None)
-        for copy in game.records:
-            if copy is not game.counted:
-                own_name = copy.name != game.counted.name and not game.value(NAME)
-                groups[copy] = _group(game, copy, copy.name if own_name else name, first)
+    for copies, name in names.items():
+        first = groups[copies.counted] = _group(copies, copies.counted, name, None)
+        for copy in copies.records:
+            if copy is not copies.counted:
+                own = _wanted_name(copies, copy)
+                same = own == _wanted_name(copies, copies.counted)
+                groups[copy] = _group(copies, copy, name if same else own, first)
     return tuple(groups[record] for record in records)
 
 
-def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Group:
-    """Return a record's group. What one copy of a game knows holds for the others."""
-    copies = [record.game, *(copy.game for copy in game.records)]
-    entered = Truth(_entered_cards(game, record), game.value(CHANGE))
+def _group(copies: Copies, record: Record, name: str, copy_of: Group | None) -> Group:
+    """Return a record's group. The instructor's decisions come before what was handed in."""
+    handed_in = _with_answers_of_copies(copies, record)
+    entered = Truth(_entered_cards(copies, record), copies.value(CHANGE, record))
     session = replace(
-        record.game,
+        handed_in,
         name=name,
         prior={},
-        truth=_truth(game, record, entered),
-        prediction=_first(game.value(PREDICTION), *(copy.prediction for copy in copies)),
-        guess=_first(game.value(GUESS), *(copy.guess for copy in copies)),
+        truth=_combined(handed_in.truth, [entered, handed_in.truth]),
+        prediction=copies.value(PREDICTION, record) or handed_in.prediction,
+        guess=copies.value(GUESS, record) or handed_in.guess,
     )
     return Group(
         GroupId(record.place, record.identity),
@@ -45,65 +55,99 @@ def _group(game: Game, record: Record, name: str, copy_of: Group | None) -> Grou
         record.source,
         record.file.notes,
         entered=entered,
-        left_out=bool(game.value(LEFT_OUT)),
-        renamed=bool(game.value(NAME)),
-        revealed=bool(game.value(REVEALED)),
+        left_out=record not in copies.kept,
+        renamed=bool(copies.value(NAME, record)),
+        revealed=bool(copies.value(REVEALED, record)),
         copy_of=copy_of,
         file=record.place.file,
+        truth_is_told=any(
+            copy.identity.phone or not copy.file.session_bytes or copy in copies.added
+            for copy in copies.records
+            if copy.game.truth
+        ),
     )
 
 
-def _entered_cards(game: Game, record: Record) -> str | None:
+def _with_answers_of_copies(copies: Copies, record: Record) -> Session:
+    """Return a record's session, with any answer that it lacks taken from another copy.
+
+    For example, if a phone guessed and its game counts through a form, the form gets the guess.
+    A copy that is left out is asked last.
+    """
+    if record.is_new_phone or len(copies.swapped) == 1:
+        return record.game
+    sources = dict.fromkeys([record, *copies.kept, *copies.records])
+    truths = [
+        Truth(copies.turn_cards(truth.cards, copy, record), truth.change)
+        for copy in sources
+        if (truth := copy.game.truth)
+    ]
+    return replace(
+        record.game,
+        truth=_combined(record.game.truth, truths),
+        prediction=_first(copy.game.prediction for copy in sources),
+        guess=_first(copy.game.guess for copy in sources),
+    )
+
+
+def _entered_cards(copies: Copies, record: Record) -> str | None:
     """Return the cards that the instructor entered, with A and B as this record has them."""
-    if (applied := game.applied(CARDS)) is None:
+    if (applied := copies.applied(CARDS, record)) is None:
         return None
-    return game.turn_cards(turned(applied.decision.value, applied.swapped), applied.record, record)
+    cards = turned(applied.decision.value, applied.swapped)
+    return copies.turn_cards(cards, applied.record, record)
 
 
-def _truth(game: Game, record: Record, entered: Truth) -> Truth | None:
-    """Return the instructor's truth, over that of the files."""
-    cards, change = entered.cards, entered.change
-    for copy in (record, *game.records):
-        if told := copy.game.truth:
-            cards = cards or game.turn_cards(told.cards, copy, record)
-            change = change or told.change
-    # A simulated game's chances hold only for its own cards and round.
-    own = record.game.truth or Truth()
-    return record.game.truth if (cards, change) == (own.cards, own.change) else Truth(cards, change)
+def _combined(own: Truth | None, truths: Sequence[Truth | None]) -> Truth | None:
+    """Return the first cards and the first round that any of the truths gives.
+
+    If they are those of `own`, it is returned whole: a simulated game's truth also holds the
+    chances, which are right only for its own cards and round.
+    """
+    given, before = [truth for truth in truths if truth], own or Truth()
+    cards, change = _first(t.cards for t in given), _first(t.change for t in given)
+    return own if (cards, change) == (before.cards, before.change) else Truth(cards, change)
 
 
-def _first(*values: Change | None) -> Change | None:
+def _first(values: Iterable[Value | None]) -> Value | None:
     return next(filter(None, values), None)
 
 
-def _names(games: Sequence[Game]) -> dict[Game, str]:
-    """Give each game a name of its own. One that clashes gains its folder, or else a number."""
-    names = {game: game.value(NAME) or game.counted.name for game in games}
+def _wanted_name(copies: Copies, record: Record) -> str:
+    return copies.value(NAME, record) or record.name
+
+
+def _names(games: Sequence[Copies]) -> dict[Copies, str]:
+    """Give each game a name of its own: "Ants (friday)" for another folder's, or "Ants (2)"."""
+    names = {game: _wanted_name(game, game.counted) for game in games}
     folders = defaultdict(set)
     for game, name in names.items():
-        folders[name.casefold()].add(game.counted.place.file.rpartition("/")[0])
-    paths = {g: g.counted.file.path for g in games if len(folders[names[g].casefold()]) > 1}
+        folders[name_key(name)].add(game.counted.place.file.rpartition("/")[0])
+    paths = {g: g.counted.file.path for g in games if len(folders[name_key(names[g])]) > 1}
     labels = _folder_labels({path.parent for path in paths.values() if path})
     names |= {g: f"{names[g]} ({labels[path.parent]})" for g, path in paths.items() if path}
     return _numbered(names)
 
 
-def _numbered(names: dict[Game, str]) -> dict[Game, str]:
-    """Number repeated names. A game added on the board comes last, unless it replaced the other."""
-    given, taken = {name.casefold() for name in names.values()}, set()
-    numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
-    added = {names[game].casefold() for game in names if game.added}
+def _numbered(names: dict[Copies, str]) -> dict[Copies, str]:
+    """Number repeated names, in the order of their files: "Owls", "Owls (2)".
 
-    def place(game: Game) -> tuple[bool, list[float]]:
-        replaced = bool(game.value(LEFT_OUT)) and names[game].casefold() in added
+    A game that was added on the board comes after the others, but before one that it replaced.
+    """
+    keys = {game: name_key(name) for game, name in names.items()}
+    given, taken = set(keys.values()), set()
+    numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
+    added = {keys[game] for game in names if game.added}
+
+    def place(game: Copies) -> tuple[bool, list[float]]:
+        replaced = not game.kept and keys[game] in added
         return replaced, sorted(game.added.values())
 
     for game in sorted(names, key=place):
-        name = names[game]
-        if name.casefold() in taken:
-            others = (f"{name} ({number})" for number in numbers[name.casefold()])
-            numbered[game] = next(other for other in others if other.casefold() not in given)
-        taken.add(name.casefold())
+        if keys[game] in taken:
+            others = (f"{names[game]} ({number})" for number in numbers[keys[game]])
+            numbered[game] = next(other for other in others if name_key(other) not in given)
+        taken.add(keys[game])
     return numbered
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -37,6 +37,11 @@ class _Place(msgspec.Struct, forbid_unknown_fields=True):
     file: str
     row: str = ""
     entry: _Count = 1
+
+
+class _Reach(msgspec.Struct, forbid_unknown_fields=True):
+    rounds: Annotated[int, msgspec.Meta(ge=0, lt=2**31)] | None = None
+    every_copy: bool = False
 
 
 class _Reading(msgspec.Struct, forbid_unknown_fields=True):
@@ -97,7 +102,12 @@ def _item(decision: AnyDecision) -> dict[str, object]:
     item = {"game": fields} if isinstance(about, Identity) else fields
     if isinstance(value, ReadOptions):
         value = {name: option for name, option in asdict(value).items() if option}
-    return item | {"set": decision.setting.key, "to": value, "at": decision.at.isoformat()}
+    item |= {"set": decision.setting.key, "to": value}
+    if decision.every_copy:
+        item["every_copy"] = True
+    elif decision.rounds is not None:
+        item["rounds"] = decision.rounds
+    return item | {"at": decision.at.isoformat()}
 
 
 def load_all(files: Sequence[tuple[Path, bytes]]) -> Decisions:
@@ -109,7 +119,21 @@ def load_all(files: Sequence[tuple[Path, bytes]]) -> Decisions:
             by_version[file.version] += _decisions(file)
     if by_version[1]:
         by_version[1] = version_1.upgrade(Decisions(by_version[1]), files[0][0].parent)
-    return Decisions(*by_version.values())
+    return Decisions(by_version[1], _upgrade_version_2(by_version[2]), by_version[3])
+
+
+def _upgrade_version_2(old: list[AnyDecision]) -> list[AnyDecision]:
+    """Mark the games that were replaced, since that leaves out every copy.
+
+    Version 2 shows it only by leaving one game out at the very moment of adding another.
+    """
+    added = {
+        decision.at for decision in old if decision.setting is settings.ADDED and decision.value
+    }
+    return [
+        replace(each, every_copy=each.setting is settings.LEFT_OUT and each.at in added)
+        for each in old
+    ]
 
 
 def _file(data: bytes) -> _File:
@@ -142,9 +166,10 @@ def _decisions(file: _File) -> list[AnyDecision]:
 def _decision(version: int, /, set: str, to: Any, at: str, **fields: Any) -> AnyDecision:
     """Check one item of the list. The parameters after `version` are its fields."""
     about: Identity | Place | None = None
-    types = _OF_CLASS
-    if fields.keys() == {"game"} and version > 1:
-        game = msgspec.convert(fields["game"], _Game)
+    types, reach = _OF_CLASS, _Reach()
+    if "game" in fields and version > 1:
+        game = msgspec.convert(fields.pop("game"), _Game)
+        reach = msgspec.convert(fields, _Reach)
         about, types = Identity(**msgspec.structs.asdict(game)), _OF_GAME
     elif fields:
         about = Place(**msgspec.structs.asdict(msgspec.convert(fields, _Place)))
@@ -155,10 +180,10 @@ def _decision(version: int, /, set: str, to: Any, at: str, **fields: Any) -> Any
         raise ValueError(set)
     if isinstance(checked, _Reading | _Place):
         to = ReadOptions(**to) if isinstance(checked, _Reading) else Place(**to)
-    return Decision(setting, about, to, time.astimezone(UTC))
+    return Decision(setting, about, to, time.astimezone(UTC), reach.rounds, reach.every_copy)
 
 
 def _damaged(why: str) -> UserError:
     return UserError(
-        f"this class file is damaged: {why}. It was left as it is; mend it, or move it away."
+        f"this class file is damaged: {why}. It was left as it is; correct it, or move it away."
     )

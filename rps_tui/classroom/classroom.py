@@ -1,13 +1,14 @@
 """The instructor's decisions about a class, each saved as it is made, and their undoing."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from rps_tui import limits, wording
-from rps_tui.classroom.contents import ClassContents
+from rps_tui.classroom.contents import FOR_THIS_RUN, ClassContents
+from rps_tui.classroom.copies import decide
 from rps_tui.classroom.decisions import (
     ADDED,
     ADDED_TO,
@@ -30,7 +31,6 @@ from rps_tui.classroom.decisions import (
     Setting,
     Value,
 )
-from rps_tui.classroom.games import RECORD_SETTINGS
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.likeness import Identity
 from rps_tui.classroom.records import Place, Record, Unread, relative_path
@@ -87,8 +87,10 @@ class Classroom(ClassContents):
 
     def reveal(self) -> None:
         """Let the guesses and truths of all the games that are there be shown."""
-        groups = (group for group in self.state.groups if not group.copy_of)
-        self._decide("the reveal", [REVEALED.decide(g.id.identity, True) for g in groups])
+        with self._deciding:
+            # Each phone gets a decision of its own, since one that has just joined inherits none.
+            records = [r for r, g in self._groups.items() if r.identity.phone or not g.copy_of]
+            self._decide("the reveal", [decide(REVEALED, record, True) for record in records])
 
     # One game
 
@@ -119,11 +121,14 @@ class Classroom(ClassContents):
         self._decide_about(group_id, "the guess of", GUESS, guess)
 
     def set_left_out(self, group_id: GroupId, left_out: bool) -> None:
-        """Leave a game out, with all its copies, or put it back, even against --leave-out."""
+        """Leave a record out, or put it back, even against --leave-out.
+
+        The same happens to each copy that the decision reaches: see `Applied.reaches`.
+        """
         doing = "leaving out" if left_out else "putting back"
         with self._deciding:
-            applied = self._games.game_of[self.record(group_id)].applied(LEFT_OUT)
-            by_flag = self._leave_out & {applied and applied.decision.about}
+            history = self._copies(group_id).history(LEFT_OUT)
+            by_flag = self._leave_out & {applied.decision for applied in history}
             if by_flag and not left_out:
                 self._set_leave_out(self._leave_out - by_flag)
                 again = partial(self._set_leave_out, self._leave_out | by_flag)
@@ -143,14 +148,14 @@ class Classroom(ClassContents):
         """
         with self._deciding:
             games, record = self._games, self.record(group_id)
-            game = games.game_of[record]
-            others = [copy for copy in game.records if copy is not game.counted]
+            copies = games.copies_of[record]
+            others = [copy for copy in copies.kept if copy is not copies.counted]
             if not others:
                 return self._counting_once([record, *games.resembling(record)])
         other = record if record in others else others[0]
-        if game.value(COUNT) and (len(others) == 1 or other is not record):
-            both = [SEPARATE.decide(each.identity, True) for each in (game.counted, other)]
-            changes = [*both, COUNT.decide(game.counted.identity, None)]
+        if copies.chosen and (len(others) == 1 or other is not record):
+            both = [SEPARATE.decide(each.identity, True) for each in (copies.counted, other)]
+            changes = [*both, COUNT.decide(copies.counted.identity, None)]
             return "counts both", partial(self._decide, "counting both", changes)
         only = partial(
             self._decide, f"counting {other.source}", [COUNT.decide(other.identity, True)]
@@ -182,19 +187,19 @@ class Classroom(ClassContents):
             changes: list[AnyDecision] = []
             for each in new:
                 if each.replacing:
-                    changes.append(LEFT_OUT.decide(self.record(each.replacing).identity, True))
+                    changes += self._copies(each.replacing).leave_all_out()
                 if each.correcting:
                     changes.append(DISMISSED.decide(each.correcting.id, "corrected"))
-            counted_before = {record.place for record, g in self._groups.items() if not g.copy_of}
+            counted_before = {record.place for record, g in self._groups.items() if g.counted}
             records = self._add_sessions([each.game for each in new])
             undo = self._opposite(changes)
             for record in records:
-                game = self._games.game_of[record]
-                changes.append(ADDED.decide(record.identity, True))
-                if game.value(COUNT):
-                    changes.append(COUNT.decide(record.identity, None))
-                old = next((r for r in game.records if r.place in counted_before), None)
-                undo.append((COUNT if old else LEFT_OUT).decide((old or record).identity, True))
+                copies = self._games.copies_of[record]
+                changes.append(decide(ADDED, record, True))
+                if copies.chosen:
+                    changes.append(decide(COUNT, record, None))
+                old = next((r for r in copies.records if r.place in counted_before), None)
+                undo.append(decide(COUNT, old, True) if old else decide(LEFT_OUT, record, True))
             self._save(changes)
             what = new[0].game.name if len(new) == 1 else wording.count(len(new), "group")
             self._undo.append((f"adding {what}: kept, but not counted", partial(self._save, undo)))
@@ -224,8 +229,8 @@ class Classroom(ClassContents):
         self, group_id: GroupId, doing: str, setting: Setting[Identity, Value], value: Value | None
     ) -> None:
         with self._deciding:
-            group = self.group(group_id)
-            self._decide(f"{doing} {group.name}", [setting.decide(group.id.identity, value)])
+            decision = decide(setting, self.record(group_id), value)
+            self._decide(f"{doing} {self.group(group_id).name}", [decision])
 
     def _decide(self, description: str, changes: Iterable[AnyDecision]) -> None:
         with self._deciding:
@@ -234,29 +239,33 @@ class Classroom(ClassContents):
                 self._save(changed)
 
     def _changes(self, new: AnyDecision) -> bool:
-        """Say whether saving a decision could make a difference."""
-        old = self._standing(new)
-        # These two mean something else for each record of a game.
-        of_another = new.setting in (COUNT, CARDS) and old.about != new.about
-        return new.value != old.value or (new.value is not None and of_another)
+        """Say whether saving a decision could make a difference to any record."""
+        record = self._games.records.get(new.about)
+        if record is None:
+            return new.value != self._class_files.decisions.value(new.setting, new.about)
+        if new.setting in (COUNT, SEPARATE):  # Only offered where they change what counts.
+            return True
+        copies = self._games.copies_of[record]
+        if new.setting is CARDS:  # Their value depends on which copy's A is meant.
+            return new.value != self._groups[record].entered.cards
+        return any(copies.value(new.setting, copy) != new.value for copy in copies.records)
 
     def _opposite(self, changes: list[AnyDecision]) -> list[AnyDecision]:
-        """Return what to decide so that these changes are undone, and nobody else's."""
-        return [replace(new, value=None) for new in changes] + list(map(self._standing, changes))
+        """Return what to decide so that these changes are undone, and nobody else's.
 
-    def _standing(self, new: AnyDecision) -> AnyDecision:
-        """Return the decision that a new one would take the place of."""
-        setting, about = new.setting, new.about
-        if not isinstance(about, Identity) or about not in self._games.records:
-            return self._class_files.decisions.get(setting, about) or setting.decide(about, None)
-        record = self._games.records[about]
-        if setting in RECORD_SETTINGS:
-            applied = self._games.of_records.get((setting, record))
-        else:
-            applied = self._games.game_of[record].applied(setting)
-        return applied.decision if applied else setting.decide(about, None)
+        That is to take each one back, and then to repeat the decisions that it may have overruled.
+        """
+        earlier = (old for new in changes for old in self._earlier(new) if old.at != FOR_THIS_RUN)
+        return [*(replace(new, value=None) for new in changes), *earlier]
 
-    def _save(self, decisions: Iterable[AnyDecision]) -> None:
+    def _earlier(self, new: AnyDecision) -> list[AnyDecision]:
+        """Return the decisions so far on the same setting of the same game, file or class."""
+        if record := self._games.records.get(new.about):
+            return [each.decision for each in self._games.copies_of[record].history(new.setting)]
+        old = self._class_files.decisions.get(new.setting, new.about)
+        return [old] if old else []
+
+    def _save(self, decisions: Sequence[AnyDecision]) -> None:
         self._class_files.save(decisions)
         self._update()
 
@@ -268,8 +277,8 @@ class Classroom(ClassContents):
             self._class_files.save([PRIOR.decide(None, dict(values) or None)], folder)
         self._update()
 
-    def _set_leave_out(self, games: frozenset[Identity]) -> None:
-        self._leave_out = games
+    def _set_leave_out(self, decisions: frozenset[AnyDecision]) -> None:
+        self._leave_out = decisions
         self._update()
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rps_tui import limits, wording
 from rps_tui.classroom.assembly import make_groups
+from rps_tui.classroom.copies import Copies
 from rps_tui.classroom.decisions import (
     ADDED,
     ADDED_TO,
@@ -19,21 +20,21 @@ from rps_tui.classroom.decisions import (
     READING,
     SEPARATE,
     TITLE,
-    Decision,
+    AnyDecision,
     Decisions,
 )
 from rps_tui.classroom.folders import ClassFiles
 from rps_tui.classroom.games import Games
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
-from rps_tui.classroom.likeness import Identity, likeness
+from rps_tui.classroom.likeness import likeness
 from rps_tui.classroom.prior import ClassPrior
 from rps_tui.classroom.records import Place, Record, Unread, records_of, relative_path, unread_of
 from rps_tui.errors import UserError
-from rps_tui.game.session import one_line
+from rps_tui.game.session import name_key, one_line
 from rps_tui.inference.prior import Prior
 from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, GameFile, ReadOptions, some_names
 
-_FOR_THIS_RUN = datetime.max.replace(tzinfo=UTC)  # Later than any decision that is saved.
+FOR_THIS_RUN = datetime.max.replace(tzinfo=UTC)  # Later than any decision that is saved.
 
 
 class ClassContents:
@@ -60,7 +61,7 @@ class ClassContents:
         self.unread: tuple[Unread, ...] = ()  # Those that have not been corrected.
         self.scanned = False
         self._flags, self._stdin = dict(flags), (stdin,) if stdin else ()
-        self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[Identity]()
+        self._names_to_leave_out, self._leave_out = tuple(leave_out), frozenset[AnyDecision]()
         self._scanner, self._class_files = FolderScanner(self.paths), ClassFiles(folders)
         self._records: list[Record] = []
         self._games, self._groups = Games((), Decisions()), dict[Record, Group]()
@@ -79,14 +80,18 @@ class ClassContents:
             if files != self.files or decisions is not self._applied:
                 records = records_of(files, self.folder)
                 limits.GROUPS.check(len(records))
-                games = self._sorted(records, decisions)  # Slow, so it holds up no decision.
+                games = Games(records, decisions, leave_out)  # Slow, so it is outside the lock.
                 with self._deciding:
                     self.files, self._records = files, records
                     now = self._class_files.decisions, self._leave_out
                     self._update(games if now == (decisions, leave_out) else None)
             if self._names_to_leave_out and not self.scanned:
                 with self._deciding:
-                    self._leave_out = frozenset(map(self._named, self._names_to_leave_out))
+                    self._leave_out = frozenset(
+                        replace(decision, at=FOR_THIS_RUN)
+                        for name in self._names_to_leave_out
+                        for decision in self._copies(self._named(name)).leave_all_out()
+                    )
                     self._update()
             self.scanned = True
 
@@ -132,17 +137,18 @@ class ClassContents:
     def copies(self, group_id: GroupId) -> list[Group]:
         """Return every record of this group's game, with the one that stands for it first."""
         with self._deciding:
-            game = self._games.game_of[self.record(group_id)]
-            return [self._groups[r] for r in sorted(game.records, key=lambda r: r != game.counted)]
+            copies = self._copies(group_id)
+            records = sorted(copies.records, key=lambda record: record is not copies.counted)
+            return [self._groups[record] for record in records]
 
     def namesakes(self, name: str) -> list[Group]:
         """Return the groups that stand for the games of this name, as shown or as in a file."""
         with self._deciding:
-            wanted = one_line(name).casefold()
+            wanted = name_key(name)
             found = (
                 group.copy_of or group
                 for record, group in self._groups.items()
-                if wanted in (group.name.casefold(), record.name.casefold())
+                if wanted in (name_key(group.name), name_key(record.name))
             )
             return list({group.id: group for group in found}.values())
 
@@ -165,8 +171,8 @@ class ClassContents:
         flags = [f"--{name}={value}" for name, value in asdict(self.options).items() if value]
         with self._deciding:
             for record, group in self._groups.items():
-                applied = self._games.game_of[record].applied(LEFT_OUT)
-                if applied and applied.decision.at == _FOR_THIS_RUN and not group.copy_of:
+                applied = self._games.copies_of[record].applied(LEFT_OUT, record)
+                if applied and applied.decision.at == FOR_THIS_RUN and not group.copy_of:
                     unique = self.namesakes(group.name) == self.namesakes(record.name) == [group]
                     flags.append(f"--leave-out={group.name if unique else group.source}")
         return flags
@@ -227,14 +233,13 @@ class ClassContents:
             if (path := self.folder / Path(added.about.file).name).is_file()
         ]
 
-    def _sorted(self, records: list[Record], decisions: Decisions) -> Games:
-        for_this_run = [Decision(LEFT_OUT, game, True, _FOR_THIS_RUN) for game in self._leave_out]
-        return Games(records, Decisions(decisions, for_this_run))
+    def _copies(self, group_id: GroupId) -> Copies:
+        return self._games.copies_of[self.record(group_id)]
 
     def _update(self, games: Games | None = None) -> None:
         """Apply the decisions to the files. `games` saves sorting them, if it is up to date."""
         decisions = self._applied = self._class_files.decisions
-        self._games = games or self._sorted(self._records, decisions)
+        self._games = games or Games(self._records, decisions, self._leave_out)
         groups = make_groups(self._records, self._games)
         self._groups = dict(zip(self._records, groups, strict=True))
         self.unread = tuple(
@@ -250,15 +255,15 @@ class ClassContents:
             tuple(unread.message for unread in self.unread if unread.left_out),
         )
 
-    def _named(self, name: str) -> Identity:
+    def _named(self, name: str) -> GroupId:
         """Return the game that --leave-out means: by its source, or else by its name."""
         found = [group for group in self.state.groups if group.source == name]
         found = found or self.namesakes(name)
-        found = [g for g in found if g.name.casefold() == one_line(name).casefold()] or found
+        found = [g for g in found if name_key(g.name) == name_key(name)] or found
         if not found:
             names = some_names([group.session for group in self.state.groups])
             raise UserError(f"--leave-out: no group is called {name!r}. The groups are: {names}")
         if len(found) > 1:
             choices = " or ".join(repr(group.source) for group in found)
             raise UserError(f"--leave-out: {len(found)} groups are called {name!r}. Give {choices}")
-        return found[0].id.identity
+        return found[0].id

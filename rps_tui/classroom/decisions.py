@@ -40,11 +40,14 @@ class Decision(Generic[About, Value]):
     about: About
     value: Value | None  # None takes back what was decided before.
     at: datetime = _NOT_SAVED_YET
+    # These two say how far leaving out or renaming a record reaches among the copies of its game.
+    rounds: int | None = None  # How many the record had at the time.
+    every_copy: bool = False
 
     @property
-    def precedence(self) -> tuple[datetime, bool, str]:
+    def precedence(self) -> tuple[datetime, bool, str, int, bool]:
         """A key for sorting: the later decision wins, and a tie comes out the same in any order."""
-        return self.at, self.value is not None, repr(self.value)
+        return self.at, self.value is not None, repr(self.value), self.rounds or 0, self.every_copy
 
 
 AnyDecision = Decision[Any, Any]

@@ -1,6 +1,6 @@
 """The class files of all a class's folders, as one list of decisions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,6 +8,8 @@ from pathlib import Path
 from rps_tui.classroom.class_file import ClassFile
 from rps_tui.classroom.decisions import ADDED_TO, PRIOR, AnyDecision, Decisions
 from rps_tui.classroom.records import Place, relative_path
+
+_INSTANT = timedelta(microseconds=1)
 
 
 class ClassFiles:
@@ -51,13 +53,16 @@ class ClassFiles:
             self.refresh()
         return [line for file in self._files for line in file.unsaved_lines()]
 
-    def save(self, new: Iterable[AnyDecision], folder: Path | None = None) -> None:
-        """Save new values, as later than all that are known, even by another computer's clock."""
+    def save(self, new: Sequence[AnyDecision], folder: Path | None = None) -> None:
+        """Save decisions as later than all that are known, even by another computer's clock.
+
+        Undoing saves old decisions again. They keep their order, and come after the new ones.
+        """
         self.refresh()
-        known = (decision.at + timedelta(microseconds=1) for decision in self.decisions)
-        at = max([datetime.now(UTC), *known])
+        now = max([datetime.now(UTC), *(decision.at + _INSTANT for decision in self.decisions)])
+        times = {at: now + i * _INSTANT for i, at in enumerate(sorted({each.at for each in new}))}
         file = next(file for file in self._files if folder in (None, file.folder))
-        file.save(replace(decision, at=at) for decision in new)
+        file.save(replace(decision, at=times[decision.at]) for decision in new)
 
     def _seen_from_first(self, file: ClassFile) -> Iterator[AnyDecision]:
         """Yield another folder's decisions, with their files named from the first folder."""

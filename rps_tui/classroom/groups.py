@@ -35,6 +35,7 @@ class Group:
     revealed: bool = False  # Whether its guess, and a truth that is not `entered`, may be shown.
     copy_of: "Group | None" = None  # The group that stands for the same game.
     file: str = ""  # Where it is now, from the class's folder.
+    truth_is_told: bool = False  # Whether the truth in its files came from a phone or a line.
 
     @property
     def name(self) -> str:

@@ -15,11 +15,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from rps_tui.game.outcomes import MISSED, tallies
+from rps_tui.game.session import name_key
 
 _OPENING = 100  # Rounds that are compared.
 _EQUAL_IS_ENOUGH = 50  # Rounds. Even a held key is then the same held key.
 _EQUAL_IS_ENOUGH_UNNAMED = 8  # With no name to go by, a game that grows must still be followed.
 _SWAP = str.maketrans("AB", "BA")
+_name_key = lru_cache(maxsize=8192)(name_key)  # Each name is compared with many others.
 
 
 class Identity(NamedTuple):
@@ -54,7 +56,7 @@ def likeness(one: Identity, other: Identity) -> Likeness | None:
     short, long = sorted((one.opening, other.opening), key=lambda rounds: (len(rounds), rounds))
     one_phone = one.phone == other.phone != ""
     two_phones = bool(one.phone and other.phone) and not one_phone
-    one_name = one.name.casefold() == other.name.casefold() and not two_phones
+    one_name = _name_key(one.name) == _name_key(other.name) and not two_phones
     allowed = _allowed_slips(short, named_alike=one_name and one.name != "")
     if one_name and (short == long or len(short) >= _EQUAL_IS_ENOUGH_UNNAMED):
         allowed = max(allowed, 0)
@@ -96,7 +98,7 @@ def _pairs_worth_testing(identities: frozenset[Identity]) -> Iterator[tuple[Iden
     by_name, by_phone = defaultdict(list), defaultdict(list)
     longest_first = sorted(identities, key=lambda each: len(each.opening), reverse=True)
     for at, identity in enumerate(longest_first):
-        by_name[identity.name.casefold()].append(identity)
+        by_name[_name_key(identity.name)].append(identity)
         by_phone[identity.phone or at].append(identity)
     for same_phone in by_phone.values():
         yield from combinations(same_phone, 2)

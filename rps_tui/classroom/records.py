@@ -14,6 +14,7 @@ from rps_tui.game.session import Session, one_line
 from rps_tui.sheets.opening import BadRow, GameFile
 
 _CORRECTIONS_FOLLOWED = 10
+_FIRST_ROUNDS = 10  # With fewer, a phone's rounds say little about whose game it is logging.
 
 
 class Place(NamedTuple):
@@ -35,6 +36,24 @@ class Record:
     source: str  # For people: its file, and its row if the file holds several.
     name: str  # As its file gives it, without the " (2)" of a repeated name.
     order: int  # Its place in its file, from the oldest.
+
+    @property
+    def is_new_phone(self) -> bool:
+        """Whether this is a phone's game with so few rounds that it takes nothing from a copy."""
+        return bool(self.identity.phone) and self.game.n < _FIRST_ROUNDS
+
+    def corrects(self, other: "Record") -> bool:
+        """Say whether this session is a later state of another record.
+
+        For example, `l` on a sheet's row makes a session that goes on from that row.
+        """
+        game, rounds = self.game, other.game.outcomes
+        if game.phone and game.phone == other.game.phone and game.taps != other.game.taps:
+            return game.taps > other.game.taps
+        if game.from_sheet == rounds and other.game.from_sheet is None:
+            return True
+        held = any(earlier.startswith(rounds) for earlier in self.earlier_outcomes)
+        return held and not game.outcomes.startswith(rounds)
 
     @cached_property
     def earlier_outcomes(self) -> list[str]:

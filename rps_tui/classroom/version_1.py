@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from rps_tui.classroom import decisions as new
+from rps_tui.classroom.copies import turned
 from rps_tui.classroom.decisions import AnyDecision, Decisions, Setting
-from rps_tui.classroom.games import Games, turned
+from rps_tui.classroom.games import Games
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
 from rps_tui.classroom.records import Place, Record, records_of, relative_path
 from rps_tui.game.outcomes import tallies
@@ -72,10 +73,10 @@ class _OldClass:
         replaced = counted is not None and not likeness(identity, counted)
         if setting in TOLD:
             yield from self._upgrade_told(decision, counted if replaced else None)
+        elif setting is COPY_OF and replaced:
+            yield replace(new.LEFT_OUT.decide(identity, True), every_copy=True)
         elif setting is COPY_OF and counted:
-            yield (
-                new.LEFT_OUT.decide(identity, True) if replaced else new.COUNT.decide(counted, True)
-            )
+            yield new.COUNT.decide(counted, True)
         elif setting is ADDED and not counted:
             yield new.ADDED.decide(identity, value and True)
         elif setting is LEFT_OUT and not counted:

@@ -12,7 +12,7 @@ from rps_tui.classroom.likeness import Identity
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import Truth
-from tests.classroom.classes import opened, rounds, save, swapped
+from tests.classroom.classes import counted, form, opened, rounds, save, swapped
 
 HERE = Path(__file__).parent
 
@@ -81,6 +81,40 @@ def test_version_2_opens(folder):
     assert (group.revealed, group.session.guess) == (True, 55)
 
 
+def test_a_game_that_version_2_replaced_is_left_out_with_every_copy(folder):
+    old, new, at = rounds(1), rounds(2), "2026-03-03T10:00:00+00:00"
+    save(folder / "a.json", "Owls", old, phone="p")
+    save(folder / "b.json", "Owls", old, phone="q")
+    save(folder / "c.json", "Owls", new)
+    items = [
+        {"game": {"name": "Owls", "opening": old, "phone": "p"}, "set": "left_out"},
+        {"game": {"name": "Owls", "opening": new}, "set": "added"},
+    ]
+    file = {"version": 2, "decisions": [item | {"to": True, "at": at} for item in items]}
+    (folder / "rps-class.json").write_text(json.dumps(file))
+    opened(folder).set_heading("Saved as version 3", "")
+    assert counted(opened(folder)) == [new]
+
+
+@pytest.mark.parametrize(("had", "form_counts"), [(6, True), (100, False)])
+def test_version_2_has_only_the_opening_to_say_how_long_a_phones_game_was(folder, had, form_counts):
+    save(folder / "a.json", "Owls", rounds(1, 150), phone="p")
+    form(folder / "form.csv", ("Owls", rounds(1, 150)))
+    game = {"name": "Owls", "opening": rounds(1, had), "phone": "p"}
+    (folder / "rps-class.json").write_text(decision(2, game=game, set="left_out", to=True))
+    assert [group.counted for group in opened(folder).state.groups] == [False, form_counts]
+
+
+def test_version_3_opens(folder):
+    shutil.copy(HERE / "class-v3.json", folder / "rps-class.json")
+    save(folder / "a.json", "Owls", rounds(1, 300), phone="spare")
+    save(folder / "b.json", "Bats", rounds(2, 30), phone="replaced")
+    form(folder / "form.csv", ("Owls", rounds(1, 300)), ("Bats", rounds(2)))
+    room = opened(folder)
+    found = [(g.name, g.session.prediction, g.revealed) for g in room.state.groups if g.counted]
+    assert (found, room.warnings) == ([("Owls", 30, True)], [])
+
+
 def decision(version=1, **fields):
     item = {"set": "title", "to": "T", "at": "2026-03-03T10:00:00+00:00"} | fields
     return json.dumps({"version": version, "decisions": [item]})
@@ -107,6 +141,8 @@ def decision(version=1, **fields):
         (decision(2, file="a", set="name"), "decision 1"),
         (decision(2, game={"opening": "Q"}, set="name"), "decision 1"),
         (decision(2, game={}, set="guess", to=0), "decision 1"),
+        (decision(3, game={}, set="name", rounds=-1), "decision 1"),
+        (decision(3, game={}, set="name", file="a"), "decision 1"),
     ],
 )
 def test_a_damaged_or_newer_file_is_refused_by_name_and_left_alone(folder, text, why):

@@ -80,9 +80,10 @@ def test_a_form_sent_again_counts_as_corrected(folder):
         assert counted(opened(folder)) == [TWO, last]
 
 
-def test_an_unfinished_copy_loses_even_if_it_is_later(folder):
-    form(folder / "form.csv", ("Owls", ONE), ("Owls", ONE[:40]))
-    assert counted(opened(folder)) == [ONE]
+@pytest.mark.parametrize(("later", "counts"), [(40, 100), (89, 100), (90, 90)])
+def test_a_later_copy_counts_only_if_it_has_nine_tenths_of_the_rounds(folder, later, counts):
+    form(folder / "form.csv", ("Owls", ONE), ("Owls", ONE[:later]))
+    assert counted(opened(folder)) == [ONE[:counts]]
 
 
 def test_each_retyped_correction_is_the_one_counted(folder):
@@ -143,6 +144,14 @@ def test_a_short_game_is_known_only_under_its_name():
     assert not are_copies(ONE[:9], ONE)
     assert not are_copies("AXB", ONE, ("", ""))
     assert not are_copies(ONE, TWO, ("Owls", "Owls"))
+
+
+@pytest.mark.parametrize("name", ["Ann\u2019s  café", "ANN'S CAFE\u0301"])
+def test_a_name_is_the_same_however_it_was_typed(folder, name):
+    form(folder / "form.csv", ("Ann's café", ONE), (name, ONE[:9]), (name, TWO))
+    room = opened(folder)
+    assert [g.name.endswith(" (2)") for g in room.state.groups if g.counted] == [False, True]
+    assert len(room.namesakes(name)) == 2
 
 
 def test_lopsided_games_agree_only_if_they_are_long_and_equal():
