@@ -17,7 +17,8 @@ from rps_tui.cli.output import Printer, strict_json
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.homework.checking.check import Check, check
-from rps_tui.homework.draws.reader import HEADINGS, StudentDraws, read_draws, saving_code
+from rps_tui.homework.draws.reader import StudentDraws, read_draws
+from rps_tui.homework.draws.saving import HEADINGS, saving_code
 from rps_tui.homework.homework_file import is_safe_id
 from rps_tui.views.change import against_exact
 
@@ -66,12 +67,14 @@ def run(args: argparse.Namespace) -> int:
     out.say(mixing.figures(found.diagnostics))
     out.say(Text(found.finding, "draws" if found.result == "agrees" else "bad"))
     if found.mistake:
-        out.say(str(found.mistake))
+        out.say(f"The likely mistake ({found.mistake.name}): {found.mistake.what}.")
     elif found.result == "disagrees":
         out.say(
             "No usual mistake fits. If your sampler used another prior than the one above, "
             "give it with --d1, --d2, --m, --v and --kmax."
         )
+    if found.advice:
+        out.say(f"What to do: {found.advice}")
     return code
 
 
@@ -84,12 +87,13 @@ def _read(path: Path) -> StudentDraws:
         except UserError as error:
             name = f"{path.stem}.csv" if is_safe_id(path.stem) else "draws.csv"
             lines = [
-                f"{error}.",
-                "Save a row for each draw, under this first line (or k alone):",
+                f"{str(error).removesuffix('.')}.",
+                "What to do: save about 20,000 draws, a row for each, under this first line:",
                 ",".join(HEADINGS),
                 "Put them in a matrix `draws` in just that order, k first:",
                 "cbind(k, theta1, theta2) in R, or np.column_stack([k, theta1, theta2]) in Python.",
-                "Then this saves it.",
+                "k alone is enough too: draws <- k in R, or draws = k in Python.",
+                "Then this line saves the file.",
                 *(f"In {language}: {code}" for language, code in saving_code(name).items()),
             ]
             raise UserError("\n".join(lines)) from None
@@ -112,7 +116,7 @@ def record(found: Check) -> dict[str, object]:
         "result": found.result,
         "mistake": found.mistake.name if found.mistake else None,
         "finding": found.finding,
-        "cure": found.mistake.cure if found.mistake else None,
+        "cure": found.advice,
         "draws": figures.draws,
         "ess": figures.ess,
         "rhat": figures.rhat if figures.rhat is not None and math.isfinite(figures.rhat) else None,

@@ -9,13 +9,13 @@ from typing import Literal
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.errors import UserError
+from rps_tui.homework.checking import advice
 from rps_tui.homework.checking.check import LEAST_ESS, Check, check
 from rps_tui.homework.checking.mistakes import Mistake
 from rps_tui.homework.draws.reader import StudentDraws, read_draws
 from rps_tui.homework.games import distance
 from rps_tui.homework.homework_file import Homework, SetGame
 from rps_tui.homework.submissions.labels import Labels
-from rps_tui.homework.submissions.listing import Submitted
 from rps_tui.homework.submissions.matching import Handed
 from rps_tui.inference.exact import Posterior
 from rps_tui.wording import natural_order, sentence
@@ -24,6 +24,7 @@ MarkResult = Literal["agrees", "disagrees", "too few", "unreadable", "missing"]
 RESULTS: tuple[MarkResult, ...] = ("agrees", "disagrees", "too few", "unreadable", "missing")
 
 MOST_FILES_TRIED = 10  # For one student.
+_FEWEST_DRAWS = 10  # Fewer numbers in a small text file are a time or a grade, not draws.
 _PRACTICE = ""  # Stands for the practice game among the students' ids, none of which is empty.
 
 
@@ -80,7 +81,7 @@ class Marker:
         waiting = sorted(waiting, key=rank)[::-1]
         tried: dict[str, Mark | None] = {}
         for _, same_time in groupby(waiting[:MOST_FILES_TRIED], rank):
-            tried |= {file.path: self._mark_file(game, file) for file, _ in same_time}
+            tried |= {each.file.path: self._mark_file(game, each) for each in same_time}
             if any(map(_holds_own_draws, filter(None, tried.values()))):
                 break
         marks = list(filter(None, tried.values()))
@@ -102,23 +103,27 @@ class Marker:
         as_saved = self._labels.is_starters_name(own, game)
         return -practice, as_saved, handed.upload.order, *handed.file.modified
 
-    def _mark_file(self, game: SetGame, file: Submitted) -> Mark | None:
-        """The mark for one file, or None if it is the game under another name."""
+    def _mark_file(self, game: SetGame, handed: Handed) -> Mark | None:
+        """The mark for one file, or None if it is the game under another name, or only a note."""
+        file, is_note = handed.file, False
         try:
             data = file.read()
+            is_note = handed.upload.may_be_note(len(data))
             if b"outcome" in data[:40].partition(b"\n")[0]:
                 return None
             draws = read_draws(data)
         except UserError as error:
-            return Mark(game, "unreadable", sentence(str(error)), file.path)
+            return None if is_note else Mark(game, "unreadable", sentence(str(error)), file.path)
+        if is_note and draws.k.size < _FEWEST_DRAWS:
+            return None
         found, fits = check(self.models[game.id], draws.k, draws.theta, draws.numbered), None
         if (
             found.result == "disagrees"
             and (fits := self._other_game(game, draws, found)) is not None
         ):
             which = "the practice game" if fits == _PRACTICE else "a different game"
-            finding = f"These draws fit {which}. Run the sampler on your own, and save those draws."
-            found = replace(found, finding=finding, mistake=None)
+            finding = f"These draws fit {which}, not yours."
+            found = replace(found, finding=finding, mistake=None, advice=advice.OWN_GAME)
         return Mark(game, found.result, found.finding, file.path, found, fits, notes=draws.notes)
 
     def _other_game(self, game: SetGame, draws: StudentDraws, found: Check) -> str | None:

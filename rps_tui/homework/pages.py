@@ -10,7 +10,7 @@ from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.pages import render
 from rps_tui.game.outcomes import OUTCOMES
 from rps_tui.homework.checking.check import Check
-from rps_tui.homework.draws.reader import HEADINGS, saving_code
+from rps_tui.homework.draws.saving import HEADINGS, saving_code
 from rps_tui.homework.marking import Mark
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import format_number

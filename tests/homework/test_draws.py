@@ -158,6 +158,47 @@ def test_many_rows_in_the_columns_of_our_own_export():
     assert draws.notes == ()
 
 
+SIX = "k,theta1_A,theta1_X,theta1_B,theta2_A,theta2_X,theta2_B\n"
+ROW = "{},0.2,0.3,0.5,0.1,0.2,0.7\n"
+
+
+@pytest.mark.parametrize(
+    "start", ["50" + ",NA" * 6, "50,,,,,,", "50" + ",None" * 6, "nan" + ",0.3333" * 6]
+)
+def test_a_row_of_starting_values_is_skipped_with_a_note(start):
+    draws = read(f"{SIX}{start}\n{ROW.format(12)}{ROW.format(7)}")
+    assert (draws.k.tolist(), len(draws.theta)) == ([[12, 7]], 6)
+    assert "starting values" in draws.notes[0]
+
+
+def test_each_chain_may_have_a_row_of_starting_values():
+    draws = read("chain,k,theta1_A\n1,50,NA\n1,12,0.5\n2,50,NA\n2,7,0.25\n")
+    assert (draws.k.tolist(), len(draws.notes)) == ([[12], [7]], 1)
+
+
+@pytest.mark.parametrize("gap", ["NA,NA,NA", ",,", "nan,nan,nan"])
+def test_a_theta2_that_is_missing_when_no_rounds_follow_k_is_left_out(gap):
+    rows = [ROW.format(12), f"130,0.2,0.3,0.5,{gap}\n", ROW.format(99), f"100,0.2,0.3,0.5,{gap}\n"]
+    draws = read(SIX + "".join(rows))
+    assert (draws.k.tolist(), list(draws.theta)) == ([[12, 130, 99, 100]], [(0, 0), (0, 1), (0, 2)])
+    (note,) = draws.notes
+    assert "where k is 100 or more" in note
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("[{} {} {} ]", '"[{}, {}, {}]"', "[{}, {}, {}]", '"({}, {}, {})"', '"c({}, {}, {})"'),
+        *("{} {} {}", "{}|{}|{}", '"[np.float64({}), np.float64({}), np.float64({})]"'),
+    ],
+)
+def test_thetas_saved_as_a_list_in_one_cell(form):
+    lists = f"{form.format(0.2, 0.3, 0.5)},{form.format(0.1, '2e-01', 0.7)}"
+    draws = read(f",k,theta1,theta2\n0,12,{lists}\n1,7,{lists}\n")
+    assert draws.k.tolist() == [[12, 7]]
+    assert [draws.theta[at][0, 1] for at in np.ndindex(2, 3)] == [0.2, 0.3, 0.5, 0.1, 0.2, 0.7]
+
+
 def test_a_theta_over_1_is_left_for_the_check_to_name():
     assert read("k,theta1_A\n3,41.5\n").theta[0, 0].tolist() == [[41.5]]
 
@@ -174,10 +215,13 @@ def test_k_may_be_zero():
         ("k\n3\n4.5\n", "k is '4.5' in line 3"),
         ('"","k"\n"1",3\n"2",NA\n', "k is 'NA' in line 3"),
         (",k\n0,3\n1,\n", "k is '' in line 3"),
-        ("NA\n3\n4\n", "k is 'NA' in line 1"),
+        ("3\nNA\n4\n", "k is 'NA' in line 2"),
+        ("k,theta1_A\n50,NA\n", "no draws"),
+        ("k,theta2_A\n9,0.5\n4,NA\n", "'theta2_A' has no value in line 3.*save k alone"),
+        ("k,p,q\n4,[0.2 0.8],[0.1 0.9]\n", "line 2 has .* must hold one number"),
         ("k\n-1\n", "k is '-1' in line 2"),
         ("k\n1e300\n", "k is '1e300' in line 2"),
-        ("k,theta1_A\n3,0.5\n4,NaN\n", "'theta1_A' is 'NaN' in line 3"),
+        ("k,theta1_A\n3,0.5\n4,NaN\n", "'theta1_A' has no value in line 3"),
         ("3,0.5\n4,0.2\n", "no headings"),
         ("501 11\n502 14\n503 9\n", "CODA"),
         ("k,Freq\n4,1\n7,2\n", "'Freq' it looks like a table of frequencies"),

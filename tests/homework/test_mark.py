@@ -12,7 +12,7 @@ import pytest
 from rps_tui import limits
 from rps_tui.analysis.fitting import fit
 from rps_tui.homework import homework_file
-from rps_tui.homework.draws.reader import HEADINGS
+from rps_tui.homework.draws.saving import HEADINGS
 from rps_tui.homework.output import zipped
 from rps_tui.homework.submissions import listing
 from tests.homework.test_set import FIXTURE, LANGUAGES, contents, run_script
@@ -117,7 +117,7 @@ def test_every_file_is_accounted_for(mark, draws, folder):
     files |= {"4402/a.csv": draws(WEI), "4402/b.csv": game}
     assert mark(files, "--json").json["passed_over"] == sorted(set(files) - {"4402/a.csv"})
     assert table(folder)[0]["passed over"] == "4401/starter.R; draws-4401.csv"
-    assert "passed over: starter.R, draws-4401.csv" in page(folder, ZOE)
+    assert "skipped: starter.R, draws-4401.csv" in page(folder, ZOE)
     assert "Passed over starter.R, draws-4401.csv" in mark(files, "--force").out
 
 
@@ -202,13 +202,13 @@ def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, 
     own, exact, _ = page(folder, WEI).partition("and when?")[2].split("</dd>")[:3]
     assert "after round 7 (90%: 7 to 7)" in own
     assert "after round 7 " not in exact
-    assert "The truth" in page(folder, ODD)
+    assert "The truth" in page(folder, WEI)
 
 
 @pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
-@pytest.mark.parametrize("printed_by", ["feedback", "check"])
+@pytest.mark.parametrize(("printed_by", "k_alone"), [("feedback", False), ("check", True)])
 def test_the_cure_for_an_unreadable_file_works(
-    mark, rps, homework, folder, suffix, program, printed_by
+    mark, rps, homework, folder, suffix, program, printed_by, k_alone
 ):
     model = fit(homework.games[0].outcomes, homework.prior)
     rng = np.random.default_rng(0)
@@ -228,11 +228,37 @@ def test_the_cure_for_an_unreadable_file_works(
         "R": 'draws <- unname(as.matrix(read.table("draws-4401.txt")))',
         "py": 'import numpy; draws = numpy.loadtxt("draws-4401.txt")',
     }
-    run_script(program, folder / f"cure.{suffix}", f"{start[suffix]}\n{cure}\n")
+    first_column = {"R": "[, 1]", "py": "[:, 0]"}[suffix] * k_alone
+    run_script(program, folder / f"cure.{suffix}", f"{start[suffix]}{first_column}\n{cure}\n")
     student = mark(
         {"draws-4401.csv": (folder / "draws-4401.csv").read_bytes()}, "--json", "--force"
     )
-    assert "k and the thetas agree" in student.json["students"][0]["finding"]
+    agreeing = "of k agree" if k_alone else "k and the thetas agree"
+    assert agreeing in student.json["students"][0]["finding"]
+
+
+def test_a_page_without_judged_draws_gives_no_answer_away(mark, folder):
+    assert results(mark({"4401.csv": b"k\nNA\nNA\n"}, "--json"))[:2] == ["unreadable", "missing"]
+    for student in (ZOE, WEI):
+        assert "What to do" in page(folder, student)
+        assert not re.search("after round|chance of a change|The truth", page(folder, student))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "result"),
+    [
+        ("timestamp.txt", b"20260302104107123", "missing"),
+        ("submitted.txt", b"1772445667\n", "missing"),
+        ("comments.txt", b"", "missing"),
+        ("receipt", b"Date: 2026-03-02 10:41\nAttempt: 1\n", "missing"),
+        ("metadata.json", b'{"late": false}', "missing"),
+        ("draws.txt", b"", "unreadable"),
+        ("out.csv", b"", "unreadable"),
+        ("out.txt", b"12\n40\n" * 20, "too few"),
+    ],
+)
+def test_a_course_systems_own_small_files_are_not_draws(mark, name, data, result):
+    assert results(mark({f"Gibbs/4401/{name}": data}, "--json"))[0] == result
 
 
 def test_a_bad_file_costs_only_its_own_mark(mark, draws, folder):

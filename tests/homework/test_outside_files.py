@@ -2,6 +2,8 @@
 
 import json
 
+from tests.homework.test_set import games, looked_up
+
 
 def cases(folder, field):
     expected = json.loads((folder / "expected.json").read_bytes())
@@ -11,7 +13,7 @@ def cases(folder, field):
 
 
 def test_draws_of_wrong_samplers(shared, rps):
-    for path, case in cases(shared / "homework", "check"):
+    for path, case in [*cases(shared / "homework", "check"), *cases(shared / "ordinary", "check")]:
         checked = rps("check", path.with_name("game.txt"), path)
         assert checked.code in case["check"], path.name
         assert case.get("says", "") in checked.out + checked.err
@@ -34,8 +36,27 @@ def test_rosters(shared, rps):
             assert f"Set {case['students']} new games" in result.out, path.name
 
 
+def test_each_student_of_an_ordinary_roster_is_found(shared, rps, folder):
+    for path, case in cases(shared / "ordinary", "known_as"):
+        home = folder / path.stem
+        assert rps("homework", "set", path, "--out", home / "hw").code == 0
+        (home / "in").mkdir()
+        for game, texts in zip(games(home), case["known_as"], strict=True):
+            for text in texts:
+                assert looked_up(home, text) == game.outcomes, text
+                (file := home / f"in/draws-{text}.csv").write_text("k\n1\n", "utf-8")
+                marks = rps(
+                    "homework", "mark", home / "hw", home / "in", "--out", "m", "--force", "--json"
+                )
+                assert [each["id"] for each in marks.json["students"] if each["file"]] == [game.id]
+                file.unlink()
+
+
 def test_downloads(shared, rps):
-    for path, case in cases(shared / "homework", "missing"):
+    for path, case in [
+        *cases(shared / "homework", "missing"),
+        *cases(shared / "ordinary", "missing"),
+    ]:
         rps("homework", "set", path.with_name(case["roster"]), "--out", path.stem, "--seed", 1)
         marks = rps("homework", "mark", path.stem, path, "--out", f"{path.stem}-marks", "--json")
         results = [student["result"] for student in marks.json["students"]]

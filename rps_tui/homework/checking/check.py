@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.homework.checking import mistakes, simulated
+from rps_tui.homework.checking import advice, mistakes, simulated
 from rps_tui.homework.checking.comparison import LEAST_DIFFERENCE, Column, Comparison, Thetas
 from rps_tui.homework.checking.mistakes import Mistake, Target
 from rps_tui.inference.arrays import Floats, Ints
@@ -34,13 +34,23 @@ class Check:
     diagnostics: Diagnostics  # Its `beyond_error` is a rougher test: `result` is the one to show.
     k_pmf: Floats  # Of the draws, laid out like Posterior.k_pmf. A k of 0 is shown with k = 1.
     finding: str
-    mistake: Mistake | None = None
+    mistake: Mistake | None
+    advice: str | None  # What to do next. It is None only if the draws agree.
 
 
 class _Judgement(NamedTuple):
     result: CheckResult
     finding: str
     mistake: Mistake | None = None
+    looks_stuck: bool = False
+
+    @property
+    def advice(self) -> str | None:
+        if self.looks_stuck:
+            return advice.LOOKS_STUCK
+        if self.mistake:
+            return self.mistake.cure
+        return {"too few": advice.RUN_LONGER, "disagrees": advice.SELF_TEST}.get(self.result)
 
 
 def check(model: Posterior, k: Ints, theta: Thetas, numbered: bool = False) -> Check:
@@ -53,10 +63,10 @@ def check(model: Posterior, k: Ints, theta: Thetas, numbered: bool = False) -> C
     shown = k.clip(1, n)
     found = diagnose(shown, model.k_cdf)
     k_pmf = np.bincount(shown.ravel() - 1, minlength=n) / k.size
-    result, finding, mistake = _judge(model, k.clip(0, n), theta, numbered, found)
-    if k_pmf.max() >= _FROZEN or mistake == mistakes.STUCK:
+    judged = _judge(model, k.clip(0, n), theta, numbered, found)
+    if k_pmf.max() >= _FROZEN or judged.mistake == mistakes.STUCK:
         found = replace(found, ess=None)  # It would count only how freely k moves where it is.
-    return Check(result, found, k_pmf, finding, mistake)
+    return Check(judged.result, found, k_pmf, judged.finding, judged.mistake, judged.advice)
 
 
 def _judge(
@@ -66,7 +76,7 @@ def _judge(
         finding = f"The draws of {' and '.join(sides)} are not probabilities that sum to 1."
         return _Judgement("disagrees", finding, mistakes.UNNORMALISED)
     if found.ess is None or found.ess < LEAST_ESS:
-        return _Judgement("too few", _too_few(found))
+        return _too_few(found)
     right, suspects = mistakes.right(model), mistakes.exact(model)
     draws = Comparison(k, theta, found.ess, right, suspects)
     k_agrees = draws.k_fits(right)
@@ -83,7 +93,7 @@ def _judge(
     nearly_agree = not wrong_thetas and found.gap <= _SHUFFLED_GAP and mistake is None
     if nearly_agree and (unpaired := draws.unpaired_thetas(right, {at: at for at in theta})):
         return _unpaired(unpaired)
-    return _Judgement("disagrees", _disagreement(draws, right, found, mistake), mistake)
+    return _disagreement(draws, right, found, mistake)
 
 
 def _judge_fitting(
@@ -97,8 +107,8 @@ def _judge_fitting(
     if unpaired := draws.unpaired_thetas(right, places):
         return _unpaired(unpaired)
     if _partly_stuck(found):
-        finding = "Some of the draws look stuck, so they cannot be judged: plot k for each chain."
-        return _Judgement("too few", finding)
+        finding = "Some of the draws look stuck, so they cannot be judged."
+        return _Judgement("too few", finding, looks_stuck=True)
     moved = {column: place for column, place in places.items() if column != place}
     if not moved:
         return _Judgement("agrees", _agreement(draws))
@@ -183,14 +193,15 @@ def _partly_stuck(found: Diagnostics) -> bool:
     return found.beyond_error and found.gap > _LARGE_GAP
 
 
-def _too_few(found: Diagnostics) -> str:
+def _too_few(found: Diagnostics) -> _Judgement:
     if found.ess is None:
-        return "There are too few draws in a chain to judge: run some thousands."
+        return _Judgement("too few", "There are too few draws in a chain to judge.")
     ess = min(round(found.ess), LEAST_ESS - 1)
     worth = f"worth {count(ess, 'independent draw')}, and a check needs {LEAST_ESS}"
     if found.draws >= 10 * LEAST_ESS and (_chains_differ(found) or found.draws > 100 * found.ess):
-        return f"The chains look stuck: {found.draws:,} draws are {worth}."
-    return f"These {found.draws:,} draws are {worth}: run the sampler for longer."
+        finding = f"The chains look stuck: {found.draws:,} draws are {worth}."
+        return _Judgement("too few", finding, looks_stuck=True)
+    return _Judgement("too few", f"These {found.draws:,} draws are {worth}.")
 
 
 def _agreement(draws: Comparison) -> str:
@@ -201,17 +212,20 @@ def _agreement(draws: Comparison) -> str:
 
 def _disagreement(
     draws: Comparison, right: Target, found: Diagnostics, mistake: Mistake | None
-) -> str:
+) -> _Judgement:
     n, commonest = len(right.pmf) - 1, int(draws.pmf.argmax())
     if draws.pmf[commonest] >= _FROZEN and mistake in (None, mistakes.STUCK):
         value = f"{commonest} or more" if commonest == n else commonest
         always = "always" if draws.pmf[commonest] == 1 else "nearly always"
-        return (
+        finding = (
             f"The chains look stuck: k is {always} {value}, "
             f"which has a probability of {right.pmf[commonest]:.2f}."
         )
+        return _Judgement("disagrees", finding, mistake, looks_stuck=True)
     sampled, exact = np.cumsum(draws.pmf), np.cumsum(right.pmf)
     at = int(np.abs(sampled - exact).argmax())
     stuck = _chains_differ(found) or mistake == mistakes.STUCK
     opening = "The chains look stuck" if stuck else "The draws of k are beyond Monte Carlo error"
-    return f"{opening}: P(k <= {at}) is {sampled[at]:.3f} in them, and should be {exact[at]:.3f}."
+    gap = f"P(k <= {at}) is {sampled[at]:.3f} in them, and should be {exact[at]:.3f}."
+    finding = f"{opening}: {gap}"
+    return _Judgement("disagrees", finding, mistake, looks_stuck=stuck and not mistake)

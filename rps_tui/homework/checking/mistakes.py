@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 
 from rps_tui.errors import UserError
+from rps_tui.homework.checking import advice
 from rps_tui.inference.arrays import Floats, normalised
 from rps_tui.inference.exact import Posterior, posterior
 from rps_tui.inference.k_prior import log_h
@@ -20,9 +21,6 @@ class Mistake:
     name: str  # Fixed: users' scripts read it from JSON and from marks.csv.
     what: str
     cure: str
-
-    def __str__(self) -> str:
-        return f"The likely mistake ({self.name}): {self.what}. {self.cure}"
 
 
 TOO_HIGH = Mistake(
@@ -106,7 +104,7 @@ ALL_PAST_END = Mistake(
 STUCK = Mistake(
     "stuck",
     "the sampler is right, but stuck in one region",
-    "Start chains at different k, or now and then draw k with the thetas integrated out.",
+    advice.JUMP,
 )
 
 

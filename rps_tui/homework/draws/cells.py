@@ -18,6 +18,11 @@ def number(cell: str) -> float:
         return math.nan
 
 
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or holds what R, Python or a spreadsheet writes for no value."""
+    return cell.lower() in ("", "na", "nan", "none", "null", "<na>", "#n/a")
+
+
 def numbers(cells: Sequence[str]) -> Floats:
     try:
         return np.fromiter(map(float, cells), np.float64, len(cells))

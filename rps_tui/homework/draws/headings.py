@@ -82,11 +82,11 @@ def find_columns(header: list[str], sample: list[Sequence[str]], notes: list[str
     if len(k) > 1 and theta:
         raise UserError("with a column of k for each chain, the thetas belong to none of them")
     others = [column for column in left if column.at not in k]
-    _pass_over(others, columns[k[0]], len(theta), notes)
+    _skip(others, columns[k[0]], len(theta), notes)
     return DrawColumns(k, chain, theta, numbered)
 
 
-def _pass_over(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> None:
+def _skip(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> None:
     """Note the columns that are left over, or refuse one that would change the result."""
     no_k_twice = not thetas and len(set(k.cells)) == len(k.cells) > _FEW_ROWS
     for column in others:
@@ -95,7 +95,7 @@ def _pass_over(others: list[_Column], k: _Column, thetas: int, notes: list[str])
         if thetas < 2 * len(OUTCOMES) and column.may_be_theta():
             raise UserError(f"{column} looks like a theta, but no heading says which")
     if others:
-        notes.append(f"passed over: {shorten(', '.join(map(str, others)), 70, placeholder=' ...')}")
+        notes.append(f"skipped: {shorten(', '.join(map(str, others)), 70, placeholder=' ...')}")
 
 
 def _k_columns(columns: list[_Column], has_chain: bool, notes: list[str]) -> list[int]:

@@ -10,26 +10,66 @@ from rps_tui.errors import UserError
 from rps_tui.files.cells import Row, split_spaces
 from rps_tui.homework.draws.cells import by_column, numbers, rises
 from rps_tui.homework.draws.headings import plain_name
+from rps_tui.wording import shown
 
 SAMPLE_ROWS = 1_000  # The layout is judged from so many.
+_TOP_ROWS = 20  # Enough for titles, headings and some draws.
 _R_LINE = 5  # How many numbers R's write() puts on a line.
 _COMMENT = re.compile(r"#(?!N/?[ADV]$|[A-Z/0]+[!?]$)")  # Not a spreadsheet's #N/A or #DIV/0!
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?|NA|NaN|nan")
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?|NA|NaN|nan|None")
+_WHOLE_THETA = re.compile(r"(?:theta|θ|th)[\W_]*[12]")
+# What stands around and between the numbers of a list: [0.2 0.8], c(0.2, 0.8), np.float64(0.2).
+_LIST_MARKS = re.compile(r"(?:c|list|array|np\.\w+)\(|[][(){}\s,;|']")
 
 
 def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str], Iterator[Row]]:
     """The headings, and the draws under them. Titles and comments are left out."""
-    top, rest = _top_and_rest(rows)
+    top, rest = _top_and_rest(_with_lists_opened(rows))
     if any({"parameter", "value"} <= set(map(str.lower, row.cells)) for row in top[:5]):
         raise UserError("it has a row for each parameter, not a column")
     above = list(takewhile(lambda row: not _is_numbers(row), top))
     body = list(filterfalse(_is_comment, top[len(above) :]))
     if not body:
-        raise UserError("it holds no draws")
+        raise UserError(_why_no_draws(top))
     draws = chain(body, filterfalse(_is_comment, rest))
     if header := _header(above, len(body[0].cells)):
         return _fitted(header, body), draws
     return _unheaded(body, draws, notes)
+
+
+def _why_no_draws(rows: list[Row]) -> str:
+    """The cause to give for a file in which no row is made of numbers."""
+    for row in filterfalse(_is_comment, rows[1:]):
+        for cell in row.cells:
+            if len(_NUMBER.findall(cell[:200])) > 1:
+                return f"line {row.line} has {shown(cell)} in a cell that must hold one number"
+    return "it holds no draws"
+
+
+def _with_lists_opened(rows: Iterator[Row]) -> Iterator[Row]:
+    """The rows with three columns for a theta that was saved as a list in one cell.
+
+    The row `45,[0.3 0.3 0.4]` under `k,theta1` becomes `45,0.3,0.3,0.4`. Other files pass through.
+    """
+    top = list(islice(rows, _TOP_ROWS))
+    for at, row in enumerate(top[:-1]):
+        header = list(chain.from_iterable(map(_three_if_theta, row.cells)))
+        widths = {len(_opened(below).cells) for below in top[at + 1 :] if "." in str(below.cells)}
+        if len(header) > len(row.cells) and len(header) in widths:
+            return chain([Row(row.line, header)], map(_opened, chain(top[at + 1 :], rows)))
+    return chain(top, rows)
+
+
+def _three_if_theta(heading: str) -> list[str]:
+    if _WHOLE_THETA.fullmatch(heading.lower()):
+        return [f"{heading}[{number}]" for number in (1, 2, 3)]
+    return [heading]
+
+
+def _opened(row: Row) -> Row:
+    """A row with each number of a list in a cell of its own."""
+    parts = (_LIST_MARKS.sub(" ", cell).split() or ["NA"] * (not cell) for cell in row.cells)
+    return row if _is_comment(row) else Row(row.line, list(chain.from_iterable(parts)) or [""])
 
 
 def _top_and_rest(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:

@@ -11,17 +11,19 @@ import numpy as np
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.files.cells import NotCsv, Row, Sheet, read_sheets
-from rps_tui.game.outcomes import OUTCOMES
-from rps_tui.homework.draws.cells import by_column, number, numbers
+from rps_tui.homework.draws.cells import by_column, is_missing, number, numbers
 from rps_tui.homework.draws.headings import DrawColumns, find_columns
 from rps_tui.homework.draws.layouts import SAMPLE_ROWS, headings_and_rows
 from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.wording import shown
 
-HEADINGS = ["k", *(f"theta{side}_{letter}" for side in (1, 2) for letter in OUTCOMES)]
 ROWS_AT_ONCE = 250  # Few enough to be freed before the garbage collector has to look at them.
 LARGEST_K = 2**53  # Past this a float no longer tells whole numbers apart.
 
+_BAD_THETA = (
+    "Make every sweep of your sampler save a probability from 0 to 1 there, or leave the thetas "
+    "out and save k alone"
+)
 _SCRIPT = re.compile(r"(?m)^(?:[\w.]+ *<- |(?:import|from|def) \w|library\(|\w+ = [\w.]+\()")
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{]|\[\s*[\d.]+\s*,)")
 
@@ -32,17 +34,6 @@ class StudentDraws:
     theta: dict[tuple[int, int], Floats]  # (side, category), both from 0 -> [chain, draw]
     numbered: bool  # Whether the thetas' headings give the outcomes by number, not by letter.
     notes: tuple[str, ...]
-
-
-def saving_code(file_name: str) -> dict[str, str]:
-    """The code, by language, that saves a matrix `draws` as the assignment asks."""
-    quoted = ", ".join(f'"{heading}"' for heading in HEADINGS)
-    return {
-        "R": f"write.csv(setNames(data.frame(draws), c({quoted})), "
-        f'"{file_name}", row.names = FALSE)',
-        "Python": f'import numpy as np; np.savetxt("{file_name}", draws, delimiter=",", '
-        f'header="{",".join(HEADINGS)}", comments="")',
-    }
 
 
 def read_draws(data: bytes) -> StudentDraws:
@@ -57,7 +48,8 @@ def read_draws(data: bytes) -> StudentDraws:
     rows = chain(top, rows)
     if not data.endswith((b"\n", b"\r")):
         rows = _untruncated(rows, len(header))
-    owner, values = _read_rows(rows, header, columns)
+    owner, lines, values = _read_rows(_without_starts(rows, columns, notes), header, columns)
+    thetas = _complete_thetas(values, lines, header, columns, notes)
 
     lengths = np.bincount(owner)
     if lengths.min() < lengths.max():
@@ -67,8 +59,8 @@ def read_draws(data: bytes) -> StudentDraws:
     starts = np.cumsum(lengths) - lengths
     kept = np.argsort(owner, kind="stable")[starts[:, None] + np.arange(lengths.min())]
     k = np.concatenate([column[kept] for column in values[: len(columns.k)]])
-    theta = dict(zip(columns.theta, values[len(columns.k) :, kept], strict=True))
-    return StudentDraws(k.astype(np.int64), theta, columns.numbered, tuple(notes))
+    theta = {place: column[kept] for place, column in thetas.items()}
+    return StudentDraws(k.astype(np.int64), theta, columns.numbered, tuple(dict.fromkeys(notes)))
 
 
 def _first_sheet(data: bytes, notes: list[str]) -> Sheet:
@@ -98,7 +90,8 @@ def _untruncated(rows: Iterator[Row], width: int) -> Iterator[Row]:
     """Pass the rows on, but refuse a last one that stops short, if the first does not."""
 
     def is_whole(row: Row) -> bool:
-        return len(row.cells) >= width and not math.isnan(number(row.cells[-1]))
+        end = row.cells[-1]
+        return len(row.cells) >= width and (is_missing(end) or not math.isnan(number(end)))
 
     first = last = next(rows)
     for row in rows:
@@ -109,10 +102,27 @@ def _untruncated(rows: Iterator[Row], width: int) -> Iterator[Row]:
     yield last
 
 
-def _read_rows(rows: Iterator[Row], header: list[str], columns: DrawColumns) -> tuple[Ints, Floats]:
-    """Each row's chain, and an array of [column, row] with the columns of k and then of theta."""
+def _without_starts(rows: Iterator[Row], columns: DrawColumns, notes: list[str]) -> Iterator[Row]:
+    """Skip the first row of each chain if it holds only starting values, as "50,NA,NA" does."""
+    places = [*columns.k, *columns.theta.values()]
+    started: set[str] = set()
+    for row in rows:
+        name = "" if columns.chain is None else "".join(row.cells[columns.chain :][:1])
+        if name not in started:
+            started.add(name)
+            if any(at >= len(row.cells) or is_missing(row.cells[at]) for at in places):
+                notes.append("the first row was skipped, since it holds only starting values")
+                continue
+        yield row
+
+
+def _read_rows(
+    rows: Iterator[Row], header: list[str], columns: DrawColumns
+) -> tuple[Ints, Ints, Floats]:
+    """Each row's chain and line, and an array of [column, row] with k and then the thetas."""
     chains: dict[str, int] = {}  # Name -> number, in the order met.
     owners: list[int] = []
+    lines: list[Ints] = []
     values: list[Floats] = []
     while batch := list(islice(rows, ROWS_AT_ONCE)):
         limits.DRAWS.check((len(owners) + len(batch)) * len(columns.k))
@@ -128,28 +138,58 @@ def _read_rows(rows: Iterator[Row], header: list[str], columns: DrawColumns) -> 
         k = [_k(cells[at], batch) for at in columns.k]
         theta = [_theta(cells[at], batch, header[at]) for at in columns.theta.values()]
         values.append(np.array([*k, *theta]))
-    return np.array(owners), np.concatenate(values, axis=1)
+        lines.append(np.array([row.line for row in batch]))
+    if not values:
+        raise UserError("it holds no draws")
+    return np.array(owners), np.concatenate(lines), np.concatenate(values, axis=1)
 
 
 def _k(cells: Sequence[str], batch: list[Row]) -> Floats:
-    """Draws of k. 0 is let through: it is an off-by-one mistake, which the check will name."""
+    """The draws of k. A 0 is let through, so that the check can name the mistake behind it."""
     k = numbers(cells)
     if not (good := (k >= 0) & (k <= LARGEST_K) & (k == np.floor(k))).all():
         at = int(good.argmin())
         raise UserError(
-            f"k is {shown(cells[at])} in line {batch[at].line}; each draw of k must be a round's "
-            "number, a whole number that is not negative"
+            f"k is {shown(cells[at])} in line {batch[at].line}, but it must be the number of a "
+            "round. Make every sweep of your sampler save a whole number from 1 to kmax as k"
         )
     return k
 
 
 def _theta(cells: Sequence[str], batch: list[Row], heading: str) -> Floats:
-    """Draws of a theta. Values over 1 are let through: the check names them as not normalised."""
+    """The draws of a theta, with NaN where one is missing.
+
+    A value over 1 is let through, so that the check can name the mistake behind it.
+    """
     theta = numbers(cells)
-    if not (good := (theta >= 0) & np.isfinite(theta)).all():
-        at = int(good.argmin())
-        raise UserError(
-            f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}; each draw of theta "
-            "must be a probability, from 0 to 1"
-        )
+    for at in np.flatnonzero(~((theta >= 0) & np.isfinite(theta))):
+        if not is_missing(cells[at]):
+            where = f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}"
+            raise UserError(f"{where}. {_BAD_THETA}")
     return theta
+
+
+def _complete_thetas(
+    values: Floats, lines: Ints, header: list[str], columns: DrawColumns, notes: list[str]
+) -> dict[tuple[int, int], Floats]:
+    """The thetas that have a value in every row. `values` is as `_read_rows` gives it.
+
+    Two kinds of column are skipped, with a note: one that is empty throughout, and a theta2 that
+    is missing only for the largest k, which no rounds follow. Any other gap is refused.
+    """
+    k, complete = values[0], {}
+    for (place, at), theta in zip(columns.theta.items(), values[len(columns.k) :], strict=True):
+        name, missing = f"theta{place[0] + 1}", np.isnan(theta)
+        if not missing.any():
+            complete[place] = theta
+        elif missing.all():
+            notes.append(f"{shown(header[at])} has no values, and was not checked")
+        elif name == "theta2" and (least := int(k[missing].min())) > k[~missing].max():
+            notes.append(
+                f"theta2 was not checked, because it is missing where k is {least} or more. "
+                "When no rounds follow k, draw theta2 from its prior"
+            )
+        else:
+            line = lines[missing.argmax()]
+            raise UserError(f"{shown(header[at])} has no value in line {line}. {_BAD_THETA}")
+    return complete

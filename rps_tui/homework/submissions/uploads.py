@@ -16,6 +16,7 @@ DATA_SUFFIXES = {
     *(".rds", ".rda", ".rdata", ".npy", ".npz", ".json", ".pkl", ".nc", ".numbers", ".rtf"),
     *(".zip", ".gz", ".7z", ".rar"),
 }
+_NOTE_BYTES = 10_000  # The 20,000 draws of k alone take over 50,000.
 COPY_MARK = re.compile(r" ?\(\d+\)$")
 
 # What each system puts before a student's own file name. Blackboard's receipt has none after it.
@@ -51,6 +52,14 @@ class Upload:
         """False for scripts, documents, receipts and the returned game."""
         is_game = re.fullmatch(r"(games?(-\d+)?)?", COPY_MARK.sub("", self.own.stem.lower()))
         return self.own.suffix.lower() in DATA_SUFFIXES and not is_game
+
+    def may_be_note(self, size: int) -> bool:
+        """Whether this is a small text that does not claim to be draws, such as timestamp.txt.
+
+        Course systems put such files among the student's own.
+        """
+        is_text = self.own.suffix.lower() in ("", ".txt", ".json")
+        return is_text and size <= _NOTE_BYTES and "draw" not in self.own.stem.lower()
 
 
 def split_path(path: str, names: Container[str]) -> Upload:
