@@ -20,12 +20,13 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 SAMPLES = ROOT / "sample_data"
-
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 NEEDS = {
     "posix": (os.name == "posix", "needs a POSIX system"),
     "browser": (shutil.which("chromium") is not None, "needs Chromium"),
     "rscript": (shutil.which("Rscript") is not None, "needs R"),
+    "nginx": (bool(NGINX and shutil.which("openssl")), "needs nginx and openssl"),
 }
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from ipaddress import IPv6Address
-from urllib.parse import quote, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 from rps_tui import limits, wording
 from rps_tui.errors import UserError
@@ -52,7 +52,7 @@ def public_url(text: str) -> str:
         )
     try:
         parts = urlsplit(text)
-        host, port = _host_as_in_a_browser(parts.hostname or ""), _port_suffix(parts.port)
+        host, port = _host_as_in_a_browser(parts.hostname or ""), _port_suffix(parts)
         path = quote(parts.path.rstrip("/"), safe="/%:+,=")
     except ValueError:
         raise UserError(
@@ -75,7 +75,7 @@ def _host_as_in_a_browser(host: str) -> str:
     return name
 
 
-def _port_suffix(port: int | None) -> str:
-    if port == 0:
-        raise ValueError(port)
-    return "" if port in (None, 443) else f":{port}"
+def _port_suffix(parts: SplitResult) -> str:
+    if parts.port == 0 or parts.netloc.endswith(":"):  # As when "https://" is typed twice.
+        raise ValueError(parts.netloc)
+    return "" if parts.port in (None, 443) else f":{parts.port}"

@@ -21,11 +21,6 @@ def laptop(class_folder, monkeypatch):
     laptop.server.stop()
 
 
-@pytest.fixture(autouse=True)
-def state_directory(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("RPS_TUI_STATE", str(tmp_path_factory.mktemp("state")))
-
-
 @pytest.fixture(scope="module")
 def chromium():
     with open_chromium() as chromium:

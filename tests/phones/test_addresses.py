@@ -27,3 +27,8 @@ def test_the_likeliest_address_comes_first(monkeypatch, ips):
 def test_with_no_network_there_is_no_address(monkeypatch):
     adapters(monkeypatch, {"lo": "127.0.0.1", "en0": "169.254.3.4", "en1": ("fe80::1", 0, 1)})
     assert own_addresses() == []
+
+
+def test_a_macs_address_on_ipv6_wifi_is_not_offered(monkeypatch):
+    adapters(monkeypatch, {"en0": "192.0.0.2", "en5": "10.2.3.4"})
+    assert [address.ip for address in own_addresses()] == ["10.2.3.4"]

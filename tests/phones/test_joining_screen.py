@@ -1,8 +1,10 @@
 import asyncio
 import os
+import random
 import re
 import socket
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import pytest
 import zxingcpp
@@ -11,11 +13,13 @@ from PIL import Image
 from rps_tui.phones import addresses, routes, store
 from rps_tui.phones.addresses import Address
 from rps_tui.phones.options import PhoneOptions
-from rps_tui.ui.phones import screen
+from rps_tui.phones.server import PhoneServer
+from rps_tui.ui.phones import advice, screen, table
 from tests.phones.clients import HOST, Phone, class_id_at, disk_full, saved_games
 from tests.ui.driver import running
 
 WIFI, VPN = Address("192.168.100.200", "wlan0"), Address("10.8.0.2", "tun0")
+OLD_URL, NEW_URL = "https://old.example/", "https://new.example/rps/"
 
 
 @pytest.fixture(autouse=True)
@@ -177,7 +181,9 @@ async def test_joining_is_closed_the_code_changed_and_the_rounds_planned(folder)
         first, phone = shown_url(user), await join(user, "Owls")
         await user.press("j")
         await user.sees("Joining is closed")
-        assert (scan(user), "http" in user.text) == ([], False)
+        await user.sees("To replace a phone")
+        assert scan(user) == [first]
+        assert (await join(user, "Late")).reply["state"] == "closed"
         await user.press("j c enter r 0 enter")
         await user.sees("1 round or more")
         await user.press("backspace 6 0 enter")
@@ -190,7 +196,7 @@ async def test_it_advises_on_the_network(folder, network, monkeypatch):
     async with joining(folder) as user:
         await user.press("a")
         await user.sees("http://10.8.0.2:", "tun0")
-        monkeypatch.setattr(screen, "ADVISE_AFTER_SECONDS", 0)
+        monkeypatch.setattr(advice, "ADVISE_AFTER_SECONDS", 0)
         await user.sees("No phone has got through", "Firewall", "hotspot", "Paper always works")
         await join(user, "Owls")
         await user.until(lambda: "Firewall" not in user.text)
@@ -207,6 +213,83 @@ async def test_a_full_disk_shows_and_the_code_still_scans(folder, monkeypatch):
         await asyncio.to_thread(phone.send, "A")
         await user.sees("Owls 0/100 NOT SAVED", "no space left on device")
         assert scan(user) == [shown_url(user)]
+
+
+def listed(user):
+    return re.findall(r"(g\d\d) +\d+/100", user.text)
+
+
+async def test_a_large_room_shows_its_counts_and_its_stragglers(folder, monkeypatch):
+    monkeypatch.setattr(table, "STILL_SECONDS", 0)
+    rng, silent = random.Random(1), set()
+    played = {f"g{i:02}": 100 for i in range(50)} | {"g31": 70, "g44": 12, "g47": 90}
+    async with joining(folder) as user:
+        phones = {}
+        for i, (name, n) in enumerate(played.items()):
+            guess = 40 if i < 30 else None
+            phones[name] = await join(user, name, rng.choices("AXB", k=n), guess=guess)
+            await user.sees("g00")  # So the cursor is on that row.
+        groups = store.PhoneStore.groups
+        monkeypatch.setattr(
+            store.PhoneStore,
+            "groups",
+            lambda self: [replace(g, in_touch=g.name not in silent) for g in groups(self)],
+        )
+        silent.add("g47")
+        await user.sees("47 of 50 finished, 1 silent", "30 guessed, 0 told")
+        await user.until(lambda: listed(user)[:5] == ["g00", "g47", "g44", "g31", "g30"])
+        assert scan(user) == [shown_url(user)]
+
+        monkeypatch.setattr(table, "STILL_SECONDS", 60)
+        await user.press("down down")
+        await asyncio.to_thread(phones["g44"].send, "A" * 88, guess=20)
+        await user.sees("g44 100/100 guessed")
+        assert listed(user)[:4] == ["g00", "g47", "g44", "g31"]  # Nothing moves just after a key.
+        monkeypatch.setattr(table, "STILL_SECONDS", 0)
+        await user.until(lambda: listed(user)[:4] == ["g47", "g31", "g44", "g30"])
+        await user.press("x")
+        await user.sees("g44 100/100 left out", "47 of 49 finished")
+
+
+async def test_the_tips_for_phones_stay_while_groups_join(folder):
+    async with joining(folder) as user:
+        await join(user, "Owls")
+        await user.sees("Owls", "iPhone: use the Camera app", "turn mobile data off")
+
+
+async def test_the_longest_public_address_that_is_promised_scans_at_80x24(folder, monkeypatch):
+    url = f"https://{'a' * 51}.example/"
+    assert len(url) == 68
+    async with running(folder) as user:
+        user.lesson.phone_options = PhoneOptions(port=0, url=url)
+        await user.press("p")
+        await user.sees("for your proxy or tunnel")
+        await user.press("enter")
+        await user.sees("mobile data", "Your proxy", "http://127.0.0.1:", "Camera app")
+        assert scan(user) == [re.search(rf"{url}\w{{10}}", user.text)[0]]
+        monkeypatch.setattr(advice, "ADVISE_AFTER_SECONDS", 0)
+        await user.sees("No phone has got through", "Your proxy")
+        assert "Firewall" not in user.text
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "said"),
+    [
+        (OLD_URL, NEW_URL, f"1 phone joined at {OLD_URL} Start again with that --url"),
+        (OLD_URL, None, f"1 phone joined at {OLD_URL} Start again with that --url"),
+        (None, NEW_URL, "1 phone joined at this laptop's address Start again without --url"),
+        (OLD_URL, OLD_URL, ""),
+    ],
+)
+async def test_it_says_when_phones_joined_at_another_address(folder, before, now, said):
+    server = PhoneServer(folder, HOST, 0, url=before)
+    Phone(server.port, server.store.access.code, server.store.access.class_id).send("AXB")
+    server.stop()
+    async with joining(folder, url=now) as user:
+        await user.sees("Owls 3/100 silent")
+        beside_the_code = " ".join(" ".join(row[40:] for row in user.text.splitlines()).split())
+        assert ("address has changed" in beside_the_code) == bool(said)
+        assert said in beside_the_code
 
 
 async def test_pasted_lines_press_no_keys(folder):

@@ -105,7 +105,7 @@ def test_idle_and_malformed_connections_stall_nobody_and_print_nothing(laptop, m
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_busy_port_is_passed_over_only_until_phones_have_joined(class_folder, monkeypatch):
+def test_a_busy_port_is_skipped_only_until_phones_have_joined(class_folder, monkeypatch):
     with socket.create_server((HOST, 0)) as busy:
         port = busy.getsockname()[1]
         monkeypatch.setattr(server, "USUAL_PORTS", [port, 0])
@@ -121,6 +121,19 @@ def test_phones_are_not_stranded_by_a_silent_change_of_port(laptop):
     laptop.server.stop()
     with socket.create_server((HOST, laptop.port)), pytest.raises(UserError, match="know only"):
         PhoneServer(laptop.folder, HOST)
+
+
+def test_the_listener_outlives_a_connection_that_is_reset_as_it_arrives(laptop, monkeypatch):
+    accept, resets = socket.socket.accept, [ConnectionResetError()]
+
+    def reset_once(listener):
+        if resets:
+            raise resets.pop()
+        return accept(listener)
+
+    monkeypatch.setattr(socket.socket, "accept", reset_once)
+    assert laptop.phone().send("A")["status"] == 200
+    assert resets == []  # Windows' usual loop, which has the fault, does not call accept.
 
 
 def test_one_class_has_one_server(laptop):

@@ -1,10 +1,8 @@
 """The joining screen, which is projected during play: the QR code, and who has joined."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from functools import partial
-from ipaddress import ip_address
 
 from rich.text import Text
 from textual import getters
@@ -19,44 +17,18 @@ from rps_tui.files import phone_games
 from rps_tui.phones import options
 from rps_tui.phones.qr import qr_code
 from rps_tui.phones.server import PhoneServer
-from rps_tui.phones.store import PhoneGroup
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.phones import advice
 from rps_tui.ui.phones.link import BoardLink
-from rps_tui.ui.phones.table import PhoneRow, PhoneTable
+from rps_tui.ui.phones.rows import PhoneRow
+from rps_tui.ui.phones.table import PhoneTable
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.fields import TextField
 from rps_tui.ui.widgets.text_panel import TextPanel
 
-ADVISE_AFTER_SECONDS = 60
 _DRAW_EVERY_SECONDS = 0.2
 _ADDRESSES_EVERY_SECONDS = 3
-
-_HELP = (
-    "Observers scan the code, name their group and tap who won. This screen shows who has "
-    "answered, and no outcome or answer, so it can stay up during play. Phones go on when you "
-    "leave it. A silent phone keeps its rounds, and sends them when it is back. If it cannot come "
-    "back, paste the line from its “Show as text” on the board. To replace a phone, let the new "
-    "one join under the group's name, and press h. If the code will not scan, enlarge the window."
-)
-_STEPS = (
-    "Observers:",
-    "1. Join the same Wi-Fi as this laptop.",
-    "2. Scan the code with your camera.",
-    "3. Name your group.",
-    "4. After each round, tap who won.",
-)
-_NOBODY = (
-    "No phone has got through.",
-    "• Firewall: let Python accept connections, also on public networks.",
-    "• Campus Wi-Fi often keeps phones from laptops. Use a router of your own, or a hotspot for a "
-    "few groups.",
-    "• Paper always works: a on the board.",
-)
-_NO_NETWORK = (
-    "This laptop is on no network.",
-    "Join the Wi-Fi that the phones use. The code will then appear here.",
-)
 
 
 class JoiningScreen(LessonScreen):
@@ -67,7 +39,7 @@ class JoiningScreen(LessonScreen):
         #address { height: auto; }
         #code { width: 1fr; }
         #groups { width: 1fr; }
-        #advice { margin-left: 1; }
+        #progress, #advice { margin-left: 1; }
         PhoneTable { height: 1fr; background: $background; }
         PhoneTable { scrollbar-size: 0 1; }
         PhoneTable:focus { background-tint: transparent; }
@@ -90,7 +62,7 @@ class JoiningScreen(LessonScreen):
         Binding("u,ctrl+z", "undo", show=False, tooltip="undo your last decision"),
         Binding("c", "change_code", show=False, tooltip="change the code"),
         Binding("r", "plan_rounds", show=False, tooltip="set the planned rounds"),
-        Binding("a", "next_address", show=False, tooltip="the laptop's next address"),
+        Binding("a", "next_address", show=False, tooltip="show the laptop's next address"),
     ]
 
     table = getters.query_one(PhoneTable)
@@ -106,6 +78,7 @@ class JoiningScreen(LessonScreen):
         with Horizontal():
             yield TextPanel(id="code")
             with Vertical(id="groups"):
+                yield TextPanel(id="progress", classes="fit")
                 yield PhoneTable()
                 yield TextPanel(id="advice", classes="fit")
 
@@ -136,18 +109,20 @@ class JoiningScreen(LessonScreen):
         self.table.display = bool(rows)
         if rows and self.focused is None:
             self.set_focus(self.table)
-        if not self._store.access.joining_open:
-            self._paint("address", _heading, "Joining is closed.", "j opens it.")
-            self._paint("code", _paragraphs, ())
-        elif not self._addresses:
-            self._paint("address", _heading, "", "")
-            self._paint("code", _paragraphs, _NO_NETWORK)
-        else:
-            url = self._server.url(self._addresses[0].ip)
-            self._paint("address", _heading, "Scan the code, or type:", url)
+        server, joining_open = self._server, self._store.access.joining_open
+        if self._addresses:
+            url = server.url(self._addresses[0].ip)
+            lead = "Scan the code, or type:" if joining_open else "To replace a phone:"
+            self._paint("address", _heading, lead, url)
             self._paint("code", _code_picture, url, self.app.chart_style.light)
-        advice = _advice_on_groups(rows, self.table.chosen) or self._advice_on_joining(bool(rows))
-        self._paint("advice", _paragraphs, (*self._advice_on_reveal(), *advice))
+        else:
+            self._paint("address", _heading, "", "")
+            self._paint("code", _paragraphs, advice.NO_NETWORK)
+        self._paint("progress", _lines, advice.progress(self._store.groups(), joining_open))
+        warnings = advice.on_changed_address(server) + advice.on_rows(rows, self.table.chosen)
+        paragraphs = advice.on_reveal(self._board.classroom.state.groups)
+        paragraphs += warnings or advice.on_joining(server, self._addresses)
+        self._paint("advice", _paragraphs, paragraphs)
         if self._is_new("frame", (self.caption(), self.app.notices, self.own_notices())):
             self.draw_frame()
 
@@ -166,27 +141,6 @@ class JoiningScreen(LessonScreen):
         self._drawn[part] = values
         return is_new
 
-    def _advice_on_reveal(self) -> tuple[str, ...]:
-        """Return a prompt if the reveal has begun without some of the games."""
-        revealed = [group.revealed for group in self._board.classroom.state.groups if group.counted]
-        if all(revealed) or not any(revealed):
-            return ()
-        return (f"Press e again, to reveal {wording.count(revealed.count(False), 'late game')}.",)
-
-    def _advice_on_joining(self, any_group: bool) -> tuple[str, ...]:
-        """Return the paragraphs on how phones get in, until one has."""
-        if not (self._addresses and self._store.access.joining_open):
-            return ()
-        other: tuple[str, ...] = ()
-        if len(self._addresses) > 1:
-            other = (f"• This is the address on {self._addresses[0].adapter}. a shows the next.",)
-        if ip_address(self._addresses[0].ip).is_loopback:
-            other = ("• Only this laptop can reach this address. For phones, leave out --host.",)
-        waited = time.monotonic() - self._server.started >= ADVISE_AFTER_SECONDS
-        if waited and not self._store.any_phone_has_called:
-            return (_NOBODY[0], *other, *_NOBODY[1:])
-        return () if any_group else (*_STEPS, *other)
-
     def caption(self) -> str:
         groups = self._store.groups()
         in_touch = sum(group.in_touch for group in groups)
@@ -196,16 +150,16 @@ class JoiningScreen(LessonScreen):
         problems = [self._server.joining.problem, *(g.problem for g in self._store.groups())]
         problem = next(filter(None, problems), "").rstrip(".")
         if not problem:
-            return []
+            return [Text(advice.PUBLIC_TIP if self._server.public_url else advice.DIRECT_TIP)]
         return [Text(f"NOT SAVED: {problem}. Phones keep their rounds.", "chosen_bad")]
 
     def help_text(self) -> str:
-        return _HELP
+        return advice.HELP
 
     # Keys
 
     async def paste(self, text: str) -> None:
-        self.app.say("Paste lines on the board, which p shows.")
+        self.app.say("Paste lines on the board. Press p to go there.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next_address" or len(self._addresses) > 1
@@ -228,15 +182,15 @@ class JoiningScreen(LessonScreen):
             self._board.classroom.rename(group.id, values["name"])
             return True
 
-        about = "For the class, and on its phone. An empty name brings back the observer's."
+        about = "The group's phone shows this name too. Leave it empty to use the observer's own."
         dialog = FormDialog("Rename", about, [TextField("name", "Name", group.name)], rename)
         await self.app.ask(dialog, lambda _: self._board.after_decision())
 
     def action_leave_out(self) -> None:
         if (row := self._chosen()).request:
-            raise UserError("this is a request. It lapses when that phone cancels, or falls silent")
+            raise UserError("this is a request. It goes away when that phone stops asking")
         group = self._board.group(row.group.id)
-        self._board.classroom.set_left_out(group.id, not group.left_out)
+        self.app.say(self._board.classroom.toggle_left_out(group.id))
         self._board.after_decision()
 
     def action_undo(self) -> None:
@@ -253,7 +207,7 @@ class JoiningScreen(LessonScreen):
             self._store.hand_over(row.group.id)
             self.app.say(f"{row.group.name} has its game back.")
         elif waiting:
-            self.table.move_cursor(row=0)
+            self.table.choose_first_request()
             self.app.say("Choose the row with the number that the new phone shows, and press h.")
         else:
             raise UserError("no phone asks for this game. The new one must join under its name")
@@ -262,7 +216,7 @@ class JoiningScreen(LessonScreen):
         self._store.remember(joining_open=not self._store.access.joining_open)
 
     async def action_change_code(self) -> None:
-        question = "The old code will let nobody else join. Phones that have joined stay."
+        question = "Nobody else can join with the old code. Phones that have joined keep working."
         dialog = ConfirmDialog("Change the code?", question)
         await self.app.ask(dialog, lambda _: self._store.change_code())
 
@@ -279,37 +233,15 @@ class JoiningScreen(LessonScreen):
         self._addresses = self._server.addresses()
 
 
-def _advice_on_groups(rows: list[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...]:
-    """Return what most needs saying under the list: a request, the chosen row, or the answers."""
-    if chosen is None:
-        return ()
-    asking = chosen if chosen.request else rows[0]
-    if asking.request:
-        cure = "h agrees." if asking.group.id == chosen.group.id else "Choose it, and press h."
-        return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {cure}",)
-    if aside := chosen.group.session.set_aside:
-        rounds = wording.count(len(aside), "round")
-        return (f"! {rounds} from its phone set aside. To put back: l on the board, ctrl+e, u.",)
-    return _answers([row.group for row in rows], chosen.group)
+def _heading(lead: str, url: str, width: int, height: int) -> Picture:
+    """Write the address. Its lead is dropped if both need two rows, which the code may need."""
+    address = Text(url, "strong")
+    whole = Text.assemble(lead, " ", address)
+    return wrapped(whole if whole.cell_len <= width else address, width)
 
 
-def _answers(groups: list[PhoneGroup], chosen: PhoneGroup) -> tuple[str, ...]:
-    games = [group.session for group in groups]
-    counts = {
-        "predicted": sum(game.prediction is not None for game in games),
-        "guessed": sum(game.guess is not None for game in games),
-        "told": sum(game.has_told for game in games),
-    }
-    lines = [", ".join(f"{number} {verb}" for verb, number in counts.items() if number)]
-    if chosen.copy:
-        lines.append(f"= The same game as {chosen.copy}: x on either leaves out both.")
-    if not phone_games.phone_owns(chosen.session):
-        lines.append("h gives this game back to its phone.")
-    return tuple(filter(None, lines))
-
-
-def _heading(lead: str, rest: str, width: int, height: int) -> Picture:
-    return wrapped(Text.assemble(lead, " ", (rest, "strong")), width)
+def _lines(lines: tuple[str, ...], width: int, height: int) -> Picture:
+    return [row for line in lines for row in wrapped(Text(line, "strong"), width)]
 
 
 def _paragraphs(paragraphs: tuple[str, ...], width: int, height: int) -> Picture:
