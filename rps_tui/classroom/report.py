@@ -1,46 +1,61 @@
-"""The report on a class: how many changed and how, the reckoning, and then each group."""
+"""The report on a class: the three answers, then each group, and then the details.
 
-from dataclasses import dataclass
+Like the board, it shows a game's guess and truth only once that game is revealed.
+"""
+
+from dataclasses import dataclass, replace
 
 from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import Checkpoint, never_cancel
 from rps_tui.classroom import answer as words
-from rps_tui.classroom.pictures.figures import pooled_figure, raw_figure, reckoning_figure
-from rps_tui.classroom.raw import RawPicture, raw_picture
-from rps_tui.classroom.reckoning import Claims, claims, reckon
-from rps_tui.classroom.results import ClassResult, GroupResult
+from rps_tui.classroom.claims import class_claims
+from rps_tui.classroom.findings import Finding, class_findings, group_finding
+from rps_tui.classroom.groups import ClassState, Group
+from rps_tui.classroom.results import ClassResult, GroupResult, analyse_class
+from rps_tui.classroom.scores import other_scores
+from rps_tui.classroom.story import Story
 from rps_tui.drawing.pages import render
-from rps_tui.drawing.svg import SvgFigure
+from rps_tui.drawing.svg import SvgFigure, at_both_widths
+from rps_tui.game.session import Session, Truth
 from rps_tui.inference import k_prior
+from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.views.report.findings import Findings, in_brief, in_full, run_chains
+from rps_tui.views.report.game import game_report
 
-# A full section costs a run of the sampler and a printed page. Past either of these sizes, every
-# group gets a brief one.
+# Running the sampler for every group takes time, so a class past either size gets no samples.
 FULL_GROUPS = 24
 FULL_ROUNDS = 50_000
 
 
 @dataclass(frozen=True)
 class Section:
-    """One group, as the report has it."""
+    """One counted group's part of the report."""
 
     number: int
     result: GroupResult
-    findings: Findings | None  # None if it is not counted.
+    story: Story
+    picture: SvgFigure | None  # Of the class's answer for this group.
+    own: Findings  # What its game says by itself.
 
     @property
     def name(self) -> str:
         return self.result.group.name or "Unnamed"
 
-    @property
-    def truth(self) -> str:
-        return words.truth_told(self.result.group.session.truth)
 
-    @property
-    def claims(self) -> Claims:
-        return _claims(self.result)
+def report_on(
+    state: ClassState,
+    prior: Prior,
+    settings: Settings,
+    command: str | None,
+    checkpoint: Checkpoint = never_cancel,
+) -> str:
+    """The report on this class or, if it is only one game, on that game."""
+    if state.is_one_game:
+        (group,) = state.groups
+        return game_report(_as_shown(group), prior, settings, command, checkpoint, group.notes)
+    return class_report(analyse_class(state, prior, checkpoint), settings, command, checkpoint)
 
 
 def class_report(
@@ -49,31 +64,33 @@ def class_report(
     command: str | None,
     checkpoint: Checkpoint = never_cancel,
 ) -> str:
-    """One self-contained HTML page. It quotes `command`, the way to make it again.
+    """Return the report as one HTML page that needs no other file.
 
-    There is no such command while the class's decisions are not saved.
+    It quotes `command` as the way to make it again. That is None if the class could not be saved.
     """
     checkpoint()
     groups = [each.group for each in result.counted]
     lengths = sorted(group.session.n for group in groups)
     middle = lengths[len(lengths) // 2] if lengths else 0
+    findings = class_findings(result)
     return render(
         "class.html",
         state=result.state,
         pooled=result.pooled,
         why_not_pooled=result.why_not_pooled,
-        figures=class_figures(result),
+        findings=findings,
+        figures={name: _figure(finding) for name, finding in findings.items()},
+        scores=other_scores(class_claims(result, "board")),
         words=words,
         summary=result.summary(),
         rounds=sum(lengths),
         power=verdict.power(middle, result.prior, checkpoint),
-        sections=group_sections(result, settings, checkpoint),
+        counted=_sections(result, settings, checkpoint),
+        not_counted=[group for group in result.state.groups if not group.counted],
         labels=evidence.LABELS,
-        reckoning=reckon([_claims(each) for each in result.counted]),
-        guesses_held_back=any(group.session.guess and not group.revealed for group in groups),
-        raw=_raw_picture(result),
+        hidden=sum(map(_hides_something, groups)),
         notes={group.file: group.notes for group in result.state.groups if group.notes},
-        full=_is_full(result),
+        full=is_sampled(result),
         full_up_to=f"{wording.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
         prior=result.prior,
         prior_mode=k_prior.mode(result.prior),
@@ -82,48 +99,38 @@ def class_report(
     )
 
 
-def class_figures(result: ClassResult) -> dict[str, SvgFigure]:
-    """The figures of the class as a whole, by name. One with nothing to show is left out."""
-    figures = {}
-    if result.pooled and result.pooled.playing:
-        figures["how-many"] = pooled_figure(result.pooled)
-    rows = [(each.group.name, _claims(each)) for each in result.counted]
-    if told := [(name, said) for name, said in rows if said.model and said.truth]:
-        longest = max(each.own.model.n for each in result.counted)
-        figures["reckoning"] = reckoning_figure(told, longest)
-    if raw := _raw_picture(result):
-        figures["raw"] = raw_figure(raw)
-    return figures
-
-
-def group_sections(
-    result: ClassResult, settings: Settings, checkpoint: Checkpoint = never_cancel
-) -> list[Section]:
-    """A section for every group, counted or not."""
-    full = _is_full(result)
-
-    def findings(group: GroupResult) -> Findings | None:
-        checkpoint()
-        session, model = group.group.session, group.own.model
-        if not group.group.counted:
-            return None
-        if not full:
-            return in_brief(session, model, checkpoint)
-        chains = run_chains(model, settings, checkpoint)
-        return in_full(session, model, chains, None, checkpoint, tall=False)
-
-    return [Section(i, group, findings(group)) for i, group in enumerate(result.groups, 1)]
-
-
-def _is_full(result: ClassResult) -> bool:
+def is_sampled(result: ClassResult) -> bool:
+    """Whether the class is small enough for the sampler to be run on every game."""
     lengths = [each.own.model.n for each in result.counted]
     return len(lengths) <= FULL_GROUPS and sum(lengths) <= FULL_ROUNDS
 
 
-def _claims(result: GroupResult) -> Claims:
-    """A report is read after the lesson, so it shows every truth. Only guesses wait for `e`."""
-    return claims(result.group, result.pooled, result.group.session.truth)
+def _sections(result: ClassResult, settings: Settings, checkpoint: Checkpoint) -> list[Section]:
+    sections, sampled = [], is_sampled(result)
+    for number, each in enumerate(result.groups, 1):
+        checkpoint()
+        if not each.group.counted:
+            continue
+        session, model, story = each.group.session, each.own.model, Story(each.group, each.pooled)
+        if sampled:
+            chains = run_chains(model, settings, checkpoint)
+            own = in_full(session, model, chains, None, checkpoint, tall=False)
+        else:
+            own = in_brief(session, model, checkpoint)
+        sections.append(Section(number, each, story, _figure(group_finding(story)), own))
+    return sections
 
 
-def _raw_picture(result: ClassResult) -> RawPicture | None:
-    return raw_picture((each.own.outcomes, each.group.session.truth) for each in result.counted)
+def _figure(finding: Finding | None) -> SvgFigure | None:
+    return at_both_widths(finding.draw) if finding else None
+
+
+def _as_shown(group: Group) -> Session:
+    return replace(group.session, truth=group.shown_truth)
+
+
+def _hides_something(group: Group) -> bool:
+    """Whether the group has a guess or a truth that waits for the reveal."""
+    truth, shown = group.session.truth or Truth(), group.shown_truth
+    more_truth = (truth.cards, truth.change) != (shown.cards, shown.change)
+    return not group.revealed and (group.session.guess is not None or more_truth)

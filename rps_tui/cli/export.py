@@ -1,32 +1,30 @@
-"""Write a class's rounds and groups as CSV tables, and the report's figures as SVG files."""
+"""Write a class's rounds and groups as CSV tables, and its figures as SVG and PNG slides."""
 
 import argparse
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from rps_tui import wording
-from rps_tui.analysis.fitting import prior_for, seeded
+from rps_tui.analysis.fitting import seeded
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.report import class_figures, group_sections
 from rps_tui.classroom.results import ClassResult, analyse_class
+from rps_tui.classroom.slides import class_slides, group_slides
 from rps_tui.classroom.table import board_csv
-from rps_tui.cli import arguments, class_inputs
-from rps_tui.drawing.svg import SvgFigure
+from rps_tui.cli import arguments, class_inputs, reported_class
+from rps_tui.cli.output import note, with_progress
+from rps_tui.drawing.slides import missing_letters, png
 from rps_tui.errors import UserError
-from rps_tui.files import disk
+from rps_tui.files import disk, figure_folder
 from rps_tui.files.exports import rounds_csv
-from rps_tui.inference.settings import Settings
 from rps_tui.sheets.opening import only_group
 
 _TABLES = ("rounds.csv", "groups.csv")
 _FIGURES = "figures"
-_LONGEST_NAME = 40  # Characters of a group's name in a file's name.
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    class_inputs.add_writing_arguments(parser, "FOLDER")
+    reported_class.add_arguments(parser, "FOLDER")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -34,21 +32,17 @@ def run(args: argparse.Namespace) -> int:
     classroom = class_inputs.open_class(args)
     _check_folder(args.out, classroom)
     exit_code = class_inputs.describe(classroom)
-    result = _analyse(classroom)
-    if not result.counted:
-        raise UserError("every group is left out, so there is nothing to export")
-    figures = {}
+    result = analyse_class(*reported_class.snapshot(classroom, args.reveal))
+    svgs = {}
     if args.group is not None:
         result = _only(result, args.group)
     elif not result.state.is_one_game:
-        figures = {f"class-{name}": figure for name, figure in class_figures(result).items()}
-    figures |= _group_figures(result, settings)
+        svgs = class_slides(result)
+    svgs |= group_slides(result, settings)
 
     tables = rounds_csv(each.group.session for each in result.counted), board_csv(result)
-    files: dict[str, Iterable[bytes]] = dict(zip(_TABLES, tables, strict=True))
-    files |= {f"{_FIGURES}/{name}.svg": [figure.wide.encode()] for name, figure in figures.items()}
-    _write(args.out, files, args.force)
-    wrote = f"{', '.join(_TABLES)} and {wording.count(len(figures), 'figure')}"
+    _write(args.out, dict(zip(_TABLES, tables, strict=True)), svgs, args.force)
+    wrote = f"{', '.join(_TABLES)} and {wording.count(len(svgs), 'figure')}"
     print(f"Wrote {wrote} to {disk.display_path(args.out)} (seed {settings.seed})")
     return exit_code
 
@@ -62,38 +56,42 @@ def _check_folder(out: Path, classroom: Classroom) -> None:
         raise UserError(f"--out: the games are in {disk.display_path(out)}. Give another folder.")
 
 
-def _analyse(classroom: Classroom) -> ClassResult:
-    """Analyse the class under the prior that its report has: a lone game keeps its own."""
-    state, prior = classroom.snapshot()
-    if state.is_one_game:
-        prior = prior_for(classroom.record(state.groups[0].id).game, classroom.class_prior.chosen)
-    return analyse_class(state, prior)
-
-
 def _only(result: ClassResult, name: str) -> ClassResult:
     """Keep one group's part of the class's result."""
     game = only_group([each.group.session for each in result.counted], name)
     return replace(result, groups=tuple(g for g in result.counted if g.group.session is game))
 
 
-def _group_figures(result: ClassResult, settings: Settings) -> dict[str, SvgFigure]:
-    """Each group's Figures 1 and 2. Its number in the report keeps like names apart."""
-    figures, digits = {}, len(str(len(result.groups)))
-    for section in group_sections(result, settings):
-        if found := section.findings:
-            name = re.sub(r"\W+", "-", section.name[:_LONGEST_NAME]).strip("-")
-            for kind, figure in (("change", found.figure1), ("chances", found.figure2)):
-                if figure:
-                    figures[f"{section.number:0{digits}}-{name}-{kind}"] = figure
-    return figures
-
-
-def _write(folder: Path, files: dict[str, Iterable[bytes]], force: bool) -> None:
+def _write(
+    out: Path, tables: Mapping[str, Iterable[bytes]], svgs: Mapping[str, str], force: bool
+) -> None:
     """Write all of the files, or none if one of them is in the way."""
-    with disk.naming_errors(folder):
-        disk.check_name(folder)
-        (folder / _FIGURES).mkdir(parents=True, exist_ok=True)
-    for name in files:
-        disk.check_new(folder / name, force)
-    for name, chunks in files.items():
-        disk.write_new(folder / name, chunks, force)
+    folder = out / _FIGURES
+    with disk.naming_errors(out):
+        disk.check_name(out)
+        folder.mkdir(parents=True, exist_ok=True)
+    figures = [folder / f"{name}.{kind}" for name in svgs for kind in ("svg", "png")]
+    for path in [*(out / name for name in tables), *figures]:
+        disk.check_new(path, force)
+    for name, chunks in tables.items():
+        disk.write_new(out / name, chunks, force)
+    if force:
+        figure_folder.remove_figures(folder)
+    others = sorted(set(figure_folder.figures_in(folder)) - set(figures))
+    figure_folder.write_figures(folder, _figure_files(svgs), force)
+    if others:
+        note(
+            f"{disk.display_path(folder)} also holds {wording.count(len(others), 'picture')} that "
+            f"this export did not write, such as {disk.strip_controls(others[0].name)}."
+        )
+    if letters := sorted(set().union(*map(missing_letters, svgs.values()))):
+        note(
+            f"No font on this computer has {' '.join(letters[:10])}, so the PNG files show a box "
+            "there. Install a font that does, or rename the group. The SVG files are complete."
+        )
+
+
+def _figure_files(svgs: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
+    for name in with_progress(list(svgs), "Drawing the figures"):
+        yield f"{name}.svg", svgs[name].encode()
+        yield f"{name}.png", png(svgs[name])

@@ -1,13 +1,12 @@
-"""Write one self-contained HTML report: on a game, or on a class if there are several."""
+"""Write a report as one HTML file: on a game, or on a class if there are several games."""
 
 import argparse
-from collections.abc import Sequence
 
 from rps_tui.analysis.fitting import prior_for, seeded
 from rps_tui.classroom import class_file
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.results import analyse_class
-from rps_tui.cli import arguments, class_inputs, inputs
+from rps_tui.classroom.report import report_on
+from rps_tui.cli import arguments, class_inputs, inputs, reported_class
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 from rps_tui.files import disk
@@ -19,7 +18,7 @@ from rps_tui.views.report.game import game_report
 
 
 def add_arguments(parser: arguments.Parser) -> None:
-    class_inputs.add_writing_arguments(parser, "FILE.html")
+    reported_class.add_arguments(parser, "FILE.html")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -27,12 +26,12 @@ def run(args: argparse.Namespace) -> int:
         page_name = args.out.with_suffix(".html").name
         raise UserError(
             f"--out: a report is a web page, so name it {page_name}. "
-            "For figures as SVG files, use rps-tui export."
+            "For figures as SVG and PNG files, use rps-tui export."
         )
     settings = seeded(arguments.settings(args))
     one_session = len(args.paths) == 1 and args.paths[0].suffix.lower() == ".json"
     if args.group is None and not one_session:
-        page, exit_code = _on_whatever_is_there(args, settings)
+        page, exit_code = _on_a_class(args, settings)
     else:
         page, exit_code = _on_one_game(args, settings)
     disk.write_new(args.out, [page.encode()], args.force)
@@ -41,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _on_one_game(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
-    """The report on a game that was asked for by itself. Like `analyze`, it knows of no class."""
+    """The report on one session, or on `--group`. Like `analyze`, it ignores the class file."""
     if args.leave_out:
         raise UserError("--leave-out is for a report on a class, and this is one game")
     options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
@@ -50,27 +49,23 @@ def _on_one_game(args: argparse.Namespace, settings: Settings) -> tuple[str, int
     for line in given.read:
         note(line)
     game = given.games[0]
-    page = _game_page(args, game, prior_for(game, chosen), settings, given.notes)
-    return page, given.exit_code
+    prior = prior_for(game, chosen)
+    again = _game_command(args, game, prior, settings)
+    return game_report(game, prior, settings, again, notes=given.notes), given.exit_code
 
 
-def _on_whatever_is_there(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
-    """The report on a class, or on its only game."""
+def _on_a_class(args: argparse.Namespace, settings: Settings) -> tuple[str, int]:
+    """The report on a class, which may have only one game."""
     classroom = class_inputs.open_class(args)
     _check_output(args, classroom)
     exit_code = class_inputs.describe(classroom)
-    state = classroom.state
-    if not any(group.counted for group in state.groups):
-        raise UserError("every group is left out, so there is nothing to report on")
+    state, prior = reported_class.snapshot(classroom, args.reveal)
     if state.is_one_game:
-        (group,) = state.groups
-        prior = prior_for(classroom.record(group.id).game, classroom.class_prior.chosen)
-        return _game_page(args, group.session, prior, settings, group.notes), exit_code
-    from rps_tui.classroom.report import class_report
-
-    result = analyse_class(*classroom.snapshot())
-    again = command(args.paths, None, result.prior, settings, classroom.run_flags())
-    return class_report(result, settings, again), exit_code
+        again = _game_command(args, state.groups[0].session, prior, settings)
+    else:
+        flags = [*classroom.run_flags(), *_reveal_flag(args)]
+        again = command(args.paths, None, prior, settings, flags)
+    return report_on(state, prior, settings, again), exit_code
 
 
 def _check_output(args: argparse.Namespace, classroom: Classroom) -> None:
@@ -80,11 +75,13 @@ def _check_output(args: argparse.Namespace, classroom: Classroom) -> None:
     )
 
 
-def _game_page(
-    args: argparse.Namespace, game: Session, prior: Prior, settings: Settings, notes: Sequence[str]
-) -> str:
+def _game_command(args: argparse.Namespace, game: Session, prior: Prior, settings: Settings) -> str:
+    """The command that makes one game's report again."""
     if args.paths == [inputs.STDIN]:
-        again = command(game, args.group, prior, settings)
-    else:
-        again = command(args.paths, args.group, prior, settings, inputs.read_options(args).flags())
-    return game_report(game, prior, settings, again, notes=notes)
+        return command(game, args.group, prior, settings)
+    flags = [*inputs.read_options(args).flags(), *_reveal_flag(args)]
+    return command(args.paths, args.group, prior, settings, flags)
+
+
+def _reveal_flag(args: argparse.Namespace) -> list[str]:
+    return ["--reveal"] if args.reveal else []

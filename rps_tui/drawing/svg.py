@@ -1,18 +1,21 @@
 """Draws figures as SVG: panels with two axes, and lines, areas and text on them.
 
-A class report has two figures a group. For twelve groups a plotting library needs about four
-seconds, which is as long as all the rest of the report.
+We draw them ourselves because a class's report has dozens of figures, and a plotting library would
+double the time that it takes.
 
 All lengths are in points, measured down and right from the figure's top left corner.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
+from rich.cells import cell_len
 
 from rps_tui.drawing.axis import Axis
 from rps_tui.inference.arrays import Ints
@@ -20,24 +23,28 @@ from rps_tui.inference.arrays import Ints
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 OUTCOME_COLOURS = ("#E69F00", "#CC79A7", "#0072B2")
 PRIOR, SAMPLES, EXACT = "#808080", "#009E73", "#000000"
-FAINT = "#DDDDDD"
+OBSERVER, PREDICTION = "#D55E00", "#0072B2"
+FAINT, GREY, PALE = "#DDDDDD", "#C8C8C8", "#7FCEB9"
 
-# Every figure is drawn at both widths, since a wide one shrunk to a phone's screen has 5 px text.
+# Text is 8 points high in every figure, so a figure's width decides how large the text looks.
 WIDE = 518  # The page prints a figure at this size, so 8 points here are 8 points on paper.
 NARROW = 236  # On a screen 360 px wide, 8 points here are over 11 px.
+SLIDE, SLIDE_HEIGHT = 416, 234  # 16:9. On a slide 13.3 inches wide, 8 points here are 18.4.
+TEXT_SIZE = 8
 
 _UNITS = 10  # A point is so many of the file's units, which are whole numbers to keep it small.
 _TICK = 3
 _DOT = 1 / _UNITS  # The length of a dot. A square one of no length is lost in print.
 _UNDER_PANEL = 29  # For the ticks and the label of its x axis.
-_LETTER = 4.8  # About the width of a letter.
+_KEY_ROW = 12
+_NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Ticks = Mapping[float, str]  # A label for each of some values.
 
 
 @dataclass(frozen=True)
 class SvgFigure:
-    """A figure as two SVG documents: for paper, slides and large screens, and for a phone."""
+    """A report's figure as two SVG documents: one for paper and large screens, one for a phone."""
 
     wide: str
     narrow: str
@@ -65,10 +72,13 @@ _AXIS_PEN = Pen(EXACT, 0.6)
 
 
 class Figure:
-    """A drawing. Later marks cover earlier ones, and it is as tall as its panels need."""
+    """A drawing, built from the top down. Later marks cover earlier ones.
+
+    `height` is how far down it has been filled so far.
+    """
 
     def __init__(self, width: float) -> None:
-        self.narrow = width == NARROW
+        self.narrow, self.is_slide = width == NARROW, width == SLIDE
         self.left, self.right = (44, width - 10) if self.narrow else (54, width - 14)  # Of a panel.
         self.width, self.height = width, 0.0
         self._elements: list[str] = []
@@ -92,6 +102,10 @@ class Figure:
         """A panel as wide as the figure allows."""
         return Panel(self, x, y, top, height, self.left, self.right)
 
+    def room(self, top: float, on_page: float) -> float:
+        """The height for a panel at `top`: all that is left of a slide, or else `on_page`."""
+        return SLIDE_HEIGHT - _UNDER_PANEL - top if self.is_slide else on_page
+
     def text(
         self,
         x: float,
@@ -101,6 +115,7 @@ class Figure:
         *,
         bold: bool = False,
         upwards: bool = False,
+        size: float = TEXT_SIZE,
     ) -> None:
         """Write on the baseline y, with the "start", "middle" or "end" of the words at x."""
         if not words:
@@ -108,33 +123,47 @@ class Figure:
         place = f'x="{_whole(x)}" y="{_whole(y)}" text-anchor="{anchor}"'
         if bold:
             place += ' font-weight="bold"'
+        if size != TEXT_SIZE:
+            place += f' font-size="{_whole(size)}"'
         if upwards:
             place += f' transform="rotate(-90 {_whole(x)} {_whole(y)})"'
-        self._elements.append(f"<text {place}>{escape(words)}</text>")
+        self._elements.append(f"<text {place}>{escape(_NOT_IN_XML.sub('', words))}</text>")
 
-    def key(self, right: float, y: float, pens: Mapping[str, Pen]) -> None:
-        """Write a legend that ends at `right`. The wider a pen, the shorter its mark."""
-        for label, pen in reversed(list(pens.items())):
-            start = right - _LETTER * len(label)
-            self.text(start, y, label, "start")
-            length = _DOT if pen.ends else np.interp(pen.width, [1, 5, 9], [14, 9, 1.5])
-            end = start - (6 if pen.ends else 3)
-            self.strokes(end - length, y - 3, end, y - 3, pen)
-            right = end - length - (11 if pen.ends else 8)
+    def key(self, pens: Mapping[str, Pen]) -> None:
+        """Add a key below what is drawn, on as many rows as it needs."""
+        x = margin = self.left - 32.0
+        self.height += _KEY_ROW
+        for label, pen in pens.items():
+            # A pen with ends makes a dot, a wide one a bar, and a thin one a line.
+            length = _DOT if pen.ends else 9 if pen.width > 3 else 14
+            mark = pen.width if pen.ends else length
+            needed = mark + 4 + _text_width(label)
+            if x > margin and x + needed > self.width:
+                x, self.height = margin, self.height + _KEY_ROW
+            start, y = x + (mark - length) / 2, self.height - 3
+            self.strokes(start, y - 3, start + length, y - 3, pen)
+            self.text(x + mark + 4, y, label, "start")
+            x += needed + 9
 
     def svg(self) -> str:
         """As a document that needs nothing else, on white so that it shows on a dark slide."""
-        width, height = _whole(self.width), _whole(self.height)
+        box = (SLIDE, SLIDE_HEIGHT) if self.is_slide else (self.width, self.height)
+        size = (960, 540) if self.is_slide else box  # A slide of 13.3 by 7.5 inches, in points.
+        width, height = _whole(box)
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width:g}pt" '
-            f'height="{self.height:g}pt" viewBox="0 0 {width} {height}" font-size="{8 * _UNITS}" '
-            'font-family="Helvetica, Arial, sans-serif" stroke-linejoin="round">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]:g}pt" '
+            f'height="{size[1]:g}pt" viewBox="0 0 {width} {height}" '
+            f'font-size="{TEXT_SIZE * _UNITS}" font-family="Helvetica, Arial, sans-serif" '
+            'stroke-linejoin="round">'
             f'<rect width="{width}" height="{height}" fill="white"/>{"".join(self._elements)}</svg>'
         )
 
 
-def at_both_widths(draw: Callable[[Figure], str]) -> SvgFigure:
-    """Call `draw` on a wide figure and on a narrow one. It returns a caption for both."""
+Draw = Callable[[Figure], str]  # Draws on a figure, and returns the caption.
+
+
+def at_both_widths(draw: Draw) -> SvgFigure:
+    """Draw a report's figure twice, since a wide one shrunk to a phone's screen has tiny text."""
     wide, narrow = Figure(WIDE), Figure(NARROW)
     caption = draw(wide)
     draw(narrow)
@@ -205,6 +234,27 @@ def whole_ticks(low: int, high: int, most: int = 11) -> dict[float, str]:
 def percent_ticks(high: float = 1, most: int = 5) -> dict[float, str]:
     """At most so many round probabilities from 0 to high."""
     return {tick: f"{100 * tick:.3g}%" for tick in Axis(0, high).ticks(most)}
+
+
+def shortened(name: str, room: float, size: float = TEXT_SIZE) -> str:
+    """Cut a name that is wider than `room` points, and end it with "…"."""
+    if _text_width(name, size) <= room:
+        return name
+    widths = accumulate(_text_width(letter, size) for letter in name)
+    return name[: sum(width <= room - size for width in widths)].rstrip() + "…"
+
+
+def _text_width(text: str, size: float = TEXT_SIZE) -> float:
+    """Guess how wide a text is, in points. We cannot know which font the reader will have."""
+
+    def ems(letter: str) -> float:
+        if letter in "MWmw@%ЖШЩЮ" or cell_len(letter) > 1:
+            return 1
+        if letter in " .,:;'fijlrt":
+            return 0.35
+        return 0.78 if letter.isupper() else 0.63
+
+    return size * sum(map(ems, text))
 
 
 def _whole(points: ArrayLike) -> Ints:

@@ -10,7 +10,7 @@ from rps_tui.analysis import verdict
 from rps_tui.classroom import answer as words
 from rps_tui.classroom import report as report_module
 from rps_tui.classroom.groups import ClassState, Group, GroupId
-from rps_tui.classroom.report import class_report
+from rps_tui.classroom.report import class_report, report_on
 from rps_tui.classroom.results import analyse_class
 from rps_tui.game.session import Session, Truth
 from rps_tui.game.simulator import Scenario, simulate
@@ -46,12 +46,16 @@ def report(*groups, settings=QUICK):
 @pytest.fixture(scope="module")
 def state():
     rng, notes = np.random.default_rng(1), ("read <1> as A",)
-    first = group(simulate(rng, Scenario(60, 20, "I1,I2", "best"), NAME), notes=notes)
+
+    def game(cards, name):
+        return replace(simulate(rng, Scenario(60, 20, cards, "best"), name), prediction=5, guess=55)
+
+    first = group(game("I1,I2", NAME), notes=notes, revealed=True)
     groups = (
         group(Session("Fools", "AXB" * 10 + "A" * 40), "fools.json", left_out=True),
         first,
         group(replace(first.session, name="Twin"), notes=notes, copy_of=first),
-        group(simulate(rng, Scenario(60, 20, "I2,I1", "best"), "Second"), "second.json"),
+        group(game("I2,I1", "Second"), "second.json", revealed=True),
     )
     return ClassState(groups, ("bad.csv: no outcomes",), "Stats <b>201", "3 March")
 
@@ -66,75 +70,98 @@ def page(result):
     return Page(class_report(result, QUICK, "rps-tui report class"))
 
 
-def test_it_leads_with_how_many_then_evidence_strategies_and_groups(result, page):
+def in_order(text, *parts):
+    places = [text.index(part) for part in parts]
+    return places == sorted(places)
+
+
+def test_it_has_an_index_then_the_answers_the_groups_and_the_details(result, page):
     label, expected = words.strategies_found(result.pooled, named=True)[1]
-    parts = (
+    assert in_order(
+        page.text,
         "Stats <b>201 3 March",
+        f"Find your group: {NAME} Second",
         "Could not be read: bad.csv: no outcomes",
-        "2 of 2 changed",
+        "2 of 2 changed. The players say 2.",
+        "The model was closer in 2 groups",
+        f"You predicted round 5. The games say about {result.pooled.typical_change}.",
+        "The free players ended",
+        "4. Second",
         raised(words.evidence_line(result.pooled)),
         f"{label} {expected:.1f}",
-        "What did each group do?",
-        "The reckoning",
-        "Did the free card pay?",
+        "90% interval held the true round",
         result.summary(),
+        "Fools (fools.json): left out.",
+        f"Twin (form.csv): a copy of {NAME}",
     )
-    places = [page.text.index(part) for part in parts]
-    assert places == sorted(places)
+    assert [len(section.svgs) for section in page.sections("finding")] == [1, 1, 1, 1]
     assert page.text.count("form.csv: Read <1> as A.") == 1
     assert_self_contained(page)
 
 
 def test_each_row_belongs_to_its_own_group(result, page):
-    fools, first, copy, second, *rows = (row for row in page.rows() if row[0].isdigit())
-    assert "Not counted (fools.json): left out" in fools and "40 A's in a row" in fools
-    assert f"a copy of {NAME}" in copy
-    counted = zip((first, second), rows[:2], rows[2:], result.counted, "AB", strict=True)
-    for story, reckoned, numbers, one, holder in counted:
-        truth = f"The truth: Play changed after round 20, and player {holder} held the free card."
-        both = raised(" ".join(words.both_answers(one.pooled, one.own.model)))
-        assert story.endswith(f"{one.group.name} {truth} {both}")
-        assert f"{one.group.name} 20 {words.model_guess(one.pooled)} " in reckoned
-        assert reckoned.endswith(f"{holder} said {holder} (right)")
+    rows = [row for row in page.rows() if row[0].isdigit()]
+    for scored, numbers, one, holder in zip(rows[:2], rows[2:], result.counted, "AB", strict=True):
+        assert f"{one.group.name} 20 55 {words.model_guess(one.pooled)} " in scored
+        assert scored.endswith(f"{holder} said {holder} (right)")
         assert numbers.endswith(wording.percent(one.pooled.p_a_free))
         assert wording.bayes_factor(one.own.model.log10_bayes_factor) in numbers.split()
 
 
-def test_a_groups_part_has_the_truth_then_both_answers_and_which_to_believe(result, page):
-    text, last = page.sections("group")[1].text, result.groups[-1]
-    parts = (
-        "The truth: Play changed after round 20",
-        f"With the class: {words.group_answer(last.pooled)}",
-        "the free player probably played Scissors",
-        f"On its own: {verdict.verdict_for(last.own.model).headline}",
-        words.why_they_differ(result.pooled),
+def test_a_group_has_one_answer_in_view_and_its_own_folded_away(result, page):
+    last = result.groups[-1]
+    shown, folded = map(Page, page.sections("group")[1].html.split("<details>"))
+    assert in_order(
+        shown.text,
+        f"The model thinks that play changed around round {last.pooled.k_median}.",
+        "the group predicted round 5. At the end, the observer guessed round 55.",
+        "The simulation said that play changed after round 20.",
+        "The model was closer",
+        "played Scissors",
     )
-    assert "the chance of a change" not in text and "10^" not in page.text
-    places = [text.index(part) for part in parts]
-    assert places == sorted(places)
+    assert len(shown.svgs) == 1 and "Bayes factor" not in shown.text
+    assert f"On its own: {raised(verdict.verdict_for(last.own.model).headline)}" in folded.text
+    assert words.why_they_differ(result.pooled) in folded.text and "10^" not in page.text
 
 
-@pytest.mark.parametrize("revealed", [False, True])
-def test_a_guess_shows_only_once_its_group_is_revealed(revealed):
-    game = simulate(np.random.default_rng(1), Scenario(60, 20, "I1,I2", "best"), "Owls")
-    page = report(group(replace(game, guess=37), revealed=revealed), settings=NO_DRAWS)
-    assert any(row.startswith("1 Owls 20 37 ") for row in page.rows()) == revealed
-    assert ("Observer" in labels(page.svgs[1])) == revealed
-    assert ("The observers missed by 17 rounds" in page.text) == revealed
-    assert ("so is its observer's guess" in page.text) == revealed
-    assert ("held back until the reveal" in page.text) != revealed
+@pytest.mark.parametrize("names", [["Owls"], ["Owls", "Bats"]])
+@pytest.mark.parametrize("entered", [Truth(), Truth("I2,I1", 9)])
+def test_before_the_reveal_it_is_as_if_nobody_had_guessed_or_told(names, entered):
+    def page(revealed=False, **answers):
+        games = (Session(name, "AXB" * 9 + "A" * 9, **answers) for name in names)
+        state = ClassState(tuple(group(g, entered=entered, revealed=revealed) for g in games))
+        return report_on(state, PRIOR, NO_DRAWS, "")
+
+    told = {"guess": 17, "truth": Truth("I1,I2", 23) if entered == Truth() else entered}
+    hidden, notices = re.subn(
+        r'(?s)<p class="warning">2 groups have not.*?</p>\n', "", page(**told)
+    )
+    assert hidden == page(truth=entered) and notices == len(names) - 1
+    assert ("after round 9." in hidden) == (entered != Truth())
+    assert f"after round {told['truth'].change}." in page(revealed=True, **told)
+
+
+def test_a_truth_past_the_last_round_is_no_change_everywhere():
+    page = report(group(Session("Owls", "AXB" * 9, truth=Truth(change=777)), revealed=True))
+    assert "play did not change in the 27 rounds seen" in page.text
+    assert "The players say 0." in page.text and "777" not in page.text
+    assert not any("777" in label for svg in page.svgs for label in labels(svg))
+
+
+def test_a_long_run_is_pointed_out():
+    assert "Check this record: it has 40 A" in report(group(Session("", "B" + "A" * 40))).text
 
 
 @pytest.mark.parametrize(
     "truth", [None, Truth("I1,I2"), Truth("I2,I2"), Truth(change=5), Truth("I2,I1", "none")]
 )
 def test_a_part_of_the_truth_is_enough(truth):
-    game = Session("A name too long for its row \uffff<", "AXB" * 9, truth=truth, guess="none")
+    game = Session("A name \uffff< too long for its row", "AXB" * 9, truth=truth, guess="none")
     page = report(group(game, revealed=True), settings=NO_DRAWS)
-    assert ("Did the free card pay" in page.text) == bool(truth and truth.free_player)
+    assert ("The free players ended" in page.text) == bool(truth and truth.free_player)
     drawn = [label for svg in page.svgs for label in labels(svg)]
-    assert ("When did play change?" in drawn) == bool(truth and truth.change)
-    assert "None" not in page.text.replace("“None”", "")
+    assert ("The model was closer" in drawn) == bool(truth and truth.change)
+    assert "None" not in page.text
     assert_self_contained(page)
 
 
@@ -153,27 +180,27 @@ def test_on_a_phone_nothing_overflows_and_a_group_is_a_tap_away(page, result):
         expect(tab.get_by_role("heading", name="4. Second")).to_be_in_viewport()
         tab.locator("#group-4").get_by_role("link").last.click()
         expect(tab.get_by_role("link", name="Second")).to_be_in_viewport()
-        # A group's part still fits one page: the page count grows by one for each.
-        pages = [len(re.findall(rb"/Type /Page\b", tab.pdf(format="Letter")))]
-        tab.evaluate("document.querySelectorAll('.group').forEach(part => part.remove())")
-        pages.append(len(re.findall(rb"/Type /Page\b", tab.pdf(format="Letter"))))
-        assert pages[0] - pages[1] == 2
+        own_answer = tab.locator("#group-4").get_by_text("On its own:")
+        expect(own_answer).to_be_hidden()
+        tab.locator("#group-4 summary").first.click()
+        expect(own_answer).to_be_visible()
+        assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_each_counted_group_has_the_samples_that_it_has_alone(result, page):
     sections, last = page.sections("group"), result.groups[-1]
-    assert [len(section.svgs) for section in sections] == [2, 2]
+    assert [len(section.svgs) for section in sections] == [3, 3]
     assert verdict.verdict_for(last.own.model).headline in sections[1].text
-    assert sections[1].svgs[0] == Page(game_report(last.group.session, PRIOR, QUICK, "")).svgs[0]
+    assert sections[1].svgs[1] == Page(game_report(last.group.session, PRIOR, QUICK, "")).svgs[0]
 
 
 def test_a_class_that_was_never_even_is_not_called_evidence_of_a_change():
     rng = np.random.default_rng(14)
     games = (simulate(rng, Scenario(cards="I2,I2"), str(i)) for i in range(12))
     text = report(*map(group, games), settings=replace(QUICK, draws=0)).text
-    top = text[: text.index("Class figure")]
+    top = text[: text.index("Each bar is")]
     assert words.CAVEATS["never even"] in top and "evidence of a change" not in top
-    assert "none of 12 changed;" in top
+    assert "none of 12 changed" in top
     assert not re.search("free player|dropped Paper|could not play Rock|probably held", text)
 
 
@@ -181,14 +208,14 @@ def test_a_class_that_was_never_even_is_not_called_evidence_of_a_change():
 def test_a_big_class_has_exact_plots_only_and_says_so(result, monkeypatch, limit, size):
     monkeypatch.setattr(report_module, limit, size)
     page = Page(class_report(result, QUICK, ""))
-    assert [len(section.svgs) for section in page.sections("group")] == [1, 1]
-    assert "only its verdict" in page.text and "No samples were drawn" in page.text
+    assert [len(section.svgs) for section in page.sections("group")] == [2, 2]
+    assert "the sampler is not run" in page.text and "No samples were drawn" in page.text
 
 
 def test_a_class_too_long_to_pool_keeps_its_groups(state, monkeypatch):
     monkeypatch.setattr(limits, "POOLED_ROUNDS", replace(limits.POOLED_ROUNDS, most=10))
     page = report(*state.groups)
-    assert "There is no pooled answer: the limit is 10 rounds" in page.text
+    assert "There is no answer for the whole class: the limit is 10 rounds" in page.text
     assert len(page.sections("group")) == 2
 
 

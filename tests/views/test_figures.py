@@ -1,24 +1,32 @@
 """What is drawn, read back from the SVG against its own tick labels."""
 
 import re
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit, never_cancel
-from rps_tui.classroom.answer import PooledRound
-from rps_tui.classroom.pictures.figures import (
-    INTERVAL,
-    OBSERVER,
-    pooled_figure,
-    raw_figure,
-    reckoning_figure,
-)
+from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.pictures.figures import draw_closer, draw_how_many, draw_raw
+from rps_tui.classroom.pictures.round_figures import draw_group, draw_when
 from rps_tui.classroom.raw import RawPicture
-from rps_tui.classroom.reckoning import Claims
+from rps_tui.classroom.story import Story
+from rps_tui.classroom.three_answers import how_many, when
 from rps_tui.drawing import bins
-from rps_tui.drawing.svg import EXACT, OUTCOME_COLOURS, PRIOR, SAMPLES
+from rps_tui.drawing.slides import Slide
+from rps_tui.drawing.svg import (
+    EXACT,
+    OBSERVER,
+    OUTCOME_COLOURS,
+    PALE,
+    PREDICTION,
+    PRIOR,
+    SAMPLES,
+    at_both_widths,
+)
+from rps_tui.game.session import Session, Truth
 from rps_tui.game.simulator import demonstration
 from rps_tui.inference.arrays import run_means
 from rps_tui.inference.pooled import pool
@@ -26,6 +34,8 @@ from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings
 from rps_tui.views.report import by_round, change_point
 from rps_tui.views.report.findings import run_chains
+from tests.classroom.test_report import group
+from tests.reading import labels
 
 MODEL = fit(demonstration().outcomes[:60], Prior.for_game(60))
 
@@ -67,7 +77,7 @@ class ReadPanel:
 def panels(svg):
     elements, found, start = list(ElementTree.fromstring(svg)), [], 0
     for i, element in enumerate(elements):
-        if re.fullmatch(r"M\d+ \d+v\d+h\d+", element.get("d", "")):
+        if re.fullmatch(r"M\d+ \d+(v\d+|h0)h\d+", element.get("d", "")):
             texts = [later.text for later in elements[i + 3 :]]
             found.append(ReadPanel(elements[start:i], *elements[i + 1 : i + 3], texts))
             start = i + 3
@@ -87,7 +97,7 @@ def test_figure_1_shows_the_trace_the_posterior_and_the_gauge(chains, width):
     burn_in = start.scale(0, start.drawn("#DDDDDD", "fill")[0][:, 0])
     assert burn_in.max() == pytest.approx(20.5, abs=0.1)
 
-    prior, exact = rounds.drawn(PRIOR)[0][1:-1], rounds.drawn(EXACT)[0][1:-1:2]
+    prior, exact = rounds.drawn(PRIOR)[-1][1:-1], rounds.drawn(EXACT)[-1][1:-1:2]
     sampled = rounds.drawn(SAMPLES, "fill")[0][1:-1:2]
     assert rounds.scale(0, prior[:, 0]) == pytest.approx(np.arange(1, 60), abs=0.05)
     pmfs = np.exp(MODEL.log_h), MODEL.k_pmf, chains.draws.k_pmf(MODEL.n)
@@ -123,44 +133,82 @@ def test_figure_2_has_a_box_plot_for_each_round(chains):
         assert np.array_equal(marks, np.flatnonzero(MODEL.codes == category) + 1)
 
 
-def test_the_class_figure_colours_the_90_percent_interval():
+@pytest.fixture(params=["wide", "narrow", "slide"])
+def drawn(request):
+    """Draws at one of the three sizes, and returns the SVG."""
+
+    def draw(function, *arguments):
+        if request.param == "slide":
+            return Slide("Owls", "Topic", "Finding", partial(function, *arguments)).svg()
+        return getattr(at_both_widths(partial(function, *arguments)), request.param)
+
+    return draw
+
+
+def test_how_many_colours_the_90_percent_interval_and_marks_the_players_count(drawn):
     found = pool([MODEL] * 9)
-    (panel,) = panels(pooled_figure(found).wide)
-    tops = panel.drawn(SAMPLES)[0][1::2]
+    claims = [Claims("", 60, truth=truth) for truth in (10, 20, "none", 30)]
+    (panel,) = panels(drawn(draw_how_many, how_many(found, claims), found))
+    tops = panel.drawn(SAMPLES)[-1][1::2]
     counts = panel.scale(0, tops[:, 0]).round().astype(int)
     assert panel.scale(1, tops[:, 1]) == pytest.approx(found.changed_pmf[counts], abs=0.001)
     assert 0.9 <= found.changed_pmf[counts].sum() < 1
+    assert panel.scale(0, panel.drawn(EXACT)[-1][:, 0]) == pytest.approx(3, abs=0.02)
 
 
-@pytest.mark.parametrize("width", ["wide", "narrow"])
-def test_the_reckoning_puts_each_claim_at_its_round(width):
-    late = Claims(70, 55, PooledRound(55, 30, 80), 60)
-    early = Claims("none", 25, PooledRound(25, 10, 40), 20)
-    (panel,) = panels(getattr(reckoning_figure([("Late", late), ("Early", early)], 100), width))
-    none = panel.scale(0, panel.ticks[0][-1])
-
-    def rounds(colour):
-        return np.array([panel.scale(0, xy[:, 0]).mean() for xy in panel.drawn(colour)])
-
-    assert panel.labels[1] == ["Early", "Late"] and panel.labels[0][-1] == "none"
-    assert rounds(EXACT) == pytest.approx([20, 60], abs=0.1)
-    assert rounds(SAMPLES) == pytest.approx([25, 55], abs=0.1)
-    assert rounds(OBSERVER) == pytest.approx([none, 70], abs=0.1)
-    band = panel.scale(0, panel.drawn(INTERVAL)[1][:, 0])
-    assert band == pytest.approx([29.5, 80.5], abs=0.1)
+def test_who_was_closer_has_a_bar_towards_each_winner(drawn):
+    groups = [
+        Claims("Observer", 100, observer=58, model="none", truth=60),
+        Claims("Tie", 100, observer=10, model=30, truth=20),
+        Claims("Model", 100, observer=70, model=45, truth=40),
+        Claims("Not told", 100, observer=70, model=45),
+    ]
+    (panel,) = panels(drawn(draw_closer, groups))
+    assert panel.labels[1] == ["Model", "Tie", "Observer"]
+    zero = panel.ticks[0][panel.labels[0].index("0")]
+    a_round = (panel.ticks[0][-1] - zero) / int(panel.labels[0][-1])
+    for colour, lead, row in ((SAMPLES, -25, 0), (EXACT, 0, 1), (OBSERVER, 38, 2)):
+        x, y = panel.drawn(colour)[-1][-1]
+        assert ((x - zero) / a_round, y) == pytest.approx((lead, panel.ticks[1][row]), abs=0.1)
 
 
-def test_the_reckoning_of_a_large_class_drops_the_names_and_fits_a_page():
-    figure = reckoning_figure([("Owls", Claims(70, 55, PooledRound(55, 30, 80), 60))] * 100, 100)
-    assert "Owls" not in figure.wide and figure.wide.count(OBSERVER) > 100
-    assert float(ElementTree.fromstring(figure.wide).get("height").removesuffix("pt")) < 600
+def test_who_was_closer_in_a_large_class_drops_the_names_and_fits_a_page(drawn):
+    svg = drawn(draw_closer, [Claims("Owls of old", 100, observer=70, model=55, truth=60)] * 100)
+    assert "Owls of" not in svg and len(panels(svg)[0].drawn(SAMPLES)[-1]) == 200
+    assert float(ElementTree.fromstring(svg).get("height").removesuffix("pt")) < 600
 
 
-@pytest.mark.parametrize("width", ["wide", "narrow"])
-def test_the_raw_picture_has_the_lead_and_the_shares(width):
+def test_when_marks_three_medians_over_their_histograms(drawn):
+    found = pool([fit("AXB" * 10 + "A" * 30, MODEL.prior)] * 4)
+    said = zip((7, 8, 23, 500), (41, 42, 53, "none"), strict=True)
+    answer = when(found, [Claims("", 60, prediction=p, truth=t) for p, t in said])
+    (panel,) = panels(drawn(draw_when, answer, found))
+    medians = [panel.scale(0, xy[0, 0]) for xy in panel.drawn(EXACT)[1:]]
+    assert medians == pytest.approx([16, found.typical_change, 42], abs=0.1)
+    for colour, bars in ((PREDICTION, {1: 2, 4: 1}), (OBSERVER, {8: 2, 10: 1})):
+        rounds, no_change = (xy[0, 1] - xy[1:-1:2, 1] for xy in panel.drawn(colour, "fill"))
+        expected = [bars.get(i, 0) for i in range(12)]  # Each bar is five rounds.
+        assert rounds / no_change == pytest.approx(expected, abs=0.03)
+
+
+def test_a_groups_picture_puts_each_side_at_its_round(drawn):
+    game = Session("", "AXB" * 10 + "A" * 30, prediction=12, guess="none", truth=Truth(change=35))
+    (pooled,) = pool([fit(game.outcomes, MODEL.prior)]).groups
+    svg = drawn(draw_group, Story(group(game, revealed=True), pooled), pooled)
+    (panel,) = panels(svg)
+    no_change = panel.scale(0, panel.ticks[0][-1])
+    places = {SAMPLES: pooled.k_median, PREDICTION: 12, OBSERVER: no_change, EXACT: 35}
+    for colour, place in places.items():
+        assert panel.scale(0, panel.drawn(colour)[-1][0, 0]) == pytest.approx(place, abs=0.1)
+    band = panel.scale(0, panel.drawn(PALE, "fill")[0][[0, -1], 0])
+    assert band == pytest.approx(np.add(pooled.k_90, [-0.5, 0.5]), abs=0.1)
+    assert {"The players said round 35", "no change"} <= set(labels(svg))
+
+
+def test_the_raw_picture_has_the_lead_and_the_shares(drawn):
     raw = RawPicture(2, (0, -1, 0.5, 1.5, 3), (2, 1, 1), (3, 1, 0))
-    lead, shares = panels(getattr(raw_figure(raw), width))
-    assert lead.scale(1, lead.drawn(SAMPLES)[0][:, 1]) == pytest.approx(raw.lead, abs=0.01)
+    lead, shares = panels(drawn(draw_raw, raw))
+    assert lead.scale(1, lead.drawn(EXACT)[-1][:, 1]) == pytest.approx(raw.lead, abs=0.01)
     after = shares.scale(1, shares.drawn(SAMPLES)[0][1::2, 1])
     assert after == pytest.approx([0.75, 0.25, 0], abs=0.01)
 

@@ -1,6 +1,7 @@
 """Figure 2: the chances of A, X and B in each round, over the outcomes themselves."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,6 +17,8 @@ from rps_tui.drawing.svg import (
     FAINT,
     OUTCOME_COLOURS,
     PRIOR,
+    WIDE,
+    Draw,
     Figure,
     Panel,
     Pen,
@@ -34,18 +37,25 @@ MOST_BOXES = 150
 MOST_SAMPLES, MOST_SAMPLES_SMALL = 200_000, 4_000
 _MOST_MARKS = 300
 _TITLE, _STRIP = 16, 32  # Heights in points.
+_GAP = 16  # Between panels that stand side by side.
 _WIDEST = 24  # Points, for a box or a mark in a very short game.
 _TOUCHING = 0.0045  # Outliers this close overlap on paper by half their width.
 _WHISKER, _MEDIAN = Pen("#333333", 0.4), Pen(EXACT, 0.9)
+_MEAN, _EVEN = Pen(EXACT, 1), Pen(PRIOR, 0.5, dashes=(5, 2.5))
 _OUTLIER = Pen("#B4B4B4", 0.9, ends="round")
 
 
 def by_round_figure(
     model: Posterior, draws: Draws | None, checkpoint: Checkpoint, tall: bool
 ) -> SvgFigure | None:
-    """Draw Figure 2; without samples, the exact means in place of boxes. None with no rounds."""
-    if not model.n:
-        return None
+    """Draw Figure 2 for a report. None for a game with no rounds."""
+    return at_both_widths(by_round_drawing(model, draws, checkpoint, tall)) if model.n else None
+
+
+def by_round_drawing(
+    model: Posterior, draws: Draws | None, checkpoint: Checkpoint, tall: bool
+) -> Draw:
+    """Work out the boxes, and return what draws them. Without samples it draws the exact means."""
     step, boxes = bins.step(model.n, MOST_BOXES), None
     checkpoint()
     caption = "The chance of each outcome in each round: the exact posterior mean."
@@ -54,24 +64,52 @@ def by_round_figure(
         boxes = thetas.boxes(used, np.arange(step, model.n + 1, step))
         caption = _caption(step, used.size, draws.size)
     checkpoint()
-    return at_both_widths(partial(_draw, model, boxes, step, 104 if tall else 58, caption))
+    return partial(_draw, model, boxes, step, 104 if tall else 58, caption)
 
 
 def _draw(
     model: Posterior, boxes: Boxes | None, step: int, height: float, caption: str, figure: Figure
 ) -> str:
-    x, highest = Axis(0, model.n + step), _top(boxes) if boxes else 1.0
+    x, highest = Axis(0, model.n + step, "Round"), _top(boxes) if boxes else 1.0
+    if figure.is_slide:
+        _side_by_side(figure, x, highest, model, boxes, step)
+        return caption
     for category, letter in enumerate(OUTCOMES):
         y = Axis(-0.02, highest + 0.02, f"P({letter})")
-        panel = figure.panel(x, y, _TITLE + category * (_TITLE + height), height)
-        panel.horizontal_line(1 / 3, Pen(PRIOR, 0.5, dashes=(5, 2.5)))
-        if boxes:
-            _box_plots(panel, boxes, category, step)
-        else:
-            _exact_means(panel, model, category)
+        top = _TITLE + category * (_TITLE + height)
+        panel = figure.panel(replace(x, label=""), y, top, height)
+        _chances(panel, model, boxes, category, step)
         panel.frame(MEANINGS[letter], {}, percent_ticks(highest, 6))
-    strip = _outcomes(figure, Axis(x.low, x.high, "Round"), 3 * (_TITLE + height) + 7, model.codes)
+    strip = _outcomes(figure, x, 3 * (_TITLE + height) + 7, model.codes)
     return f"{caption} The dashed line is 1/3. {strip}"
+
+
+def _side_by_side(
+    figure: Figure, x: Axis, highest: float, model: Posterior, boxes: Boxes | None, step: int
+) -> None:
+    """Draw the three panels in a row, since a slide is too low to stack them."""
+    key = {"Posterior mean": _MEAN}
+    if boxes:
+        key = {"Median": _MEDIAN, "Middle half, in colour": Pen(OUTCOME_COLOURS[0], 5)}
+        key["The rest, without outliers"] = _WHISKER
+    figure.key(key | {"1 in 3": _EVEN})
+    top, each = figure.height + _TITLE, (figure.right - figure.left + _GAP) / len(OUTCOMES)
+    for category, letter in enumerate(OUTCOMES):
+        y = Axis(-0.02, highest + 0.02, "" if category else "Chance in that round")
+        left = figure.left + category * each
+        panel = Panel(figure, x, y, top, figure.room(top, 0), left, left + each - _GAP)
+        _chances(panel, model, boxes, category, step)
+        ticks = percent_ticks(highest, 6)
+        chances = dict.fromkeys(ticks, "") if category else ticks
+        panel.frame(MEANINGS[letter], whole_ticks(0, model.n, 3), chances)
+
+
+def _chances(panel: Panel, model: Posterior, boxes: Boxes | None, category: int, step: int) -> None:
+    if boxes:
+        _box_plots(panel, boxes, category, step)
+    else:
+        _exact_means(panel, model, category)
+    panel.horizontal_line(1 / 3, _EVEN)
 
 
 def _top(boxes: Boxes) -> float:
@@ -86,8 +124,9 @@ def _caption(step: int, used: int, drawn: int) -> str:
     if used < drawn:
         samples = f"{used:,} of the {samples}"
     return (
-        f"The chance of each outcome in {which}, from {samples}: median in black, box between the "
-        "quartiles, whiskers to the last sample within 1.5 IQR, and (not on a phone) grey outliers."
+        f"The chance of each outcome in {which}, from {samples}. The black mark is the median, "
+        "and the box holds the middle half. Whiskers reach the last sample within 1.5 times the "
+        "box's height. Outliers are grey, and are left out on a phone."
     )
 
 
@@ -95,7 +134,7 @@ def _exact_means(panel: Panel, model: Posterior, category: int) -> None:
     rounds = np.unique(np.linspace(1, model.n, _MOST_MARKS).round().astype(np.int64))
     means = model.theta_by_round_mean[rounds - 1, category]
     panel.area(np.pad(rounds, 1, "edge"), np.pad(means, 1), OUTCOME_COLOURS[category], 0.3)
-    panel.line(rounds, means, Pen(EXACT, 1))
+    panel.line(rounds, means, _MEAN)
     if model.n < 20:
         panel.dots(rounds, means, Pen(EXACT, 3, ends="round"))
 
@@ -110,7 +149,8 @@ def _box_plots(panel: Panel, boxes: Boxes, category: int, step: int) -> None:
     width = min(0.72 * step * points_a_round, _WIDEST)
     half = width / 2 / points_a_round
 
-    if not panel.figure.narrow:  # There the outliers and the caps would run together.
+    roomy = panel.figure.width == WIDE  # Elsewhere the outliers and the caps would run together.
+    if roomy:
         runs = [
             (at, *run)
             for at, found in zip(x, boxes.outliers, strict=True)
@@ -119,7 +159,7 @@ def _box_plots(panel: Panel, boxes: Boxes, category: int, step: int) -> None:
         at, first, last = np.reshape(runs, (-1, 3)).T
         panel.strokes(at, first, at, last, _OUTLIER)
     panel.strokes(x, low, x, high, _WHISKER)
-    if not panel.figure.narrow:
+    if roomy:
         panel.strokes(x - half / 1.5, [low, high], x + half / 1.5, [low, high], _WHISKER)
     panel.strokes(x, q1, x, q3, Pen(OUTCOME_COLOURS[category], width))
     panel.strokes(x - half, median, x + half, median, _MEDIAN)

@@ -1,4 +1,4 @@
-"""Figure 1: the trace of k, and its prior against its posterior."""
+"""Figure 1: the trace of k, and its prior beside its posterior. Each half is also a slide."""
 
 import math
 from functools import partial
@@ -32,8 +32,7 @@ MOST_DOTS = 2_000
 _MOST_JOINED = 400
 _NO_CHANGE = 1.14  # Where "no change" stands in a trace, as a multiple of n.
 _ROW, _TITLE, _PANEL = 128, 16, 83  # Heights: of a row of panels, and of two parts of it.
-_KEY_ROW = 12  # A narrow figure has its legend under the axis, not beside the title.
-_DOT = Pen(SAMPLES, 1.4, ends="round")
+_DOT, _KEY_DOT = Pen(SAMPLES, 1.4, ends="round"), Pen(SAMPLES, 4, ends="round")
 _PRIOR_PEN, _EXACT_PEN = Pen(PRIOR, 1.1, dashes=(4, 2)), Pen(EXACT, 0.9)
 
 
@@ -46,7 +45,8 @@ class _Slot(NamedTuple):
     right: float
 
     def panel(self, x: Axis, y: Axis) -> Panel:
-        return Panel(self.figure, x, y, self.top, _PANEL, self.left, self.right)
+        height = self.figure.room(self.top, _PANEL)
+        return Panel(self.figure, x, y, self.top, height, self.left, self.right)
 
 
 def change_point_figure(model: Posterior, chains: Chains | None) -> SvgFigure | None:
@@ -55,26 +55,38 @@ def change_point_figure(model: Posterior, chains: Chains | None) -> SvgFigure | 
 
 
 def _draw(model: Posterior, chains: Chains | None, figure: Figure) -> str:
-    prior, sampled, caption = np.exp(model.log_h), None, []
-    if chains:
-        sampled, k, burn_in = chains.draws.k_pmf(model.n), chains.trace.k, chains.settings.burn_in
-        first, second = _next_pair(figure, 205, (223, 498))
-        caption.append(_start_of_trace(first, k[0], burn_in, model.n))
-        caption.append(_whole_trace(second, k, burn_in, model.n))
-    first, second = _next_pair(figure, 374, (422, 512), _KEY_ROW)
-    caption.append(_distribution(first, prior, model.k_pmf, sampled))
+    traces = [draw_traces(model, chains, figure)] if chains else []
+    return " ".join([*traces, draw_posterior(model, chains, figure)])
+
+
+def draw_traces(model: Posterior, chains: Chains, figure: Figure) -> str:
+    """Draw the start of chain 1, and beside it the whole run. Returns the caption."""
+    k, burn_in = chains.trace.k, chains.settings.burn_in
+    if figure.is_slide:
+        shading = {"Burn-in, which is thrown away": Pen(FAINT, 7)} if burn_in else {}
+        figure.key({"A sample of k, the last round before the change": _KEY_DOT} | shading)
+    first, second = _next_pair(figure, 205, 223)
+    start = _start_of_trace(first, k[0], burn_in, model.n)
+    return f"{start} {_whole_trace(second, k, burn_in, model.n)}"
+
+
+def draw_posterior(model: Posterior, chains: Chains | None, figure: Figure) -> str:
+    """Draw the probability of each k, and beside it that of no change. Returns the caption."""
+    prior, sampled = np.exp(model.log_h), chains.draws.k_pmf(model.n) if chains else None
+    key = {"Prior": _PRIOR_PEN, "Exact posterior": _EXACT_PEN}
+    figure.key(key | {"Samples": Pen(SAMPLES, 5)} if chains else key)
+    first, second = _next_pair(figure, figure.right - 152, figure.right - 102)
+    caption = _distribution(first, prior, model.k_pmf, sampled)
     _gauge(second, prior, model.k_pmf, sampled)
-    return " ".join([*caption, "“No change seen” is k ≥ n, and has a scale of its own."])
+    return f"{caption} “No change seen” is k ≥ n, and has a scale of its own."
 
 
-def _next_pair(
-    figure: Figure, first_ends: float, second: tuple[float, float], key_row: float = 0
-) -> tuple[_Slot, _Slot]:
+def _next_pair(figure: Figure, first_ends: float, second_starts: float) -> tuple[_Slot, _Slot]:
     """Make room for two more panels: side by side as given, or stacked in a narrow figure."""
     top, left, right = figure.height + _TITLE, figure.left, figure.right
     if figure.narrow:
-        return _Slot(figure, top, left, right), _Slot(figure, top + _ROW + key_row, left, right)
-    return _Slot(figure, top, left, first_ends), _Slot(figure, top, *second)
+        return _Slot(figure, top, left, right), _Slot(figure, top + _ROW, left, right)
+    return _Slot(figure, top, left, first_ends), _Slot(figure, top, second_starts, right - 4)
 
 
 def _start_of_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
@@ -89,11 +101,12 @@ def _start_of_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
     panel.frame(
         "Trace of k: chain 1 begins", whole_ticks(0, shown, 6), _trace_ticks(n, slot.figure.narrow)
     )
-    if burn_in:
+    if burn_in and not slot.figure.is_slide:  # A slide has it in the key.
         slot.figure.text(slot.left + 2, slot.top + 8, "burn-in", "start")
     thinned = f", one sweep in {every:,}" if every > 1 else ""
     shaded = f"with the burn-in of {wording.count(burn_in, 'sweep')} shaded"
-    return f"The start of chain 1{thinned}, {shaded if burn_in else 'with no burn-in'},"
+    how = shaded if burn_in else "with no burn-in"
+    return f"The traces show the start of chain 1{thinned}, {how},"
 
 
 def _whole_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
@@ -111,7 +124,7 @@ def _whole_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
     ticks = _trace_ticks(n, stacked)
     panel.frame(title, whole_ticks(0, length, 6), ticks if stacked else dict.fromkeys(ticks, ""))
     thinned = f" ({len(picks):,} of its {k.size:,} values of k)" if len(picks) < k.size else ""
-    return f"and the whole run{thinned}. Then"
+    return f"and then the whole run{thinned}."
 
 
 def _heights(k: Ints, n: int) -> Floats:
@@ -146,20 +159,16 @@ def _distribution(slot: _Slot, prior: Floats, exact: Floats, sampled: Floats | N
     x = Axis(0, last + 1, "k, the last round before the change")
     figure, panel = slot.figure, slot.panel(x, Axis(0, highest, "Probability"))
 
-    legend = {"Prior": _PRIOR_PEN, "Exact": _EXACT_PEN}
     if sampled is not None:
         panel.area(*bins.outline(edges, heights[2]), SAMPLES)
-        legend["Samples"] = Pen(SAMPLES, 5)
     # The prior is a smooth line, because dashes on steps would be a smudge.
     middles = np.r_[edges[0], (edges[:-1] + edges[1:]) / 2, edges[-1]]
     panel.line(middles, np.pad(heights[0], 1, "edge"), _PRIOR_PEN)
     panel.line(*bins.outline(edges, heights[1]), _EXACT_PEN)
     rounds = whole_ticks(0, last + 1, 6 if figure.narrow or last >= 1_000 else 11)
     panel.frame("Prior and posterior of k", rounds, percent_ticks(min(highest, 1)))
-    baseline = figure.height + _KEY_ROW / 2 if figure.narrow else slot.top - 4
-    figure.key(panel.right, baseline, legend)
     which = "of each k" if size == 1 else f"of k, per {size:,} rounds"
-    return f"{'The' if sampled is None else 'the'} probability {which}."
+    return f"{'The' if sampled is None else 'The next plot is the'} probability {which}."
 
 
 def _gauge(slot: _Slot, prior: Floats, exact: Floats, sampled: Floats | None) -> None:
