@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games, sessions
+from rps_tui.game import turns
 from rps_tui.game.session import Session
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class Autosaver:
     def _change_shared_file(self, before: Session, after: Session) -> None:
         assert self.path is not None
         try:
-            phone_games.update(self.path, lambda now: phone_games.with_edit(now, before, after))
+            phone_games.update(self.path, lambda now: turns.with_edit(now, before, after))
         except OSError as error:
             self.problem = disk.describe_error(error)
         except UserError as error:

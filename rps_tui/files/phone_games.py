@@ -1,7 +1,6 @@
-"""Changing a phone's session, whose rounds belong either to the phone or to the laptop.
+"""Changes a phone's session on disk. Phones, the board and a text editor may all be writing it.
 
-Each writer locks the file, reads it afresh, and changes only its own fields. The phone leaves a
-checksum of the rounds, so any other change to them, even in an editor, takes the game from it.
+Each of our writers locks the file, reads it afresh, and changes only its own fields.
 """
 
 import errno
@@ -12,9 +11,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from rps_tui.errors import UserError
 from rps_tui.files import disk, sessions
-from rps_tui.game.session import Received, Session, Undone
+from rps_tui.game import pasted_lines, turns
+from rps_tui.game.session import Session
 
 _LOCK_SECONDS = 2
 _ATTEMPTS = 3
@@ -66,116 +65,24 @@ def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
     return after
 
 
-def _checksum(outcomes: str) -> str:
-    return f"{zlib.crc32(outcomes.encode()):08x}"
-
-
 def phone_owns(session: Session) -> bool:
-    """Say whether a phone may replace the rounds: nobody has taken the game, or edited them."""
-    had = session.received
-    return had is not None and not had.taken and had.checksum == _checksum(session.outcomes)
-
-
-def owned_by(session: Session, *, phone: bool) -> Session:
-    """Return the session with its present rounds marked as the phone's, or as the laptop's."""
-    had = session.received or Received()
-    checksum = _checksum(session.outcomes) if phone else had.checksum
-    return replace(session, received=replace(had, checksum=checksum, taken=not phone))
-
-
-def rounds_when_taken(session: Session, rounds: str) -> str:
-    """Return the start of a phone's rounds that the laptop's edit began from.
-
-    The phone cannot know: an editor may have saved over rounds that were acknowledged long ago.
-    If the checksum fits no start, only what the session still holds is certain.
-    """
-    checksum = (session.received or Received()).checksum
-    starts = (rounds[:n] for n in range(len(rounds), -1, -1))
-    return next((start for start in starts if _checksum(start) == checksum), session.outcomes)
+    return session.phone_owns
 
 
 def take(path: Path) -> None:
     """Make the laptop the owner of a phone's game."""
-    update(path, lambda session: owned_by(session, phone=False))
-
-
-def with_edit(on_disk: Session, before: Session, after: Session) -> Session:
-    """Apply the instructor's edit, from `before` to `after`, to a session that may have moved on.
-
-    An edit of the rounds takes the game. What the phone added meanwhile is set aside.
-    """
-    settings = {
-        name: getattr(after, name)
-        for name in ("name", "planned", "prior", "truth")
-        if getattr(after, name) != getattr(before, name)
-    }
-    undone = [run for run in on_disk.undone if run in after.undone or run not in before.undone]
-    undone += [run for run in after.undone if run not in before.undone]
-    edited = replace(on_disk, **settings, undone=tuple(undone))
-    if after.outcomes == before.outcomes:
-        return edited
-    edited = owned_by(replace(edited, outcomes=after.outcomes), phone=False)
-    return with_refused(edited, on_disk.outcomes, before.outcomes)
-
-
-def with_outcomes(session: Session, outcomes: str) -> Session:
-    """Return the session with these outcomes, and the rounds that they replace in `undone`."""
-    run, runs = _only_in(session.outcomes, outcomes), list(session.undone)
-    if run.outcomes:
-        adjoins = runs and not runs[-1].refused and runs[-1].after == session.n
-        if adjoins and run.after == len(outcomes):  # Undo after undo makes one run.
-            run = Undone(run.after, run.outcomes + runs.pop().outcomes)
-        runs.append(run)
-    return replace(session, outcomes=outcomes, undone=tuple(runs))
-
-
-def with_refused(session: Session, rounds: str, known: str) -> Session:
-    """Keep in `undone` a phone's rounds, from where they part from the `known` ones.
-
-    Those that the session holds already, in its outcomes or in `undone`, are not kept twice.
-    """
-    after = _rounds_in_common(rounds, known)
-    after += _rounds_in_common(session.outcomes[after:], rounds[after:])
-    run = Undone(after, rounds[after:], refused=True)
-    if not run.outcomes or any(_holds(kept, run) for kept in session.undone):
-        return session
-    others = (kept for kept in session.undone if not (kept.refused and _holds(run, kept)))
-    return replace(session, undone=(*others, run))
-
-
-def _only_in(outcomes: str, other: str) -> Undone:
-    """Return what is left of `outcomes` without the start and the end that `other` shares."""
-    start = _rounds_in_common(outcomes, other)
-    end = _rounds_in_common(outcomes[start:][::-1], other[start:][::-1])
-    return Undone(start, outcomes[start : len(outcomes) - end])
+    update(path, turns.taken)
 
 
 def continues(session: Session, outcomes: str) -> bool:
-    """Say whether a pasted line of the same name can only be this phone's game, early or late."""
-    shorter, longer = sorted((session.outcomes, outcomes), key=len)
-    return session.phone is not None and longer.startswith(shorter)
+    return pasted_lines.continues(session, outcomes)
 
 
 def complete(path: Path, outcomes: str) -> Session:
-    """Add to a phone's session the rounds that a pasted line has beyond it. None is replaced."""
+    return add_line(path, Session(outcomes=outcomes))
 
-    def change(session: Session) -> Session:
-        if not continues(session, outcomes):
-            raise UserError("this game has just changed, and differs from the line. Paste it again")
-        longer = replace(session, outcomes=max(session.outcomes, outcomes, key=len))
-        return owned_by(longer, phone=True) if phone_owns(session) else longer
 
+def add_line(path: Path, line: Session) -> Session:
+    """Save what a pasted line adds to a phone's game, and return the game as it then is."""
     with disk.naming_errors(path):
-        return update(path, change)
-
-
-def _rounds_in_common(one: str, other: str) -> int:
-    """Count the rounds before the first difference."""
-    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
-
-
-def _holds(run: Undone, part: Undone) -> bool:
-    return part.after >= run.after and run.outcomes.startswith(
-        part.outcomes, part.after - run.after
-    )
+        return update(path, lambda session: pasted_lines.with_line(session, line))

@@ -7,7 +7,7 @@ from typing import Any
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session
 
-VERSION = 3
+VERSION = 4
 
 
 def dumps(session: Session) -> bytes:
@@ -15,6 +15,9 @@ def dumps(session: Session) -> bytes:
     record = {"version": _oldest_version(session), **asdict(session, dict_factory=_fields_given)}
     if session.phone is None:
         del record["taps"]
+    for turn in record.get("received", {}).get("turns", ()):
+        # In small letters, so that "replace all" on the outcomes in an editor leaves them alone.
+        turn |= {field: turn[field].lower() for field in ("rounds", "late") if field in turn}
     return (json.dumps(record, indent=2, ensure_ascii=False) + "\n").encode()
 
 
@@ -40,8 +43,9 @@ def loads(data: bytes) -> Session:
 
 
 def _oldest_version(session: Session) -> int:
-    refused = any(run.refused for run in session.undone)
-    if session.prediction or session.guess or session.received or refused:
+    if session.received:
+        return 4
+    if session.prediction or session.guess:
         return 3
     return 2 if session.phone else 1
 
@@ -57,4 +61,6 @@ def _without_nulls(fields: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _damaged(why: str) -> UserError:
-    return UserError(f"this session is damaged: {why}. It was left as it is; mend it in an editor.")
+    return UserError(
+        f"this session is damaged: {why}. It was left as it is, to be corrected in a text editor."
+    )

@@ -29,8 +29,7 @@ class History:
     def edit(self, outcomes: str, deleted: Iterable[Undone] = ()) -> bool:
         before = self.session.outcomes
         if outcomes != before:
-            runs = (_after_edit(run, before, outcomes) for run in self.session.undone)
-            undone = (*runs, *deleted)
+            undone = (*self.session.undone, *deleted)
             self.session = replace(self.session, outcomes=outcomes, undone=undone)
             self._edits.append((before, outcomes))
             self._undone_edits.clear()
@@ -61,9 +60,9 @@ class History:
         return self.session.outcomes != now
 
     def lost_run(self) -> Undone | None:
-        """The run to offer for putting back: one refused from a phone, or else the longest."""
+        """Return the longest run of undone rounds, which the editor offers to put back."""
         lost = reversed(self.session.lost_runs)
-        return max(lost, key=lambda run: (run.refused, len(run.outcomes)), default=None)
+        return max(lost, key=lambda run: len(run.outcomes), default=None)
 
     def _go_to(self, outcomes: str) -> None:
         """Set the outcomes, moving rounds between their end and the latest undone run."""
@@ -77,13 +76,6 @@ class History:
         )
         undone = (*runs, rest) if rest.outcomes else tuple(runs)
         self.session = replace(self.session, outcomes=outcomes, undone=undone)
-
-
-def _after_edit(run: Undone, before: str, outcomes: str) -> Undone:
-    """Stop counting a run as set aside once it is back, which in a shortened game is at the end."""
-    at = min(run.after, len(before))
-    is_back = run.refused and outcomes.startswith(run.outcomes, at)
-    return Undone(at, run.outcomes) if is_back else run
 
 
 class Draft:

@@ -48,17 +48,33 @@ class Undone:
 
     after: int
     outcomes: str
-    refused: bool = False  # A phone logged it after losing the game, so nobody took it back.
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A stretch of time in which one phone logged a game, and what that phone has sent about it.
+
+    A phone always sends its whole game, so `rounds` and `late` both start at round 1.
+    """
+
+    number: int = -1  # From 0. It is -1 for late changes that belong to no phone's turn.
+    phone: str = ""  # A label for the phone. It is empty if an older release did not record one.
+    sequence: int = 0  # The phone's count of its changes, in the newest message of this turn.
+    rounds: str = ""  # What was last accepted from the phone.
+    late: str | None = None  # Its newest rounds, if they differ and came after the turn had ended.
+    # Where its rounds now stand in the game: (35, 5) moves all after round 35 on by five.
+    offsets: tuple[tuple[int, int], ...] = ()
+    pasted: int = 0  # How many of the accepted rounds a pasted line gave.
+    # If the phone kept the game when this turn ended: what it logs after this round still counts.
+    goes_on_after: int | None = None
 
 
 @dataclass(frozen=True)
 class Received:
-    """The latest that a session has accepted from its phone."""
+    """What a session has received from its phones."""
 
-    turn: int = 0  # How many hand-overs came before it.
-    sequence: int = 0  # The phone's count of changes to its rounds and name.
-    checksum: str | None = None  # Of the rounds. Unless it fits them, the laptop owns the game.
-    taken: bool = False  # The laptop owns the game, whether or not the checksum fits.
+    turns: tuple[Turn, ...]  # Oldest first. The last one is the present turn.
+    taken: bool = False  # Whether the laptop has taken the game from its phone.
     told: int = 0  # The phone's count of the players' answers, which they may correct.
 
 
@@ -108,9 +124,20 @@ class Session:
         return [run for run in self.undone if not self.outcomes.startswith(run.outcomes, run.after)]
 
     @property
+    def phone_owns(self) -> bool:
+        """Whether a phone may change the rounds. Any edit, even in a text editor, ends that."""
+        had = self.received
+        return had is not None and not had.taken and had.turns[-1].rounds == self.outcomes
+
+    @property
+    def late_turns(self) -> list[Turn]:
+        """The turns with late changes, about which the instructor has still to decide."""
+        turns = self.received.turns if self.received else ()
+        return [turn for turn in turns if turn.late is not None]
+
+    @property
     def set_aside(self) -> str:
-        """The rounds that were refused from a phone, and that nobody has put back."""
-        return "".join(run.outcomes for run in self.lost_runs if run.refused)
+        return "".join(turn.late or "" for turn in self.late_turns)
 
     def summary(self) -> str:
         counts = [f"{letter} {self.outcomes.count(letter):,}" for letter in OUTCOMES]
@@ -133,5 +160,5 @@ def one_line(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Return what two names share if people would take them for one: "Ann’s" gives "ann's"."""
+    """Return a name without its case or typography, so that equal keys mean one name."""
     return unicodedata.normalize("NFKC", one_line(name).translate(_PLAIN_MARKS)).casefold()

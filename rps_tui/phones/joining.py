@@ -3,7 +3,6 @@
 import secrets
 import time
 from dataclasses import dataclass, replace
-from ipaddress import ip_address
 
 from rps_tui.errors import UserError
 from rps_tui.files import disk
@@ -15,6 +14,9 @@ from rps_tui.phones.throttle import RateLimit
 
 GROUPS = Limit(200, "groups on phones")
 REQUESTS = Limit(50, "phones waiting for a hand-over")
+
+# Behind a proxy all phones share one address, and any group may need a second phone.
+_NEWCOMERS_AT_ONCE = 2 * GROUPS.most
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Joining:
         self._store = store
         self._requests: dict[str, HandOverRequest] = {}  # By phone.
         self._agreed: set[str] = set()  # Phones.
-        self._newcomers = RateLimit(burst=120, per_second=0.2)  # An address, which all may share.
+        self._newcomers = RateLimit(burst=_NEWCOMERS_AT_ONCE, per_second=0.5)  # For an address.
 
     def requests(self) -> list[HandOverRequest]:
         """List the requests that are waiting, oldest first."""
@@ -61,10 +63,12 @@ class Joining:
             self._requests = {each.phone: each for each in self.requests() if each.phone != phone}
             if former:
                 return former
+        if message.abandoned:
+            raise Refusal(410, protocol.GONE, "gone")
         if not former and store.access.code_kind(message.code) != "current":
             raise Refusal(403, "This code is no longer in use. Scan the one on screen.", "refused")
         if game := former or store.game_named(message.name):
-            if message.asking and (former or not message.rounds):
+            if message.asking:
                 return self._ask_for(game, phone, peer)
             raise Refusal(409, f"Another group is called {message.name}.", "nameTaken")
         if message.asking:
@@ -116,5 +120,5 @@ class Joining:
         return game
 
     def _count_newcomer(self, peer: str) -> None:
-        if not ip_address(peer).is_loopback and not self._newcomers.allows(peer):
+        if not self._newcomers.allows(peer):
             raise Refusal(429, protocol.BUSY)

@@ -1,12 +1,11 @@
 """What a phone sends, what that does to its session, and what the phone is told.
 
-A game has one owner, and each hand-over starts a new turn. A phone sends its whole game each time,
-with its turn and a sequence number that grows with every change. The newest message of the current
-turn replaces the rounds, so one that is repeated, late or lost does no harm. Rounds from any other
-turn, or for a game that the laptop has taken, are set aside.
+A phone sends its whole game each time, with its turn and a sequence number that grows with every
+change, so a message that is repeated, late or lost does no harm. `game/turns.py` says whether the
+message's rounds go into the game.
 
-The reply holds the laptop's rounds. The owner adopts them if it has changed nothing since it sent
-the message, which is how a hand-over or a pasted line reaches it. `page/game.js` is that half.
+The reply holds the laptop's rounds. The phone adopts them if it has changed nothing since it sent
+the message, which is how a hand-over or a pasted line reaches it. `page/laptop.js` is that half.
 """
 
 import json
@@ -19,19 +18,22 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rps_tui.errors import UserError
-from rps_tui.files import phone_games
 from rps_tui.files.session_schema import Cards, Count, Letters, RoundOrNone
-from rps_tui.game.session import Received, Session, Truth, one_line
+from rps_tui.game import turns
+from rps_tui.game.session import Session, Truth, Turn, one_line
 from rps_tui.limits import Limit
+from rps_tui.phones.access import Ownership, digest
 from rps_tui.phones.options import ROUNDS
 
 CHANGES = Limit(5_000, "changes to a game on a phone")
 UNDONE = Limit(20_000, "rounds taken back from a phone's game")
+TURNS = Limit(200, "hand-overs and pasted lines for a game")
 NAME = Limit(40, "characters a group's name")
 REQUEST_BYTES = Limit(8_192, "bytes a request")
 
 BUSY = "The laptop is busy."
 CANNOT_SAVE = "The laptop cannot save just now."
+GONE = "This game's file is no longer on the laptop."
 
 Reply = dict[str, object]
 RefusalState = Literal["retry", "refused", "otherClass", "closed", "nameTaken", "asking", "gone"]
@@ -63,7 +65,7 @@ class Told(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True, rename="camel"):
-    """One request. `code` and `prediction` matter only until the phone has joined."""
+    """One request. `code` and `id` matter only until the phone has joined."""
 
     secret: Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
     class_id: str
@@ -73,12 +75,24 @@ class Message(Struct, frozen=True, rename="camel"):
     sequence: Count
     rounds: Letters
     saved: Letters  # The rounds that the laptop last acknowledged to this phone.
+    id: Annotated[str, Meta(pattern=r"^([0-9a-f]{12,16})?\Z")] = ""  # What its line calls the game.
     renaming: bool = False
+    abandoned: bool = False  # The observer started this game by mistake, and has left it.
     asking: bool = False  # To take over the game that has this name.
     prediction: RoundOrNone | None = None
     guess: RoundOrNone | None = None
     told: Told | None = None
     picture: str = ""  # The tag of the one that it has, which is then not sent again.
+
+    @property
+    def phone(self) -> str:
+        """The label of its phone in a session."""
+        return label(digest(self.secret))
+
+
+def label(secret_digest: str) -> str:
+    """Return what tells a game's phones apart in its session, which anyone may get to read."""
+    return secret_digest[:8]
 
 
 def read_message(body: bytes) -> Message:
@@ -93,57 +107,70 @@ def read_message(body: bytes) -> Message:
     return msgspec.structs.replace(message, name=one_line(message.name))
 
 
-def with_rounds(session: Session, message: Message, owners_turn: int | None) -> Session:
-    """Return the session with the message's rounds in place, or else set aside.
-
-    `owners_turn` is the current turn, or None if the message is from a phone that was replaced.
-    """
-    had = session.received or Received()
-    if message.turn == had.turn and message.sequence <= had.sequence:
+def with_rounds(session: Session, message: Message, owner: Ownership) -> Session:
+    """Return the session with a message's rounds in the game, or kept as late changes."""
+    last, phone = turns.present(session), label(owner.phone)
+    number = max(owner.turn, message.turn) if message.phone == phone else owner.turn
+    if number > last.number or last.phone not in (phone, ""):
+        # The file is behind: an old copy was put back, or the app stopped during a hand-over.
+        latest = Turn(max(number, last.number + 1), phone, rounds=last.rounds)
+        session = turns.with_next_turn(session, latest)
+    turn = turns.find(session, message.phone, message.turn)
+    if turn is None and message.rounds != message.saved:
+        turn = _unrecorded_turn(session, message)
+        session = turns.with_ended(session, turn)
+    if turn is None or message.sequence <= turn.sequence:
         return session
-    if message.turn == owners_turn:
-        session = replace(
-            _with_owners_rounds(session, message.rounds),
-            taps=max(session.taps, message.sequence),  # An old copy that was put back has too few.
-        )
-        now = replace(session.received or had, turn=message.turn, sequence=message.sequence)
-        session = replace(session, received=now)
-    else:
-        session = phone_games.with_refused(session, message.rounds, message.saved)
+    session = turns.with_message(session, turn, message.sequence, message.rounds)
     with refusing_errors():
         UNDONE.check(sum(len(run.outcomes) for run in session.undone))
-    return session
+        TURNS.check(len(turns.received(session).turns))
+    # An old copy that was put back has too few taps.
+    return replace(session, taps=max(session.taps, message.sequence))
 
 
-def _with_owners_rounds(session: Session, rounds: str) -> Session:
-    if phone_games.phone_owns(session):
-        return phone_games.owned_by(phone_games.with_outcomes(session, rounds), phone=True)
-    known = phone_games.rounds_when_taken(session, rounds)
-    return phone_games.owned_by(phone_games.with_refused(session, rounds, known), phone=False)
+def _unrecorded_turn(session: Session, message: Message) -> Turn:
+    """Return a turn for a phone of which only its own word says what was accepted.
+
+    If nothing was, it logged under a wrong name before it took the game over, so its rounds follow
+    the game's.
+    """
+    offsets = () if message.saved else ((0, session.n),)
+    return Turn(message.turn, message.phone, rounds=message.saved, offsets=offsets)
 
 
-def with_answers(session: Session, message: Message, revealed: bool) -> Session:
-    """Return the session with its first guess and, after the reveal, the players' latest word."""
-    if session.guess is None and message.guess is not None:
-        session = replace(session, guess=message.guess)
-    told, had = message.told, session.received or Received()
-    if not (revealed and told and told.sequence > had.told):
+def with_guess(session: Session, message: Message) -> Session:
+    """Return the session with the first guess that any of its phones sends, however late."""
+    return replace(session, guess=session.guess or message.guess)
+
+
+def with_told(session: Session, message: Message) -> Session:
+    """Return the session with the players' latest word. It is only for after the reveal."""
+    told, had = message.told, turns.received(session)
+    if not (told and told.sequence > had.told):
         return session
     truth = replace(session.truth or Truth(), cards=told.cards, change=told.change)
     return replace(session, truth=truth, received=replace(had, told=told.sequence))
 
 
-def describe(session: Session, turn: int) -> Reply:
-    """Return what the phone that holds this turn may know of its game at any time."""
-    had, truth = session.received or Received(), session.truth or Truth()
-    told = {"sequence": had.told, "cards": truth.cards, "change": truth.change}
+def has_late_changes(session: Session, message: Message) -> bool:
+    """Say whether the instructor has still to decide about something that this phone sent."""
+    return any(turn.phone in (message.phone, "") for turn in session.late_turns)
+
+
+def describe(session: Session, revealed: bool) -> Reply:
+    """Return what the game's own phone may know of it. Of the truth, that is what was told."""
+    turn, told = turns.present(session), turns.received(session).told
+    truth = (revealed and told and session.truth) or Truth()
     return {
-        "state": "owner" if phone_games.phone_owns(session) else "taken",
-        "turn": turn,
-        "sequence": had.sequence if had.turn == turn else 0,
+        "state": "owner" if session.phone_owns else "taken",
+        "id": session.phone,
+        "turn": turn.number,
+        "sequence": turn.sequence,
         "rounds": session.outcomes,
-        "setAside": session.set_aside,
         "planned": session.planned,
+        "prediction": session.prediction,
         "guess": session.guess,
-        "told": told,
+        "told": {"sequence": told, "cards": truth.cards, "change": truth.change},
+        "revealed": revealed,
     }

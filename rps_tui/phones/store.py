@@ -16,13 +16,15 @@ from rps_tui.classroom.groups import Group
 from rps_tui.classroom.results import ClassResult
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games, sessions
-from rps_tui.game.session import Received, Session
+from rps_tui.game import turns
+from rps_tui.game.session import Received, Session, Turn, name_key
 from rps_tui.phones import access, options, protocol
 from rps_tui.phones.access import Ownership
 from rps_tui.phones.picture import group_picture
 from rps_tui.phones.protocol import Message, Refusal, Reply
 
 IN_TOUCH_SECONDS = 8  # A page that is awake calls every 2.
+ABANDONED = "abandoned"  # The subfolder for games that a phone started by mistake.
 
 _SEARCH_EVERY_SECONDS = 2
 _LARGEST_SESSION_BYTES = 2_000_000
@@ -95,12 +97,13 @@ class PhoneStore:
         groups = self.groups()
         names = [(group.name, group.id) for group in groups]
         names += [(group.session.name, group.id) for group in groups]
-        return next((game for its, game in names if its.casefold() == name.casefold()), None)
+        return next((game for its, game in names if name_key(its) == name_key(name)), None)
 
     def start_game(self, message: Message) -> str:
         """Give a new phone a game of its own, and return its id. Raises OSError."""
         phone = access.digest(message.secret)
-        game = access.digest(phone)[:16]
+        is_free = message.id and message.id not in self.access.games
+        game = message.id if is_free else access.digest(phone)[:16]
         # The session comes first, so that a game on record has always had a file. If we stop in
         # between, the phone's next try finds that file by its id.
         unused = disk.unused_paths(self.folder, f"phone-{len(self.access.games) + 1:02}", ".json")
@@ -108,7 +111,8 @@ class PhoneStore:
         if path is None:
             path, planned = next(unused), self.access.planned
             new = Session(message.name, planned=planned, prediction=message.prediction, phone=game)
-            disk.write_whole(path, [sessions.dumps(phone_games.owned_by(new, phone=True))])
+            new = replace(new, received=Received((Turn(0, message.phone),)))
+            disk.write_whole(path, [sessions.dumps(new)])
         self._save_ownership(game, Ownership(path.name, phone))
         with suppress(UserError):  # Saving the phone's rounds comes next, and reports it.
             self._read(game)
@@ -123,19 +127,22 @@ class PhoneStore:
                 self._heard[game] = time.monotonic()
             try:
                 session = self._save(game, lambda now: self._apply(game, now, message, is_owner))
+                if session and is_owner and message.abandoned:
+                    session = self._remove_abandoned(game, session)
             except (OSError, UserError) as error:
                 self._note_problem(game, error)
                 raise Refusal(503, protocol.CANNOT_SAVE) from None
             self._problems.pop(game, None)
             if session is None:
-                raise Refusal(410, "This game's file is no longer on the laptop.", "gone")
+                raise Refusal(410, protocol.GONE, "gone")
+            late: Reply = {"late": protocol.has_late_changes(session, message)}
             if not is_owner:
                 why = "Another phone has taken over this group."
-                return {"state": "replaced", "error": why, "anySetAside": bool(session.set_aside)}
+                return late | {"state": "replaced", "error": why}
             known = message, self._latest.get(game, message)
             self._latest[game] = max(known, key=lambda each: (each.turn, each.sequence))
-            reply = protocol.describe(session, self._turn(game, session))
-        return reply | self._from_the_class(game, session, message)
+        reply = protocol.describe(session, self._is_revealed(game))
+        return reply | late | self._from_the_class(game, session, message)
 
     # What the instructor asks for. A failure to save is a UserError.
 
@@ -189,28 +196,32 @@ class PhoneStore:
             if (session := self._read(game)) is None:
                 raise UserError("this game is no longer in the class's folder")
             options.ROUNDS.check(session.n)
-            had, turn = self.access.games[game], self._turn(game, session) + 1
+            had = self.access.games[game]
+            phone, turn = phone or had.phone, max(had.turn, turns.present(session).number) + 1
 
             def start_turn(now: Session) -> Session:
-                received = replace(now.received or Received(), turn=turn, sequence=0)
-                return phone_games.owned_by(replace(now, received=received), phone=True)
+                now = turns.labelled(now, protocol.label(had.phone))
+                return turns.handed_over(now, protocol.label(phone), turn)
 
             # The record comes first: if we stop in between, the old turn has already ended.
-            self._save_ownership(game, Ownership(had.file, phone or had.phone, turn))
+            self._save_ownership(game, Ownership(had.file, phone, turn))
             self._latest.pop(game, None)
             self._save(game, start_turn)
 
     # Messages and replies
 
     def _apply(self, game: str, session: Session, message: Message, is_owner: bool) -> Session:
+        """Return the session as a message leaves it."""
+        after = protocol.with_rounds(session, message, self.access.games[game])
+        after = protocol.with_guess(after, message)
         if not is_owner:
-            return protocol.with_rounds(session, message, None)
-        after = protocol.with_rounds(session, message, self._turn(game, session))
-        accepted = after.received != session.received
-        if accepted and message.renaming and not self._name_fault(game, message.name):
-            after = replace(after, name=message.name)
-        group = self.view.groups.get(game)
-        return protocol.with_answers(after, message, bool(group and group.revealed))
+            return after
+        if after.received != session.received:  # The message is the phone's newest.
+            if message.renaming and not self._name_fault(game, message.name):
+                after = replace(after, name=message.name)
+            if not session.n and message.turn == turns.present(session).number:
+                after = replace(after, prediction=message.prediction)
+        return protocol.with_told(after, message) if self._is_revealed(game) else after
 
     def _name_fault(self, game: str, name: str) -> str:
         """Return why a game cannot have this name, or "" if it can."""
@@ -220,22 +231,22 @@ class PhoneStore:
 
     def _from_the_class(self, game: str, session: Session, message: Message) -> Reply:
         """Return the part of a reply that the instructor's decisions govern."""
-        view, left_out = self.view, self._is_left_out(game)
+        view, left_out, revealed = self.view, self._is_left_out(game), self._is_revealed(game)
         group = view.groups.get(game)
-        revealed = bool(group and group.revealed)
         reply: Reply = {"name": self._name(game, session), "leftOut": left_out}
-        reply |= {"revealed": revealed, "picture": None, "copy": view.copies.get(game)}
+        reply |= {"picture": None, "copy": view.copies.get(game)}
         if message.renaming:
             fixed = "The instructor has named your group." if group and group.renamed else ""
             reply["nameFault"] = fixed or self._name_fault(game, message.name)
+            reply["nameIsTaken"] = self.game_named(message.name) not in (None, game)
         if group and revealed and not left_out and view.pooled and _has_told(group, session):
             picture = group_picture(group, view.pooled, view.moves_named)
             known = picture and picture["tag"] == message.picture
             reply["picture"] = {"tag": message.picture} if known else picture
         return reply
 
-    def _turn(self, game: str, session: Session) -> int:
-        return max(self.access.games[game].turn, (session.received or Received()).turn)
+    def _is_revealed(self, game: str) -> bool:
+        return game in self.view.groups and self.view.groups[game].revealed
 
     def _name(self, game: str, session: Session) -> str:
         group = self.view.groups.get(game)
@@ -256,6 +267,20 @@ class PhoneStore:
             session = self._sessions[game] = phone_games.update(self._path(game), change)
             self._on_change()
         return session
+
+    def _remove_abandoned(self, game: str, session: Session) -> Session | None:
+        """Take a game out of the class, unless more than this phone has had a hand in it."""
+        if not session.phone_owns or len(turns.received(session).turns) > 1:
+            return session
+        path = self._path(game)
+        if session.n or session.undone:
+            (kept_in := self.folder / ABANDONED).mkdir(exist_ok=True)
+            path.rename(next(disk.unused_paths(kept_in, path.stem, ".json")))
+        else:
+            path.unlink()
+        self._sessions.pop(game)
+        self._on_change()
+        return None
 
     def _save_ownership(self, game: str, ownership: Ownership) -> None:
         with self._changing_access:
@@ -331,5 +356,5 @@ def _phone_of(path: Path) -> str | None:
 
 def _has_told(group: Group, session: Session) -> bool:
     """Say whether the players have told, and the class has read their latest answer."""
-    read, latest = group.session.received or Received(), session.received or Received()
-    return session.has_told and read.told == latest.told
+    read = group.session.received
+    return session.has_told and (read is None or read.told >= turns.received(session).told)

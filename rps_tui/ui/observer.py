@@ -13,7 +13,7 @@ from textual.timer import Timer
 from rps_tui import parsing, wording
 from rps_tui.drawing.layout import Picture
 from rps_tui.errors import UserError
-from rps_tui.files import disk, phone_games
+from rps_tui.files import disk
 from rps_tui.game.history import Draft
 from rps_tui.game.session import PLANNED, one_line
 from rps_tui.sheets import opening
@@ -88,11 +88,11 @@ class ObserverScreen(LessonScreen):
         if old_file := log.autosaver.moved_from:
             moved = f"{old_file.name} is in use elsewhere, so this game has a new file."
             notices.append(Text(moved, "bad"))
-        if phone_games.phone_owns(log.session):
+        if log.session.phone_owns:
             notices.append(Text("A phone logs this game. Changing a round here takes it.", "bad"))
-        if aside := log.session.set_aside:
-            rounds = wording.count(len(aside), "round")
-            notices.append(Text(f"Set aside from the phone: {rounds}. ctrl+e, then u.", "bad"))
+        if log.session.late_turns:
+            late = "A phone has sent late changes. To see them, press m on the class's board."
+            notices.append(Text(late, "bad"))
         if log.session.finished:
             done = f"All {log.session.planned:,} rounds are in. More keys still count."
             notices.append(Text(done, "chosen"))

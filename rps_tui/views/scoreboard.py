@@ -1,5 +1,6 @@
 """What the observer sees: counts and history, and no inference."""
 
+from collections.abc import Container
 from functools import partial
 
 from rich.text import Text
@@ -36,8 +37,17 @@ def scoreboard(game: Session, flash: bool, width: int, height: int) -> Picture:
     )
 
 
-def in_tens(outcomes: str, height: int, between: str = " ", cursor: int | None = None) -> Picture:
-    """Write outcomes in numbered rows of ten: the latest rows, or those around the cursor."""
+def in_tens(
+    outcomes: str,
+    height: int,
+    between: str = " ",
+    cursor: int | None = None,
+    marked: Container[int] | None = None,
+) -> Picture:
+    """Write outcomes in numbered rows of ten: the latest rows, or those around the cursor.
+
+    The round at the cursor stands out, or else those that are `marked`. Both count from 0.
+    """
     last_row = (len(outcomes) - (cursor is None)) // 10
     first_row = max(last_row - height + 1, 0)
     if cursor is not None:
@@ -47,7 +57,7 @@ def in_tens(outcomes: str, height: int, between: str = " ", cursor: int | None =
         row = Text(f"{start + 1:>{pad}}", "faint")
         for i in range(start, start + 10):
             cell = letters(outcomes[i]) if i < len(outcomes) else Text("·", "faint")
-            if i == cursor:
+            if i == cursor if marked is None else i in marked:
                 cell.stylize("chosen")
             row = Text.assemble(row, between, " " if i % 5 == 0 else "", cell)
         picture.append(row)

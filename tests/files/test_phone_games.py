@@ -4,13 +4,14 @@ import pytest
 
 from rps_tui.errors import UserError
 from rps_tui.files import phone_games, sessions
-from rps_tui.game.session import Session, Truth, Undone
+from rps_tui.game import late_changes, turns
+from rps_tui.game.session import Received, Session, Truth, Turn
 from rps_tui.sheets import opening
 
 START = "AXBBAXXB"
 
 
-OWLS = phone_games.owned_by(Session("Owls", START, phone="a1", taps=8), phone=True)
+OWLS = Session("Owls", START, phone="a1", taps=8, received=Received((Turn(0, "p", 8, START),)))
 
 
 @pytest.fixture
@@ -26,41 +27,10 @@ def read(path):
 
 def tap(path, letters):
     def change(session):
-        return phone_games.owned_by(
-            replace(session, outcomes=session.outcomes + letters), phone=True
-        )
+        turn = turns.present(session)
+        return turns.with_message(session, turn, turn.sequence + 1, turn.rounds + letters)
 
     phone_games.update(path, change)
-
-
-@pytest.mark.parametrize(
-    ("sent", "undone"),
-    [
-        (START + "AA", []),
-        ("AXBBAXA", [(6, "XB")]),
-        ("BXBBAXXB", [(0, "A")]),
-        ("A?XBBAXXB", []),
-        ("ABBAXXB", [(1, "X")]),
-    ],
-)
-def test_only_the_rounds_that_a_phone_takes_back_are_undone(sent, undone):
-    session = phone_games.with_outcomes(OWLS, sent)
-    assert (session.outcomes, session.undone) == (sent, tuple(Undone(*run) for run in undone))
-
-
-def test_refused_rounds_are_kept_once_and_named_until_they_are_back():
-    session = replace(OWLS, outcomes="B" + START[1:])
-    for sent in ("A", "AAX", "AA", "AAX"):
-        session = phone_games.with_refused(session, START + sent, START)
-    assert (session.undone, session.set_aside) == ((Undone(8, "AAX", refused=True),), "AAX")
-    assert replace(session, outcomes=session.outcomes + "AAX").set_aside == ""
-
-
-def test_rounds_taken_back_one_by_one_make_one_run():
-    session = Session(outcomes=START)
-    for n in (7, 6, 5):
-        session = phone_games.with_outcomes(session, START[:n])
-    assert session.undone == (Undone(5, "XXB"),)
 
 
 def test_a_setting_leaves_the_game_with_its_phone(path):
@@ -69,11 +39,11 @@ def test_a_setting_leaves_the_game_with_its_phone(path):
     autosaver.save(replace(OWLS, truth=Truth("I1,I2"), planned=60))
     now = autosaver.reload()
     assert (now.outcomes, now.planned, now.truth, now.taps) == (START + "A", 60, Truth("I1,I2"), 10)
-    assert phone_games.phone_owns(now)
+    assert now.phone_owns
     assert list(path.parent.glob("*.json")) == [path]
 
 
-def test_an_edit_takes_the_game_and_sets_aside_what_the_phone_added_meanwhile(path):
+def test_an_edit_takes_the_game_and_asks_about_what_the_phone_added_meanwhile(path):
     autosaver = opening.open_file(path).autosaver()
     corrected, whole = replace(OWLS, outcomes="AXBBAXB"), path.read_bytes()
     path.write_bytes(whole[:20])
@@ -84,8 +54,9 @@ def test_an_edit_takes_the_game_and_sets_aside_what_the_phone_added_meanwhile(pa
     assert autosaver.reload() is None
     autosaver.save(corrected)
     now = autosaver.reload()
-    assert (autosaver.problem, now.outcomes, now.set_aside) == (None, "AXBBAXB", "XA")
-    assert not phone_games.phone_owns(now)
+    assert (autosaver.problem, now.outcomes) == (None, "AXBBAXB")
+    assert late_changes.first_question(now).result == "AXBBAXBXA"
+    assert not now.phone_owns
 
 
 def test_a_missing_folder_is_not_made_anew(tmp_path):
@@ -95,13 +66,10 @@ def test_a_missing_folder_is_not_made_anew(tmp_path):
 
 
 def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
-    assert phone_games.continues(read(path), START + "AB")
-    assert not phone_games.continues(read(path), "B" + START)
-    assert not phone_games.continues(Session("Owls", START), START + "AB")
-    phone_games.complete(path, START + "AB")
-    phone_games.complete(path, START + "A")
+    for rounds in (START + "AB", START + "A"):
+        phone_games.add_line(path, Session("Owls", rounds))
     with pytest.raises(UserError, match="differs"):
-        phone_games.complete(path, "B" + START)
-    assert (read(path).outcomes, phone_games.phone_owns(read(path))) == (START + "AB", True)
+        phone_games.add_line(path, Session("Owls", "B" + START))
+    assert (read(path).outcomes, read(path).phone_owns) == (START + "AB", True)
     phone_games.take(path)
-    assert not phone_games.phone_owns(phone_games.complete(path, START + "ABB"))
+    assert not phone_games.add_line(path, Session("Owls", START + "ABB")).phone_owns

@@ -1,5 +1,7 @@
 import json
+import zlib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ from hypothesis import strategies as st
 
 from rps_tui.errors import UserError
 from rps_tui.files import sessions
-from rps_tui.game.session import DEALS, Received, Session, Truth, Undone
+from rps_tui.game import late_changes
+from rps_tui.game.session import DEALS, Received, Session, Truth, Turn, Undone
 from rps_tui.sheets import opening
 
 V1 = Path(__file__).with_name("session-v1.json")
@@ -61,20 +64,42 @@ def test_a_version_2_session_opens_whole_and_is_written_the_same():
     assert json.loads(sessions.dumps(session)) == json.loads(V2.read_bytes())
 
 
-def test_a_version_3_session_opens_whole_and_is_written_the_same():
+def test_a_version_3_session_opens_whole_and_its_refused_rounds_become_late_changes():
     """Never edit that file either."""
-    path = V1.with_name("session-v3.json")
-    session = Session(
+    (session,) = opening.open_file(V1.with_name("session-v3.json")).games
+    assert replace(session, received=None) == Session(
         "Owls",
         "AXB?AAXB",
         truth=Truth("I1,I2", 5),
         prediction="none",
         guess=4,
-        undone=(Undone(2, "X"), Undone(8, "BB", refused=True)),
+        undone=(Undone(2, "X"),),
         phone="5f0c2a9be1d47386",
         taps=14,
-        received=Received(turn=1, sequence=12, checksum="7a1b33c0", taken=True, told=2),
     )
+    assert (session.phone_owns, session.received.told) == (False, 2)
+    assert late_changes.first_question(session).result == "AXB?AAXBBB"
+    assert sessions.loads(sessions.dumps(session)) == session
+
+
+def test_a_version_3_session_that_nobody_edited_stays_with_its_phone():
+    record = json.loads(V1.with_name("session-v3.json").read_bytes())
+    record["received"] |= {"taken": False, "checksum": f"{zlib.crc32(b'AXB?AAXB'):08x}"}
+    record["undone"] = [{"after": 6, "outcomes": "XB", "refused": True}]  # They were put back.
+    session = sessions.loads(json.dumps(record).encode())
+    assert session.received == Received((Turn(1, "", 12, "AXB?AAXB"),), told=2)
+    assert (session.phone_owns, session.undone) == (True, (Undone(6, "XB"),))
+
+
+def test_a_version_4_session_opens_whole_and_is_written_the_same():
+    """Never edit that file either."""
+    path = V1.with_name("session-v4.json")
+    turns = (
+        Turn(0, "1d6e44b0", 6, "AXB", late="AXBBB", offsets=((3, 1),)),
+        Turn(1, "c09a7f21", 2, "AXB?AAXB", pasted=8, goes_on_after=8),
+        Turn(2, "c09a7f21", 0, "AXB?AAXB"),
+    )
+    session = Session("Owls", "AXB?AAXB", phone="5c1e09a7b2d4", taps=9, received=Received(turns))
     assert opening.open_file(path).games == (session,)
     assert json.loads(sessions.dumps(session)) == json.loads(path.read_bytes())
 
@@ -99,7 +124,7 @@ def test_any_value_in_any_field_gives_a_session_or_our_error(field, value):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'{"version": 4, "outcomes": "A"}', "newer"),
+        (b'{"version": 5, "outcomes": "A"}', "newer"),
         (V1.read_bytes()[:60], "damaged"),
         (b'{"version": 1, "outcomes": "AQ"}', "round 2"),
         (b'{"version": 1, "outcomes": "A", "colour": 1}', "unknown field"),

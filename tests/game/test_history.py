@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_tui.game.history import Draft, History
+from rps_tui.game.history import History
 from rps_tui.game.session import Session, Undone
 
 
@@ -34,15 +34,3 @@ def test_redo_reverses_undo(entries, times):
         assert history.redo()
     assert history.session.outcomes == "".join(entries)
     assert history.lost_run() is None
-
-
-def test_rounds_put_back_in_a_shortened_game_are_no_longer_set_aside():
-    history = History(Session(outcomes="AXBA", undone=(Undone(5, "XXB", refused=True),)))
-    history.edit("BXBA")
-    assert history.session.set_aside == "XXB"
-    draft = Draft(history.session.outcomes, history.lost_run())
-    draft.put_back()
-    history.edit(draft.outcomes)
-    assert (history.session.outcomes, history.lost_run()) == ("BXBAXXB", None)
-    history.edit("XBAXXB")
-    assert history.session.set_aside == ""

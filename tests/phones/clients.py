@@ -5,11 +5,13 @@ import json
 import secrets
 import time
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection
 
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.results import analyse_class
-from rps_tui.files import sessions
+from rps_tui.files import phone_games, sessions
+from rps_tui.game import late_changes
 from rps_tui.phones.server import PhoneServer
 from rps_tui.phones.store import ClassView
 
@@ -22,6 +24,12 @@ def saved_games(folder):
 
 def edit_by_hand(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes), encoding="utf-8")
+
+
+def suggested(session):
+    """The game that its oldest late changes would give, or None if it has none."""
+    question = late_changes.first_question(session)
+    return question and question.result
 
 
 def disk_full(*_):
@@ -61,12 +69,15 @@ class Phone:
             self.message["rounds"] = rounds[:-1] if tap == "<" else rounds + tap
             self.message["sequence"] += 1
 
+    def post(self, body, headers):
+        return request(self.port, "POST", "/sync", body, headers)
+
     def send(self, taps="", headers=None, **fields):
         """Add taps, of which < undoes. Send the game, and return the reply with its status."""
         self.tap(taps)
         self.message |= fields
         headers = {"Content-Type": "application/json"} | (headers or {})
-        status, body, _ = request(self.port, "POST", "/sync", json.dumps(self.message), headers)
+        status, body, _ = self.post(json.dumps(self.message), headers)
         reply = json.loads(body)
         if reply["state"] == "owner":
             self.message |= {key: reply[key] for key in ("turn", "sequence", "rounds")}
@@ -105,6 +116,13 @@ class Laptop:
         wait_until(self.server.joining.requests)
         (asking,) = self.server.joining.requests()
         self.server.joining.agree(asking)
+
+    def apply_late_changes(self):
+        """Apply the oldest late changes of the first game."""
+        asked = late_changes.first_question(self.games[0])
+        phone_games.update(
+            self.folder / "phone-01.json", partial(late_changes.applied, asked=asked)
+        )
 
     def follow_class(self, decide=lambda classroom: None):
         """Do as the board does: read the class, make a decision, pool, and tell the store."""

@@ -44,7 +44,7 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
         assert "was free" not in owls.page.inner_text("body")
         terminal.send("\r")
         terminal.wait_for("Scan the code")
-        foxes.shows("The reveal has begun").finish_early().fill("Guess", "8").press("Send")
+        foxes.shows("The reveal has begun").finish_early().shows("Now ask the players")
         bats.tell("B was free").press("Never", "Send").shows("no change", "of 3")
         owls.shows("Now ask the players").page.context.set_offline(True)
         owls.tell("B was free").fill("Caught on after", "12").press("Send").shows("not sent yet")
@@ -74,7 +74,7 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
     assert [game.truth for game in games] == truths
     groups = json.loads(rps("class", "results", "--json").out)["groups"]
     answers = [(group["prediction"], group["guess"]) for group in groups]
-    assert answers == [(15, 14), ("none", "none"), (None, 8)]
+    assert answers == [(15, 14), ("none", "none"), (None, None)]
 
 
 def test_a_game_that_the_laptop_took_is_answered_and_bad_answers_are_named(laptop, phones):

@@ -8,11 +8,11 @@ import pytest
 
 from rps_tui.errors import UserError
 from rps_tui.files import phone_games
-from rps_tui.game.session import Truth, Undone
+from rps_tui.game.session import Session, Truth
 from rps_tui.limits import Limit
 from rps_tui.phones import access, joining, protocol
 from rps_tui.phones.server import PhoneServer
-from tests.phones.clients import HOST, disk_full, edit_by_hand, wait_until
+from tests.phones.clients import HOST, disk_full, edit_by_hand, saved_games, suggested, wait_until
 
 
 def record_of(laptop):
@@ -38,8 +38,9 @@ def test_a_taken_name_is_refused_whoever_gave_it(laptop):
     laptop.follow_class(lambda classroom: classroom.rename(classroom.state.groups[0].id, "Bats"))
     for name in ("Owls", " owls\u200b", "BATS"):
         assert laptop.phone(name).send()["state"] == "nameTaken"
-    assert laptop.phone(asking=True).send("A")["state"] == "nameTaken"  # It has rounds of its own.
-    assert (len(laptop.games), laptop.server.joining.requests()) == (1, [])
+    laptop.phone("Ann's").send()
+    assert laptop.phone("Ann’s").send()["state"] == "nameTaken"
+    assert (len(laptop.games), laptop.server.joining.requests()) == (2, [])
 
 
 def test_an_observer_renames_their_game_and_the_instructors_name_wins(laptop):
@@ -114,7 +115,7 @@ def test_a_class_of_release_2_opens_whole_and_as_taken_by_the_laptop(laptop, tmp
     assert (record.class_id, record.code, record.planned) == ("8cf2a6e3f397bafc", "gwp6ax2ks5", 60)
     assert record.old_codes == ("3q97y5m9y3", "wsp8fhhxd8")
     phone = laptop.phone(secret="a" * 32, rounds="AX?ABX", sequence=1)
-    assert (phone.send()["state"], laptop.games[0].set_aside) == ("taken", "X")
+    assert (phone.send()["state"], suggested(laptop.games[0])) == ("taken", "AX?ABX")
     laptop.store.hand_over(laptop.games[0].phone)
     assert [phone.send()["rounds"], phone.send("B")["rounds"]] == ["AX?AB", "AX?ABB"]
     assert laptop.phone(secret="c" * 32).send()["name"] == "Bats"
@@ -157,7 +158,7 @@ def test_a_new_code_or_closed_joining_stops_only_newcomers(laptop):
     assert len(laptop.games) == 1
 
 
-def test_a_hand_over_waits_for_the_instructor_and_sets_late_rounds_aside(laptop):
+def test_a_hand_over_waits_for_the_instructor_and_keeps_late_rounds_and_a_late_guess(laptop):
     old, new = laptop.phone(), laptop.phone(asking=True)
     old.send("AX")
     laptop.store.remember(joining_open=False)
@@ -171,9 +172,9 @@ def test_a_hand_over_waits_for_the_instructor_and_sets_late_rounds_aside(laptop)
     assert new.send("X")["rounds"] == "AXBX"
     for _ in range(2):
         reply = old.send(rounds="AXBAA", sequence=5, guess=2)
-        assert set(reply) == {"state", "error", "status", "anySetAside"}
+        assert set(reply) == {"state", "error", "status", "late"}
     (game,) = laptop.games
-    assert (game.outcomes, game.undone, game.guess) == ("AXBX", (Undone(3, "AA", True),), None)
+    assert (game.outcomes, suggested(game), game.guess) == ("AXBX", "AXBAAX", 2)
 
 
 def test_a_game_moves_only_to_a_phone_that_still_asks(laptop):
@@ -192,7 +193,7 @@ def test_a_game_moves_only_to_a_phone_that_still_asks(laptop):
 
 
 @pytest.mark.parametrize(
-    ("saved", "kept"), [(b"AXBA", ("AXBA", "XX")), (b"AXBBA", ("AXBBAXX", ""))]
+    ("saved", "kept"), [(b"AXBA", ("AXBA", "AXBAXX")), (b"AXBBA", ("AXBBAXX", None))]
 )
 def test_a_hand_over_loses_no_round_that_an_editor_has_just_saved_over(laptop, saved, kept):
     phone, path = laptop.phone(), laptop.folder / "phone-01.json"
@@ -201,8 +202,18 @@ def test_a_hand_over_loses_no_round_that_an_editor_has_just_saved_over(laptop, s
     phone.send("XX")
     path.write_bytes(in_the_editor.replace(b"AXBBA", saved))
     laptop.store.hand_over(laptop.games[0].phone)
-    reply = phone.send()
-    assert (reply["rounds"], reply["setAside"]) == kept
+    assert (phone.send()["rounds"], suggested(laptop.games[0])) == kept
+
+
+def test_rounds_that_an_editor_saved_over_are_kept_through_a_restart_and_a_hand_over(laptop):
+    phone, path = laptop.phone(), laptop.folder / "phone-01.json"
+    phone.send("AXBBA")
+    in_the_editor = path.read_bytes()
+    phone.send("XX")
+    path.write_bytes(in_the_editor.replace(b"AXBBA", b"AXBXA"))
+    laptop.restart()
+    laptop.store.hand_over(laptop.games[0].phone)
+    assert (phone.send()["rounds"], suggested(laptop.games[0])) == ("AXBXA", "AXBXAXX")
 
 
 def test_a_request_needs_the_code_and_lapses(laptop, monkeypatch):
@@ -239,6 +250,41 @@ def test_a_guess_is_fixed_and_the_players_tell_only_after_the_reveal(laptop):
     phone.send(told=told | {"sequence": 2, "change": None})
     phone.send(told=told)  # It is late.
     assert laptop.games[0].truth == Truth("I1,I2", None)
+
+
+def test_a_truth_that_the_laptop_knows_is_never_sent_as_the_players_word(laptop):
+    phone = laptop.phone()
+    phone.send("AXBBAX")
+    edit_by_hand(laptop.folder / "phone-01.json", truth={"cards": "I2,I1", "change": 4})
+    nothing = {"sequence": 0, "cards": None, "change": None}
+    assert phone.send()["told"] == nothing
+    laptop.follow_class(lambda classroom: classroom.reveal())
+    assert phone.send()["told"] == nothing
+
+
+def test_a_prediction_can_be_corrected_until_the_first_round(laptop):
+    phone = laptop.phone(prediction=3)
+    phone.send()
+    phone.send("A", prediction=30)
+    assert phone.send("X", prediction=5)["prediction"] == 30
+
+
+def test_a_game_takes_its_pages_id_unless_another_has_that(laptop):
+    ids = [laptop.phone(name, id="5c1e09a7b2d4").send("A")["id"] for name in ("Owls", "Bats")]
+    assert ids == [game.phone for game in laptop.games]
+    assert ids[0] == "5c1e09a7b2d4" != ids[1]
+
+
+def test_an_abandoned_game_leaves_the_class_unless_the_laptop_has_added_to_it(laptop):
+    phones = [laptop.phone(name) for name in ("Empty", "Begun", "Completed")]
+    for phone, taps in zip(phones, ("", "AX", "AX"), strict=True):
+        phone.send(taps)
+    phone_games.add_line(laptop.folder / "phone-03.json", Session(outcomes="AXBB"))
+    phones.append(laptop.phone("Never joined"))
+    states = [phone.send(abandoned=True)["state"] for phone in phones]
+    assert states == ["gone", "gone", "owner", "gone"]
+    assert [group.name for group in laptop.store.groups()] == ["Completed"]
+    assert [game.outcomes for game in saved_games(laptop.folder / "abandoned")] == ["AX"]
 
 
 def test_a_picture_is_only_for_a_revealed_and_counted_game_that_has_told(laptop):
@@ -311,22 +357,22 @@ def test_an_edit_takes_the_game_until_it_is_given_back(laptop):
     phone.send("AXBBA")
     edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBA")
     reply = phone.send("XX")
-    assert (reply["state"], reply["rounds"], reply["setAside"]) == ("taken", "AXBA", "XX")
+    assert (reply["state"], reply["rounds"], reply["late"]) == ("taken", "AXBA", True)
     laptop.store.hand_over(laptop.games[0].phone)
     assert [phone.send()["rounds"], phone.send("B")["rounds"]] == ["AXBA", "AXBAB"]
-    assert laptop.games[0].undone == (Undone(5, "XX", refused=True),)
+    assert suggested(laptop.games[0]) == "AXBABXX"
 
 
-@pytest.mark.parametrize(("taps", "aside"), [("XXA", "XXA"), ("<XXA", "BXXA")])
-def test_rounds_that_an_editor_saved_over_are_set_aside_each_time(laptop, taps, aside):
+@pytest.mark.parametrize(("taps", "game"), [("XXA", "XXBBAXXA"), ("<XXA", "XXBBXXA")])
+def test_rounds_that_an_editor_saved_over_are_late_changes_each_time(laptop, taps, game):
     phone, path = laptop.phone(), laptop.folder / "phone-01.json"
     phone.send("AXBBA")
     in_the_editor = path.read_bytes()
     assert phone.send(taps)["state"] == "owner"
     for _ in range(2):
-        path.write_bytes(in_the_editor.replace(b"AXBBA", b"AXBA"))
-        assert [phone.send()["setAside"], phone.send()["state"]] == [aside, "taken"]
-        assert (laptop.games[0].outcomes, len(laptop.games[0].undone)) == ("AXBA", 1)
+        path.write_bytes(in_the_editor.replace(b"AXBBA", b"XXBBA"))
+        assert [phone.send()["late"], phone.send()["state"]] == [True, "taken"]
+        assert (laptop.games[0].outcomes, suggested(laptop.games[0])) == ("XXBBA", game)
 
 
 def test_a_correction_saved_during_our_own_write_is_not_overwritten(laptop, monkeypatch):
@@ -339,7 +385,7 @@ def test_a_correction_saved_during_our_own_write_is_not_overwritten(laptop, monk
 
     monkeypatch.setattr(os, "fsync", save_in_an_editor)
     assert phone.send("B")["rounds"] == laptop.games[0].outcomes == "XX"
-    assert laptop.games[0].set_aside == "B"
+    assert suggested(laptop.games[0]) == "XXB"
 
 
 def test_a_damaged_file_is_left_alone_and_named(laptop):

@@ -8,19 +8,20 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from rps_tui.files import phone_games
-from rps_tui.game.session import Undone
+from rps_tui.game.session import Session, Truth, Undone
 from rps_tui.phones.page import observer_page
 from rps_tui.sheets import opening
 from tests.phones.browser import BUTTONS, NAME, Tab
-from tests.phones.clients import disk_full, edit_by_hand, wait_until
+from tests.phones.clients import disk_full, edit_by_hand, suggested, wait_until
 
 pytestmark = pytest.mark.browser
 SAVED = "Every round is on the laptop"
+LATE = "Tell the instructor"
 
 
 def test_the_page_is_small_whole_and_keeps_the_secret():
     page = observer_page(100, "class")
-    assert len(page.encode()) < 60_000
+    assert len(page.encode()) < 70_000
     assert not re.search(r"https?:|\bsrc=|@import|url\(", page)
     assert not re.search(r"\b(rock|paper|scissors|bayes|posterior)", page, re.IGNORECASE)
 
@@ -104,17 +105,18 @@ def test_what_is_pressed_is_logged_and_nothing_is_cut_off(laptop, phones, width,
     assert tab.press("Edit", "Round 3: B wins").cut_off() == []
 
 
-def test_the_observer_mends_any_round_and_the_name(laptop, phones):
+def test_the_observer_corrects_any_round_and_the_name(laptop, phones):
     laptop.phone("Bats").send()
     tab = phones(laptop).join("Owsl").type("axbbaxb").shows(SAVED)
     tab.press("Edit", "Round 2: draw", "Change to B").shows(SAVED)
+    tab.press("Round 3: B wins", "Delete").shows("6 / 100").press("Take back that change")
     tab.press("Round 5: A wins", "Delete").shows(SAVED)
     tab.press("Round 1: A wins", "Insert before", "Change to draw")
     tab.fill("New name", "bats").press("Rename").shows("is called bats. You are still Owsl")
     tab.fill("New name", "Owls").press("Done").tap("A").shows("8 / 100", SAVED)
     game = laptop.games[1]
     assert (game.name, game.outcomes) == ("Owls", "XABBBXBA")
-    assert game.undone[:2] == (Undone(1, "X"), Undone(4, "A"))
+    assert {Undone(1, "X"), Undone(4, "A")} <= set(game.undone)
 
 
 def test_taps_made_offline_outlive_the_tab_and_a_new_code(laptop, phones):
@@ -143,7 +145,7 @@ def test_a_reload_in_an_outage_asks_first_and_both_ways_back_work(laptop, phones
     tab.page.wait_for_function("location.protocol === 'chrome-error:'")
     tab.page.evaluate("setTimeout(() => history.back(), 100)")  # Going at once can lose the reply.
     tab.shows("3 / 100").page.close()
-    assert Tab(context, url).shows("Cannot reach the laptop").line() == "Owls: AXB"
+    assert Tab(context, url).shows("Cannot reach the laptop").line().startswith("Owls: AXB #")
 
 
 def test_lost_replies_and_a_second_tab_double_nothing(laptop, phones):
@@ -174,21 +176,22 @@ def test_an_edit_on_the_laptop_stops_the_phone_until_the_game_is_given_back(lapt
     tab.type("xx")
     edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBA")
     tab.page.context.set_offline(False)
-    tab.shows("has taken this game", "set aside 2 rounds: XX").type("a")
+    tab.shows("has taken this game", LATE).type("a")
     expect(tab.button("A")).to_be_hidden()
     laptop.store.hand_over(laptop.games[0].phone)
-    tab.shows("The game is yours, with 4 rounds").tap("B").shows(SAVED).lacks("is yours")
-    assert (laptop.games[0].outcomes, laptop.games[0].set_aside) == ("AXBAB", "XX")
+    tab.shows("The game is yours, with 4 rounds").tap("B").lacks("is yours").shows(LATE)
+    wait_until(lambda: laptop.games[0].outcomes == "AXBAB")
+    assert suggested(laptop.games[0]) == "AXBABXX"
 
 
 def test_a_line_completes_the_game_and_the_phone_goes_on(laptop, phones):
     tab = phones(laptop).join("Owls").tap("AX").shows(SAVED)
     tab.page.context.set_offline(True)
     (pasted,) = opening.open_text(tab.tap("B?").line(), "pasted").games
-    phone_games.complete(laptop.folder / "phone-01.json", pasted.outcomes)
+    phone_games.add_line(laptop.folder / "phone-01.json", pasted)
     tab.tap("A").page.context.set_offline(False)
     tab.shows(SAVED)
-    phone_games.complete(laptop.folder / "phone-01.json", "AXB?ABB")
+    phone_games.add_line(laptop.folder / "phone-01.json", Session(outcomes="AXB?ABB"))
     tab.shows("The laptop has 7 rounds").tap("X").shows(SAVED)
     assert (laptop.games[0].outcomes, laptop.games[0].undone) == ("AXB?ABBX", ())
 
@@ -208,11 +211,12 @@ def test_a_phone_with_a_taken_name_asks_and_waits_for_the_instructor(laptop, pho
     laptop.agree()
     new.shows("4 / 100").tap("B").page.reload()
     old.page.context.set_offline(False)
-    old.shows("Another phone has taken over", "set aside 1 round: X")
+    old.shows("Another phone has taken over", LATE)
     new.shows("5 / 100", SAVED)
-    assert [(game.outcomes, game.set_aside) for game in laptop.games] == [("AXBAB", "X")]
-    edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBAXB")
-    old.lacks("set aside").press("Ask for the game back").shows("this number")
+    assert [(game.outcomes, suggested(game)) for game in laptop.games] == [("AXBAB", "AXBAXB")]
+    laptop.apply_late_changes()
+    new.shows("6 / 100")
+    old.lacks(LATE).press("Ask for the game back").shows("this number")
     laptop.agree()
     old.shows("The game is yours, with 6 rounds")
 
@@ -231,7 +235,7 @@ def test_a_group_finishes_early_once_it_confirms_and_guesses_before_the_reveal(l
     tab = phones(laptop).join("Owls").type("axbba")
     tab.press("Finish").tap("X")  # The question is dismissed.
     tab.finish_early().press("More rounds").tap("B").finish_early().press("No change", "Send")
-    tab.shows("once the instructor reveals your game", SAVED)
+    tab.shows("when the instructor begins the reveal", SAVED)
     assert (laptop.games[0].outcomes, laptop.games[0].guess) == ("AXBBAXB", "none")
 
 
@@ -293,7 +297,7 @@ def test_the_phone_says_what_the_instructor_decides_and_logs_on(laptop, phones):
     tab.tap("B").shows("left out of the class", "5 / 60", SAVED)
     (laptop.folder / "phone-01.json").unlink()
     tab.tap("X").shows("no longer on the laptop", "1 round not sent")
-    assert tab.line() == "Owls: AXAABX"
+    assert tab.line().startswith("Owls: AXAABX #")
 
 
 def test_a_browser_that_stores_nothing_says_so_and_still_logs(laptop, phones):
@@ -310,7 +314,7 @@ def test_a_game_that_release_2_left_on_the_phone_is_still_there(laptop, phones):
     tab.page.evaluate("([key, game]) => localStorage.setItem(key, game)", [key, json.dumps(old)])
     for _ in range(2):
         tab.page.reload()
-    assert tab.shows(SAVED).line() == "Owls: AXXA"
+    assert tab.shows(SAVED).line().startswith("Owls: AXXA #")
 
 
 def test_a_mistyped_address_can_be_read(laptop, phones):
@@ -320,19 +324,124 @@ def test_a_mistyped_address_can_be_read(laptop, phones):
     assert tab.page.evaluate("[innerWidth, document.body.scrollWidth]") == [320, 320]
 
 
-def test_the_page_alone_needs_no_server_and_only_logs(rps, folder, chromium):
+def test_a_game_that_release_3_left_on_the_phone_goes_on(laptop, phones):
+    tab = phones(laptop).join("Owls").type("axb").shows(SAVED)
+    tab.page.evaluate(
+        """() => {
+          const [{id, played, leaving, abandoned, late, takenName, ...game}] = allGames();
+          const told = {sequence: 0, cards: "I1,I2", change: 2};
+          writeGames([{...game, told, setAside: "", rounds: "AXBB", sequence: 4}]);
+          location.reload();
+        }"""
+    )
+    wait_until(lambda: tab.page.wait_for_timeout(50) or laptop.games[0].outcomes == "AXBB")
+    assert tab.shows(SAVED).line() == f"Owls: AXBB # id={laptop.games[0].phone} v=4"
+
+
+def test_the_oldest_of_many_games_is_forgotten_only_once_it_is_sent(laptop, phones):
+    tab = phones(laptop).join("Owls")
+    tab.page.context.set_offline(True)
+    tab.type("axb").page.evaluate(
+        """() => { for (let i = 0; i < 12; i++) {
+          startGame({ name: "Sent", rounds: "A", saved: "A", joined: true, status: "owner" });
+        } }"""
+    )
+    names = tab.page.evaluate("allGames().map((game) => game.name)")
+    assert names == ["Sent"] * 11 + ["Owls"]
+
+
+def test_undo_after_finish_takes_back_the_finish_and_the_game_still_stops_in_time(laptop, phones):
+    laptop.store.set_planned(6)
+    tab = phones(laptop).join("Owls").type("axb").finish_early().shows("Did play change?")
+    tab.press("Undo").shows("3 / 6").tap("BAX").shows("Did play change?")
+    tab.press("More rounds").tap("A<<<").shows("4 / 6").tap("XX").shows("Did play change?")
+    tab.press("Undo").finish_early().press("No change", "Send", "More rounds").tap("A")
+    assert tab.shows("Your guess", SAVED).line().startswith("Owls: AXBBXA # guess=none")
+
+
+def test_a_double_tap_on_a_round_presses_nothing_that_appears_under_it(laptop, phones):
+    tab = phones(laptop).join("Owls").type("axb" * 20).press("Edit", "Round 1: A wins")
+    box = tab.page.get_by_role("button", name="Delete").bounding_box()
+    tab.press("Back").page.wait_for_timeout(600)
+    for _ in range(2):
+        tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert tab.shows("Insert before").line().startswith(f"Owls: {'AXB' * 20} #")
+
+
+def test_a_prediction_is_shown_and_can_be_corrected_until_the_first_round(laptop, phones):
+    tab = phones(laptop).fill("Prediction", "3").join("Owls").shows("You predicted round 3.")
+    tab.press("Edit").fill("Prediction", "300").press("Done").shows("1 to 99")
+    tab.fill("Prediction", "30").press("Done").shows("You predicted round 30.")
+    tab.tap("A<").press("Edit").lacks("Prediction").shows(SAVED)
+    assert laptop.games[0].prediction == 30
+
+
+@pytest.mark.parametrize("logged", ["", "BBX"])
+def test_a_phone_under_a_mistyped_name_takes_over_the_right_game(laptop, phones, logged):
+    laptop.phone("Owls").send("AXA")
+    tab = phones(laptop).join("Owsl").type(logged).shows(SAVED)
+    tab.press("Edit").fill("New name", "owls").press("Done").shows(
+        "If you are that group, tap Edit"
+    )
+    if logged:
+        tab.tap("A<").shows("If you are that group").press("Edit", "Take over the game of owls")
+        tab.shows("this number").press("Cancel").shows("Owsl", "3 / 100")
+        wait_until(lambda: tab.shows("Owsl") and not laptop.server.joining.requests())
+        tab.press("Edit").fill("New name", "owls").press("Done").shows("If you are that group")
+    tab.press("Edit", "Take over the game of owls").shows("this number")
+    laptop.agree()
+    tab.shows("The game is yours, with 3 rounds").tap("X")
+    wait_until(lambda: tab.shows("Owls") and [g.outcomes for g in laptop.games] == ["AXAX"])
+    assert suggested(laptop.games[0]) == ("AXABBXX" if logged else None)
+
+
+def test_a_phone_that_knows_of_the_reveal_asks_for_no_guess_but_an_earlier_one_counts(
+    laptop, phones
+):
+    laptop.store.set_planned(4)
+    slow, cut_off = (phones(laptop).join(name).type("axba").shows(SAVED) for name in "ST")
+    cut_off.page.context.set_offline(True)
+    cut_off.fill("Guess", "2").press("Send")
+    laptop.follow_class(lambda room: room.reveal())
+    slow.shows("too late to guess", "Now ask the players")
+    cut_off.page.context.set_offline(False)
+    cut_off.shows("Now ask the players", SAVED)
+    assert [game.guess for game in laptop.games] == [None, 2]
+
+
+def test_the_screen_is_kept_awake_only_while_logging(laptop, phones):
+    tab = phones(laptop)
+    tab.page.add_init_script(
+        """window.held = 0;
+        navigator.wakeLock = { request: async () => (held++, { release: () => held-- }) };"""
+    )
+    tab.page.reload()
+    assert tab.join("Owls").type("axb").page.evaluate("held") == 1
+    assert tab.finish_early().shows("Did play change?").page.evaluate("held") == 0
+
+
+def test_the_page_alone_goes_from_predicting_to_telling_with_no_server(rps, folder, chromium):
     assert rps("kit", "--page", "observer.html", "--rounds", 5).code == 0
     with chromium.new_context(has_touch=True, is_mobile=True, offline=True) as context:
         tab = Tab(context, (folder / "observer.html").as_uri())
         requests = []
         tab.page.on("request", requests.append)
-        expect(tab.page.get_by_label("Prediction")).to_be_hidden()
-        tab.join("Tisch 3: Zoë, " + "W" * 26).tap("AXB?")
+        tab.fill("Prediction", "3").join("Tisch #3: Zoë, " + "W" * 25).tap("AXB?")
         assert requests == []
         tab.page.reload()
-        tab.shows("4 / 5", "Kept on this phone").tap("A").shows("Now hand your game in")
-        assert tab.lacks("At the end").enlarge_text(32).cut_off() == []
-        (game,) = opening.open_text(tab.line(), "pasted").games
-        assert (game.name, game.outcomes) == ("Tisch 3: Zoë, " + "W" * 26, "AXB?A")
+        tab.shows("4 / 5", "Kept on this phone").tap("A").press("No change", "Send")
+        start = f"Tisch 3 Zoë, {'W' * 25}: AXB?A # prediction=3 guess=none"
+        tab.shows("Now hand in this line", f"{start} id=", "Then wait").lacks("laptop")
+        assert tab.enlarge_text(32).press("Copy the line").shows("Copied.").cut_off() == []
+        first = tab.line()
+        tab.press("Tell what happened").tell("B was free").fill("Caught on after", "2").press(
+            "Send"
+        )
+        assert tab.shows("Hand in this new line", "free=B change=2").lacks("model").cut_off() == []
+        assert re.fullmatch(rf"{re.escape(start)} id=[0-9a-f]{{12}} v=6", first)
+        assert tab.line() == first.replace("id=", "free=B change=2 id=").replace("v=6", "v=7")
+        (game,) = opening.open_text(f"{tab.line()}\n{first}", "pasted").games
+        assert (game.outcomes, game.prediction, game.guess) == ("AXB?A", 3, "none")
+        assert game.truth == Truth("I2,I1", 2)
         tab.new_game().shows("Earlier games on this phone", ": AXB?A").join("Next").shows("0 / 5")
-        tab.new_game().press("Open it").shows("5 / 5")
+        tab.new_game().press("Open it").shows("Hand in this new line")

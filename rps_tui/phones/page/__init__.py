@@ -8,27 +8,34 @@ from string import Template
 
 from rps_tui.drawing.style import COLOURS
 from rps_tui.game.outcomes import OUTCOMES
+from rps_tui.game.pasted_lines import V_PER_TURN
 from rps_tui.phones import options, protocol
 
 _COLOUR_NAMES = (*OUTCOMES, "bad", "truth", "draws")
-_SCRIPTS = ("game.js", "rounds.js", "screen.js", "actions.js")
+_SCRIPTS = ("game", "laptop", "rounds", "screen", "actions", "editing", "questions")
 
 
 def observer_page(planned: int, class_id: str | None = None) -> str:
-    """Return the page as one file. With no `class_id` it only logs, and looks for no server."""
+    """Return the page as one file. With no `class_id` it looks for no server."""
     settings = {
         "classId": class_id,
         "planned": options.check_planned(planned),
         "mostRounds": options.ROUNDS.most,
         "mostChanges": protocol.CHANGES.most,
+        "vPerTurn": V_PER_TURN,
     }
     body = Template(_read("observer.html")).substitute(
         settings=html.escape(json.dumps(settings)),
         longest_name=protocol.NAME.most,
-        questions=_read("questions.html") if class_id else "",
-        script="\n".join(map(_read, (*_SCRIPTS, "questions.js") if class_id else _SCRIPTS)),
+        questions=_read("questions.html"),
+        script=script(),
     )
     return _page(body)
+
+
+def script() -> str:
+    """Return the page's JavaScript. Its files share their names, so they are linted as one."""
+    return "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS), "start();"])
 
 
 def notice_page(sentence: str) -> str:

@@ -15,43 +15,35 @@ const ACTIONS = {
   chooseAnotherName: () => putGameAway(),
   askForGame: (game) => change(game, { asking: true }),
   stopWaiting(game) {
-    // The page goes on calling: that withdraws the request, or finds it already granted.
-    if (game.asking) change(game, { asking: false, status: game.joined ? "replaced" : "nameTaken" });
-    else putGameAway();
-  },
-  edit(game) {
-    Object.assign(view, { editing: true, chosen: null });
-    element("new-name").value = game.name;
-  },
-  stopEditing(game) {
-    rename(game);
-    view.editing = false;
-  },
-  insertRound: (game) => mend(game, "?" + game.rounds[view.chosen - 1]),
-  deleteRound(game) {
-    mend(game, "");
-    view.chosen = null; // Or a second press would delete the next.
+    const mistake = game.leaving && gameWith(game.leaving);
+    if (mistake) {
+      change(game, { ended: true, asking: false, abandoned: true, leaving: null });
+      change(mistake, { ended: false, takenName: "" });
+    } else if (game.asking) {
+      // The page goes on calling: that withdraws the request, or finds it already granted.
+      change(game, { asking: false, status: game.joined ? "replaced" : "nameTaken" });
+    } else putGameAway();
   },
   finish(game) {
     const early = view.state === "logging" && game.rounds.length < game.planned;
     if (early && !confirm(`Finish after ${game.rounds.length} of ${game.planned} rounds?`)) return;
     change(game, { until: "now" });
   },
-  undoLast: (game) => changeGame(game, { rounds: game.rounds.slice(0, -1) }),
-  logMore(game) {
-    const stoppedShort = game.guess === null && game.rounds.length < game.planned;
-    change(game, { until: stoppedShort ? "planned" : "more" });
+  // Undo what ended the game: Finish, or else the last round.
+  undoEnding(game) {
+    if (game.until === "now") ACTIONS.logMore(game);
+    else setNotice(changeGame(game, { rounds: game.rounds.slice(0, -1) }));
   },
+  logMore: (game) => change(game, { until: game.rounds.length < game.planned ? "planned" : "more" }),
   showLine() {
-    setText("copied", "Copy this line into the form or message that your instructor asks for.");
+    setText("copied", "Copy this line into the form or the chat that your instructor names.");
     element("sharing").showModal();
   },
   closeLine: () => element("sharing").close(),
   copyLine() {
     element("line").select();
     element("line").setSelectionRange(0, element("line").value.length);
-    // navigator.clipboard does not exist on a page that is not encrypted.
-    setText("copied", document.execCommand("copy") ? "Copied." : "Press and hold the line to copy it.");
+    setText("copied", copySelection());
   },
   newGame(game) {
     const warning = hasLaptop && isUnsent(game) ? " Keep the page open: some of it has still to be sent." : "";
@@ -59,7 +51,7 @@ const ACTIONS = {
     putGameAway();
     element("sharing").close();
     document.querySelectorAll("form").forEach((form) => form.reset());
-    Object.assign(view, { editing: false, correcting: false, notice: "" });
+    Object.assign(view, { editing: false, telling: false, notice: "" });
   },
 };
 
@@ -78,17 +70,8 @@ function tap(letter) {
   document.querySelector(`[data-tap="${letter}"]`).animate({ opacity: [0.25, 1] }, 200);
 }
 
-// Put these letters in the place of the chosen round.
-function mend(game, letters) {
-  const rounds = game.rounds.slice(0, view.chosen - 1) + letters + game.rounds.slice(view.chosen);
-  if (rounds !== game.rounds) setNotice(changeGame(game, { rounds }));
-}
-
-function rename(game) {
-  const name = tidy(element("new-name").value);
-  element("new-name").blur();
-  if (name && name !== game.name) setNotice(changeGame(game, { name, renaming: true }));
-}
+// navigator.clipboard does not exist on a page that is not encrypted, so this is the older way.
+const copySelection = () => (document.execCommand("copy") ? "Copied." : "Press and hold the line to copy it.");
 
 // Read a round from 1 to `last`, or "none" for no change. Anything else gives null.
 function readRound(text, last) {
@@ -101,15 +84,20 @@ function askForRound(last, otherwise) {
   return last < 1 ? `With so few rounds, tap ${otherwise}.` : `Give a round from 1 to ${last}, or tap ${otherwise}.`;
 }
 
+// Return the prediction in its field: null if that is empty, and undefined if it cannot be one.
+function typedPrediction(planned) {
+  const typed = tidy(element("prediction").value);
+  return typed ? (readRound(typed, planned - 1) ?? undefined) : null;
+}
+
 function join() {
   const name = tidy(element("name").value);
-  const predicted = tidy(element("prediction").value);
-  const prediction = readRound(predicted, settings.planned - 1);
+  const prediction = typedPrediction(settings.planned);
   const game = currentGame();
   if (game && game.status === "new") return; // It is on its way.
   putGameAway();
   if (!name) return setText("refusal", "Type a name for your group.");
-  if (predicted && prediction === null) return setText("refusal", askForRound(settings.planned - 1, "Never"));
+  if (prediction === undefined) return setText("refusal", askForRound(settings.planned - 1, "Never"));
   startGame({ name, prediction, status: hasLaptop ? "new" : "owner" });
   document.activeElement.blur();
   // A failed reload replaces only this entry. The one behind it comes from the browser's cache.
@@ -172,20 +160,17 @@ function on(type, selector, action) {
 }
 
 function start() {
+  document.querySelectorAll(hasLaptop ? ".no-laptop" : ".laptop").forEach((part) => (part.hidden = true));
   listenForRounds();
   document.addEventListener("keydown", onKey);
   on("click", "[data-do]", (game, button) => ACTIONS[button.dataset.do](game));
   on("click", "[data-fill]", (_, button) => (element(button.dataset.fill).value = button.value));
-  on("click", "[data-set]", (game, button) => mend(game, button.dataset.set));
-  on("click", "#all-rounds button", (_, button) => (view.chosen = Number(button.dataset.round)));
   on("submit", "#joining", join);
-  on("submit", "#renaming", rename);
   for (const type of ["storage", "online", "pageshow", "visibilitychange"]) addEventListener(type, wake);
   addEventListener("beforeunload", (event) => {
     if (currentGame() && (laptop.trouble || unstored)) event.preventDefault();
   });
-  writeGames(allGames()); // To learn at once whether this browser stores anything.
-  upgradeStoredGame();
+  upgradeStoredGames(); // This also shows at once whether the browser stores anything.
   wake();
   if (hasLaptop) laptop.sendEndedGames();
 }

@@ -1,25 +1,23 @@
-// The games that this phone keeps, and their exchange with the laptop (see protocol.py).
+// The games that this phone keeps in the browser's storage.
 
 const settings = JSON.parse(document.getElementById("page").dataset.settings);
 const hasLaptop = settings.classId !== null;
 const HOME = settings.classId || location.pathname; // A game is only ever sent to its own class.
 const STORAGE_KEY = "rps-tui-games";
-const GAMES_KEPT = 10; // And any that the laptop lacks.
-const CALL_EVERY_MS = 2000;
-const AWAIT_PICTURE_MS = 700;
-const BETWEEN_CALLS_MS = 80;
-const GIVE_UP_MS = 5000;
+const GAMES_KEPT = 10; // Older ones are forgotten, unless the laptop lacks part of them.
 
 const NEW_GAME = {
   home: HOME, ended: false, joined: false, planned: settings.planned,
-  until: "planned", // Or "more" to log past the planned length, or "now" to stop short.
+  until: "planned", // Or "more" to log past the planned length, or "now" to stop here.
+  played: false, // Once a round has been logged, the prediction is fixed.
+  leaving: null, // The secret of a game that was started by mistake, in place of this one.
   // What is sent.
-  turn: 0, sequence: 0, rounds: "", saved: "", renaming: false, asking: false,
+  turn: 0, sequence: 0, rounds: "", saved: "", renaming: false, asking: false, abandoned: false,
   prediction: null, guess: null, told: null,
   // What the laptop last said. The status is a state of protocol.py, or "new" before the first.
   status: "new", error: "", savedSequence: 0, savedGuess: null, savedTold: 0,
-  laptopRounds: "", setAside: "", leftOut: false, revealed: false, picture: null,
-  copy: null, nameFault: "",
+  laptopRounds: "", late: false, leftOut: false, revealed: false, picture: null,
+  copy: null, nameFault: "", takenName: "",
 };
 
 // Storage is read afresh for every change, because a second tab shares it. What the browser
@@ -46,180 +44,76 @@ function writeGames(games) {
 const allGames = () => unstored || stored(STORAGE_KEY) || [];
 const isCurrent = (game) => game.home === HOME && !game.ended;
 const currentGame = () => allGames().find(isCurrent);
-const lineOf = (game) => `${game.name}: ${game.rounds}`;
-const roundsAreUnsent = (game) => game.sequence > game.savedSequence;
+const gameWith = (secret) => allGames().find((game) => game.secret === secret);
 const answersAreUnsent = (game) =>
   game.guess !== game.savedGuess || (game.told !== null && game.told.sequence > game.savedTold);
-const isUnsent = (game) => roundsAreUnsent(game) || answersAreUnsent(game);
+const isUnsent = (game) => game.sequence > game.savedSequence || answersAreUnsent(game) || game.abandoned;
 
 function change(game, changes) {
   writeGames(allGames().map((each) => (each.secret === game.secret ? { ...each, ...changes } : each)));
 }
 
+function forget(game) {
+  writeGames(allGames().filter((each) => each.secret !== game.secret));
+}
+
 // End the present game, if there is one. Its line is kept, and what the laptop lacks is still sent.
+// One with no rounds was a mistake, so the laptop is told to take it out of the class.
 function putGameAway() {
   const games = allGames()
-    .filter((game) => game.rounds || !isCurrent(game))
-    .map((game) => (isCurrent(game) ? { ...game, ended: true, asking: false } : game));
+    .filter((game) => game.rounds || hasLaptop || !isCurrent(game))
+    .map((game) => (isCurrent(game) ? { ...game, ended: true, asking: false, abandoned: !game.rounds } : game));
   writeGames(games.filter((game, i) => i < GAMES_KEPT || isUnsent(game)));
 }
 
-function startGame(fields) {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const secret = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  putGameAway();
-  writeGames([{ ...NEW_GAME, secret, ...fields }, ...allGames()]);
+function randomHex(bytes) {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-// Bring in the game that release 2.0 left on this phone, as a list of taps.
-function upgradeStoredGame() {
-  const old = stored("rps-tui:" + HOME);
+function startGame(fields) {
+  putGameAway();
+  writeGames([{ ...NEW_GAME, secret: randomHex(16), id: randomHex(6), ...fields }, ...allGames()]);
+}
+
+// Bring the games that older releases left on this phone up to date.
+function upgradeStoredGames() {
+  const fromRelease3 = (game) => ({
+    ...NEW_GAME, ...game, id: randomHex(6), played: game.rounds !== "", picture: null,
+    until: game.guess !== null && game.until === "planned" ? "now" : game.until,
+    told: game.told && game.told.sequence ? game.told : null, // Or else the instructor typed it.
+  });
+  writeGames(allGames().map((game) => (game.id ? game : fromRelease3(game))));
+  const old = stored("rps-tui:" + HOME); // Release 2.0 kept a list of taps.
   if (!old) return;
   const rounds = [...old.taps].reduce((all, tap) => (tap === "<" ? all.slice(0, -1) : all + tap), old.base);
-  startGame({ secret: old.secret, name: old.name, planned: old.planned, rounds, sequence: 1 });
+  startGame({ secret: old.secret, name: old.name, planned: old.planned, rounds, sequence: 1, played: true });
   if (!unstored) localStorage.removeItem("rps-tui:" + HOME);
 }
 
-// Change the rounds or the name, or return the reason why that cannot be kept.
+// Make and count a change by the observer, or return the reason why it cannot be kept.
 function changeGame(game, changes) {
+  const { rounds = game.rounds, until = game.until } = changes;
   if (game.sequence >= settings.mostChanges) return `The limit is ${settings.mostChanges} changes.`;
-  const length = (changes.rounds || "").length;
-  if (length > settings.mostRounds) return `The limit is ${settings.mostRounds} rounds.`;
-  change(game, { ...changes, sequence: game.sequence + 1 });
+  if (rounds.length > settings.mostRounds) return `The limit is ${settings.mostRounds} rounds.`;
+  change(game, {
+    ...changes,
+    sequence: game.sequence + 1,
+    played: game.played || rounds !== "",
+    until: until === "more" && rounds.length < game.planned ? "planned" : until,
+  });
   return "";
 }
 
-// Return the rounds from the first that differs from what the laptop acknowledged.
-function unsentRounds({ rounds, saved }) {
-  const first = [...rounds].findIndex((letter, i) => letter !== saved[i]);
-  return first < 0 ? "" : rounds.slice(first);
-}
+const FREE = { "I1,I2": "A", "I2,I1": "B", "I1,I1": "both", "I2,I2": "neither" };
 
-function messageFor(game) {
-  const { secret, name, turn, sequence, rounds, saved, renaming, asking, prediction, guess, told } = game;
-  return {
-    secret, name, turn, sequence, rounds, saved, renaming, asking, prediction, guess, told,
-    classId: game.home,
-    code: location.pathname.replaceAll("/", ""),
-    picture: game.picture ? game.picture.tag : "",
+// Write a game as its line: "Owls: AXB?A # guess=3 id=5c1e09a7b2d4 v=6".
+function lineOf({ name, rounds, prediction, guess, told, id, turn, sequence }) {
+  const plainName = name.replace(/[:#：＃\s]+/g, " ").trim() || "Group";
+  const fields = {
+    prediction, guess, free: told && FREE[told.cards], change: told && told.change,
+    id, v: turn * settings.vPerTurn + sequence,
   };
-}
-
-// Return what a reply changes in a game. `sent` is that game as it was when the message left.
-function changesFrom(reply, sent, game) {
-  if (reply.state === "retry") return game.status === "new" ? { status: "retry" } : {};
-  if (game.turn !== sent.turn) return {}; // Another tab has had a later reply.
-  if (reply.error) return refusalChanges(reply, sent, game);
-  const named = !game.renaming || (sent.renaming && sent.name === game.name);
-  const toldIsNewer = reply.told.cards && (!game.told || reply.told.sequence >= game.told.sequence);
-  const { planned, setAside, leftOut, revealed, picture, copy, nameFault = "" } = reply;
-  return {
-    planned, setAside, leftOut, revealed, copy, nameFault, joined: true, asking: false, error: "",
-    until: planned === game.planned ? game.until : "planned",
-    guess: reply.guess ?? game.guess, savedGuess: reply.guess,
-    told: toldIsNewer ? reply.told : game.told, savedTold: reply.told.sequence,
-    picture: picture && !picture.svg ? game.picture : picture,
-    laptopRounds: reply.rounds,
-    ...(named ? { name: reply.name, renaming: false } : {}),
-    ...roundsChanges(reply, sent, game),
-  };
-}
-
-function refusalChanges(reply, sent, game) {
-  if (game.name !== sent.name || game.asking !== sent.asking) return {}; // No longer what we ask.
-  const changes = { status: reply.state, error: reply.error };
-  if (reply.state === "refused") changes.asking = false;
-  if (reply.state !== "replaced") return changes;
-  const setAside = reply.anySetAside ? unsentRounds(sent) || game.setAside : "";
-  return { ...changes, ...afterSettingAside(sent), setAside, picture: null };
-}
-
-function roundsChanges(reply, sent, game) {
-  const unchanged = game.sequence === sent.sequence;
-  const newTurn = reply.turn !== game.turn;
-  // A new owner first stops, until the laptop has all that it logged in its earlier turn.
-  if (reply.state === "taken" || (newTurn && !unchanged)) {
-    return { status: "taken", ...afterSettingAside(sent) };
-  }
-  const changes = { status: "owner", saved: reply.rounds, savedSequence: reply.sequence };
-  if (!unchanged) return changes;
-  // Rounds that a pasted line added become a change of ours, which no old copy can then take back.
-  const pasted = !newTurn && reply.rounds !== game.rounds;
-  const sequence = reply.sequence + Number(pasted);
-  if (newTurn) changes.until = "planned";
-  return { ...changes, turn: reply.turn, rounds: reply.rounds, sequence };
-}
-
-const afterSettingAside = (sent) => ({ saved: sent.rounds, savedSequence: sent.sequence });
-
-// Sends the present game whenever it changes, and every few seconds for the laptop's news.
-class Laptop {
-  constructor(onReply) {
-    this.onReply = onReply;
-    this.trouble = ""; // Why the last call brought no answer.
-    this.calling = false;
-    this.timer = null;
-  }
-
-  async call() {
-    const sent = currentGame();
-    if (!hasLaptop || this.calling || !sent) return;
-    clearTimeout(this.timer);
-    this.calling = true;
-    const { reply, before } = await this.exchange(sent);
-    this.calling = false;
-    this.trouble = reply.state === "retry" ? reply.error : "";
-    this.timer = setTimeout(() => this.call(), this.pause(sent, before));
-    this.onReply(before);
-  }
-
-  pause(sent, before) {
-    const game = currentGame();
-    if (!game || this.trouble) return CALL_EVERY_MS;
-    const changedMeanwhile = !before || JSON.stringify(before) !== JSON.stringify(sent);
-    if (changedMeanwhile || game.secret !== sent.secret) return BETWEEN_CALLS_MS;
-    const awaited = game.revealed && game.told && !game.picture && !game.leftOut && !game.error;
-    return awaited ? AWAIT_PICTURE_MS : CALL_EVERY_MS;
-  }
-
-  async sendEndedGames() {
-    for (const game of allGames()) {
-      if (game.ended && game.home === HOME && isUnsent(game)) {
-        await this.exchange(game);
-        this.onReply(null);
-      }
-    }
-    setTimeout(() => this.sendEndedGames(), CALL_EVERY_MS);
-  }
-
-  // Send a game and store the reply. Return that, and the game as the reply found it.
-  async exchange(sent) {
-    const reply = await this.post(messageFor(sent));
-    const before = allGames().find((game) => game.secret === sent.secret);
-    const changes = before && changesFrom(reply, sent, before);
-    // Writing only on a change keeps this tab from overwriting a tap made in another.
-    if (before && JSON.stringify({ ...before, ...changes }) !== JSON.stringify(before)) {
-      change(before, changes);
-    }
-    return { reply, before };
-  }
-
-  async post(message) {
-    const request = new AbortController();
-    const timeout = setTimeout(() => request.abort(), GIVE_UP_MS);
-    try {
-      const response = await fetch("/sync", {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify(message),
-        signal: request.signal,
-      });
-      const reply = await response.json();
-      return reply.state ? reply : { state: "retry", error: "Another program answered." };
-    } catch {
-      return { state: "retry", error: "Cannot reach the laptop." };
-    } finally {
-      clearTimeout(timeout);
-    }
-  }
+  const given = Object.entries(fields).filter(([, value]) => value !== null);
+  return `${plainName}: ${rounds} # ${given.map(([key, value]) => `${key}=${value}`).join(" ")}`;
 }

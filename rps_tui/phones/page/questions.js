@@ -1,4 +1,5 @@
-// The steps after play: the observer's guess, what the players tell, and the picture.
+// The steps after play: the observer's guess, what the players tell, and then the picture or
+// the line to hand in.
 
 const CARDS = {
   "I1,I2": "A was free", "I2,I1": "B was free",
@@ -20,35 +21,56 @@ painters.guessing = (game) => {
   if (guess !== null) setText("guess-fault", "");
 };
 
-painters.guessed = ({ guess }) => {
-  setText("guessed", `Your guess: ${guess === "none" ? "no change" : `a change after round ${guess}`}.`);
+painters.guessed = (game) => {
+  setText("guessed", `Your guess: ${game.guess === "none" ? "no change" : `a change after round ${game.guess}`}.`);
+  showLineToHandIn(game);
 };
+
+painters.told = (game) => {
+  setText("told", toldWords(game.told));
+  showLineToHandIn(game);
+};
+
+function showLineToHandIn(game) {
+  if (element("line-to-hand-in").textContent !== lineOf(game)) setText("copied-to-hand-in", "");
+  setText("line-to-hand-in", lineOf(game));
+}
+
+function toldWords({ cards, change: round }) {
+  const when = { none: "no change of play", null: "the round is not known" }[round];
+  const caughtOn = cardsAreAlike(cards) ? "" : `; ${when || `changed their play after round ${round}`}`;
+  return `You told us: ${CARDS[cards]}${caughtOn}.`;
+}
 
 painters.telling = () => {
   element("catching-on").hidden = cardsAreAlike(element("telling").elements.cards.value);
 };
 
 painters.seeing = (game) => {
-  const { cards, change: round } = game.told;
   const picture = game.leftOut || answersAreUnsent(game) ? null : game.picture;
   const without = game.leftOut ? "A game that is left out gets no picture." : "Your picture is on its way…";
   setText("story", picture ? picture.story : without);
   element("result").hidden = !picture;
   if (picture) {
     setMarkup("picture", picture.svg);
-    setText("marks", picture.marks);
+    setParagraphs("details", picture.details);
     setText("headline", picture.headline);
   }
-  const when = { none: "no change of play", null: "the round is not known" }[round];
-  const caughtOn = cardsAreAlike(cards) ? "" : `; ${when || `caught on after round ${round}`}`;
-  setText("told", `You told us: ${CARDS[cards]}${caughtOn}.`);
+  setText("told", toldWords(game.told));
 };
 
-ACTIONS.correctAnswer = ({ told }) => {
-  view.correcting = true;
-  element("telling").elements.cards.value = told.cards;
-  element("caught-on").value = { none: "never", null: DONT_KNOW }[told.change] || told.change;
-};
+Object.assign(ACTIONS, {
+  tell({ told }) {
+    view.telling = true;
+    if (!told) return;
+    element("telling").elements.cards.value = told.cards;
+    element("caught-on").value = { none: "never", null: DONT_KNOW }[told.change] || told.change;
+  },
+  copyLineToHandIn() {
+    getSelection().selectAllChildren(element("line-to-hand-in"));
+    setText("copied-to-hand-in", copySelection());
+  },
+});
 
 // A change comes after a round and before another, so it cannot follow the last.
 function chooseRound(game, round) {
@@ -58,7 +80,7 @@ function chooseRound(game, round) {
 function sendGuess(game) {
   const guess = readRound(element("guess").value, lastChangeRound(game));
   if (guess === null) return setText("guess-fault", askForRound(lastChangeRound(game), "No change"));
-  change(game, { guess: game.guess ?? guess });
+  if (stateOf(game) === "guessing") setNotice(changeGame(game, { guess, until: "now" }));
   document.activeElement.blur();
 }
 
@@ -72,8 +94,8 @@ function sendTold(game) {
     return setText("tell-fault", askForRound(lastChangeRound(game), "Never or Don't know"));
   }
   const sequence = Math.max(game.told ? game.told.sequence : 0, game.savedTold) + 1;
-  change(game, { told: { sequence, cards, change: round } });
-  view.correcting = false;
+  setNotice(changeGame(game, { told: { sequence, cards, change: round } }));
+  view.telling = false;
   setText("tell-fault", "");
   document.activeElement.blur();
 }

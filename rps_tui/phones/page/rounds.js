@@ -10,6 +10,11 @@ function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
+function setParagraphs(id, sentences) {
+  const paragraph = (textContent) => Object.assign(document.createElement("p"), { textContent });
+  if (element(id).textContent !== sentences.join("")) element(id).replaceChildren(...sentences.map(paragraph));
+}
+
 // Redrawing what has not changed would drop a press that is under way, and the focus.
 function setMarkup(id, markup) {
   if (lastDrawn.get(id) !== markup) element(id).innerHTML = markup;

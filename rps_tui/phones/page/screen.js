@@ -9,10 +9,11 @@ const STATES = [
   ["stopped", (g) => !mayLog(g) && !(g.status === "taken" && isOver(g))], // h; go on; a new game
   ["editing", (g) => view.editing && mayLog(g)], // Done
   ["logging", (g) => !isOver(g)], // the last round; Finish
-  ["finished", () => !hasLaptop], // Show as text
-  ["guessing", (g) => g.guess === null], // Send
-  ["guessed", (g) => !g.revealed], // the instructor's e
-  ["telling", (g) => g.told === null || view.correcting], // Send
+  // After the reveal, a guess could be read off the projector.
+  ["guessing", (g) => g.guess === null && !g.revealed], // Send; the instructor's e
+  ["guessed", (g) => (hasLaptop ? !g.revealed : !g.told && !view.telling)], // e; Tell what happened
+  ["telling", (g) => g.told === null || view.telling], // Send
+  ["told", () => !hasLaptop], // Correct this answer
   ["seeing", () => true], // Correct this answer
 ];
 
@@ -33,13 +34,10 @@ const SETTLE_MS = 500;
 
 // What only this tab knows.
 const view = {
-  state: null, editing: false, chosen: null, correcting: false,
-  notice: "", noticeAt: 0, pressedAt: -Infinity,
+  state: null, editing: false, chosen: null, edits: [], telling: false,
+  notice: "", noticeAt: 0, pressedAt: -Infinity, wakeLock: null,
 };
-const painters = {
-  joining: showJoining, nameTaken: showNameTaken, waiting: showWaiting,
-  stopped: showStopped, editing: showEditing,
-};
+const painters = { joining: showJoining, nameTaken: showNameTaken, waiting: showWaiting, stopped: showStopped };
 const laptop = new Laptop(showNews);
 
 // A game that already has rounds goes on logging, whatever keeps it from joining.
@@ -51,7 +49,7 @@ const stateOf = (game) => STATES.find(([, applies]) => applies(game))[0];
 
 function isOver(game) {
   if (game.until !== "planned") return game.until === "now";
-  return roundsOf(game).length >= game.planned || game.guess !== null;
+  return roundsOf(game).length >= game.planned;
 }
 
 function show() {
@@ -60,15 +58,27 @@ function show() {
   if (state !== view.state) enter(state);
   if (game) showHeader(game, state);
   if (state in painters) painters[state](game);
+  keepAwake(state === "logging");
+}
+
+// Keep the screen on while logging. Only an encrypted page may ask, and the browser may refuse.
+// It also lets go by itself whenever the page is hidden.
+function keepAwake(wanted) {
+  const awake = wanted && !document.hidden;
+  if (!navigator.wakeLock || awake === (view.wakeLock !== null)) return;
+  if (!awake) view.wakeLock.then((lock) => lock && lock.release());
+  view.wakeLock = awake ? navigator.wakeLock.request("screen").catch(() => null) : null;
+}
+
+function ignorePressesBriefly(id, milliseconds = SETTLE_MS) {
+  element(id).classList.add("settling");
+  setTimeout(() => element(id).classList.remove("settling"), milliseconds);
 }
 
 function enter(state) {
   // A second press, meant for the last screen, must not land on what has taken its place.
   const settling = view.pressedAt + SETTLE_MS - performance.now();
-  if (settling > 0 && [state, view.state].includes("logging")) {
-    element("page").classList.add("settling");
-    setTimeout(() => element("page").classList.remove("settling"), settling);
-  }
+  if (settling > 0 && [state, view.state].includes("logging")) ignorePressesBriefly("page", settling);
   if (performance.now() - view.noticeAt > SETTLE_MS) view.notice = ""; // It was for the last screen.
   setText("refusal", "");
   view.state = element("page").dataset.state = state;
@@ -90,12 +100,12 @@ function showHeader(game, state) {
   const said = [...recent].map((letter) => MEANINGS[letter]).join(", ");
   element("recent").setAttribute("aria-label", "Last rounds: " + (said || "none"));
   element("edit").hidden = !mayLog(game) || state === "editing";
-  element("undo-last").hidden = !(mayLog(game) && ["finished", "guessing"].includes(state));
-  element("more").hidden = !(mayLog(game) && ["finished", "guessing", "guessed"].includes(state));
+  element("undo-ending").hidden = !(mayLog(game) && state === "guessing");
+  element("more").hidden = !(mayLog(game) && ["guessing", "guessed"].includes(state));
   setText("notice", [logging ? progressNotice(game) : "", view.notice].join(" ").trim());
   const [status, isTrouble] = statusOf(game);
-  const warnings = [standingOf(game), unstored ? NO_STORAGE : ""];
-  setText("status", [...warnings, status].join(" ").trim());
+  const warnings = [standingOf(game), ...requestsOf(game, state), unstored ? NO_STORAGE : ""];
+  setText("status", [...warnings, status].filter(Boolean).join(" "));
   element("status").classList.toggle("trouble", isTrouble || warnings.some(Boolean));
   if (element("line").value !== lineOf(game)) element("line").value = lineOf(game);
 }
@@ -108,16 +118,30 @@ function standingOf({ status, leftOut, copy }) {
   return copy ? `Your game and “${copy}” are copies: only one counts.` : "";
 }
 
-function progressNotice({ status, rounds, planned, revealed }) {
+// Return what the observer is asked to do. Unlike a notice, it stays until it is done.
+function requestsOf({ late, takenName, name }, state) {
+  const takeOver = state === "editing" ? "" : " If you are that group, tap Edit.";
+  return [
+    late ? "Tell the instructor: this phone sent changes late." : "",
+    takenName ? `Another group is called ${takenName}. You are still ${name}.${takeOver}` : "",
+  ];
+}
+
+function predictionNotice(prediction) {
+  if (prediction === null) return "A wrong name, or no prediction? Tap Edit.";
+  return `You predicted ${prediction === "none" ? "“never”" : `round ${prediction}`}. To correct it, tap Edit.`;
+}
+
+function progressNotice({ status, rounds, planned, revealed, played, prediction }) {
   if (revealed && status === "owner") return "The reveal has begun: tap Finish.";
+  if (!played) return predictionNotice(prediction);
   if (isTenth(rounds) && rounds.length !== planned) return `Call out: “Round ${rounds.length}”.`;
   return planned - rounds.length === 1 ? "One round to go." : "";
 }
 
 // Return where the game is, in words, and whether that is a cause for worry.
 function statusOf(game) {
-  if (!hasLaptop) return [unstored || isOver(game) ? "" : "Kept on this phone. At the end, send it with “Show as text”.", false];
-  if (game.setAside && !mayLog(game)) return [setAsideWords(game), true];
+  if (!hasLaptop) return [unstored || isOver(game) ? "" : "Kept on this phone. You hand it in at the end.", false];
   const problem = laptop.trouble || (mayLog(game) ? game.error : "");
   if (problem || (game.status === "gone" && isUnsent(game))) {
     return [`${problem} ${unsentWords(game)} ${advice(game)}`.trim(), true];
@@ -125,22 +149,16 @@ function statusOf(game) {
   if (game.status === "taken") return ["The laptop has this game.", false];
   if (!mayLog(game)) return ["", false];
   if (isUnsent(game) || !game.joined) return ["Sending to the laptop…", false];
-  return ["✓ Every round is on the laptop.", false];
-}
-
-function setAsideWords({ setAside }) {
-  const letters = setAside.length > 20 ? setAside.slice(0, 20) + "…" : setAside;
-  return `The laptop set aside ${count(setAside.length, "round")}: ${letters}. Tell the instructor.`;
+  return [game.late ? "" : "✓ Every round is on the laptop.", false];
 }
 
 function unsentWords(game) {
-  if (roundsAreUnsent(game)) {
-    const added = Math.max(game.rounds.length - game.saved.length, 0);
-    const corrected = !game.rounds.startsWith(game.saved) || !added;
-    const parts = [added && count(added, "round"), corrected && (added ? "a correction" : "A correction")];
-    return `${parts.filter(Boolean).join(" and ")} not sent.`;
-  }
-  return answersAreUnsent(game) ? "Your answer is not sent yet." : "";
+  const added = Math.max(game.rounds.length - game.saved.length, 0);
+  const corrected = !game.rounds.startsWith(game.saved);
+  const parts = [added && count(added, "round"), corrected && (added ? "a correction" : "A correction")];
+  if (added || corrected) return `${parts.filter(Boolean).join(" and ")} not sent.`;
+  if (answersAreUnsent(game)) return "Your answer is not sent yet.";
+  return isUnsent(game) ? "A correction not sent." : "";
 }
 
 function advice(game) {
@@ -149,15 +167,20 @@ function advice(game) {
     return unstored ? "" : `${next} Do not reload; if you do, go back.`;
   }
   if (game.status === "otherClass") return "For a new game, scan the code on the screen.";
-  return game.status === "nameTaken" ? "Tap Edit, and choose another name." : "";
+  return game.status === "nameTaken" ? "Tap Edit, to choose another name or take over its game." : "";
+}
+
+// The prediction's field serves both for joining and for correcting it.
+function placePrediction(id) {
+  if (element("predicting").parentElement.id !== id) element(id).append(element("predicting"));
 }
 
 function showJoining(game) {
-  element("predicting").hidden = !hasLaptop;
+  placePrediction("prediction-in-joining");
   element("way-back").classList.toggle("trouble", unstored !== null);
   if (unstored) setText("way-back", NO_STORAGE);
   if (game) setText("refusal", game.error || "Joining…");
-  const earlier = allGames().filter((each) => each.rounds);
+  const earlier = allGames().filter((each) => each.rounds && !each.abandoned);
   element("earlier").hidden = earlier.length === 0;
   const drawn = JSON.stringify(earlier.map((each) => [lineOf(each), isUnsent(each)]));
   if (lastDrawn.get("earlier") !== drawn) {
@@ -196,14 +219,6 @@ function showStopped(game) {
   element("ask-back").hidden = game.status !== "replaced";
 }
 
-function showEditing({ rounds }) {
-  if (view.chosen > rounds.length) view.chosen = null;
-  setMarkup("all-rounds", numberedMarkup(rounds));
-  markChosen("all-rounds", view.chosen);
-  element("mending").hidden = view.chosen === null;
-  if (view.chosen) setText("chosen", `Round ${view.chosen}: ${MEANINGS[rounds[view.chosen - 1]]}`);
-}
-
 function setNotice(notice) {
   Object.assign(view, { notice, noticeAt: performance.now() });
 }
@@ -224,16 +239,23 @@ function showNews(before) {
 
 function newsOf(before, game) {
   const rounds = count(game.rounds.length, "round");
-  if (game.turn !== before.turn) {
-    return `The game is yours, with ${rounds}. ${game.setAside ? setAsideWords(game) : ""}`;
+  if (game.turn !== before.turn && (before.status !== "owner" || before.asking)) {
+    return `The game is yours, with ${rounds}.`;
   }
   if (!before.joined) return "";
-  const renamed = game.nameFault ? `${game.nameFault} You are still ${game.name}.` : `You are now ${game.name}.`;
+  const missedGuess = game.revealed && !before.revealed && game.guess === null && isOver(game);
   return [
     game.rounds !== before.rounds ? `The laptop has ${rounds}.` : "",
-    game.name !== before.name ? renamed : "",
+    game.name !== before.name ? nameNews(before, game) : "",
     game.planned !== before.planned ? `The game is now ${count(game.planned, "round")} long.` : "",
+    missedGuess ? "The reveal has begun, so it is too late to guess." : "",
   ].join(" ").trim();
+}
+
+function nameNews(before, { name, nameFault, takenName }) {
+  if (!before.renaming) return `You are now ${name}.`;
+  if (takenName) return "That name is taken.";
+  return nameFault ? `${nameFault} You are still ${name}.` : "";
 }
 
 function vibrate(pattern) {

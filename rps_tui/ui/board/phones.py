@@ -42,11 +42,11 @@ async def take_from_phone(
             phone_games.take(group.path)
         await then()
 
-    if not (group.path and phone_games.phone_owns(group.session)):
+    if not (group.path and group.session.phone_owns):
         await then()
         return
     question = (
         f"The phone of {group.name} will stop taking rounds. To give the game back, press h on "
-        "the phones' screen. An observer can also mend a round on the phone, under Edit."
+        "the phones' screen. An observer can also correct a round on the phone, under Edit."
     )
     await app.ask(ConfirmDialog("Take this game from its phone?", question), take)

@@ -1,0 +1,103 @@
+"""Adds a pasted line, such as "Owls: AXB?A", to a phone's game.
+
+A line is the game from round 1. It is given as a Session: if a phone's page wrote it, `phone` is
+the line's id and `taps` is its v, which tells the turn and the sequence number that it was made at.
+"""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from rps_tui.errors import UserError
+from rps_tui.game import turns
+from rps_tui.game.session import Session, Turn, name_key
+
+V_PER_TURN = 10_000  # v = turn * V_PER_TURN + sequence, so a later turn's line is the newer one.
+
+
+def continues(session: Session, outcomes: str) -> bool:
+    """Say whether a line of the same name is this phone's game, at an earlier or a later round."""
+    shorter, longer = sorted((session.outcomes, outcomes), key=len)
+    return session.phone is not None and longer.startswith(shorter)
+
+
+def is_newer(session: Session, line: Session) -> bool:
+    """Say whether a line with this game's id has later rounds than the session, and can replace it.
+
+    It cannot if another phone or the laptop has changed the game since that line's turn.
+    """
+    if session.from_sheet is not None:  # The instructor has logged on from an earlier line.
+        goes_on = line.n > session.n and line.outcomes.startswith(session.outcomes)
+        return goes_on and line.outcomes != session.from_sheet
+    turn = _turn_of(session, line)
+    if turn is None or line.taps % V_PER_TURN <= turn.sequence:
+        return False
+    if turn == turns.present(session) and turn.rounds == session.outcomes:
+        return True
+    return line.outcomes.startswith(session.outcomes)
+
+
+def with_line(session: Session, line: Session) -> Session:
+    """Return a phone's session with the rounds and answers that a line adds to it."""
+    turn, sequence = _turn_of(session, line), line.taps % V_PER_TURN
+    if turn is None:
+        return _with_answers(_with_unmarked_rounds(session, line.outcomes), line, newer=False)
+    newest = turn.rounds if turn.late is None else turn.late
+    newer = sequence > turn.sequence
+    if newer or (sequence == turn.sequence and turns.padded(turn, line.outcomes) != newest):
+        session = _with_own_rounds(session, turn, sequence, line.outcomes)
+    return _with_answers(session, line, newer and turn.phone == turns.present(session).phone)
+
+
+def _turn_of(session: Session, line: Session) -> Turn | None:
+    """Return the turn in which one of this game's phones wrote the line, if one did."""
+    number = line.taps // V_PER_TURN
+    found = (turn for turn in turns.received(session).turns if turn.number == number)
+    return next(found, None) if line.phone == session.phone else None
+
+
+def _with_unmarked_rounds(session: Session, rounds: str) -> Session:
+    if not continues(session, rounds):
+        raise UserError("this game has just changed, and differs from the line. Paste it again")
+    return _with_pasted(session, rounds) if len(rounds) > session.n else session
+
+
+def _with_own_rounds(session: Session, turn: Turn, sequence: int, rounds: str) -> Session:
+    """Take the rounds of a phone's own line, or else keep them as its late changes."""
+    rounds = turns.padded(turn, rounds)
+    may_log = turn == turns.present(session) or turn in turns.owners_turns(session)
+    if not (may_log and turn.late is None and turn.rounds == session.outcomes != rounds):
+        return turns.with_message(session, turn, sequence, rounds)
+    heard = turns.with_changed(session, turn, replace(turn, sequence=sequence))
+    return _with_pasted(heard, rounds)
+
+
+def _with_pasted(session: Session, rounds: str) -> Session:
+    """Make a line the game, and what the phone's later messages are compared with."""
+    if not session.phone_owns:
+        last = turns.present(session)
+        session = turns.with_changed(turns.taken(session), last, _ended_by(rounds, last))
+    return turns.with_new_rounds(session, rounds, partial(_ended_by, rounds))
+
+
+def _ended_by(line: str, turn: Turn) -> Turn:
+    ended = Turn(turn.number, turn.phone, turn.sequence, line, pasted=len(line))
+    late = line if turn.late is None else turns.padded(ended, turn.late)
+    return replace(ended, late=None if late == line else late, goes_on_after=len(line))
+
+
+def _with_answers(session: Session, line: Session, newer: bool) -> Session:
+    """Fill in the answers that the session lacks. A newer line corrects all but the guess."""
+    first, second = (line, session) if newer else (session, line)
+    # A line cannot hold these two marks in a name.
+    same_name = name_key(re.sub("[:#]", " ", session.name)) == name_key(line.name)
+    session = replace(
+        session,
+        name=session.name if same_name else first.name or second.name,
+        prediction=first.prediction or second.prediction,
+        guess=session.guess or line.guess,
+        truth=first.truth or second.truth,
+    )
+    if line.truth and line.phone == session.phone and not session.has_told:
+        return replace(session, received=replace(turns.received(session), told=1))
+    return session
