@@ -55,12 +55,12 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
         terminal.wait_for("1 told")
         terminal.send("p")  # The pictures come behind the board too.
         owls.page.context.set_offline(False)
-        owls.shows("Your guess: after round 14. The truth: after round 12.", "The class:")
+        owls.shows("you guessed round 14", "changed after round 12", "The class:")
         owls.press("Correct this answer").tell("A was free").press("Send").shows(
             "A was free;", SAVED
         )
-        foxes.tell("B was free").press("Don't know", "Send").shows("The truth: not known", "of 3")
-        assert owls.shows("guess 14", "truth 12").page.locator("svg:visible").count() == 1
+        foxes.tell("B was free").press("Don't know", "Send").shows("is not known", "of 3")
+        assert owls.shows("You guessed round 14").page.locator("svg:visible").count() == 1
         terminal.wait_for("Foxes")
         terminal.send("x")
         owls.shows("gets no picture")

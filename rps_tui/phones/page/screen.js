@@ -101,7 +101,7 @@ function showHeader(game, state) {
   element("recent").setAttribute("aria-label", "Last rounds: " + (said || "none"));
   element("edit").hidden = !mayLog(game) || state === "editing";
   element("undo-ending").hidden = !(mayLog(game) && state === "guessing");
-  element("more").hidden = !(mayLog(game) && ["guessing", "guessed"].includes(state));
+  element("more").hidden = !mayLog(game) || ["logging", "editing"].includes(state) || game.told !== null;
   setText("notice", [logging ? progressNotice(game) : "", view.notice].join(" ").trim());
   const [status, isTrouble] = statusOf(game);
   const warnings = [standingOf(game), ...requestsOf(game, state), unstored ? NO_STORAGE : ""];
@@ -122,7 +122,7 @@ function standingOf({ status, leftOut, copy }) {
 function requestsOf({ late, takenName, name }, state) {
   const takeOver = state === "editing" ? "" : " If you are that group, tap Edit.";
   return [
-    late ? "Tell the instructor: this phone sent changes late." : "",
+    late ? "Tell the instructor: some changes from this phone are not in the game yet." : "",
     takenName ? `Another group is called ${takenName}. You are still ${name}.${takeOver}` : "",
   ];
 }
@@ -158,7 +158,7 @@ function unsentWords(game) {
   const parts = [added && count(added, "round"), corrected && (added ? "a correction" : "A correction")];
   if (added || corrected) return `${parts.filter(Boolean).join(" and ")} not sent.`;
   if (answersAreUnsent(game)) return "Your answer is not sent yet.";
-  return isUnsent(game) ? "A correction not sent." : "";
+  return isUnsent(game) ? "A change is not sent yet." : "";
 }
 
 function advice(game) {
