@@ -130,6 +130,8 @@ def headed_plan(table: Table, taken: set[Column]) -> Plan:
         across=bool(across) or not table.header,
         ticks=bool(ticks),
     )
+    if across and not plan.group and _names_the_rows(plan.round):
+        return replace(plan, group=plan.round, round=[])
     return _with_round_labels(_with_looser_headings(plan, free))
 
 
@@ -159,6 +161,14 @@ def _named(table: Table, name: str) -> Column:
             f"{len(table.columns)}; the headings are {known}"
         )
     return found[0]
+
+
+def _names_the_rows(columns: Sequence[Column]) -> bool:
+    """Say whether `Round` in `Round,1,2,3` labels the header, and has groups' names below it."""
+    if len(columns) != 1 or columns[0].holds in ("", "numbers", "spans", "times"):
+        return False
+    names = columns[0].values
+    return not any(words.first_round(name) or words.role(name) for name in names)
 
 
 def _written(table: Table) -> list[Column]:

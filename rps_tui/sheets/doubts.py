@@ -16,6 +16,7 @@ from rps_tui.sheets.times import in_time_order
 from rps_tui.wording import shown
 
 MOST_OFFERED = 3  # Columns that are each offered alone as the outcomes.
+MANY_COLUMNS = 25  # More numbered columns than this are more likely rounds than groups.
 
 
 def check(plan: Plan, lines: str | None) -> None:
@@ -31,12 +32,22 @@ def check(plan: Plan, lines: str | None) -> None:
             # The headings' plan is the likeliest, except that three such columns look like groups.
             answers.insert(int(len(columns) + len(plan.outcome) > 2), plan)
         raise _doubt(f"{columns[0].label} could hold outcomes too", *answers)
+    _check_numbered_both_ways(plan)
     _refuse_totals(plan)
     _refuse_the_other_side(plan)
     if plan.runs_down or plan.in_labelled_rows:
         _check_rows_of_rounds(plan)
     elif not lines:
         _check_rows_of_games(plan)
+
+
+def _check_numbered_both_ways(plan: Plan) -> None:
+    """Ask about `Round,1,2,...,100` above a few numbered rows, which are more likely the groups."""
+    wide = plan.across and len(plan.outcome) > max(MANY_COLUMNS, len(plan.table.lines))
+    if wide and len(plan.round) == 1 and not plan.group and counts_rows(plan.round[0]):
+        name = plan.table.name(plan.round[0])
+        answers = [Choice(columns=((role, name),)) for role in ("group", "round")]
+        raise Doubt(f"{plan.round[0].label} could number the groups or the rounds", answers)
 
 
 def _check_rows_of_rounds(plan: Plan) -> None:
@@ -81,7 +92,8 @@ def _is_settled(plan: Plan) -> bool:
         return True
     if plan.runs_down:  # A column a group.
         named = plan.outcome[0].heading and not mentioning(plan.outcome, "outcome")
-        return bool(named) and len(plan.round) == 1 > len(plan.group)
+        only_groups = not plan.round and mentioning(plan.outcome, "group") == plan.outcome
+        return bool(named) and not plan.group and (len(plan.round) == 1 or only_groups)
     if words.span(plan.outcome[0].heading) and not plan.runs:  # One game, down each column.
         return not plan.group
     return (plan.across or len(plan.outcome) == 1) and not (plan.group and plan.round)

@@ -142,7 +142,7 @@ def _lacks_corner(header: list[str], first: list[str]) -> bool:
 
 def is_spaced(top: list[Row]) -> bool:
     """Whether most rows are one cell with spaces, and no phrase: as R and pandas print a table."""
-    lines = [words.unremarked(row.cells[0]) for row in top if len(row.cells) == 1]
+    lines = [words.without_remark(row.cells[0]) for row in top if len(row.cells) == 1]
     return 2 * sum(" " in line and not _is_phrase(line) for line in lines) >= len(top)
 
 
@@ -154,7 +154,7 @@ def split_by_spaces(rows: Iterable[Row]) -> Iterator[Row]:
         elif _NAME_WITH_HASH.fullmatch(text):
             raise title_or_rounds(text, line)
         elif not text.startswith(">"):
-            yield Row(line, _phrases(" ".join([words.unremarked(text) or text, *rest])))
+            yield Row(line, _phrases(" ".join([words.without_remark(text) or text, *rest])))
 
 
 def join_names(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:

@@ -14,8 +14,9 @@ from rps_tui.sheets import words
 from rps_tui.sheets.answers import answers_text
 from rps_tui.sheets.columns import ASIDES, Plan, counts_rows, headed
 from rps_tui.sheets.header import round_headings
-from rps_tui.sheets.lines import as_one_game, bare_rows, split_name
+from rps_tui.sheets.lines import as_one_game, bare_rows
 from rps_tui.sheets.messages import Notes, refuse_loser
+from rps_tui.sheets.names import NamedLine, split_at_colon
 from rps_tui.sheets.notation import JOIN, many_rounds, one_round, played, ticked
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells, Part, group_name
@@ -119,9 +120,9 @@ def _game_in_row(plan: Plan, at: int) -> GroupCells:
     line, cells = plan.table.lines[at], _row(plan, at)
     name = group_name(plan.group[0].cells[at]) if plan.group else ""
     if plan.runs:
-        named, letters = split_name(cells[0]) or ("", cells[0])  # A phone's line, in a form.
-        part = Part(line, None, letters, answers_text(cells[0]))
-        return GroupCells(named or name, [part], many_rounds)
+        typed = split_at_colon(cells[0]) or NamedLine("", cells[0])  # A whole line, in a form.
+        part = Part(line, None, typed.letters, answers_text(cells[0]), bool(typed.name))
+        return GroupCells(typed.name or name, [part], many_rounds)
     if round_headings(cells[:20]):
         raise UserError(f"line {line} numbers more rounds; give each group one row")
     return GroupCells(name, list(map(Part, repeat(line), plan.round_numbers, cells)))

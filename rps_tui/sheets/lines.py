@@ -9,8 +9,9 @@ from itertools import pairwise
 from rps_tui import limits
 from rps_tui.errors import UserError
 from rps_tui.game.session import PLANNED
-from rps_tui.sheets import words
+from rps_tui.sheets import names, words
 from rps_tui.sheets.answers import answers_text
+from rps_tui.sheets.header import round_headings
 from rps_tui.sheets.messages import Doubt, Notes, refuse_loser, title_or_rounds
 from rps_tui.sheets.notation import many_rounds, one_round
 from rps_tui.sheets.results import Choice
@@ -23,7 +24,6 @@ MOST_TITLES = 20
 LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 
 SEPARATOR = re.compile(r"[,;\t|]")
-_NAMED = re.compile(r"(.{0,400}):([^:]*)")
 # An empty cell is a missed round, and in "Max,AXBAB" the first may be a name.
 _CELLS_MATTER = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]|^[^,;\t]{1,4}[,;\t][ "]*[\w?]{5}')
 
@@ -41,8 +41,9 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
     except _IsTable:
         return []
     groups = [group for group in scanner.groups if group.parts]
-    if len(groups) == 1 and groups[0].by_remark:
-        groups[0].name = ""  # Above an only game, a remark is more likely a date than a name.
+    # Above an only game, a remark is more likely a date than a name. "1-100" is no name either.
+    if len(groups) == 1 and (groups[0].by_remark or _labels_rounds(groups[0])):
+        groups[0].name = ""
     if not groups or _in_columns(groups, scanner.titles):
         return []
     for title in scanner.titles:
@@ -53,9 +54,9 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
 
 def names_number_rounds(groups: list[GroupCells]) -> bool:
     """Whether the names are numbers that keep step with the letters, which makes them a table."""
-    names = [group.name for group in groups]
-    numbers = [number for number in map(words.first_round, names) if number is not None]
-    if len(numbers) < max(2, len(names)) or names == ["1", "2"]:
+    labels = [group.name for group in groups]
+    numbers = [number for number in map(words.first_round, labels) if number is not None]
+    if len(numbers) < max(2, len(labels)) or labels == ["1", "2"]:
         return False
     lengths = list(map(_rounds, groups))
     steps = [b - a for a, b in pairwise(numbers)]
@@ -72,6 +73,11 @@ def games_in_lines(groups: list[GroupCells], lines: str | None, notes: Notes) ->
     split = [game for group in groups for game in _whole_games(group)]
     if lines == "groups":
         return split
+    total = sum(map(_rounds, groups))
+    if len(groups) > 1 and total <= LONGEST_JOINED and any(map(lacks_colon, groups)):
+        if not lines:  # As in "First half AXB..." and "Second half AXB...".
+            raise _groups_or_rounds(len(groups))
+        return [as_one_game(groups)]
     if set(map(_is_field, groups[:-1])) == {True} and words.role(last.name) == "outcome":
         games = [replace(last, name="")]
         doubt = Doubt(f"{shown(first.name)} does not seem to be a group", [Choice("rounds")])
@@ -83,6 +89,11 @@ def games_in_lines(groups: list[GroupCells], lines: str | None, notes: Notes) ->
     if len(split) > len(games) and not lines:
         raise doubt
     return games
+
+
+def lacks_colon(group: GroupCells) -> bool:
+    """Say whether a group's name was followed by a dash, a space or a delimiter, and no colon."""
+    return group.divider not in ("", "#", ":")
 
 
 def bare_rows(
@@ -117,32 +128,24 @@ def reads_as_groups(lengths: Sequence[int]) -> bool:
     return len(lengths) == 1 or 2 * whole >= max(len(lengths), 4)
 
 
-def split_name(line: str) -> tuple[str, str] | None:
-    """The name and the letters in "Table 1: AXB", without a remark. The name may hold anything."""
-    before_remark = words.unremarked(line)
-    # In "AXBAB # or: B" the colon is the remark's, and in "Bob # Ann: AXBAB" it is the name's.
-    texts = [before_remark] if words.has_run(before_remark) else [before_remark, line]
-    if words.has_run(line.rpartition(":")[2]):
-        texts.reverse()
-    for named in filter(None, map(_NAMED.fullmatch, texts)):
-        if _is_letters(named[2]) or words.starts_like_a_game(named[2]):
-            return named[1].strip(), named[2]
-    return None
-
-
 class _Scanner:
     """Sorts lines into titles, names and letters."""
 
     def __init__(self, notes: Notes) -> None:
         self.groups = [GroupCells("", [], many_rounds)]
         self.titles: list[Part] = []
-        self._notes, self._begun = notes, False
+        self._notes, self._begun, self._in_chat = notes, False, False
 
     def take(self, number: int, line: str) -> None:
         """Take the next line, and keep any answers after its # with its rounds."""
         answers = answers_text(line)
         answers_alone = answers and re.match(r"\s*#\s*\w+\s*=", line) and self.groups[-1].parts
-        if not answers_alone:
+        if message := names.chat_message(line):
+            self._in_chat = True
+            self._take_message(number, message)
+        elif self._in_chat:
+            self._take_message(number, names.ChatMessage("", line))
+        elif not answers_alone:
             self._take_text(number, line)
         if answers and (parts := self.groups[-1].parts):
             parts[-1] = parts[-1]._replace(answers=f"{parts[-1].answers} {answers}")
@@ -151,17 +154,33 @@ class _Scanner:
                 "the answers in line {} were skipped; put them after the rounds", number
             )
 
+    def _take_message(self, number: int, message: names.ChatMessage) -> None:
+        """Take a line of a chat. A game without a name of its own is named after its sender."""
+        if message.sender:
+            self._start(message.sender, ":")
+        text = words.without_remark(message.text).strip()
+        named = names.split_at_colon(message.text)
+        continues = self.groups[-1].parts and text.strip("?") and words.only_letters(text)
+        if (named and named.letters.strip(" ?")) or continues or words.ROUNDS_IN_TEXT.search(text):
+            self._take_text(number, message.text.strip())
+        elif text:
+            self._notes.add("the message in line {} has no rounds and was skipped", number)
+
     def _take_text(self, number: int, line: str) -> None:
         if ":" not in line:  # Otherwise a full-width colon is part of a name.
             line = line.replace("\N{FULLWIDTH COLON}", ":")
-        text, group = words.unremarked(line).strip(), self.groups[-1]
-        if ":" in line and not re.match(r" *#+ \D", line) and (named := split_name(line.strip())):
-            self._take_named(number, *named)
+        text, group = words.without_remark(line).strip(), self.groups[-1]
+        has_colon = ":" in line and not re.match(r" *#+ \D", line)
+        named = (has_colon and names.split_at_colon(line)) or names.split_without_colon(text)
+        if named and named.divider not in ":-" and self._is_under_a_header(text):
+            raise _IsTable
+        if named:
+            self._take_named(number, named)
         elif not text and group.parts and not group.name:
             self._notes.add("comment in line {} passed over", number)
         elif not text:
-            self._start(line.strip("# \t,;"), by_remark=True)
-        elif not _is_letters(text):
+            self._start(line.strip("# \t,;"), "#")
+        elif not names.is_letters(text):
             self._take_words(number, text)
         elif re.fullmatch(r"\w +[\w?]{5,}", text):  # The first letter may be a name.
             raise title_or_rounds(text, number)
@@ -172,12 +191,20 @@ class _Scanner:
                 self.groups[-1] = GroupCells("", [], many_rounds)
             self._add(number, text)
 
-    def _take_named(self, number: int, name: str, letters: str) -> None:
-        if words.meaning("match", name) and len(letters.strip()) == 1:
+    def _is_under_a_header(self, line: str) -> bool:
+        """Say whether the last title looks like the header of a table with this line as a row."""
+        title = self.titles[-1].cell.rstrip(",;\t") if self.titles else ""
+        headings = re.split(r"[\s,;|]+", title[:200])
+        same_delimiter = set(SEPARATOR.findall(title)) & set(SEPARATOR.findall(line))
+        known = [heading for heading in headings if words.role(heading)]
+        return bool(same_delimiter or len(known) > 1 or round_headings(headings))
+
+    def _take_named(self, number: int, line: names.NamedLine) -> None:
+        if words.meaning("match", line.name) and len(line.letters.strip()) == 1:
             self._notes.add("the overall winner in line {} passed over", number)
         else:
-            self._start(name, by_remark=False)
-            self._add(number, letters)
+            self._start(line.name, line.divider)
+            self._add(number, line.letters, after_name=bool(line.name))
 
     def _take_words(self, number: int, text: str) -> None:
         """Take a line that is not letters: a title, totals, or a named line gone wrong."""
@@ -193,8 +220,10 @@ class _Scanner:
             self.titles.append(Part(number, None, text))
         elif words.is_totals(cells[0]):
             self._notes.add("totals in line {} passed over", number)
-        elif after_a_name and (slip := _NAMED.fullmatch(text)):
-            self._take_named(number, slip[1].strip(), slip[2])
+        elif SEPARATOR.match(group.divider):
+            raise _IsTable
+        elif after_a_name and (slip := names.NAME_AND_COLON.fullmatch(text)):
+            self._take_named(number, names.NamedLine(slip[1].strip(), slip[2]))
         elif after_a_name or (len(cells) == 1 and words.has_run(group.text())):
             remark = re.sub(r"(?i)^(?:[AXB?]{5,} +)+", "", text)
             raise UserError(
@@ -204,28 +233,18 @@ class _Scanner:
         else:
             raise _IsTable
 
-    def _start(self, name: str, by_remark: bool) -> None:
+    def _start(self, name: str, divider: str) -> None:
         """Begin a group. A line of code has no name, and keeps the one above it."""
         unused = "" if self.groups[-1].parts else self.groups.pop().name
-        self.groups.append(GroupCells(name or unused, [], many_rounds, by_remark=by_remark))
+        self.groups.append(GroupCells(name or unused, [], many_rounds, divider=divider))
         limits.GROUPS.check(len(self.groups))
 
-    def _add(self, number: int, letters: str) -> None:
+    def _add(self, number: int, letters: str, after_name: bool = False) -> None:
         parts = self.groups[-1].parts
         LINES.check(len(parts))
         if letters.strip():
-            parts.append(Part(number, None, letters))
+            parts.append(Part(number, None, letters, after_name=after_name))
         self._begun |= not _is_field(self.groups[-1])
-
-
-def _is_letters(text: str) -> bool:
-    """Whether a line is letters. One with a slip in it still is, so that the slip is reported."""
-    if words.only_letters(text):
-        return True
-    pieces = re.findall(r"#?[\w/]+", text[:200])
-    odd = [piece for piece in pieces if not (words.only_letters(piece) or words.is_run(piece))]
-    slips = all(piece[0] == "#" or (len(piece) == 1 and not words.outcome(piece)) for piece in odd)
-    return slips and not re.match(r"\W*\d+\b|.*:", text) and words.is_run(text)
 
 
 def _holds_rounds(text: str, cells: list[str]) -> bool:
@@ -235,6 +254,11 @@ def _holds_rounds(text: str, cells: list[str]) -> bool:
     row = len(cells[0]) == 1 or any(map(words.is_value, cells)) or words.has_run(text)
     spaced = (values and text[0].isdigit()) or 2 * values > len(pieces) > 2
     return bool(row or spaced) and not words.explains_the_game(text)
+
+
+def _labels_rounds(group: GroupCells) -> bool:
+    """Say whether a group's name is the span of its rounds, as 1-100 is before 100 letters."""
+    return words.span(group.name) == (1, _rounds(group))
 
 
 def _is_field(group: GroupCells) -> bool:

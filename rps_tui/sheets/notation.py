@@ -11,6 +11,15 @@ from rps_tui.wording import shown
 BLANK = " "  # A round whose cell is empty.
 JOIN = "\t"  # Between the cells that together tell one round.
 
+_LEADING_DASH = re.compile(r"\s*[-\u2013\u2014]+ *[\w?]")
+# A long dash that touches a letter, since a phone makes one of --; a dash that stands alone beside
+# a run; and a dash that touches a run which is whole without it, as in "AXBAB- AXBAB".
+_UNCLEAR_DASH = re.compile(
+    r"(?<=[\w?])[\u2013\u2014]+|[\u2013\u2014]+(?=[\w?])"
+    r"|(?<=[\w?]{2}) +[-\u2013\u2014]+(?= |$)|(?<![^ ])[-\u2013\u2014]+ +(?=[\w?]{2})"
+    r"|(?<![^ ])(?:[\w?]{5})+(-) (?=[\w?]{2})|(?<=[\w?]{2}) (-)(?:[\w?]{5})+(?![^ ])"
+)
+
 
 class BadCell(Exception):
     """A cell that gives no letters. Its round and line belong between `what` and `why`."""
@@ -33,7 +42,7 @@ def one_round(cell: str) -> str:
 
 def many_rounds(cell: str) -> str:
     """The letters of a cell that holds a run of them."""
-    run = words.strip_separators(text := words.unremarked(cell))
+    run = words.strip_separators(text := words.without_remark(cell))
     if stray := run.lstrip(LETTERS):
         value = re.findall(r"(?s)^#[^!?]{1,12}[!?]|^.", stray[:20])[0]  # #REF! is one value.
         why = f"is not an outcome; {HOW_TO_WRITE}, and # before a title or a remark"
@@ -44,12 +53,20 @@ def many_rounds(cell: str) -> str:
             "could be a ruled line, part the letters or be missed rounds; write ? for a missed "
             "round, and leave out the dashes",
         )
+    if (dash := _unclear_dash(text)) is not None:
+        raise _bad_dash(len(words.strip_separators(text[:dash])))
     # Where each letter stands alone, two together are a slip that would shift all the rest.
     pieces = [words.strip_separators(piece) for piece in re.findall(r"[^\s,;|]+", text[:2000])]
     doubled = [at for at, piece in enumerate(pieces) if len(piece) > 1]
     if 0 < 5 * len(doubled) <= len(pieces):
         raise _not_an_outcome(pieces[doubled[0]], doubled[0])
     return run
+
+
+def refuse_leading_dash(cell: str) -> None:
+    """Refuse a dash between a name and its rounds that could be round 1, as in `Owls:-AXB`."""
+    if _LEADING_DASH.match(cell):
+        raise _bad_dash(0)
 
 
 def played(a_heading: str, b_heading: str, cells: str) -> str:
@@ -90,6 +107,19 @@ def numbers_refused(cell: str) -> BadCell:
 
 def _not_an_outcome(value: str, offset: int = 0) -> BadCell:
     return BadCell(f"the value {shown(value)}", f"is not an outcome; {HOW_TO_WRITE}", offset)
+
+
+def _bad_dash(offset: int) -> BadCell:
+    why = "could be punctuation or missed rounds; delete it, or write ? for each missed round"
+    return BadCell("the dash", why, offset)
+
+
+def _unclear_dash(text: str) -> int | None:
+    """Return where a dash may not be one missed round, as in `AXB - AXB`, or None."""
+    if (text.isascii() and "-" not in text) or words.is_hyphenated(text):
+        return None
+    found = _UNCLEAR_DASH.search(text)
+    return found.start(found.lastindex or 0) if found else None
 
 
 def _move(cell: str) -> str | None:

@@ -67,8 +67,8 @@ class PhoneGames:
         """Return the lines whose rounds cannot be read, unless a later line replaces them."""
         return [
             row
-            for (game_id, version), row in self._unreadable.items()
-            if all(line.version < version for line in self.lines.get(game_id, []))
+            for row in self._unreadable.values()
+            if all(line.version < row.version for line in self.lines.get(row.line_id, []))
         ]
 
     def _take(self, number: int, name: str, rounds: str, remark: re.Match[str]) -> None:
@@ -77,7 +77,8 @@ class PhoneGames:
             outcomes = _outcomes(number, name, rounds.strip(), self.notes)
         except Fault as fault:
             text = f"{rounds.strip()} {remark[0]}"
-            self._unreadable[game_id, version] = BadRow(name, number, text, fault.message, 0)
+            row = BadRow(name, number, text, fault.message, 0, line_id=game_id, version=version)
+            self._unreadable[game_id, version] = row
         else:
             answers = read_answers(remark[0], name, len(outcomes), self.notes)
             line = PhoneLine(game_id, version, name, outcomes, answers)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.files.cells import Sheet, split_spaces
+from rps_tui.files.cells import SAMPLE, Sheet, split_spaces
 from rps_tui.sheets import words
 from rps_tui.sheets.messages import Notes
 from rps_tui.sheets.notation import many_rounds
@@ -17,6 +17,10 @@ _RULES = [mark * 3 for mark in "-=_~*\u2013\u2014─═"]
 _RULE = re.compile(r"^(?=.*?[-=_~*\u2013\u2014─═]{3})[-=_~*\u2013\u2014─═+:|,; \t]+$", re.M)
 _CUT_SHORT = re.compile(
     r"^# .{0,9} \d[\d,]{0,9} more rows?\b(?!.*,[AXB?]$)|^ *\.{2,3}(?: +\.{2,3})* *$", re.M
+)
+_NUMBERED = re.compile(r"^ *(?:[^\W\d]{4,9} )?\d+(?:[-\u2013]\d+)?[.):]?", re.M)
+_DASH_AFTER_NUMBER = re.compile(
+    rf"({_NUMBERED.pattern}) *[-\u2013\u2014](?: +(?=\D)|(?=[^\d\s]? *$))", re.M
 )
 _TYPES = re.compile(
     r"^(?:# A tibble: .*|(?: +<(?:int|dbl|chr|fct|lgl|ord|date|dttm)>)+ *"
@@ -53,7 +57,22 @@ def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
     rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
     if _has(text, "<", "dtype", "Categories"):
         text = _TYPES.sub("", text)
-    return replace(sheet, text=text, tab_rows=rows)
+    return replace(sheet, text=_without_list_dashes(text), tab_rows=rows)
+
+
+def _without_list_dashes(text: str) -> str:
+    """Turn `1 - A` into `1 A`. The dash is punctuation if it follows every round's number."""
+    labels = [
+        label
+        for label in _NUMBERED.finditer(text, 0, SAMPLE)
+        if words.first_round(label[0].strip(" .):")) is not None
+    ]
+    dashes = [_DASH_AFTER_NUMBER.match(text, label.start()) for label in labels]
+    if len(dashes) > 2 and not dashes[0]:
+        del dashes[0]  # A title may start with a date.
+    if all(dashes) and any(dash and text[dash.end() : dash.end() + 1].strip() for dash in dashes):
+        return _DASH_AFTER_NUMBER.sub(r"\1 ", text)
+    return text
 
 
 def unwrap_code(sheet: Sheet) -> Sheet:
@@ -108,7 +127,9 @@ def _add_values(vectors: list[GroupCells], name: str, line: int, indexed: re.Mat
             f"line {line} starts at [{index}], but {seen} values stand before it; "
             "copy all of R's output"
         )
-    vectors[-1].parts += [Part(line, None, c) for c in split_spaces(words.unremarked(indexed[2]))]
+    vectors[-1].parts += [
+        Part(line, None, c) for c in split_spaces(words.without_remark(indexed[2]))
+    ]
     limits.GROUPS.check(len(vectors))
     limits.ROUNDS.check(len(vectors[-1].parts))
 

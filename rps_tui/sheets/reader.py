@@ -17,7 +17,13 @@ from rps_tui.sheets.answers import read_answers
 from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
-from rps_tui.sheets.lines import SEPARATOR, games_in_lines, names_number_rounds, read_lines
+from rps_tui.sheets.lines import (
+    SEPARATOR,
+    games_in_lines,
+    lacks_colon,
+    names_number_rounds,
+    read_lines,
+)
 from rps_tui.sheets.messages import Doubt, NoRounds, Notes
 from rps_tui.sheets.phone_lines import PhoneLine, merge
 from rps_tui.sheets.phone_search import PhoneGames
@@ -73,6 +79,8 @@ class _Tab:
         notes.extend(self._text_notes)
         if vectors:
             return vectors
+        if choice.columns and any(map(lacks_colon, lines)):
+            lines = []  # The user has said that the names are a column.
         if lines and (choice.lines == "groups" or not names_number_rounds(lines)):
             notes.extend(self._lines_notes)
             return games_in_lines(lines, choice.lines, notes)

@@ -68,6 +68,8 @@ class BadRow:
     message: str
     order: int  # In the same count as `Origin.order`.
     named: bool = True  # As in `Origin`.
+    line_id: str = ""  # For a line from a phone's page: its game's id...
+    version: int = 0  # ...and its `v`. A good line with this version or a later one replaces it.
 
 
 @dataclass(frozen=True)

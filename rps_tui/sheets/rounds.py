@@ -11,7 +11,14 @@ from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import one_line
 from rps_tui.sheets import words
 from rps_tui.sheets.messages import HOW_TO_WRITE, Notes
-from rps_tui.sheets.notation import BLANK, BadCell, many_rounds, numbers_refused, one_round
+from rps_tui.sheets.notation import (
+    BLANK,
+    BadCell,
+    many_rounds,
+    numbers_refused,
+    one_round,
+    refuse_leading_dash,
+)
 from rps_tui.wording import shown
 
 ABSENT = "\0"  # A round that the sheet does not mention.
@@ -28,6 +35,7 @@ class Part(NamedTuple):
     label: str | None  # The number of its first round, as written. None: it follows the last.
     cell: str
     answers: str = ""  # What follows its #, such as "guess=45 free=B".
+    after_name: bool = False  # Whether the group's name stands just before it, on the same line.
 
 
 class Fault(Exception):
@@ -45,7 +53,12 @@ class GroupCells:
     parts: list[Part] = field(default_factory=list)
     decode: Callable[[str], str] = one_round
     sent: int = 0  # Its place in time, where a form's rows are not oldest first.
-    by_remark: bool = False  # Whether its name came from "# Table 1".
+    divider: str = ""  # In lines of text, what marked its name: "#", ":", "-", a space and so on.
+
+    @property
+    def by_remark(self) -> bool:
+        """Whether its name came from a line such as "# Table 1"."""
+        return self.divider == "#"
 
     @property
     def of(self) -> str:
@@ -82,13 +95,15 @@ def assemble(group: GroupCells, notes: Notes) -> str:
     decoded: dict[str, bytes] = {}
     first_met: dict[str, tuple[int, int]] = {}  # Each different cell's round and line.
     end = 1
-    for line, label, cell, _ in group.parts:
+    for line, label, cell, _, after_name in group.parts:
         first = end if label is None else words.number(label)
         if first is None:
             _refuse_unnumbered(group, line, str(label), cell)
             continue
         if cell not in decoded:
             try:
+                if after_name:
+                    refuse_leading_dash(cell)
                 decoded[cell], first_met[cell] = group.decode(cell).encode(), (first, line)
             except BadCell as bad:
                 raise _fault(group, bad, first, line) from None
@@ -159,7 +174,7 @@ def _account_for_words(
     for cell in first_met:
         if found := words.outcome(cell):
             styles.setdefault(found.style, cell)
-            if (word := words.unremarked(cell)).upper() != found.letter:
+            if (word := words.without_remark(cell)).upper() != found.letter:
                 meant = found.letter.replace(MISSED, "missed")
                 notes.add(f"{{}} read as {meant}", shown(word.title())[1:-1])
     styles.pop("", None)

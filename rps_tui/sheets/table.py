@@ -157,6 +157,8 @@ def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator
             notes.add("totals in line {} passed over", row.line)
         elif cells == header and any(map(words.role, header)):
             notes.add("the header repeated in line {} passed over", row.line)
+        elif first.startswith('{"ImportId"'):  # The last of a Qualtrics form's three headers.
+            notes.add("title in line {} passed over", row.line)
         elif len(cells) == 1 and first.startswith("# "):
             notes.add("comment in line {} passed over", row.line)
         else:

@@ -180,7 +180,7 @@ def sides(text: str) -> set[str]:
 @lru_cache(maxsize=4096)
 def outcome(cell: str) -> Outcome | None:
     """The outcome that a cell stands for, such as "A", "Draw", "Player B wins" or "2"."""
-    cell = unremarked(cell)
+    cell = without_remark(cell)
     mark = _plain(cell).strip("\"'")
     if mark == "-" or "?" in mark:
         return Outcome(MISSED, "") if len(mark) == 1 else None
@@ -196,7 +196,7 @@ def is_win_or_loss(cell: str) -> bool:
     return outcome(cell) in (_RESULTS["win"], _RESULTS["lose"])
 
 
-def unremarked(text: str) -> str:
+def without_remark(text: str) -> str:
     """What stands before a remark that starts with #."""
     return _REMARK.split(text, maxsplit=1)[0].rstrip() if "#" in text else text
 
@@ -209,6 +209,11 @@ def strip_separators(text: str) -> str:
     if _HYPHENATED.fullmatch(text):  # A-X-B-A: here the dashes are not missed rounds.
         text = text.replace("-", "")
     return text.translate(_BETWEEN_LETTERS)
+
+
+def is_hyphenated(text: str) -> bool:
+    """Say whether dashes only separate the rounds, as in `A-X-B` or in blocks of five."""
+    return bool(_HYPHENATED.fullmatch(_plain(text).upper().strip()))
 
 
 def only_letters(text: str) -> bool:
@@ -229,7 +234,7 @@ def is_run(cell: str) -> bool:
 
 def has_run(text: str) -> bool:
     """Whether five rounds in a row stand somewhere in a line, which is then no title or header."""
-    return bool(_PLAIN_RUN.search(unremarked(_plain(text[:1000]))))
+    return bool(_PLAIN_RUN.search(without_remark(_plain(text[:1000]))))
 
 
 def starts_like_a_game(text: str) -> bool:

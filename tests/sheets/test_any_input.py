@@ -109,6 +109,21 @@ def test_the_reference_files(shared):
         assert [row.name for row in found.bad_rows] == [*filter(None, [expected.get("bad_row")])]
 
 
+def test_the_ordinary_sheets(shared):
+    cases = json.loads((shared / "ordinary" / "expected.json").read_bytes())
+    for name, expected in cases.items():
+        if not expected.keys() & {"games", "outcomes"}:  # Rosters and draws.
+            continue
+        (found,) = FolderScanner([shared / "ordinary" / name]).read()
+        games = {game.name: game.outcomes for game in found.games}
+        if name == "dash-smart.txt":
+            assert "the dash in round 31" in found.error
+        elif "games" in expected:
+            assert (games, found.bad_rows) == (expected["games"], ()), name
+        else:
+            assert list(games.values()) == expected["outcomes"], name
+
+
 def test_real_games(shared):
     path = shared / "data" / "people-vs-bots.csv"
     games = {game.name: game.outcomes for game in open_file(path).games}

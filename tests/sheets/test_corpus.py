@@ -1,6 +1,8 @@
 """What release 2.0 made of the inputs of its own tests. They may never become other games.
 
 A line of the corpus has the text, any flags, and 2.0's games, or null for a question or refusal.
+Those games must still be read, except where the line says `"asks": true`. There the reader must
+ask a question or refuse.
 """
 
 import json
@@ -21,12 +23,13 @@ def games(case):
     return None
 
 
-def test_the_same_games_or_a_question_or_a_refusal():
+def test_each_input_gives_its_games_or_none_as_pinned():
     assert len(CASES) > 1000
-    assert [case for case in CASES if games(case) not in (None, case["games"])] == []
+    expected = [None if case.get("asks") else case["games"] for case in CASES]
+    assert [case for case, pin in zip(CASES, expected, strict=True) if games(case) != pin] == []
 
 
 def test_every_flag_that_was_offered_still_applies():
     flagged = [case for case in CASES if case.keys() & {"lines", "columns"}]
     assert len(flagged) > 100
-    assert [case for case in flagged if games(case) != case["games"]] == []
+    assert not any(case.get("asks") for case in flagged)

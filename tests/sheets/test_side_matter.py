@@ -4,7 +4,7 @@ import pytest
 
 from rps_tui.errors import UserError
 from rps_tui.sheets.opening import AmbiguousSheet
-from tests.sheets.helpers import FULL, choices, cut, game, named, outcomes, read, table
+from tests.sheets.helpers import FULL, ONE, TWO, choices, cut, game, named, outcomes, read, table
 
 OTHER = game(100, 1)
 BOTH = {"Owls": FULL, "Cats": OTHER}
@@ -161,20 +161,19 @@ def test_a_form_that_also_asks_for_the_winner(heading):
     assert named(table(["Timestamp", "Group", heading, "Winner"], *rows)) == BOTH
 
 
-@pytest.mark.parametrize("between", [",", "\t", " ", " = "])
-def test_names_and_letters_without_headings(between):
+def test_names_and_letters_with_a_column_between_them():
     with pytest.raises(AmbiguousSheet, match="no heading says what column 1 holds") as asked:
-        read(table(*BOTH.items(), separator=between))
+        read(table(*BOTH.items(), separator=" = "))
     (reading,) = asked.value.readings
     assert {each.name: each.outcomes for each in reading.games} == BOTH
 
 
 def test_no_answer_drops_the_groups_with_shorter_names():
-    assert offered(f"Owls {FULL}\nCats {OTHER}\n#1 fans {FULL}") == [[FULL, OTHER]]
+    assert offered(f"Owls {FULL} ok\nCats {OTHER} ok\n#1 fans {FULL} ok") == [[FULL, OTHER]]
 
 
 def test_rows_without_headings_are_not_offered_by_the_column():
-    assert offered(table(["Owls", *FULL], ["Cats", *OTHER])) == [[FULL, OTHER]]
+    assert offered(table(["Owls", *ONE], ["Cats", *TWO])) == [[ONE, TWO]]
 
 
 def test_the_moves_of_two_groups_are_not_joined():
