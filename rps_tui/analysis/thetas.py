@@ -30,18 +30,24 @@ class Boxes:
 
 def boxes(draws: Draws, rounds: Ints) -> Boxes:
     """Compute Tukey's box plot of each outcome's sampled chance in each of these rounds."""
-    five = np.empty((5, len(rounds), draws.theta.shape[-1]))
+    # With the draws in order of k, those that use theta2 in a round come first.
+    order = np.argsort(draws.k.ravel())
+    before, after = draws.theta.reshape(draws.size, 2, -1)[order].transpose(1, 2, 0).copy()
+    changed = np.searchsorted(draws.k.ravel()[order], rounds)
+    at = np.array([0.25, 0.5, 0.75]) * (draws.size - 1)
+    below, above, part = np.floor(at).astype(int), np.ceil(at).astype(int), at % 1
+
+    five = np.empty((5, len(rounds), len(before)))
     outliers = []
-    for column, i in enumerate(rounds):
-        theta = np.ascontiguousarray(draws.theta_in_round(i).T)
+    for column, count in enumerate(changed):
+        theta = np.hstack([after[:, :count], before[:, count:]])  # [category, draw]
         theta.sort(axis=1)
+        quartiles = theta[:, below] + (theta[:, above] - theta[:, below]) * part
         found = []
-        for category, values in enumerate(theta):
-            at = np.array([0.25, 0.5, 0.75]) * (len(values) - 1)
-            below, above = values[np.floor(at).astype(int)], values[np.ceil(at).astype(int)]
-            q1, median, q3 = below + (above - below) * (at % 1)
-            first = np.searchsorted(values, q1 - 1.5 * (q3 - q1))
-            last = np.searchsorted(values, q3 + 1.5 * (q3 - q1), side="right")
+        for category, (q1, median, q3) in enumerate(quartiles.tolist()):
+            values = theta[category]
+            first = values.searchsorted(q1 - 1.5 * (q3 - q1))
+            last = values.searchsorted(q3 + 1.5 * (q3 - q1), side="right")
             five[:, column, category] = values[first], q1, median, q3, values[last - 1]
             found.append(np.unique(np.concatenate([values[:first], values[last:]]).round(3)))
         outliers.append(tuple(found))

@@ -13,12 +13,12 @@ from rps_tui.drawing.layout import Picture, centred_message, equal_columns, lege
 from rps_tui.drawing.plot import MARGIN, Plot
 from rps_tui.game.outcomes import MEANINGS, MISSED, OUTCOMES
 from rps_tui.game.session import Truth
-from rps_tui.inference.arrays import Floats
+from rps_tui.inference.arrays import Floats, Ints
 from rps_tui.inference.chains import Draws
 from rps_tui.inference.exact import Posterior
 from rps_tui.views.outcomes import outcome_row
 
-_MOST_DRAWS = 20_000  # More would not move a box by a cell.
+_MOST_DRAWS = 5_000  # These fix a quartile to well under a cell. More only take longer to sort.
 _STACKED_FROM = 27  # Rows.
 _OUTLIERS_FROM = 9  # Rows a panel.
 
@@ -48,8 +48,7 @@ def figure_two(
     def panel(category: int, width: int, height: int) -> Picture:
         letter = OUTCOMES[category]
         plot = Plot(width, height, x, y, margin)
-        for column, box in enumerate(box_of_column[: plot.columns]):
-            _draw_box(plot, column, boxes, box, category, outliers)
+        _draw_boxes(plot, boxes, box_of_column[: plot.columns], category, outliers)
         if real is not None:
             _mark_truth(plot, real[:, category])
         ends = f") {wording.percent(first[category])} → {wording.percent(last[category])}"
@@ -83,19 +82,30 @@ def _key(outliers: bool, truth: bool) -> Text:
     return legend(*key)
 
 
-def _draw_box(plot: Plot, column: int, boxes: Boxes, box: int, which: int, outliers: bool) -> None:
-    letter = OUTCOMES[which]
-    five = [part[box, which] for part in (boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high)]
-    low, q1, median, q3, high = (plot.y.place(five) * plot.rows).clip(0, plot.rows - 1e-9)
+def _draw_boxes(plot: Plot, boxes: Boxes, shown: Ints, category: int, outliers: bool) -> None:
+    """Draw one outcome's box plots. `shown` says which box stands in each column."""
+    letter, columns = OUTCOMES[category], np.arange(len(shown))
     if outliers:
-        for row in np.unique(plot.row_of(boxes.outliers[box][which])):
-            plot.write(row, column, "·", "faint")
-    for row in range(int(low), int(high) + 1):
-        halves = row + 0.25, row + 0.75
-        in_box = sum(bit for bit, at in zip((1, 2), halves, strict=True) if q1 <= at <= q3)
-        in_reach = sum(bit for bit, at in zip((1, 2), halves, strict=True) if low <= at <= high)
-        plot.write(row, column, " ▄▀█"[in_box] if in_box else " ╷╵│"[in_reach], letter)
-    plot.write(int(median), column, "▁━▔"[int(median % 1 * 3)], f"on_{letter}")
+        for column, box in enumerate(shown):
+            cells = plot.row_of(boxes.outliers[box][category]), column
+            plot.glyphs[cells], plot.styles[cells] = "·", "faint"
+
+    five = np.array([boxes.low, boxes.q1, boxes.median, boxes.q3, boxes.high])[:, shown, category]
+    low, q1, median, q3, high = (plot.y.place(five) * plot.rows).clip(0, plot.rows - 1e-9)
+    rows = np.arange(plot.rows)[:, None]
+
+    def halves(bottom: Floats, top: Floats) -> Ints:
+        """[row, column]: 1 where the cell's lower half is in the range, plus 2 for its upper."""
+        lower, upper = ((bottom <= rows + at) & (rows + at <= top) for at in (0.25, 0.75))
+        return lower + 2 * upper.astype(np.int64)
+
+    box_glyphs = np.array(list(" ▄▀█"))[halves(q1, q3)]
+    glyphs = np.where(box_glyphs == " ", np.array(list(" ╷╵│"))[halves(low, high)], box_glyphs)
+    reached = np.nonzero((low.astype(int) <= rows) & (rows <= high))
+    plot.glyphs[reached], plot.styles[reached] = glyphs[reached], letter
+    middle = median.astype(int), columns
+    plot.glyphs[middle] = np.array(list("▁━▔"))[(median % 1 * 3).astype(int)]
+    plot.styles[middle] = f"on_{letter}"
 
 
 def _mark_truth(plot: Plot, chances: Floats) -> None:

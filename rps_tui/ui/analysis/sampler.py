@@ -17,7 +17,6 @@ from rps_tui.inference.settings import Settings
 from rps_tui.ui.lesson.pace import sweeps_a_second
 
 _BATCH_SECONDS = 0.08
-_ASIDE_SECONDS = 0.12  # Threads take turns in Python, so the sampler waits while a key is answered.
 _CELLS_BETWEEN_CHECKS = 20_000  # Chains times rounds times sweeps: some milliseconds' work.
 
 
@@ -63,7 +62,11 @@ class SamplerRun:
         self._steps_asked += steps
         self._steered.set()
 
-    def work(self, listener: MessagePump, last_key_at: Callable[[], float]) -> None:
+    def work(self, listener: MessagePump, must_wait: Callable[[], bool]) -> None:
+        """Sample until the run ends or is cancelled, and post each batch to `listener`.
+
+        Threads take turns in Python, so this gives way to other work while `must_wait` is true.
+        """
         worker, chains = get_current_worker(), self._chains
         owed, then = 0.0, time.monotonic()
         while not (chains.finished or worker.is_cancelled):
@@ -72,12 +75,11 @@ class SamplerRun:
             rate = 0 if speed is None else sweeps_a_second(speed, chains.done, total)
             owed = min(owed + rate * (now - then), 1 + rate / 4) if rate else 0
             steps = self._steps_asked - self._steps_done
-            key_at = last_key_at()
-            due = int(owed) if now - key_at > _ASIDE_SECONDS else 0
+            due = 0 if must_wait() else int(owed)
             first = chains.done
             while not chains.finished and (left := first + steps + due - chains.done):
                 chains.advance(min(left, self._at_once))
-                interrupted = self._steered.is_set() or last_key_at() != key_at
+                interrupted = self._steered.is_set() or must_wait()
                 if interrupted or time.monotonic() > now + _BATCH_SECONDS:
                     break
             done = chains.done - first

@@ -1,5 +1,6 @@
 """The Analysis screen: the verdict, one of nine views, and the sampler's progress."""
 
+import time
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -33,6 +34,7 @@ from rps_tui.ui.workers import checkpoint
 from rps_tui.views import glossary
 from rps_tui.views.report.command import command
 
+_KEY_SECONDS = 0.12  # The sampler waits this long after any key, so that the key is answered first.
 _NO_ROUNDS = ("No rounds yet.", "F2 logs a game, ctrl+o opens one, and d shows a demonstration.")
 _SECRET = ("This view gives away the secret of the cards.", "Press Enter once all have played.")
 _NEXT_STEP = (
@@ -116,7 +118,11 @@ class AnalysisScreen(LessonScreen):
         self.snapshot, self.paused = self._run.first, paused
         self._set(steps=0 if paused else 3)
         app = self.app
-        work = partial(self._run.work, self, lambda: app.last_input_at)
+
+        def answering_a_key() -> bool:
+            return self._chart.awaited or time.monotonic() - app.last_input_at < _KEY_SECONDS
+
+        work = partial(self._run.work, self, answering_a_key)
         self.run_worker(work, "sampler", "sampler", "sampler", thread=True, exit_on_error=False)
 
     def rewind(self, paused: bool = True) -> None:

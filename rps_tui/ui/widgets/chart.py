@@ -24,9 +24,14 @@ class Chart(TextPanel):
         self._words: Sequence[str] = ()
         self._painting: Worker[list[Strip]] | None = None
         self.outdated = False  # Whether there is a newer painter than the one last started.
+        self.awaited = False  # Whether the picture last asked for by `show` is still to come.
 
     def show(self, painter: Painter) -> None:
         """Cancel any painting, and paint this. The old picture stays until the new one is ready."""
+        self._restart(painter)
+        self.awaited = self.outdated
+
+    def _restart(self, painter: Painter) -> None:
         self._painter, self.outdated = painter, False
         if painter is not blank:
             self._words = ()
@@ -47,7 +52,7 @@ class Chart(TextPanel):
         if self._painting or self.outdated:
             self._painter, self.outdated = painter, True
         else:
-            self.show(painter)
+            self._restart(painter)
 
     def _paint_latest(self) -> None:
         if self.outdated and not self._painting:
@@ -79,7 +84,7 @@ class Chart(TextPanel):
         worker = event.worker
         if worker is not self._painting or not worker.is_finished:
             return
-        self._painting = None
+        self._painting, self.awaited = None, False
         if isinstance(worker.error, UserError):
             self._show_message(wording.sentence(str(worker.error)))
         elif worker.error:
@@ -88,7 +93,7 @@ class Chart(TextPanel):
             self._strips = worker.result or []
             self.refresh()
         if self.outdated:
-            self.show(self._painter)
+            self._restart(self._painter)
 
     def _explain_wait(self) -> None:
         if self._painting and not self._strips:
