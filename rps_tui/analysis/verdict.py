@@ -16,6 +16,8 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.prior import Prior
 
 CHECKED_UP_TO = 1_000  # Rounds; the two checks that cost more than O(n) stop here.
+_SURE = 0.975  # From here a chance is shown as 98% or more.
+_HIGH = 0.75  # A chance of a change above this sounds like evidence of one.
 TOO_SHORT = "A change needs a round before it and a round after it."
 # Each fits a row of 80 columns. The keys are the names in JSON.
 CAVEATS = {
@@ -67,10 +69,17 @@ def verdict_for(model: Posterior) -> Verdict:
 
 
 def prior_to_posterior(model: Posterior) -> str:
-    """Say which way the rounds moved the chance of a change, which is what a verdict grades."""
+    """Say which way the rounds moved the chance of a change, which is what a verdict grades.
+
+    A prior that is nearly certain leaves them little room to move it, so then that is said instead.
+    """
     if model.n < 2:
         return TOO_SHORT
     before, after = wording.percent(model.prior_p_change), wording.percent(model.p_change)
+    if model.prior_p_change >= _SURE and model.p_change > _HIGH:
+        return f"The prior was already sure of a change: {before} before, {after} now."
+    if model.prior_p_change <= 1 - _SURE and model.p_change < 1 - _HIGH:
+        return f"The prior had nearly ruled out a change: {before} before, {after} now."
     if before == after:
         return f"These rounds leave the chance of a change at {after}."
     verb = "raise" if model.p_change > model.prior_p_change else "lower"
@@ -122,7 +131,7 @@ def _what_the_prior_adds(model: Posterior) -> str:
     before, after = wording.percent(model.prior_p_change), wording.percent(model.p_change)
     said = f"The chance of a change was {before} before them (the prior), and is {after} after them"
     revealed = evidence.level(model.log10_bayes_factor) in evidence.REVEALED
-    seems_to_disagree = model.p_change < 0.5 if revealed else model.p_change > 0.75
+    seems_to_disagree = model.p_change < 0.5 if revealed else model.p_change > _HIGH
     if not seems_to_disagree:
         return f"{said} (the posterior)."
     size = "low" if revealed else "high"

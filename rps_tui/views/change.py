@@ -46,14 +46,16 @@ def figure_one(
     width: int,
     height: int,
     hidden: bool = False,
+    in_class: bool = False,
 ) -> Picture:
     """Draw the histogram of k over the outcomes, then its trace. `sweeps` includes the burn-in.
 
-    While the verdict is `hidden`, so is the posterior chance of no change.
+    While the verdict is `hidden`, so is the posterior chance of no change. `in_class` means that
+    the class's answer stands above, so the title says that this plot is the game on its own.
     """
     sampled = sweeps[burn_in:].k_pmf(model.n)
     if height < _TRACE_FROM or model.n < 2:
-        return against_exact(model, sampled, truth, width, height, BARS, hidden)
+        return against_exact(model, sampled, truth, width, height, BARS, hidden, in_class)
     rows = max(height // 3, 5)
     y = Axis(0, model.n, whole=True)
     title = Text.assemble(
@@ -61,7 +63,7 @@ def figure_one(
     )
     likely, real = _likely(model.k_pmf), true_round(truth)
     return [
-        *against_exact(model, sampled, truth, width, height - rows, BARS, hidden),
+        *against_exact(model, sampled, truth, width, height - rows, BARS, hidden, in_class),
         *trace(sweeps.k[0], burn_in, y, likely, title, "draws", real, width, rows),
     ]
 
@@ -74,6 +76,7 @@ def against_exact(
     height: int,
     bars: str = SMOOTH_BARS,
     hidden: bool = False,
+    in_class: bool = False,
 ) -> Picture:
     """Draw the sampled pmf of k against the exact one and the prior; without it, just those.
 
@@ -84,7 +87,10 @@ def against_exact(
         pmfs = [Pmf("samples", sampled, bars), Pmf("exact", model.k_pmf, DOTS, "strong")]
     pmfs.append(Pmf("prior", np.exp(model.log_h), DASHES, "faint"))
     codes = model.codes if height >= _OUTCOMES_FROM else None
-    return k_plot("Round of the change, k", pmfs, width, height, truth, codes=codes, hidden=hidden)
+    title, short = "Round of the change, k", "k"
+    if in_class:
+        title, short = "This game on its own: k", "On its own"
+    return k_plot(title, pmfs, width, height, truth, short_title=short, codes=codes, hidden=hidden)
 
 
 def k_plot(
@@ -94,6 +100,7 @@ def k_plot(
     height: int,
     truth: Truth | None = None,
     *,
+    short_title: str = "k",
     mark: tuple[int, str] | None = None,
     codes: Ints | None = None,
     hidden: bool = False,
@@ -113,7 +120,8 @@ def k_plot(
     if mark and mark[0] < n:
         plot.vertical_line(mark[0], "strong", mark[1])
     mark_truth(plot, truth, n)
-    picture = plot.picture(_heading(title, ", close up" if near else "", pmfs, plot_width))
+    ending = ", close up" if near else ""
+    picture = plot.picture(_heading(title + ending, short_title + ending, pmfs, plot_width))
     if codes is not None:
         picture += outcome_rows(codes, plot)
 
@@ -147,14 +155,13 @@ def _histograms(pmfs: Sequence[Pmf], x: Axis, width: int, height: int) -> Plot:
     return plot
 
 
-def _heading(title: str, ending: str, pmfs: Sequence[Pmf], width: int) -> Text:
-    """Write the title, and a legend for several pmfs. The title gives way to the legend."""
+def _heading(title: str, short_title: str, pmfs: Sequence[Pmf], width: int) -> Text:
+    """Write the title, and a legend for several pmfs. If both do not fit, use `short_title`."""
     if len(pmfs) == 1:
-        return Text(title + ending, "strong")
+        return Text(title, "strong")
     key = legend(*((pmf.glyph, pmf.style, pmf.name) for pmf in pmfs))
-    if len(title + ending) + len(key) >= width:
-        title = "k"
-    return left_and_right(Text(title + ending, "strong"), key, width)
+    fits = len(title) + len(key) < width
+    return left_and_right(Text(title if fits else short_title, "strong"), key, width)
 
 
 def close_up(pmfs: Sequence[Pmf], marked: Sequence[int | None], columns: int) -> Axis | None:

@@ -44,6 +44,20 @@ def test_the_chance_of_a_change_is_said_to_move_the_way_that_the_verdict_points(
     assert verdict.prior_to_posterior(fit("?" * 100, PRIOR)).endswith("of a change at 92%.")
 
 
+@pytest.mark.parametrize(
+    ("chosen", "game", "said"),
+    [
+        ({"m": 22, "v": 330}, "AXB" * 10 + "AAXB" * 17, "The prior was already sure of a change: "),
+        ({"m": 150, "v": 300}, "AXB" * 33, "The prior had nearly ruled out a change: <1% before"),
+        # The rounds can still overcome such a prior.
+        ({"m": 22, "v": 330, "d2": 0.001}, "AXB" * 33, "These rounds lower the chance"),
+        ({"m": 150, "v": 300}, "AXB" * 25 + "A" * 25, "These rounds raise the chance"),
+    ],
+)
+def test_a_prior_that_was_already_sure_is_said_to_be(chosen, game, said):
+    assert verdict.prior_to_posterior(fit(game, Prior.for_game(100, chosen))).startswith(said)
+
+
 def test_a_high_chance_beside_no_sign_is_put_down_to_the_prior():
     sure = fit("AXB" * 33, Prior.for_game(100, {"m": 40, "v": 400}))
     assert verdict.verdict_for(sure).level == "no sign" and sure.p_change > 0.8

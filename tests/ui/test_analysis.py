@@ -142,6 +142,7 @@ async def test_a_group_has_the_classs_answer_beside_its_own_once_pooled(folder):
         state, group_id = user.lesson.viewed.in_class
         pooled = analyse_class(state, user.lesson.prior()).by_id[group_id].pooled
         await user.sees(f"With the class {group_answer(pooled)}", "Believe the class", "On its own")
+        await user.sees("This game on its own")
         await user.press("i")
         await user.sees("Where the two differ", "(the posterior)")
         await user.press("escape v")

@@ -185,7 +185,8 @@ class AnalysisScreen(LessonScreen):
         return self.lesson.viewed.session.truth if self.revealed else None
 
     def _painter(self, snapshot: SamplerSnapshot) -> Painter:
-        options = replace(self.options, verdict_hidden=self.lesson.verdict_hidden)
+        hidden, in_class = self.lesson.verdict_hidden, self.lesson.viewed.in_class is not None
+        options = replace(self.options, verdict_hidden=hidden, in_class=in_class)
         return partial(views.paint, self.view, snapshot, options, self._truth())
 
     def _draw(self) -> None:

@@ -51,6 +51,7 @@ class ViewOptions:
     nudged: Prior | None = None  # ...and the prior that it has come to.
     what_if: WhatIf = field(default_factory=WhatIf)
     verdict_hidden: bool = False
+    in_class: bool = False  # Whether the class's answer for this game stands above the views.
 
 
 def shares_screen(view: View, width: int, height: int) -> bool:
@@ -91,7 +92,8 @@ def _picture(
     model, burn_in, rest = run.model, run.settings.burn_in, (truth, width, height)
     match view:
         case View.CHANGE:
-            return change.figure_one(model, run.sweeps, burn_in, *rest, options.verdict_hidden)
+            hidden, in_class = options.verdict_hidden, options.in_class
+            return change.figure_one(model, run.sweeps, burn_in, *rest, hidden, in_class)
         case View.THETA:
             return chances.before_and_after(model, run.sweeps, burn_in, options.category, *rest)
         case View.ROUNDS:
