@@ -67,7 +67,7 @@ def keys_while_sampling(folder: Path, size: tuple[int, int]) -> tuple[float, flo
     rng, times = np.random.default_rng(1), []
     with Terminal(*APP, GAME, "--draws", "1250000", cwd=folder, size=size) as terminal:
         rest(terminal, 5)
-        answer(terminal, "f", "flat out")
+        answer(terminal, "f", "full speed")
         for key, *markers in islice(views, 100):
             rest(terminal, rng.uniform(0.3, 0.4))  # By now the sampler is at full speed again.
             times.append(answer(terminal, key, *markers))
@@ -118,7 +118,7 @@ def main() -> None:
         print(f"| start to first frame, against an empty Textual app | 1.3x | {start_up(folder)} |")
         for size, target in (((80, 24), 40), ((200, 50), 150)):
             first, plot = keys_while_sampling(folder, size)
-            where = f"sampling flat out at {size[0]}x{size[1]}"
+            where = f"sampling at full speed at {size[0]}x{size[1]}"
             print(f"| key to screen, {where} | {target} ms | {first:.0f} ms |")
             print(f"| the same key to the new view's finished plot | | {plot:.0f} ms |")
         nudge, edit = new_prior(folder)

@@ -73,7 +73,7 @@ def test_quitting_in_the_middle_of_a_long_run(tmp_path):
     with Terminal(*APP, *words, cwd=tmp_path) as terminal:
         terminal.wait_for("Strong evidence")
         terminal.send("f")
-        terminal.wait_for("flat out")
+        terminal.wait_for("full speed")
         terminal.send(KEYS["f10"])
         terminal.wait_for("Unchanged in")
         assert terminal.process.wait(60) == 0

@@ -78,7 +78,7 @@ def from_no_change(
     """
     if not 0 < chance < 1:
         raise UserError(
-            "the chance must be above 0% and below 100%: no game could change a certain mind",
+            "the chance must be above 0% and below 100%: no game can change a certain prior",
             "chance",
         )
     if n < 2:
@@ -134,14 +134,14 @@ def _solve_for_v(
         return _root(lambda v: no_change(m, v) - chance, variances[at], variances[at + 1])
     least, most = _rounded_inwards(100 * chances.min(), 100 * chances.max())
     if chance > chances.max():
-        bound = f"at most {most:g}%" if most >= 0.01 else "next to nothing"
-        cure = "a smaller chance or a later round"
+        bound = f"at most {most:g}%" if most >= 0.01 else "almost zero"
+        advice = "a smaller chance or a later round"
     else:
-        bound = f"at least {least:g}%" if least < 100 else "all but certain"
-        cure = "a larger chance or an earlier round"
+        bound = f"at least {least:g}%" if least < 100 else "almost 100%"
+        advice = "a larger chance or an earlier round"
     raise UserError(
         f"with the change around round {m:g}, the chance of none in "
-        f"{wording.count(n, 'round')} is {bound}. Give {cure}.",
+        f"{wording.count(n, 'round')} is {bound}. Give {advice}.",
         "chance",
     )
 

@@ -17,7 +17,7 @@ from rps_tui.inference.several import SeveralChanges, several_changes
 _HEADLINES: dict[evidence.Level, str] = {
     "strong": "If play changed: strong evidence of more than one change",
     "moderate": "If play changed: moderate evidence of more than one change",
-    "inconclusive": "If play changed: these rounds do not call for a second change",
+    "inconclusive": "If play changed: one change is enough to explain these rounds",
     "no sign": "If play changed: no sign of more than one change",
 }
 _TINY = 1e-300  # In place of a probability that has underflowed to zero.

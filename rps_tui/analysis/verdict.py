@@ -21,18 +21,18 @@ _HIGH = 0.75  # A chance of a change above this sounds like evidence of one.
 TOO_SHORT = "A change needs a round before it and a round after it."
 # Each fits a row of 80 columns. The keys are the names in JSON.
 CAVEATS = {
-    "never even": "Caveat: play may have been lopsided from round 1, and never have changed.",
-    "several changes": "Caveat: two or more changes fit these rounds far better than one.",
+    "never even": "Warning: play may have been uneven from round 1, with no change at all.",
+    "several changes": "Warning: two or more changes fit these rounds far better than one.",
 }
 _CAVEATS_EXPLAINED = {
     "never even": (
-        "The prior expects A, X and B to start out about equally common (that is d1), so it reads "
-        "any lopsided game as a change. Here, the same uneven chances from the first round to the "
-        "last fit about as well, or better. Try a smaller d1."
+        "The prior expects A, X and B to be about equally likely at the start (that is d1), so it "
+        "takes any uneven game for a change. Here, the same uneven chances from the first round to "
+        "the last fit about as well as a change, or better. Try a smaller d1."
     ),
     "several changes": (
         "The model allows one change at most, but the odds on two or more are above 10 to 1. The "
-        "round and the chances given here may blend different stretches of play."
+        "round and the chances given here may mix up different parts of the game."
     ),
 }
 
@@ -137,7 +137,7 @@ def _what_the_prior_adds(model: Posterior) -> str:
     size = "low" if revealed else "high"
     return (
         f"{said} (the posterior). It is that {size} because of the prior, so the verdict "
-        "goes by what the rounds add."
+        "looks only at what the rounds add."
     )
 
 

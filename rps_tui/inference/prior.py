@@ -12,8 +12,8 @@ from rps_tui import limits
 from rps_tui.errors import UserError
 
 MEANINGS = {
-    "d1": "how firmly A, X and B start out even, in rounds' worth of evidence",
-    "d2": "how firmly they are even after a change, in rounds' worth of evidence",
+    "d1": "how sure we are that A, X and B start out equally likely, in imagined rounds",
+    "d2": "how sure we are that they are equally likely after a change, in imagined rounds",
     "m": "the mean of k, the last round before the change",
     "v": "the variance of k, from m to m^2 + m",
     "kmax": "the largest k; any k at or past the last round means that no change is seen",

@@ -36,8 +36,8 @@ from rps_tui.views import glossary
 from rps_tui.views.priors import DOT, priors
 
 _LABELS = {
-    "d1": "How sure that play starts even (worth this many rounds)",
-    "d2": "How sure that it is even after a change (the same units)",
+    "d1": "How sure we are of an even start, in imagined rounds",
+    "d2": "How sure we are of even play after a change",
     "m": "The round after which the change comes, on average",
     "v": "How unsure we are of that round (its variance)",
     "kmax": "The latest round at which the change could come",
@@ -98,11 +98,13 @@ class PriorScreen(LessonScreen):
 
     def help_text(self) -> str:
         return (
-            f"{glossary.PRIOR_EXPLANATION}\n\nType over a number; an empty field follows its "
-            'default. The last row fills in m and v: from "about round 30, give or take 15", or '
-            'from the chance that the game ends with no change, such as "1 in 3" or "25%". '
-            "Any dots are the groups' predictions. ctrl+f takes the m and v that fit "
-            "them best, with a little of the default mixed in so that no round is ruled out."
+            f"{glossary.PRIOR_EXPLANATION}\n\nType over a number to change it. An empty field "
+            "uses its default. Play is even when A, X and B are equally likely. A d1 of 100 "
+            "makes us as sure of that as if we had watched 100 even rounds.\n\nThe last row sets "
+            'm and v for you. Say "about round 30, give or take 15", or give the chance that the '
+            'game ends with no change, such as "1 in 3" or "25%".\n\n'
+            "The dots, if there are any, are the groups' predictions. ctrl+f picks the m and v "
+            "that fit them best. It mixes in some of the default, so that no round is ruled out."
         )
 
     def caption(self) -> str:
@@ -116,7 +118,8 @@ class PriorScreen(LessonScreen):
         simulated = all(game.truth and game.truth.theta1 for game in self._predicting)
         noun = "simulated prediction" if simulated else "prediction"
         count = wording.count(len(self._predicting), noun)
-        return [Text(f"{DOT} {count}, made before play. ctrl+f takes the prior that fits.")]
+        them = "it" if len(self._predicting) == 1 else "them"
+        return [Text(f"{DOT} {count}, made before play. ctrl+f fits the prior to {them}.")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         in_class = isinstance(self.lesson.viewed, ViewedGroup)
@@ -239,7 +242,7 @@ class PriorScreen(LessonScreen):
             error = error or outgrown
         self._error.show_text(Text(f"▲ {wording.sentence(str(error))}", "bad") if error else "")
         if error:
-            self._chart.show_words(["Mend that to see the prior."])
+            self._chart.show_words(["Correct that to see the prior."])
         else:
             n = self._rounds(prior.kmax)
             self._chart.show(partial(priors, prior, n, predictions=self._predictions()))
@@ -276,7 +279,8 @@ def _sampler_dialog(settings: Settings) -> FormDialog[Settings]:
         text = "" if now[name] in (usual[name], None) else str(now[name])
         fields.append(TextField(name, label, text, str(usual[name]), parsing.whole))
     about = (
-        "paper is the three steps alone. gibbs starts every tenth sweep by taking k afresh, and "
-        "collapsed starts every sweep so. The burn-in is dropped. A seed makes every run the same."
+        'The sampler "paper" uses only the three steps. So that no chain can get stuck, "gibbs" '
+        'picks a fresh k before every tenth sweep, and "collapsed" before every sweep. The '
+        "burn-in is how many first samples are dropped. A seed makes every run the same."
     )
     return FormDialog("The sampler's settings", about, fields, read)

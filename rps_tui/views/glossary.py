@@ -5,16 +5,22 @@ each of its lines is wrapped: first the paragraphs, then a line for each term.
 """
 
 QUESTIONS = (
-    "When did play change? Tall bars are likely rounds; watch them meet the dots.",
-    "Did this outcome's chance change? See if the hump moves from top to bottom.",
+    "When did play change? Tall bars are likely rounds. They grow to meet the dots.",
+    "Did this outcome's chance change? See if the humps are in different places.",
     "What were the chances in each round? A step up or down is the change.",
-    "How is one sample made? Three steps, each using the result of the others.",
+    "How is one sample made? In three steps, and each uses what the others picked.",
     "Can we trust the samples? Every chain should look like the exact answer.",
-    "Does the prior matter? Only where three bars side by side differ in height.",
-    "How did the answer grow? Read down: the rounds take over from the prior.",
+    "Does the prior matter? It does where three bars side by side differ in height.",
+    "How did the answer grow? Read from the top: each row has seen more rounds.",
     "How often would a game like this reveal a change? Add the top two bars.",
-    "If play changed, was it once or more often? See how far the bars moved.",
+    "If play changed, was it once or more often? Compare the two sets of bars.",
 )
+
+# The terms that several views use.
+_K = {"k": "the last round before the change"}
+_BAYES_FACTOR = {"Bayes factor": "how many times better a change explains the rounds than none"}
+_NO_CHANGE_SEEN = {"No change seen": "the chance that play stayed the same until the game ended"}
+_D1_D2 = {"d1, d2": "how sure we are of even chances before, and after, the change"}
 
 
 def _explanation(paragraphs: tuple[str, ...], terms: dict[str, str]) -> str:
@@ -25,158 +31,161 @@ def _explanation(paragraphs: tuple[str, ...], terms: dict[str, str]) -> str:
 EXPLANATIONS = (
     _explanation(
         (
-            "A Gibbs sampler guesses each unknown in turn, at random, given its latest guesses "
-            "at the others. The guesses, called samples, pile up into the posterior: these bars. "
-            "Under them is who won each round.",
-            "Why sample, when the verdict is exact? Most real models have no exact answer. This "
-            "one has (the dots), so you can watch the method get it right.",
+            "A Gibbs sampler guesses each unknown in turn, using its latest guesses for the "
+            "others. Each guess is a sample. The bars count the samples of k, and the rows below "
+            "them show who won each round.",
+            "The dots are the exact answer. Most models have none, but this one does, so you can "
+            "watch the samples get it right.",
         ),
         {
-            "k": "the last round before the change",
-            "Prior, posterior": "what we believe before, and after, seeing the rounds",
-            "No change seen": "the chance that play stayed the same to the end",
+            **_K,
+            "Prior, posterior": "what we believe before, and after, we see the rounds",
+            **_NO_CHANGE_SEEN,
             "Trace": "the samples of one chain (one run of the sampler), in order",
-            "Burn-in": "a chain's first samples, dropped because its start was a guess",
-            "Bayes factor": "how many times better a change explains the rounds than none",
+            "Burn-in": "a chain's first samples, dropped because its start is a guess",
+            **_BAYES_FACTOR,
         },
     ),
     _explanation(
         (
-            "Each hump is what we believe about one outcome's chance: before the change at the "
-            "top, and after it below, on the same axis. Humps that stand apart mean that the "
-            "chance moved. A wide hump means that we are unsure.",
-            "The lower hump assumes that there was a change. Whether there was is the verdict's "
-            "question.",
+            "Each hump shows what we believe about one outcome's chance. The top one is before "
+            "the change, and the bottom one is after it. If they are in different places, the "
+            "chance changed. A wide hump means that we are unsure.",
+            "The bottom hump assumes that there was a change. The verdict above the plots says "
+            "whether there was.",
         ),
         {
             "θ1, θ2 (theta)": "the chances of A, X and B before and after the change",
-            "Samples, exact": "the sampler's answer (bars) and the true posterior (dots)",
-            "90%": "a range that holds the chance with probability 90%",
-            "Trace": "one chain's latest samples, in order; it should jump about",
-            "Mean": "the average of the posterior, our best single guess",
+            "Samples, exact": "the sampler's answer (bars) and the exact answer (dots)",
+            "90%": "we are 90% sure that the chance is in this range",
+            "Trace": "the latest samples of one run, in order; they should jump about",
+            "Mean": "the average of a hump, and our best single guess",
         },
     ),
     _explanation(
         (
             "Each panel follows one outcome's chance through the game. A flat band means that "
-            "play stayed the same; a step is a change, and a slope means that we are unsure when "
-            "it came. The taller the band, the less we know.",
-            "Every round is judged on the whole game, later rounds included.",
+            "play stayed the same. A step is a change, and a slope is a change whose round we "
+            "are unsure of. The taller the band, the less we know.",
+            "The chance in each round is worked out from the whole game.",
         ),
         {
-            "Median": "half of the samples lie above it, and half below",
-            "Middle half": "the box of a box plot, from the lower to the upper quartile",
-            "Whiskers": "they reach the furthest samples within 1.5 box heights of the box",
-            "Outliers": "samples beyond the whiskers, shown in a tall window",
-            "Panel titles": "the chance in the first round and in the last",
-            "Seen": "how often the outcome really came up in those rounds",
+            "Median": "half of the samples are above it, and half are below",
+            "Middle half": "the box of a box plot, which holds half of the samples",
+            "Whiskers": "lines to the furthest samples within 1.5 box heights of the box",
+            "Outliers": "samples beyond the whiskers; only a tall window shows them",
+            "Panel titles": "the chance in the first round, and in the last round",
+            "Seen": "how often the outcome really happened in those rounds",
         },
     ),
     _explanation(
         (
-            "If we knew k, the chances would be easy: count the outcomes on each side of the cut "
-            "(steps 1 and 2). If we knew the chances, k would be easy: try every cut and see how "
-            "well it fits (step 3). A Gibbs sampler takes turns.",
-            "Each step picks at random, so the chain explores and does not just climb.",
+            "If we knew k, we could find the chances: cut the game at k, and count the outcomes "
+            "on each side (steps 1 and 2). If we knew the chances, we could find k: try every "
+            "cut, and see how well it fits (step 3). A Gibbs sampler does each in turn.",
+            "Each step picks at random, so the sampler tries all the likely answers.",
         ),
         {
             "Sweep": "the three steps, which make one sample; its k is the next cut",
-            "θ1 | k": "θ1 given k. θ1 and θ2 are the chances before and after the cut",
-            "Dirichlet": "a distribution of three chances; bigger numbers make it surer",
-            "d1/3, d2/3": "the prior, as imaginary rounds added to the real counts",
-            "Collapsed": "k taken afresh from its exact posterior, so no chain stays stuck",
+            "θ1 | k": "θ1, if k is known. θ1 and θ2 are the chances before and after k",
+            "Dirichlet": "a belief about three chances; larger numbers make it surer",
+            "d1/3, d2/3": "the prior, as imagined rounds that are added to the real ones",
+            "A fresh k": "one picked from the exact answer, so the sampler cannot stick",
         },
     ),
     _explanation(
         (
-            "The chains start far apart. If the sampler works they forget where they began, and "
-            "every row looks like the exact one. Rows that differ mean that chains are stuck. A "
-            "larger window adds traces and more checks.",
-            "Chains can also agree and all be wrong. Only an exact answer shows that.",
+            "The chains start far apart. If the sampler works, every row soon looks like the "
+            "exact one. If the rows differ, some chains are stuck. A larger window shows traces "
+            "and more checks.",
+            "Chains can also agree and all be wrong. Only an exact answer can show that.",
         ),
         {
             "Chain": "one run of the sampler",
-            "R-hat": "near 1 when the chains agree; above 1.1 they do not",
-            "ESS": "effective sample size, how many independent samples these are worth",
-            "Gap": "the largest error of the samples in P(k is at most some round)",
-            "Autocorrelation": "how much a sample resembles the one a lag of steps before",
-            "Samplers": "paper has three steps; gibbs and collapsed also take k afresh",
+            "R-hat": "near 1 when the chains agree; above 1.1, they do not",
+            "ESS": "effective sample size, or how many independent samples ours are worth",
+            "Gap": "the samples' largest error in the chance of a change by any round",
+            "Autocorrelation": "how like an earlier sample each one is; lag is how far back",
+            "Samplers": '"paper" has only the three steps; the others also pick a fresh k',
         },
     ),
     _explanation(
         (
             "The same rounds are analysed three times: with the picked number lower (left bars), "
-            "as it is, and higher (right). Where bars and verdicts match, the rounds decide. Where "
-            "they differ, your answer rests on that part of the prior.",
-            "Choose a prior for what you believed beforehand, not for its verdict.",
+            "as it is (middle), and higher (right). If the bars and the verdicts match, that "
+            "number hardly matters. If they differ, your answer depends on it.",
+            "Choose the prior that says what you believed before the game. Do not choose it for "
+            "the verdict that it gives.",
         ),
         {
-            "d1, d2": "how firmly A, X and B are even before and after, in rounds' worth",
+            **_D1_D2,
             "m, v": "the mean and the variance of k, the last round before the change",
-            "Bayes factor": "how many times better a change explains the rounds than none",
-            "Verdict": "above 10 strong, 3 to 10 moderate, below 1/3 no sign",
-            "No change seen": "the chance that play stayed the same to the end",
+            **_BAYES_FACTOR,
+            "Verdict": "above 10 is strong, 3 to 10 moderate, and below 1/3 no sign",
+            **_NO_CHANGE_SEEN,
         },
     ),
     _explanation(
         (
-            "Each row is the answer had we stopped after so many rounds, all under the same "
-            "prior. The top row is the prior alone. Further down, the hump gathers where the "
-            "change is, if the rounds can tell.",
-            "Evidence can fall as well as rise, and it lags: a change shows only once enough "
-            "rounds have been played after it.",
+            "Each row shows what we would have said if the game had stopped after that many "
+            "rounds. The top row is the prior, before any round. Further down, a hump forms at "
+            "the change, if the rounds can show it.",
+            "Evidence can fall as well as rise. It also comes late: a change shows only when "
+            "enough rounds have been played after it.",
         ),
         {
-            "Still to come": "the change may lie in rounds that had not been played yet",
-            "Bayes factor": "how many times better a change explains the rounds than none",
-            "Its bar": "right for a change, left against; four blocks are a factor of 10",
-            "θ1, θ2": "mean chances in % before and after, shown in a wide window",
+            "Right of the |": "rounds not played yet, where the change could still come",
+            **_BAYES_FACTOR,
+            "Its bar": "to the right for a change, to the left against; 4 blocks is 10 times",
+            "θ1, θ2": "the chances in % before and after; only a wide window shows them",
         },
     ),
     _explanation(
         (
-            "The computer plays 1,000 games in which we know the truth, and gives each a verdict "
-            "under your prior, which stays the same at every length. The bars count those "
-            "verdicts.",
-            "With a real change, every game short of moderate evidence is a miss: add rounds and "
-            "see the misses fall. With no change, every game with evidence is a false alarm.",
+            "The computer plays 1,000 games in which we know the truth, and gives each one a "
+            "verdict, using your prior. The bars count those verdicts. Adding rounds moves "
+            "neither the change nor the prior.",
+            "If there is a real change, more rounds reveal it more often. If there is none, "
+            "every game that shows evidence of one is a false alarm.",
         ),
         {
             "Revealed": "the verdict was moderate or strong evidence of a change",
-            "Bayes factor": "how many times better a change explains the rounds than none",
-            "Lopsided": "A, X and B not equally common. The prior expects an even start, so a "
-            "game that is lopsided throughout can look like a change",
+            **_BAYES_FACTOR,
+            "Uneven": "A, X and B are not equally likely. The prior expects an even start, so "
+            "a game that is uneven from round 1 can look like a change",
         },
     ),
     _explanation(
         (
-            "Whether play changed is the verdict's question. This view supposes that it did, and "
-            "allows one, two or three changes, each as likely beforehand. So more than one starts "
-            "at 67%, and ending near that is no evidence for it.",
-            "What counts is how far the rounds move the odds: 3 times is moderate evidence, and "
-            "10 times is strong.",
+            "The verdict above says whether play changed. This view assumes that it did, and "
+            "asks how many times. Before the rounds, one, two and three changes are equally "
+            "likely, so the chance of more than one starts at 67%. If it stays near 67%, the "
+            "rounds have told us nothing.",
+            "If the rounds multiply the odds by 3, that is moderate evidence of more than one "
+            "change. If they multiply them by 10, it is strong evidence.",
         ),
         {
-            "Odds": "the chance of two or three changes against that of one",
-            "Chance of a change after each round": "each separate peak is a likely change. With "
-            "several changes, the bars add up to more than 100%",
+            "Odds": "the chance of two or three changes, divided by the chance of one",
+            "The plot": "each separate peak is a likely change. With several changes, the bars "
+            "add up to more than 100%",
         },
     ),
 )
 
-PRIOR_QUESTION = "What do we believe before any round? The games below should look plausible."
+PRIOR_QUESTION = "What do we believe before any round? The games below should look realistic."
 PRIOR_EXPLANATION = _explanation(
     (
-        "A prior is what you believe before seeing the rounds: when play might change (the "
-        "bars), and how even it is before and after. What it says of A goes for X and B too.",
-        "The games under them are simulated from your prior. If they look unlike any game that "
-        "you could imagine, change it. Ranges hold with 90% chance.",
+        "A prior is what you believe before you see the rounds. The bars show when you expect "
+        "play to change. The last lines show how far A's chance may be from 1 in 3, with 90% "
+        "certainty. The same goes for X and B.",
+        "The games are simulated from your prior. If they do not look like games that could "
+        "really happen, change the prior.",
     ),
     {
-        "k": "the last round before the change",
-        "d1, d2": "how firmly A, X and B are even before and after, in rounds' worth",
-        "m, v": "the mean and variance of k; the bars peak before m, as k has a long tail",
-        "kmax": "the largest k allowed; it can lie past the end of the game",
-        "No change seen": "the chance that the game ends before any change",
+        **_K,
+        **_D1_D2,
+        "m, v": "the mean and variance of k. A few late changes pull m above the peak",
+        "kmax": "the largest k allowed; it can be after the end of the game",
+        **_NO_CHANGE_SEEN,
     },
 )

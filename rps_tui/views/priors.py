@@ -109,9 +109,9 @@ def _belief(side: int, chance: BetaMixture) -> Text:
     elif spread < 0.5:
         words = "play may lean one way"
     elif spread < 0.95:
-        words = "almost anything goes"
+        words = "play could be almost anything"
     else:
-        words = "one outcome dominates"
+        words = "one outcome takes over"
     return Text.assemble(
         (f"{_SIDES[side]}, {words}", "strong"), f": A's chance is {thetas.interval(chance)}."
     )

@@ -28,10 +28,10 @@ from rps_tui.views.change import (
 from rps_tui.views.verdict import level_style
 
 _MEANINGS = {
-    "d1": "how firmly play starts out even",
-    "d2": "how even play stays after a change",
-    "m": "the round expected for the change",
-    "v": "how unsure that round is",
+    "d1": "how sure we are of an even start",
+    "d2": "how sure we are of even play later",
+    "m": "the round when we expect the change",
+    "v": "how unsure we are of that round",
 }
 # In the order of their bars, from the left, so that they can be told apart without colour.
 _STYLES = {"lower": "faint", "now": "draws", "higher": "strong"}
@@ -54,7 +54,7 @@ def sensitivity(
     key, pmfs, levels = [], [], set()
     for model, label, (name, style) in zip(models, labels, _STYLES.items(), strict=True):
         if model is None:
-            key.append(Text(f"    {name:<7}{parameter} goes no {name} here", "faint"))
+            key.append(Text(f"    {name:<7}{parameter} cannot go {name} here", "faint"))
             continue
         level = evidence.level(model.log10_bayes_factor)
         words = Text(evidence.headline(model.log10_bayes_factor), level_style(level))
@@ -65,7 +65,7 @@ def sensitivity(
     if len(levels) > 1:
         answer = f"The verdict depends on {parameter} ({_MEANINGS[parameter]})"
     else:
-        answer = f"The verdict holds for these values of {parameter} ({_MEANINGS[parameter]})"
+        answer = f"The verdict is the same for each {parameter} ({_MEANINGS[parameter]})"
     top = [_values(before.prior, now, parameter, width), Text(answer, "strong"), *key]
     if height >= 17:
         top.append(Text())

@@ -27,7 +27,7 @@ def sweep_steps(
     cut, k = int(sweep.cut[0]), int(sweep.k[0])
     origin = "a first guess" if number == 1 else "where the last sweep ended"
     if sweep.collapsed:
-        origin = "a fresh k, so that no chain stays stuck"
+        origin = "a fresh k, so that no chain gets stuck"
     start = f"Sweep {number:,} cuts the rounds at "
     picture = [Text.assemble(start, (_k(cut, model.n), "strong"), f", {origin}")]
     picture += _cut_outcomes(model, cut, max(width, 10), 2 if height < 24 else 4)
@@ -37,7 +37,7 @@ def sweep_steps(
         picture.append(Text())
     title = "Step 3  k | θ1, θ2"
     if steps < 3:
-        waiting = "  will weigh every cut by how well θ1 and θ2 fit it, and pick a new k"
+        waiting = "  will see how well θ1 and θ2 fit each possible cut, and pick a new k"
         return [*picture, Text(title, "faint"), Text(waiting, "faint")]
     conditional = Pmf("this step", normalised(sweep.log_weights[0]))
     picked = k, "picked" if k >= model.n else f"picked: {k:,}"

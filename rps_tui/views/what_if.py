@@ -37,7 +37,7 @@ def verdict_rates(scenario: Scenario, rates: Rates, width: int, height: int) -> 
     flagged = _exactly(rates.never_even)
     return [
         *picture,
-        Text(f"In {flagged} of games, a caveat says that play may be lopsided from round 1."),
+        Text(f"In {flagged} of games, a warning says that play may be uneven from round 1."),
     ]
 
 

@@ -153,12 +153,12 @@ def test_the_explanation_has_what_the_verdicts_line_leaves_out():
 @pytest.mark.parametrize(
     ("pmf", "words", "chance"),
     [
-        ([0, 0.42, 0.33, 0.25], "do not call for a second change", "58%"),
-        ([0.9, 0.042, 0.033, 0.025], "do not call for a second change", "58%"),
+        ([0, 0.42, 0.33, 0.25], "one change is enough", "58%"),
+        ([0.9, 0.042, 0.033, 0.025], "one change is enough", "58%"),
         ([0, 0.1, 0.5, 0.4], "moderate evidence of more", "90%"),
         ([0, 0, 1, 0], "strong evidence of more", ">99%"),
         ([0.5, 0.4, 0.1, 0], "no sign of more", "20%"),
-        ([1, 0, 0, 0], "do not call for a second change", "<1%"),
+        ([1, 0, 0, 0], "one change is enough", "<1%"),
     ],
 )
 def test_several_changes_are_worded_as_if_play_changed(pmf, words, chance):

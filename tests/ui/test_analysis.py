@@ -96,7 +96,7 @@ async def test_one_key_shows_the_papers_sampler_sticking(folder):
 async def test_a_nudge_can_be_dropped_or_kept(folder):
     async with running(CLEAR) as user:
         await user.press("6 down down right")
-        await user.sees("[m = 60]", "m was 50", "still the old prior")
+        await user.sees("[m = 60]", "m was 50", "still uses the old prior")
         await user.press("escape")
         assert user.lesson.prior().m == 50
         await user.press("right enter")
@@ -234,7 +234,7 @@ async def test_view_four_opens_at_the_start_of_a_sweep_and_r_always_runs(folder)
 async def test_help_explains_the_view_that_is_showing(folder):
     async with running(CLEAR) as user:
         await user.press("f1")
-        await user.sees("View 1", "A Gibbs sampler", "Why sample")
+        await user.sees("View 1", "A Gibbs sampler", "The dots are the exact answer")
         await user.press("escape 5 ?")
         await user.sees("View 5", "R-hat: near 1")
 

@@ -31,7 +31,7 @@ async def test_an_invalid_prior_never_reaches_the_sampler(folder):
         await user.press("f3 tab tab tab 9 9 9 9")
         await user.sees("With m = 50, v must be", "from 50 to 2550")
         await user.press("f4")
-        await user.sees("Press F3 and mend v")
+        await user.sees("Press F3 and correct v")
         assert "samples" not in user.text
         await user.press("f3 1 , 0 0 0 f4")
         await user.sees("1,000 could be 1000 or 1")
@@ -53,7 +53,7 @@ async def test_a_game_that_outgrows_its_kmax_logs_on(folder):
     (folder / "g.json").write_text('{"version": 1, "outcomes": "AX", "prior": {"kmax": 2}}')
     async with running("g.json") as user:
         await user.press("b f4")
-        await user.sees("3 rounds", "mend kmax")
+        await user.sees("3 rounds", "correct kmax")
         assert opening.open_file(folder / "g.json").games[0].prior == {"kmax": 2}
 
 
@@ -74,7 +74,7 @@ async def test_about_and_give_or_take_fill_in_m_and_v(folder):
         await user.press("backspace backspace 2")
         await user.sees("too sure", "from 5.48 to 30.4")
         await user.press("f4")
-        await user.sees("mend give or take")
+        await user.sees("correct give or take")
 
 
 @pytest.mark.parametrize("words", ["1 in 3", "1/3", "33.33%", "0,3333"])

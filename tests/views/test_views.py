@@ -161,7 +161,7 @@ def test_view_7_has_a_row_for_every_ten_rounds(height):
 
 
 def test_view_9_asks_for_more_changes_only_when_there_are_more():
-    assert "do not call for a second" in views(CLEAR)["several"](80, 18)[0].plain
+    assert "one change is enough" in views(CLEAR)["several"](80, 18)[0].plain
     sticky = views(STICKY, None, "paper", d1=3)["several"](80, 18)
     assert sticky[0].plain == "If play changed: strong evidence of more than one change"
 

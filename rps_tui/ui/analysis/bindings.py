@@ -26,7 +26,7 @@ BINDINGS: list[BindingType] = [
     Binding("t", "reveal", "Truth", tooltip="reveal or hide the truth"),
     unlisted("plus,equals_sign", "faster(1)", "faster"),
     unlisted("minus,underscore", "faster(-1)", "slower"),
-    unlisted("f", f"faster({len(SPEEDS)})", "flat out"),
+    unlisted("f", f"faster({len(SPEEDS)})", "full speed"),
     unlisted("i", "explain", "what the verdict means"),
     unlisted("v", "hide_verdict", "hide or show the verdict"),
     unlisted("e", "enter_truth", "enter the truth"),

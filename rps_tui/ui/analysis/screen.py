@@ -36,16 +36,16 @@ from rps_tui.views.report.command import command
 
 _KEY_SECONDS = 0.12  # The sampler waits this long after any key, so that the key is answered first.
 _NO_ROUNDS = ("No rounds yet.", "F2 logs a game, ctrl+o opens one, and d shows a demonstration.")
-_SECRET = ("This view gives away the secret of the cards.", "Press Enter once all have played.")
+_SECRET = ("This view gives away the secret of the cards.", "Press Enter when everyone has played.")
 _NEXT_STEP = (
     "How is one sample made? Press s: step 1 picks θ1 from the rounds up to the cut.",
     "Press s: step 2 picks θ2 from the rounds after the cut.",
-    "Press s: step 3 weighs every k by how well θ1 and θ2 fit, and picks one.",
-    "That was one sweep, and one sample. Press s: its k is the next sweep's cut.",
+    "Press s: step 3 picks a new k. A k that fits θ1 and θ2 well is more likely.",
+    "That was one sweep, which made one sample. Press s to cut at its k and go on.",
 )
 _SAMPLER_NOTES = {
     "gibbs": "the three steps, with a fresh k before every tenth sweep",
-    "paper": "the three steps alone, as the published article has them",
+    "paper": "only the three steps, as in the published article",
     "collapsed": "a fresh k before every sweep",
 }
 
@@ -106,7 +106,7 @@ class AnalysisScreen(LessonScreen):
                 self._set(category=thetas.biggest_mover(model), nudged=None)
         except UserError as error:
             field = (error.field or "it").replace("_", " ")
-            self._stop(wording.sentence(f"cannot start: {error}"), f"Press F3 and mend {field}.")
+            self._stop(wording.sentence(f"cannot start: {error}"), f"Press F3 and correct {field}.")
         self._verdict.show_class(lesson.viewed.in_class)
         self._tabs.display = self._question.display = self._run is not None
         self._steer()
@@ -203,7 +203,9 @@ class AnalysisScreen(LessonScreen):
         if self.view == View.WHAT_IF and not lesson.secret_shown:
             self._chart.show_words(_SECRET)
         elif self.view in (View.PRIORS, View.DATA) and lesson.verdict_hidden:
-            self._chart.show_words(["This view would give the verdict away.", "v shows it."])
+            self._chart.show_words(
+                ["This view would give the verdict away.", "Press v to show it."]
+            )
         else:
             self._chart.show(self._painter(self.snapshot))
 
@@ -213,7 +215,7 @@ class AnalysisScreen(LessonScreen):
         if self.view == View.WHAT_IF and not self.lesson.secret_shown:
             return "How often would a game like this reveal a change?"
         if self.view == View.PRIORS and self.options.nudged:
-            return "The verdict above is still the old prior's. Enter keeps this one; Esc drops it."
+            return "The verdict above still uses the old prior. Enter keeps the new; Esc drops it."
         return glossary.QUESTIONS[self.view - 1]
 
     # Keys
@@ -295,7 +297,11 @@ class AnalysisScreen(LessonScreen):
         kept, name = self.snapshot.model.prior, self.options.parameter
         before = self.options.nudged or kept
         if (after := sensitivity.nudged(before, name, step)) == before:
-            why = "v must be from m to m^2 + m" if name in ("m", "v") else "type others with F3"
+            why = (
+                "v must be from m to m^2 + m"
+                if name in ("m", "v")
+                else "press F3 to type another value"
+            )
             raise UserError(f"that is as far as {name} goes here: {why}")
         self._set(nudged=None if after == kept else after)
 

@@ -29,5 +29,8 @@ def truth_dialog(game: Session) -> FormDialog[Truth]:
         TextField("change", "Change after", str(known.change or ""), parse=parse_change),
         ChoiceField("holder", "Free card", tuple(_HOLDERS), holder),
     )
-    about = "Ask the players. Give the last round of the old strategy, or the word none."
+    about = (
+        "Ask the players. Give the last round before play changed, or the word none. "
+        "The free card is the one that allows every move."
+    )
     return FormDialog("What really happened?", about, fields, read)

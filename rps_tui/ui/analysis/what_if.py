@@ -14,7 +14,7 @@ from rps_tui.views.what_if import verdict_rates
 _CARDS = {
     "I1,I2": "A is free; B may not play Rock",
     "I2,I1": "B is free; A may not play Rock",
-    "I1,I1": "both are free",
+    "I1,I1": "both may play every move",
     "I2,I2": "neither may play Rock",
 }
 _ROUNDS = (20, 50, 100, 150, 200, 300, 400, 550, 750, 1_000)
@@ -22,7 +22,7 @@ _CHANGES = (None, *range(10, 100, 10), 100, 150, 200, 275, 375, 500)  # After wh
 _STRATEGIES = {
     "textbook": "drops Paper (the usual change)",
     "best": "plays only Scissors (the best response)",
-    "equilibrium": "and the other both reach the equilibrium",
+    "equilibrium": "and the other player both play their best mix",
 }
 _ROWS = {"Cards": _CARDS, "Rounds": _ROUNDS, "Change": _CHANGES, "Free player": _STRATEGIES}
 
@@ -35,7 +35,7 @@ class WhatIf:
         _ROUNDS.index(100),
         _CHANGES.index(50),
         0,
-    )  # An index a row.
+    )  # For each row, the index of its choice.
 
     def moved(self, step: int) -> "WhatIf":
         return replace(self, row=(self.row + step) % len(_ROWS))
@@ -54,7 +54,7 @@ class WhatIf:
         if change and change >= rounds:
             when += ", but the game is over by then"
         elif change and not scenario.changes:
-            when += ", but with two cards alike there is none"
+            when += ", but if the cards match, nobody changes"
         values = _CARDS[cards], f"{rounds:,}", when, _STRATEGIES[scenario.strategy]
         form = [
             Text.assemble(f"{name:<12}", (f"< {value} >", "chosen" if row == self.row else ""))

@@ -2,9 +2,9 @@
 
 import math
 
-SPEEDS = ("1 a second", "4 a second", "20 a second", "normal", "fast", "flat out")
+SPEEDS = ("1 a second", "4 a second", "20 a second", "normal", "fast", "full speed")
 NORMAL = SPEEDS.index("normal")
-_STEADY = {"1 a second": 1.0, "4 a second": 4.0, "20 a second": 20.0, "flat out": 1e12}
+_STEADY = {"1 a second": 1.0, "4 a second": 4.0, "20 a second": 20.0, "full speed": 1e12}
 _SECONDS = {"normal": 10.0, "fast": 3.0}
 _FIRST_RATE = 4.0
 
