@@ -1,1 +1,1 @@
-"""What a class is told: verdicts, summaries and studies."""
+"""What is said about one game: its verdict, summaries of its posterior, and checks on them."""

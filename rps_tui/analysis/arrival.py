@@ -26,7 +26,10 @@ class Stage:
 
 
 def stages(model: Posterior, most: int, checkpoint: Checkpoint = never_cancel) -> tuple[Stage, ...]:
-    """Return the prior, then the answer after every 10 rounds (or 20, ...): `most` at most."""
+    """Return the prior, and then the answer after every 10 rounds.
+
+    A long game takes steps of 20, 30, ... rounds, so that there are no more than `most` answers.
+    """
     step = 10 * max(1, math.ceil(model.n / most / 10))
     found = []
     for rounds in [*range(0, model.n, step), model.n]:
@@ -47,7 +50,7 @@ def stages(model: Posterior, most: int, checkpoint: Checkpoint = never_cancel) -
 
 
 def headline(found: Sequence[Stage]) -> str:
-    """Say from which stage on the verdict stayed what it is at the end."""
+    """Say since which round the verdict has been what it is at the end."""
     last = found[-1]
     since = len(found) - 1
     while since > 1 and found[since - 1].level == last.level:

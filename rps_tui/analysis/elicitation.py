@@ -20,7 +20,7 @@ _TRIED_VARIANCES = 49
 # The default prior counts as this many predictions, so that a class that all says one number
 # does not rule out every other.
 _DEFAULT_WEIGHT = 4
-_LATEST_MEAN = 1.5  # In games' lengths. If all say "never", m would otherwise grow without end.
+_LATEST_MEAN = 1.5  # Times the game's length. If all say "never", m would grow without end.
 
 
 def count_predictions(predictions: Sequence[Change], n: int) -> Ints:
@@ -111,7 +111,10 @@ def _check_round(about: float) -> None:
 def _solve_for_m(
     no_change: Callable[[float, float], float], chance: float, kmax: int
 ) -> tuple[float, float]:
-    """Find m and v under the widest shape that fits. At one shape, the chance rises with m."""
+    """Find the m and v that give this chance of no change, trying the widest of _SHAPES first.
+
+    For a fixed v / m^2 the chance rises with m, so there is at most one answer.
+    """
     for shape in _SHAPES:
 
         def excess(m: float, shape: float = shape) -> float:
@@ -159,7 +162,7 @@ def _root(function: Callable[[float], float], low: float, high: float) -> float:
 
 
 def _rounded_inwards(low: float, high: float) -> tuple[float, float]:
-    """Round a range's ends to three digits that are still inside it."""
+    """Round a range's ends inwards to three digits: 5.477 to 30.496 gives 5.48 to 30.4."""
 
     def rounded(value: float, towards: Callable[[float], int]) -> float:
         unit = 10.0 ** (math.floor(math.log10(max(value, 1e-9))) - 2)

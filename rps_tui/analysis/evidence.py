@@ -44,7 +44,10 @@ def headline(log10_bayes_factor: float | None) -> str:
 
 
 def never_even(model: Posterior) -> bool:
-    """Tell whether the evidence may come only from d1's insisting on an even start."""
+    """Tell whether a game seems to change only because the prior expects an even start.
+
+    For example, 60 draws in a row give strong evidence of a change, though play never changed.
+    """
     found = level(model.log10_bayes_factor)
     return fits_without_change(
         found, model.log_likelihood_never_even - model.log_likelihood_of_change

@@ -21,7 +21,8 @@ class PriorGame:
 def prior_games(model: Posterior, games: int) -> list[PriorGame]:
     """Simulate games of the model's length from its prior, in order of k.
 
-    Each takes its k from its own equal slice of the prior, so that even a few show its spread.
+    Of four games, the first takes its k from the prior's lowest quarter, the second from the next,
+    and so on. That way even a few games show how wide the prior is.
     """
     cdf = np.cumsum(np.exp(model.log_h))[:-1]
     found = []

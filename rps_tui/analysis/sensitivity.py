@@ -17,7 +17,8 @@ _CONTRAST = {"d1": 10, "d2": 10, "m": 2, "v": 10}  # The factor between priors t
 def trial_values(prior: Prior, parameter: str) -> tuple[float, ...]:
     """List round values across the parameter's valid range, with the others held where they are.
 
-    d1 and d2 have no ends; below 0.01 and above 10,000 they say nothing new about 100 rounds.
+    d1 and d2 have no limits, so they are tried from 0.01 to 10,000. Going further hardly changes
+    the answer for 100 rounds.
     """
     m, v, now = prior.m, prior.v, getattr(prior, parameter)
     mantissas: tuple[float, ...] = _ROUND
@@ -44,7 +45,10 @@ def nudged(prior: Prior, parameter: str, step: int) -> Prior:
 
 
 def lower_and_higher(prior: Prior, parameter: str) -> tuple[Prior | None, Prior | None]:
-    """Return priors with one parameter well below and well above its value; None past its range."""
+    """Return two priors to compare with this one, with one parameter much lower and much higher.
+
+    For d1 = 100 they have d1 = 10 and d1 = 1,000. One is None if the parameter cannot go that way.
+    """
     now, values = getattr(prior, parameter), trial_values(prior, parameter)
 
     def nearest(side: list[float]) -> Prior | None:

@@ -1,7 +1,7 @@
 """If play changed, was it once or more often?
 
-Whether it changed at all is the verdict's question. This model has another prior for that, and
-would give a second answer, so nothing here puts its chance of no change into words.
+Whether it changed at all is the verdict's question. This model has a different prior, and
+could contradict the verdict. So nothing here states its chance of no change.
 """
 
 import math
@@ -37,7 +37,10 @@ def needs_caveat(found: SeveralChanges) -> bool:
 
 
 def given_change(probabilities: Floats, count_pmf: Floats) -> Floats:
-    """Condition the probabilities of events that imply a change on there being one."""
+    """Turn chances such as P(two changes) into the same chances given that play changed.
+
+    For example, 25% becomes 50% if `count_pmf` gives no change a chance of one half.
+    """
     return probabilities / max(float(count_pmf[1:].sum()), _TINY)
 
 

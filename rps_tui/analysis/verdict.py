@@ -127,7 +127,7 @@ def power(n: int, prior: Prior, checkpoint: Checkpoint = never_cancel) -> str | 
 
 
 def _what_the_prior_adds(model: Posterior) -> str:
-    """Name the prior and the posterior, and say why the verdict may point the other way."""
+    """Give the prior and posterior chance of a change, and explain any clash with the verdict."""
     before, after = wording.percent(model.prior_p_change), wording.percent(model.p_change)
     said = f"The chance of a change was {before} before them (the prior), and is {after} after them"
     revealed = evidence.level(model.log10_bayes_factor) in evidence.REVEALED
@@ -142,7 +142,7 @@ def _what_the_prior_adds(model: Posterior) -> str:
 
 
 def explanation(model: Posterior, caveats: Sequence[str], power: str | None) -> list[str]:
-    """Return what the one-line verdict leaves out, as short paragraphs."""
+    """Explain the verdict in a few short paragraphs, for the `i` key and the reports."""
     factor, change = model.log10_bayes_factor, change_round(model)
     theta2 = model.theta2_mean_given_change
     if factor is None or change is None or theta2 is None:

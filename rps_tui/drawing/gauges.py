@@ -40,7 +40,8 @@ def gauges(
 def strip(pmf: Floats, width: int, height: int = 1) -> Picture:
     """Draw a distribution as a small histogram with no axes.
 
-    Its peak reaches the top only if it is four times an even spread, so flat ones look flat.
+    A peak reaches the top only if it is at least four times the average height. So a flat
+    distribution is drawn low, and not as a solid block.
     """
     if not len(pmf) or width < 1:
         return [Text(" " * width)] * height

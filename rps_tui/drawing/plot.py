@@ -48,14 +48,14 @@ class Plot:
         self._paste(canvas.bars(heights, self.columns, self.rows), style)
 
     def smooth_bars(self, heights: Floats, style: str) -> None:
-        """Draw a still distribution as one bar a column, to an eighth of a row."""
+        """Draw a distribution with one bar in each column, to the nearest eighth of a row."""
         rows = sparkline(self.y.place(heights), self.columns, self.rows, style)
         self._paste([row.plain for row in rows], style)
 
     def dots(self, heights: Floats, style: str) -> None:
-        """Mark a second histogram, with a dot a column that rests on a bar of the same height.
+        """Draw a second histogram as one dot in each column, where the top of its bar would be.
 
-        There is none where that bar would be invisible, or where it would hide a whole bar.
+        A dot is left out if its bar would be too low to see, or if it would hide a whole bar.
         """
         halves = stretched(averaged(heights, 2 * self.columns), 2 * self.columns)
         steps = np.rint(self.y.place(halves.reshape(-1, 2).max(axis=1)) * 2 * self.rows)
@@ -78,7 +78,7 @@ class Plot:
         self._paste(rows, style)
 
     def vertical_line(self, x: float, style: str, label: str = "", glyph: str = "┊") -> None:
-        """Draw a rule behind the other marks, with an arrow and a label where it hides least."""
+        """Draw a vertical line behind the other marks. Its label goes where it hides the least."""
         column = int(self.column_of(x))
         self._behind(np.s_[:, column], glyph, style)
         if not label:

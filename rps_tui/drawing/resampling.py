@@ -11,5 +11,5 @@ def averaged(values: Floats, most: int) -> Floats:
 
 
 def stretched(values: Floats, count: int) -> Floats:
-    """Repeat each value over its share of `count` places."""
+    """Repeat the values to fill `count` places: [1, 2] and 4 give [1, 1, 2, 2]."""
     return values[((np.arange(count) + 0.5) / max(count, 1) * len(values)).astype(int)]

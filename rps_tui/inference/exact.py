@@ -24,7 +24,7 @@ class Posterior:
     codes: Ints  # [round]: its category, or -1 where it was missed
     counts: Floats  # [k, side, category]: c1 on side 0 and c2 on side 1
     log_h: Floats  # [k]
-    log_likelihood: Floats  # [k]: log L(k), over the likelihood of even chances throughout
+    log_likelihood: Floats  # [k]: log of L(k) divided by the likelihood under even chances
     log_likelihood_never_even: float  # the same with every round under theta2's prior
 
     @property
@@ -84,7 +84,7 @@ class Posterior:
 
     @property
     def log10_bayes_factor(self) -> float | None:
-        """For a change within the rounds, against none. None with under two rounds."""
+        """The evidence for a change within the rounds, against none. None under two rounds."""
         if self.n <= 1:
             return None
         return float(self.log_likelihood_of_change - self.log_likelihood[-1]) / math.log(10)
@@ -140,7 +140,10 @@ def indicators(codes: Ints, categories: int) -> Floats:
 
 
 def log_marginals(seen: Floats, d: float, tilt: Floats | None = None) -> Floats:
-    """log P(first j rounds) for j = 0..n under Dirichlet(d / categories, ...), over even chances.
+    """The log probability of the first j rounds, for j = 0..n, under a Dirichlet of total d.
+
+    Each probability is divided by what even chances would give. With three categories and d = 3,
+    the rounds AA have the probability 1/3 * 2/4, against 1/9, so the result is log([1, 1, 1.5]).
 
     `tilt` multiplies the Dirichlet's parameters, category by category, and must average 1.
     This is a running sum of log predictive probabilities: log-gammas would cancel for large d.

@@ -15,7 +15,7 @@ from rps_tui.inference.exact import Posterior
 
 
 class Sweep(NamedTuple):
-    """A draw of (theta1, theta2, k), with the working that led to it."""
+    """A draw of (theta1, theta2, k), with the numbers from which it was drawn."""
 
     collapsed: bool
     cut: Ints  # [chain]: the k that steps 1 and 2 were given

@@ -17,7 +17,8 @@ CHAINS = 64
 DRAWS = 600
 BURN_IN = 50
 
-# In posterior standard deviations. A path of about 2 ends where it has forgotten its start.
+# The step is in posterior standard deviations. After about two of those, a path's end hardly
+# depends on its start.
 STEP = 0.4
 LEAPS = 5
 
@@ -54,7 +55,7 @@ def transition(
     rng: np.random.Generator, x: Floats, counts: Floats, step: Floats
 ) -> tuple[Floats, float]:
     """Each chain's next x, and the share of chains that accepted their proposal."""
-    # Step 1: flick the particle. Vary the step too, or a path could keep ending where it began.
+    # Step 1: push the particle at random. Vary the step too, or paths could keep going in circles.
     momentum = rng.standard_normal(x.shape)
     step = step * rng.uniform(0.5, 1.5, (len(x), 1))
     before = energy(x, momentum, counts)

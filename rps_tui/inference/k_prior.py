@@ -1,4 +1,4 @@
-"""h(k): a negative binomial with mean m and variance v, cut to 1..kmax."""
+"""h(k), the prior of k: a negative binomial with mean m and variance v, cut to 1..kmax."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""One component of a mixture of Dirichlets, which is a mixture of Betas."""
+"""The distribution of one chance, such as A's after the change.
+
+The three chances together are a mixture of Dirichlets, so one of them is a mixture of Betas.
+"""
 
 from dataclasses import dataclass
 

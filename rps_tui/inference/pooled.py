@@ -26,7 +26,7 @@ _Case = tuple[int, int]  # A start and a timing, as indices.
 
 @dataclass(frozen=True, eq=False)
 class PooledGroup:
-    """One group in the light of the whole class."""
+    """What the class model says of one group, using what it learned from all the groups."""
 
     p_change: float  # that it changed within its rounds
     p_a_free_given_change: float

@@ -60,7 +60,7 @@ def with_defaults(n: int, chosen: Mapping[str, float]) -> dict[str, float]:
 
 
 def broken_rules(values: Mapping[str, float], n: int = 0) -> Iterator[UserError]:
-    """Every rule that these values break in a game of n rounds. Absent values break none."""
+    """An error for each rule that these values break in a game of n rounds. Any may be missing."""
     for name in ("d1", "d2", "m"):
         if name in values and not 0 < values[name] < math.inf:
             yield UserError(f"{name} must be a finite number above 0", name)

@@ -28,7 +28,7 @@ class Nodes:
 
 
 def integrate(log_likelihood: LogLikelihood, degree: int, w_prior: Sequence[float]) -> Nodes:
-    """The nodes that carry the integral of a product of `degree` factors, each linear in x."""
+    """Integrate a product of `degree` factors, each linear in x. Return the nodes that matter."""
     most = len(pi_rule(degree)[0])
     # w has several dimensions and is seldom sharply known, so try it with fewer nodes first.
     count, previous = most if most <= 12 else 8, math.inf

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rps_tui import limits
 from rps_tui.errors import UserError
 
-# The samplers are one kernel. They differ in how often a sweep begins with a collapsed draw of k.
+# The samplers differ only in how often a sweep begins with a collapsed draw of k.
 COLLAPSE_EVERY = {"gibbs": 10, "paper": 0, "collapsed": 1}
 SAMPLERS = tuple(COLLAPSE_EVERY)
 

@@ -89,8 +89,9 @@ def _forward(seen: Floats, opening: Floats, d: float, checkpoint: Callable[[], N
 def _log_rising(d: float, step: int, most: int) -> Floats:
     """log d (d + step) (d + 2 step) ... with 0 to `most` factors.
 
-    A segment has as many factors above the line as below, so dividing each by a large d changes
-    nothing, and leaves no large logs to cancel.
+    Each factor is divided by d if d is large, which keeps the logs small and so accurate. A
+    segment's likelihood has as many factors in its numerator as in its denominator, so this
+    division cancels.
     """
     factors = (d + step * np.arange(most, dtype=float)) / max(d, 1)
     return np.concatenate([[0.0], np.cumsum(np.log(factors))])

@@ -1,4 +1,4 @@
-"""What a group may play at first and once it has caught on, and how well each fits. Spoilers.
+"""How a group may play before and after a change, and how well each way fits a game. Spoilers.
 
 Category 0 is A's wins and category 2 is B's. A strategy is written for A holding the free card;
 if B held it, the two ends swap.
@@ -24,7 +24,7 @@ KNOWN = {
 STRATEGIES = (*KNOWN, "other")  # The last has the single game's prior, with d2/3 in each place.
 SHARES_PRIOR = (4.0, 1.0, 1.0, 1.0)  # The Dirichlet parameters of w: how common each strategy is.
 
-# How every group of a class starts: the mean of theta1 over even chances, and its prior.
+# How every group of a class starts: the mean of theta1 divided by 1/3, and its prior.
 # If no player has Rock, half the rounds are draws from the first, and that is no change.
 STARTS = {"even": (1.0, 1.0, 1.0), "no rock": (0.75, 1.5, 0.75)}
 STARTS_PRIOR = (0.95, 0.05)
@@ -92,5 +92,5 @@ class StrategyFit:
 
 
 def _log_endings(seen: Floats, alpha: Floats) -> Floats:
-    """log P(the rounds after round k) for k = 0..n under Dirichlet(alpha), over even chances."""
+    """Like `log_marginals`, but for the rounds after round k, under Dirichlet(alpha)."""
     return log_marginals(seen[::-1], float(alpha.sum()), alpha / alpha.mean())[::-1]

@@ -62,7 +62,7 @@ class PriorScreen(LessonScreen):
         self._fields = {name: TextField(name, name, parse=partial(_parse, name)) for name in names}
         self._chart, self._error = Chart((66, 7)), TextPanel(id="error", classes="fit")
         self._filling = False
-        self._last_good: Mapping[str, float] = {}  # What a mistake falls back on.
+        self._last_good: Mapping[str, float] = {}  # The prior that holds while a field is wrong.
         self._edited: Field | None = None
         self._predicting: list[Session] = []  # The games under this prior that have a prediction.
 
@@ -220,14 +220,14 @@ class PriorScreen(LessonScreen):
         return Prior.for_game(viewed.lengths[1], viewed.prior_defaults(chosen))
 
     def _rounds(self, kmax: int) -> int:
-        """The length that the pictures and words are about. At first it is the planned one."""
+        """The game's length for the pictures. Early in a game, this is the planned length."""
         viewed = self.lesson.viewed
         if self._predicting:
             return min(self._predicted_rounds(), kmax)
         return viewed.lengths[0] if viewed.lengths[0] >= 10 else min(viewed.session.planned, kmax)
 
     def _draw(self) -> UserError | None:
-        """Show the defaults, and the prior or else the mistake, which is returned."""
+        """Show the defaults and draw the prior. If it has a mistake, show and return that."""
         viewed, error = self.lesson.viewed, self.lesson.prior_error
         chosen = viewed.chosen_prior
         values = viewed.prior_defaults(chosen)

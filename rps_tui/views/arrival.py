@@ -82,7 +82,7 @@ def _where(stage: Stage, ruler: Plot, height: int) -> Picture:
 
 
 def _evidence(stage: Stage) -> Text:
-    """Draw the Bayes factor as a bar on a log scale: left of the rule against, right of it for."""
+    """Draw the Bayes factor as a bar on a log scale: right for a change, and left against one."""
     factor = stage.log10_bayes_factor
     if factor is None:
         return Text(" " * _AGAINST + "│", "faint")

@@ -78,9 +78,9 @@ def against_exact(
     hidden: bool = False,
     in_class: bool = False,
 ) -> Picture:
-    """Draw the sampled pmf of k against the exact one and the prior; without it, just those.
+    """Draw the exact posterior of k and its prior, with the samples of k if there are any.
 
-    A live plot asks for plotext's BARS. A printed one is spared the time to import that.
+    A live plot passes BARS, which plotext draws. The default needs no slow import of plotext.
     """
     pmfs = [Pmf("exact", model.k_pmf, SMOOTH_BARS)]
     if sampled is not None:
@@ -165,7 +165,7 @@ def _heading(title: str, short_title: str, pmfs: Sequence[Pmf], width: int) -> T
 
 
 def close_up(pmfs: Sequence[Pmf], marked: Sequence[int | None], columns: int) -> Axis | None:
-    """Return an axis around a sharp answer in a long game, which would otherwise be one bar."""
+    """Zoom in on a narrow peak in a long game, which would be only one bar. None if not needed."""
     n = len(pmfs[0].values)
     answers = [pmf.values for pmf in pmfs if pmf.name != "prior" and pmf.values.any()]
     wanted = [k for values in answers for k in _likely(values)]
@@ -217,7 +217,7 @@ def true_round(truth: Truth | None) -> int | None:
 
 
 def mark_truth(plot: Plot, truth: Truth | None, n: int) -> None:
-    """Draw a labelled rule at the real k, if it falls within the n rounds."""
+    """Draw a labelled line at the real k, if it falls within the n rounds."""
     real = true_round(truth)
     if real is not None and real < n:
         plot.vertical_line(real, "truth", f"truth: {real:,}", "┃")

@@ -12,9 +12,10 @@ from rps_tui.inference.exact import Posterior
 
 
 def verdict_rows(model: Posterior, caveats: Sequence[str], width: int, label: str = "") -> Picture:
-    """Write the verdict, how the chance of a change moved, and each caveat: a row each at 80.
+    """Write the verdict, how the chance of a change moved, and each caveat: a row for each.
 
-    With a `label` it stands under the class's answer, whose chance of a change is the one to give.
+    A `label` means that the class's answer stands above. That answer gives the chance of a change,
+    so the game's own chance is left out.
     """
     factor = model.log10_bayes_factor
     lines = [Text(evidence.headline(factor), level_style(evidence.level(factor)))]

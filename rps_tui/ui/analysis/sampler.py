@@ -57,7 +57,7 @@ class SamplerRun:
         self.first = self._snapshot()
 
     def steer(self, speed: int | None, steps: int = 0) -> None:
-        """Set the speed, or None to pause, and ask for so many single sweeps."""
+        """Set the speed, or None to pause, and ask for `steps` single sweeps."""
         self._speed = speed
         self._steps_asked += steps
         self._steered.set()

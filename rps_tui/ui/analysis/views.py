@@ -47,8 +47,8 @@ class ViewOptions:
 
     category: int = 0  # The outcome in view 2.
     steps: int = 3  # How many steps of its sweep view 4 shows.
-    parameter: str = "d1"  # The value that view 6 nudges...
-    nudged: Prior | None = None  # ...and the prior that it has come to.
+    parameter: str = "d1"  # The value that the arrow keys change in view 6.
+    nudged: Prior | None = None  # The prior after those changes, until it is kept or dropped.
     what_if: WhatIf = field(default_factory=WhatIf)
     verdict_hidden: bool = False
     in_class: bool = False  # Whether the class's answer for this game stands above the views.

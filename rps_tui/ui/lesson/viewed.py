@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # The observer screen starts sooner without the class.
 
 @dataclass
 class PriorTrial:
-    """The prior values that single games share until one is kept in a session."""
+    """Prior values from flags or the Prior screen. They apply to any single game until saved."""
 
     flags: Mapping[str, float]
     typed: Mapping[str, float] | None = None
@@ -30,7 +30,7 @@ class ViewedGame:
     path: Path | None = None
     options = NO_OPTIONS  # How that file was read...
     notes: Sequence[str] = ()  # ...and what the reader assumed.
-    # The class around it, once the instructor has pooled, and its place there.
+    # Its class and its id there. None until the instructor has pooled the class.
     in_class: "tuple[ClassState, GroupId] | None" = None
 
     def __init__(self, trial: PriorTrial, session: Session, back: str | None = None) -> None:
@@ -64,7 +64,7 @@ class ViewedGame:
         self._trial.typed = chosen
 
     def change_prior_to(self, prior: Prior) -> None:
-        """Choose the values in which this prior differs from the present one."""
+        """Switch to this prior. Values that do not change go on following their defaults."""
         old, new = asdict(self.prior()), asdict(prior)
         changed = {name for name in new if new[name] != old[name]}
         if "m" in changed:
@@ -105,7 +105,7 @@ class LoggedGame(ViewedGame):
 
 
 class ViewedGroup(ViewedGame):
-    """A group as it was when it was picked. Its prior and truth are decisions about the class."""
+    """A class's group as it was when picked. Its prior and truth are saved in the class file."""
 
     def __init__(self, classroom: "Classroom", group_id: "GroupId | None", pooled: bool) -> None:
         group = classroom.group(group_id) if group_id else None

@@ -48,7 +48,7 @@ class Chart(TextPanel):
             self.call_after_refresh(self._paint_latest)
 
     def show_next(self, painter: Painter) -> None:
-        """Paint after the present painting. Of pictures that come too fast, the latest wins."""
+        """Paint this when the present painting is done. If more come, only the last is painted."""
         if self._painting or self.outdated:
             self._painter, self.outdated = painter, True
         else:
@@ -65,7 +65,7 @@ class Chart(TextPanel):
         self.show(blank)
 
     def clear(self) -> None:
-        """Take away a picture that must not be seen again."""
+        """Remove the picture at once, because it would be wrong to show it any longer."""
         self.show_words(())
         self.set_timer(_PATIENCE_SECONDS, self._explain_wait)
 

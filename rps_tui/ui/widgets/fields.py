@@ -71,7 +71,10 @@ class TextField(Input):
 
 
 class ChoiceField(Label, can_focus=True):
-    """One of a few options. Select and RadioSet take a choice by message, too late in a burst."""
+    """A field that holds one of a few options.
+
+    Textual's Select and RadioSet change by a queued message, which a quick next key could overtake.
+    """
 
     BINDINGS = [
         Binding("right,space", "turn(1)", "Choose", key_display="←/→"),

@@ -17,7 +17,7 @@ Item = tuple[str | None, Text]  # The key that a click presses, and what is show
 
 
 class KeyRow(TextPanel):
-    """A click presses the key, so that it takes its turn among the others."""
+    """A row of labelled keys. A click acts as a key press, so clicks and keys stay in order."""
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(self._paint, id)
@@ -37,7 +37,7 @@ class KeyRow(TextPanel):
 
 
 class KeyTabs(KeyRow):
-    """Tabs, given as {key: label}. Short of room, only the active one has its label."""
+    """Tabs, given as {key: label}. In a narrow window, only the active one has its label."""
 
     def __init__(self, labels: Mapping[str, str], active: str, id: str | None = None) -> None:
         super().__init__(id)
@@ -64,7 +64,7 @@ class KeyTabs(KeyRow):
 
 
 class KeyFooter(KeyRow):
-    """The screen's shown bindings that fit. On a main screen, the app's own keys follow them."""
+    """The footer: as many of the screen's keys as fit, then the app's own on a main screen."""
 
     def __init__(self, with_app_keys: bool = False) -> None:
         super().__init__("footer")
@@ -75,7 +75,7 @@ class KeyFooter(KeyRow):
 
     def items(self, width: int) -> list[Item]:
         by_action: dict[str, Item] = {}
-        # The tour's key is the app's own. It goes first, since the last give way for room.
+        # The tour's key belongs to the app. It goes first, since the last keys may not fit.
         live = sorted(self.screen.active_bindings.items(), key=lambda b: b[1].node is not self.app)
         for key, (_, binding, *_) in live:
             if binding.show:
