@@ -1,17 +1,18 @@
 """Adding typed or pasted games to a class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom, NewGroup
-from rps_tui.classroom.groups import Group
+from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
 from rps_tui.classroom.records import Unread
 from rps_tui.files import disk, phone_games
-from rps_tui.game.session import Session, name_key
-from rps_tui.sheets import opening
+from rps_tui.game import pasted_lines
+from rps_tui.game.session import Session, Truth, name_key
+from rps_tui.sheets import opening, phone_lines
 from rps_tui.sheets.opening import GameFile, ReadOptions
 
 
@@ -23,8 +24,17 @@ class Added:
     first: Group
 
 
+@dataclass
+class _Results:
+    """The groups that one paste has saved, has updated, or found to be there already."""
+
+    saved: list[Group] = field(default_factory=list)
+    updated: list[Group] = field(default_factory=list)
+    known: list[Group] = field(default_factory=list)
+
+
 def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFile:
-    """The games in some text. Those without a name get the next free "Group 1", "Group 2"..."""
+    """Return the games in some text. One without a name gets the next free one, like "Group 1"."""
     found = opening.open_text(text, "the group", options)
     given = [origin.name if origin.named else "" for origin in found.origins]
     taken = {name_key(name) for name in (*given, *(group.name for group in classroom.state.groups))}
@@ -37,58 +47,97 @@ def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFil
     return replace(found, games=tuple(named), bad_rows=tuple(rows))
 
 
-def to_replace(classroom: Classroom, new: Sequence[Session]) -> list[Group]:
-    """The groups that have a new game's name, but are another game. The user must be asked."""
-    namesakes = ((_namesake(classroom, game), game) for game in new)
+def to_replace(classroom: Classroom, found: GameFile) -> list[Group]:
+    """Return the groups that have a new game's name but are another game, to ask the user about.
+
+    A phone's line replaces nothing, because its id says which game it is.
+    """
+    namesakes = ((_namesake(classroom, game), game) for game in found.games if not game.phone)
     return [old for old, game in namesakes if old and old.counted and not _same_game(old, game)]
 
 
 def add_games(
-    classroom: Classroom,
-    new: Sequence[Session],
-    replace_them: bool,
-    correcting: Unread | None = None,
+    classroom: Classroom, found: GameFile, replace_them: bool, correcting: Unread | None = None
 ) -> Added:
-    """Save each game as a session, or in the phone's session that it completes."""
-    to_save: list[NewGroup] = []
-    completed: list[Group] = []
-    known: list[Group] = []
+    """Save what was typed or pasted, and say what became of it."""
+    classroom.scan()
+    if any(origin.lines for origin in found.origins):
+        results = _add_lines(classroom, found)
+    else:
+        results = _add_sessions(classroom, found.games, replace_them, correcting)
+    classroom.scan()
+    if correcting and any(unread.id == correcting.id for unread in classroom.unread):
+        classroom.dismiss(correcting, "corrected")
+    groups = [classroom.group(each.id) for each in results.saved + results.updated + results.known]
+    return Added(_message(classroom, results, groups), groups[0])
+
+
+def _add_lines(classroom: Classroom, found: GameFile) -> _Results:
+    """Give each served phone's lines to its session, and save the other new lines in a file."""
+    before, results = classroom.phones_records(), _Results()
+    lines = dict.fromkeys(line for origin in found.origins for line in origin.lines)
+    new = [
+        line
+        for line in lines
+        if not (old := before.get(line.id)) or not (old.is_served or line in old.lines)
+    ]
+    if new:
+        classroom.add_lines(new)
+    games = [phone_lines.merge(origin.lines) for origin in found.origins]
+    for game in games:
+        if (old := before.get(game.phone or "")) and old.is_served and old.file.path:
+            phone_games.add_line(old.file.path, game)
+    classroom.scan()
+    after = classroom.phones_records()
+    for game, as_typed in zip(games, found.games, strict=True):
+        old, now = before.get(game.phone or ""), after[game.phone or ""]
+        group_id = GroupId(now.lasting_place, now.identity)
+        if as_typed.name != game.name:  # The dialog's Name field was filled in.
+            classroom.rename(group_id, as_typed.name)
+        repeated = results.known if old and old.game == now.game else results.updated
+        (repeated if old else results.saved).append(classroom.group(group_id))
+    return results
+
+
+def _add_sessions(
+    classroom: Classroom, new: Sequence[Session], replace_them: bool, correcting: Unread | None
+) -> _Results:
+    """Save each game as a session, unless it is there already or goes on from a phone's game."""
+    to_save, results = [], _Results()
     for game in new:
         old = _namesake(classroom, game)
-        if old is None or not _goes_on_from(old, game):
+        if old and old.path and _can_complete(classroom, old, game):
+            before = classroom.record(old.id).game
+            changed = phone_games.add_line(old.path, game) != before
+            (results.updated if changed else results.known).append(old)
+        elif old and _is_repeat(old, game):
+            results.known.append(old)
+        else:
             replaced = replace_them and old and not _same_game(old, game)
             to_save.append(NewGroup(game, old.id if old and replaced else None, correcting))
-        elif old.session.phone and old.path:
-            longer = phone_games.complete(old.path, game.outcomes).outcomes != old.session.outcomes
-            (completed if longer else known).append(old)
-        else:
-            known.append(old)
-    saved = classroom.add(*to_save) if to_save else []
-    if correcting and not saved:
-        classroom.dismiss(correcting, "corrected")
-    classroom.scan()
-    return Added(_message(classroom, saved, completed, known), (saved + completed + known)[0])
+    results.saved += classroom.add(*to_save) if to_save else []
+    return results
 
 
-def _message(
-    classroom: Classroom, saved: list[Group], completed: list[Group], known: list[Group]
-) -> str:
+def _message(classroom: Classroom, results: _Results, groups: list[Group]) -> str:
     parts = []
-    if saved:
-        path = saved[0].path if len(saved) == 1 else None
+    if saved := results.saved:
+        path = saved[0].path if len({group.path for group in saved}) == 1 else None
         where = disk.display_path(path or classroom.folder.resolve())
         parts.append(f"Saved {_listed(saved)} in {'this folder' if where == '.' else where}.")
-    if completed:
-        parts.append(f"Completed the phone's game of {_listed(completed)}.")
-    if known:
-        parts.append(f"Already there: {_listed(known)}.")
-    if uncounted := [group for group in saved + known if not group.counted]:
+    if results.updated:
+        parts.append(f"Updated {_listed(results.updated)}.")
+    if results.known:
+        parts.append(f"Already there: {_listed(results.known)}.")
+    if late := [group for group in groups if group.session.late_turns]:
+        parts.append(f"{late[0].name} has late changes: choose it and press m.")
+    if uncounted := [group for group in groups if not group.counted]:
         parts.append(f"{uncounted[0].name} is not counted: {uncounted[0].why_not_counted}.")
     return " ".join(parts)
 
 
 def _namesake(classroom: Classroom, game: Session) -> Group | None:
-    """The group of this game's name. Of several, the same game, or else one that counts."""
+    """Return the group with this game's name: of several, the same game, or one that counts."""
     found = classroom.namesakes(game.name)
     return max(found, key=lambda old: (_same_game(old, game), old.counted), default=None)
 
@@ -98,10 +147,26 @@ def _same_game(old: Group, game: Session) -> bool:
     return likeness(old.id.identity._replace(name=game.name), new) is not None
 
 
-def _goes_on_from(old: Group, game: Session) -> bool:
-    """Whether a game repeats a group's rounds, or is a phone's game at another stage."""
+def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
+    """Say whether a game without an id is a served phone's game, at an earlier or a later round.
+
+    A phone that is left out takes no rounds: it may be a spare, and they would be left out too.
+    """
+    served = classroom.record(old.id).is_served and not old.left_out
+    return served and pasted_lines.continues(old.session, game.outcomes)
+
+
+def _is_repeat(old: Group, game: Session) -> bool:
+    """Say whether a game has a group's rounds, and no answer that the group lacks."""
+    pairs = zip(_answers(game), _answers(old.session), strict=True)
+    is_spare = old.left_out and old.session.phone
     same = old.session.outcomes == game.outcomes
-    return same or phone_games.continues(old.session, game.outcomes)
+    return same and not is_spare and all(known or not given for given, known in pairs)
+
+
+def _answers(game: Session) -> tuple[object, ...]:
+    truth = game.truth or Truth()
+    return game.prediction, game.guess, truth.cards, truth.change
 
 
 def _listed(groups: Sequence[Group]) -> str:

@@ -49,11 +49,11 @@ def _group(copies: Copies, record: Record, name: str, copy_of: Group | None) -> 
         guess=copies.value(GUESS, record) or handed_in.guess,
     )
     return Group(
-        GroupId(record.place, record.identity),
+        GroupId(record.lasting_place, record.identity),
         session,
         record.file.path,
         record.source,
-        record.file.notes,
+        record.notes,
         entered=entered,
         left_out=record not in copies.kept,
         renamed=bool(copies.value(NAME, record)),

@@ -1,12 +1,12 @@
 """The instructor's decisions about a class, each saved as it is made, and their undoing."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from rps_tui import limits, wording
+from rps_tui.classroom import new_files
 from rps_tui.classroom.contents import FOR_THIS_RUN, ClassContents
 from rps_tui.classroom.copies import decide
 from rps_tui.classroom.decisions import (
@@ -35,10 +35,10 @@ from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.likeness import Identity
 from rps_tui.classroom.records import Place, Record, Unread, relative_path
 from rps_tui.errors import UserError
-from rps_tui.files import disk, sessions
 from rps_tui.game.session import DEALS, Change, Session, Truth, one_line
 from rps_tui.inference.prior import broken_rules
 from rps_tui.sheets.opening import ReadOptions
+from rps_tui.sheets.phone_lines import PhoneLine
 
 NAME_LENGTH = limits.Limit(200, "characters for a name, title or date")
 
@@ -190,20 +190,32 @@ class Classroom(ClassContents):
                     changes += self._copies(each.replacing).leave_all_out()
                 if each.correcting:
                     changes.append(DISMISSED.decide(each.correcting.id, "corrected"))
-            counted_before = {record.place for record, g in self._groups.items() if g.counted}
-            records = self._add_sessions([each.game for each in new])
-            undo = self._opposite(changes)
+            counted = self._counted_places()
+            places = self._take_in(
+                new_files.save_sessions(self.folder, [each.game for each in new])
+            )
+            at = {record.place: record for record in self._records}
+            records = [at[place] for place in places]
+            undo = [*self._opposite(changes), *self._not_counting(records, counted)]
             for record in records:
-                copies = self._games.copies_of[record]
                 changes.append(decide(ADDED, record, True))
-                if copies.chosen:
+                if self._games.copies_of[record].chosen:
                     changes.append(decide(COUNT, record, None))
-                old = next((r for r in copies.records if r.place in counted_before), None)
-                undo.append(decide(COUNT, old, True) if old else decide(LEFT_OUT, record, True))
             self._save(changes)
-            what = new[0].game.name if len(new) == 1 else wording.count(len(new), "group")
-            self._undo.append((f"adding {what}: kept, but not counted", partial(self._save, undo)))
+            self._undo.append((_adding(records), partial(self._save, undo)))
             return [self._groups[record] for record in records]
+
+    def add_lines(self, lines: Sequence[PhoneLine]) -> None:
+        """Save phones' lines in a new file. Undoing leaves out the games that were new."""
+        with self._scanning, self._deciding:
+            new_ids = {line.id for line in lines} - self.phones_records().keys()
+            limits.GROUPS.check(len(self.state.groups) + len(new_ids))
+            counted = self._counted_places()
+            self._take_in(new_files.save_lines(self.folder, lines))
+            if new := [r for r in self._records if r.lines and r.identity.phone in new_ids]:
+                self._undo.append(
+                    (_adding(new), partial(self._save, self._not_counting(new, counted)))
+                )
 
     def undo(self) -> str:
         """Take back the latest decision made here, and return its description."""
@@ -216,14 +228,25 @@ class Classroom(ClassContents):
 
     # Internals
 
-    def _add_sessions(self, games: list[Session]) -> list[Record]:
-        paths = _save_sessions(self.folder, games)
+    def _take_in(self, paths: list[Path]) -> list[Place]:
+        """Make new files part of the class, and return their places."""
         places = [Place(relative_path(path, self.folder)) for path in paths]
         if self.folder not in self.paths:
             self._save([ADDED_TO.decide(place, self._given_files()) for place in places])
         self.scan()
-        at = {record.place: record for record in self._records}
-        return [at[place] for place in places]
+        return places
+
+    def _counted_places(self) -> set[Place]:
+        return {group.id.place for group in self.state.groups if group.counted}
+
+    def _not_counting(self, new: list[Record], counted_before: set[Place]) -> list[AnyDecision]:
+        """Return the decisions that undo an addition: count the old copy, or leave the game out."""
+        undo: list[AnyDecision] = []
+        for record in new:
+            copies = self._games.copies_of[record].records
+            old = next((copy for copy in copies if copy.lasting_place in counted_before), None)
+            undo.append(decide(COUNT, old, True) if old else decide(LEFT_OUT, record, True))
+        return undo
 
     def _decide_about(
         self, group_id: GroupId, doing: str, setting: Setting[Identity, Value], value: Value | None
@@ -282,6 +305,11 @@ class Classroom(ClassContents):
         self._update()
 
 
+def _adding(records: list[Record]) -> str:
+    what = records[0].name if len(records) == 1 else wording.count(len(records), "group")
+    return f"adding {what}: kept, but not counted"
+
+
 def _what_counts(group: Group, copies: list[Group]) -> str:
     """Say how a game stands, now that one of its `copies` has been left out or put back."""
     others = [copy for copy in copies if copy is not group]
@@ -298,21 +326,3 @@ def _what_counts(group: Group, copies: list[Group]) -> str:
 def _text(text: str, field: str) -> str | None:
     NAME_LENGTH.check(len(text), field)
     return one_line(text) or None
-
-
-def _save_sessions(folder: Path, games: list[Session]) -> list[Path]:
-    """Write each game to a new file that is named after it. On a failure, none is left."""
-    paths: list[Path] = []
-    with disk.naming_errors(folder.absolute()):
-        try:
-            for game in games:
-                words = re.findall(r"\w+", game.name.lower().removeprefix("group"))
-                path = next(disk.unused_paths(folder, "-".join(["group", *words])[:50], ".json"))
-                data = sessions.dumps(replace(game, planned=max(game.n, 1)))
-                disk.write_whole(path, [data], replace=False)
-                paths.append(path)
-        except OSError:
-            for path in paths:
-                path.unlink()
-            raise
-    return paths

@@ -27,8 +27,9 @@ from rps_tui.classroom.folders import ClassFiles
 from rps_tui.classroom.games import Games
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
 from rps_tui.classroom.likeness import likeness
+from rps_tui.classroom.listing import records_of, unread_of
 from rps_tui.classroom.prior import ClassPrior
-from rps_tui.classroom.records import Place, Record, Unread, records_of, relative_path, unread_of
+from rps_tui.classroom.records import Place, Record, Unread, relative_path
 from rps_tui.errors import UserError
 from rps_tui.game.session import name_key, one_line
 from rps_tui.inference.prior import Prior
@@ -124,15 +125,22 @@ class ClassContents:
     def record(self, group_id: GroupId) -> Record:
         """Return a group as its file has it now, even if its row has moved."""
         records = self._games.records
-        there = (r for r in records.values() if r.place == group_id.place)
+        there = (r for r in records.values() if r.lasting_place == group_id.place)
         grown = (r for r in there if likeness(r.identity, group_id.identity))
         if found := records.get(group_id.identity) or next(grown, None):
             return found
-        raise UserError(f"that group is no longer in {one_line(group_id.place.file)}")
+        raise UserError(
+            f"that group is no longer in {one_line(group_id.place.file) or 'the class'}"
+        )
 
     def group(self, group_id: GroupId) -> Group:
         with self._deciding:
             return self._groups[self.record(group_id)]
+
+    def phones_records(self) -> dict[str, Record]:
+        """Return the records that phones made, by their games' ids. Of two with one, the later."""
+        latest_last = sorted(self._records, key=lambda record: record.game.taps)
+        return {record.identity.phone: record for record in latest_last if record.identity.phone}
 
     def copies(self, group_id: GroupId) -> list[Group]:
         """Return every record of this group's game, with the one that stands for it first."""

@@ -1,9 +1,7 @@
-"""Lists what a class's files hold: a record for each session or row, and what could not be read."""
+"""A record is one game as one file has it. A file or row that gave no game is `Unread`."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +10,7 @@ from rps_tui.classroom.likeness import Identity, opening_of
 from rps_tui.files import disk
 from rps_tui.game.session import Session, one_line
 from rps_tui.sheets.opening import BadRow, GameFile
+from rps_tui.sheets.phone_lines import PhoneLine
 
 _CORRECTIONS_FOLLOWED = 10
 _FIRST_ROUNDS = 10  # With fewer, a phone's rounds say little about whose game it is logging.
@@ -36,6 +35,19 @@ class Record:
     source: str  # For people: its file, and its row if the file holds several.
     name: str  # As its file gives it, without the " (2)" of a repeated name.
     order: int  # Its place in its file, from the oldest.
+    notes: tuple[str, ...] = ()  # What the reader assumed or skipped.
+    lines: tuple[PhoneLine, ...] = ()  # If a phone's page wrote it: its lines from all the files.
+
+    @property
+    def lasting_place(self) -> Place:
+        """Its place. A game of lines has only its id, as its next line may be in another file."""
+        only_lines = self.lines and not self.file.session_bytes
+        return Place("", self.identity.phone) if only_lines else self.place
+
+    @property
+    def is_served(self) -> bool:
+        """Whether this is the session that our server keeps for a phone."""
+        return bool(self.file.session_bytes and self.game.phone) and self.game.from_sheet is None
 
     @property
     def is_new_phone(self) -> bool:
@@ -88,6 +100,11 @@ class Unread:
         return one_line(self.row.name if self.row else Path(self.id.file).name)
 
     @property
+    def why(self) -> str:
+        """What is wrong, without the file's name."""
+        return self.row.message if self.row else self.file.why
+
+    @property
     def message(self) -> str:
         if self.row is None:
             return self.file.error or ""
@@ -105,49 +122,3 @@ def relative_path(path: Path | None, folder: Path) -> str:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # On Windows, a file on another drive.
         return path.absolute().as_posix()
-
-
-def records_of(files: Iterable[GameFile], folder: Path) -> list[Record]:
-    """Return the records of all the files, in order, each with an identity of its own."""
-    found = [record for file in files for record in _records_in(file, folder)]
-    numbers, seen = {}, Counter[Identity]()
-    for record in sorted(found, key=lambda r: (r.game.outcomes, r.order, r.place)):
-        seen[record.identity] += 1
-        numbers[record] = seen[record.identity]
-    return [
-        replace(record, identity=record.identity._replace(number=numbers[record]))
-        if numbers[record] > 1
-        else record
-        for record in found
-    ]
-
-
-def _records_in(file: GameFile, folder: Path) -> Iterator[Record]:
-    where, seen = relative_path(file.path, folder), Counter[str]()
-    shown = one_line(where) if file.path else "stdin"
-    several = len(file.games) + len(file.bad_rows) > 1
-    for game, origin in zip(file.games, file.origins, strict=True):
-        name = one_line(origin.name) if origin.named else ""
-        row = "" if file.session_bytes else name
-        seen[row] += 1
-        yield Record(
-            Place(where, row, seen[row]),
-            Identity(name, opening_of(game.outcomes), game.phone or ""),
-            game,
-            file,
-            f"{shown}, entry {origin.order + 1}" if several else shown,
-            name or game.name,
-            origin.order,
-        )
-
-
-def unread_of(files: Iterable[GameFile], folder: Path) -> Iterator[Unread]:
-    """Yield the bad files and rows. A row is known by its text, until someone edits that."""
-    for file in files:
-        if file.error:
-            yield Unread(Place(relative_path(file.path, folder)), file)
-        seen = Counter[str]()
-        for row in file.bad_rows:
-            text = f"{row.name}: {row.text[:1000]}"
-            seen[text] += 1
-            yield Unread(Place(relative_path(file.path, folder), text, seen[text]), file, row)

@@ -12,7 +12,8 @@ from rps_tui.classroom.copies import turned
 from rps_tui.classroom.decisions import AnyDecision, Decisions, Setting
 from rps_tui.classroom.games import Games
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
-from rps_tui.classroom.records import Place, Record, records_of, relative_path
+from rps_tui.classroom.listing import records_of
+from rps_tui.classroom.records import Place, Record, relative_path
 from rps_tui.game.outcomes import tallies
 from rps_tui.game.session import Change
 from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, ReadOptions

@@ -63,5 +63,10 @@ def describe(classroom: Classroom) -> int:
     for group in classroom.state.groups:
         if not group.counted:
             note(f"{group.name} in {group.source} is not counted: {group.why_not_counted}")
+        elif group.session.late_turns:
+            note(
+                f"{group.name} has late changes from a phone, which are not in its game yet. "
+                "Press m on its row of the board."
+            )
     note(f"Prior: {classroom.class_prior.origin()}")
     return 2 if classroom.state.unread else 0

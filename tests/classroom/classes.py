@@ -33,6 +33,20 @@ def form(path, *rows):
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
+def line(name, outcomes, number, v, answers=""):
+    """A line as a phone's page writes it. `number` makes its id."""
+    return f"{name}: {outcomes} # {answers} id={number:012x} v={v}"
+
+
+def download(path, lines):
+    rows = (f'2026/03/03 10:{i // 60:02}:{i % 60:02},"{text}"' for i, text in enumerate(lines))
+    path.write_text("\n".join(["Timestamp,Your group's line", *rows, ""]), encoding="utf-8")
+
+
+def chat(lines):
+    return "".join(f"10:40:02 From S{i} to Everyone: {text}\n??\n" for i, text in enumerate(lines))
+
+
 def opened(*paths, flags=None, **more):
     room = Classroom(paths, flags or {}, **more)
     room.scan()

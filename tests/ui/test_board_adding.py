@@ -4,7 +4,7 @@ import errno
 
 from rps_tui.files import disk
 from rps_tui.sheets import opening
-from tests.classroom.classes import form, opened, rounds, save
+from tests.classroom.classes import chat, download, form, line, opened, rounds, save
 from tests.ui.driver import running
 
 ONE, TWO, THREE = (rounds(seed, 30) for seed in (1, 2, 3))
@@ -57,7 +57,7 @@ async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
     async with running(folder) as user:
         await user.paste(f"Owls: {ONE}\nBats: {TWO}")
         await user.press("enter")
-        await user.sees("Completed the phone's game of Owls. Already there: Bats.", "Owls 30")
+        await user.sees("Updated Owls. Already there: Bats.", "Owls 30")
     assert games_in(folder) == {"Owls": ONE, "Bats": TWO}
     assert sorted(path.name for path in folder.glob("*.json")) == ["b.json", "phone-01.json"]
 
@@ -149,3 +149,28 @@ async def test_another_game_under_a_name_that_is_there_is_kept_too_unless_you_re
         await user.paste(f"Owls: {THREE}")
         await user.press("enter r")
     assert games_in(folder) == {"Owls": THREE}
+
+
+async def test_a_chat_needs_only_enter_and_the_dialog_shows_no_answer(folder):
+    lines = [line("Owls", ONE, 1, 31, "guess=soon"), line("Owls", TWO, 2, 31, "guess=17 free=B")]
+    async with running(folder) as user:
+        await user.paste(chat(lines[:1]))
+        await user.paste(lines[1])
+        await user.sees("2 groups", "skipped 1 other line", "soon", "••• id=000000000002")
+        assert "free=B" not in user.text
+        await user.press("enter")
+        await user.sees("Saved 2 groups in pasted-01.txt")
+    assert games_in(folder) == {"Owls": ONE, "Owls (2)": TWO}
+
+
+async def test_a_phones_bad_line_is_corrected_and_keeps_its_id_and_answers(folder):
+    download(
+        folder / "form.csv", [line("Ants", ONE, 1, 31), line("Bats", f"{TWO}Q", 2, 31, "guess=7")]
+    )
+    async with running(folder) as user:
+        await user.sees("! Bats")
+        await user.press("enter backspace enter")
+        await user.sees("▶Bats 30")
+    room = opened(folder)
+    bats = room.state.groups[1].session
+    assert (bats.outcomes, bats.guess, bats.phone, room.unread) == (TWO, 7, "000000000002", ())

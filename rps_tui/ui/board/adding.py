@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rich.cells import cell_len
+from rich.highlighter import Highlighter
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -35,7 +36,9 @@ _LEFT = "These rounds were left here. Type to replace them, or press End to go o
 _TO_ONE_ROW = str.maketrans("\n\t", "¶»")  # A field has one row, and a paste may be a table.
 _FROM_ONE_ROW = str.maketrans("¶»", "\n\t")
 _NAMED_LINE = re.compile(r"[^\n]*[^axb?\s,;-][^\n]*[:\t,;]", re.IGNORECASE)
+_WHOLE_LINE = re.compile(r":.*#.*\bid=", re.IGNORECASE)  # From a phone's page.
 _STRAY = re.compile(r"\([^)]*\)|[^axb?\s,;-]", re.IGNORECASE)
+_ANSWERS = re.compile(r"\b(?:guess|free|change) ?= ?\w*", re.IGNORECASE)
 _PREVIEW_ROWS = 10
 _DRAFT = "Typed, but not added to the board:"
 
@@ -62,7 +65,7 @@ class Adding:
     async def correct(self, bad: Unread) -> None:
         assert bad.row
         key = f"A correction of {bad.name} that was not added to the board:"
-        text = self.app.lesson.unsaved_text.get(key) or bad.row.text
+        text = self.app.lesson.unsaved_text.get(key) or _to_correct(bad)
         about = f"Correct the rounds of {bad.name}. They are saved in a new file."
         await self._open(dialog := AddDialog(self.classroom, key, text, about, bad), bad)
         dialog.go_to_mistake()
@@ -70,7 +73,7 @@ class Adding:
     async def _open(self, dialog: "AddDialog", bad: Unread | None = None) -> None:
         async def add(found: GameFile) -> None:
             save = partial(self._save, dialog.draft_key, found, bad)
-            if namesakes := to_replace(self.classroom, found.games):
+            if namesakes := to_replace(self.classroom, found):
                 await self.app.ask(ReplaceDialog(namesakes), save)
             else:
                 await save(False)
@@ -78,7 +81,7 @@ class Adding:
         await self.app.ask(dialog, add)
 
     async def _save(self, key: str, found: GameFile, bad: Unread | None, replace: bool) -> None:
-        added = add_games(self.classroom, found.games, replace, bad)
+        added = add_games(self.classroom, found, replace, bad)
         left = "\n".join(f"{row.name}: {row.text}".removeprefix(": ") for row in found.bad_rows)
         self.app.lesson.unsaved_text[key] = left
         self.show(added.first)
@@ -87,6 +90,13 @@ class Adding:
             about = f"{added.message} These could not be read: correct them."
             await self._open(dialog := AddDialog(self.classroom, key, left, about))
             dialog.go_to_mistake()
+
+
+class _HideAnswers(Highlighter):
+    """Shows a line's guess and truth as dots, since the dialog is on the projector."""
+
+    def highlight(self, text: Text) -> None:
+        text.plain = _ANSWERS.sub(lambda answer: "•" * len(answer[0]), text.plain)
 
 
 class AddDialog(FormDialog[GameFile]):
@@ -98,13 +108,14 @@ class AddDialog(FormDialog[GameFile]):
         self, classroom: Classroom, draft_key: str, text: str, about: str, bad: Unread | None = None
     ) -> None:
         self._rounds = TextField("rounds", "Rounds", _one_row(text))
+        self._rounds.highlighter = _HideAnswers()
         self._name_field = TextField("name", "Name", bad.name if bad else "")
         fields = [self._rounds, self._name_field]
         super().__init__(
             "Correct a row" if bad else "Add a group", about, fields, lambda _: self._games()
         )
         self._classroom, self._preview = classroom, TextPanel(classes="fit")
-        self.draft_key, self._in_a_file = draft_key, bad.row.text.strip() if bad and bad.row else ""
+        self.draft_key, self._in_a_file = draft_key, _to_correct(bad) if bad else ""
         self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.
 
     @property
@@ -149,7 +160,8 @@ class AddDialog(FormDialog[GameFile]):
             return
         text, (start, end) = re.sub(r"\r\n?", "\n", text), sorted(self._rounds.selection)
         after_rounds = re.search(r"[axb?-]{2} *$", self._rounds.value[:start], re.IGNORECASE)
-        if after_rounds and _NAMED_LINE.match(text):  # Another group, and not more rounds.
+        # Is this another group, and not more rounds?
+        if (after_rounds and _NAMED_LINE.match(text)) or (start and _WHOLE_LINE.search(text)):
             text = f"\n{text}"
         self._rounds.replace(_one_row(text), start, end)
 
@@ -219,6 +231,13 @@ class ReplaceDialog(Dialog[bool]):
             ],
             classes="fit",
         )
+
+
+def _to_correct(bad: Unread) -> str:
+    """Return a bad row's text. A phone's line is read only together with its name."""
+    assert bad.row
+    text = bad.row.text.strip()
+    return f"{bad.row.name}: {text}" if bad.row.line_id else text
 
 
 def _one_row(text: str) -> str:
