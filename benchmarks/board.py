@@ -54,8 +54,12 @@ def keys(folder: Path) -> None:
         for what, view, presses in (
             ("an arrow in view 1", "1", [(DOWN, "▶Team 1"), (UP, "▶Team 0")]),
             ("x, saved and shown", "1", [("x", "left out"), ("x", "▶Team 0")]),
-            ("an arrow in view 3, while pooling", "3", [(DOWN, "▶Team 1"), (UP, "▶Team 0")]),
-            ("between views 2 and 3", "3", [("2", "together"), ("3", "Who was free")]),
+            (
+                "an arrow in view 3's table, while pooling",
+                "3\t",
+                [(DOWN, "▶Team 1"), (UP, "▶Team 0")],
+            ),
+            ("between views 2 and 3", "3", [("2", "How many groups"), ("3", "Who was closer")]),
         ):
             terminal.send(view)
             rest(terminal, 3)

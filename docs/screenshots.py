@@ -22,7 +22,8 @@ SHOTS = {  # The file, the keys, and the words that show when it is ready.
     "rounds": ("clear-change.json", "f 3", "done"),
     "prior": ("clear-change.json", "f3", "Simulated games"),
     "pooled": ("class", "2", "of 12 changed"),
-    "reckoning": ("class", "e enter", "The observers missed"),
+    "closer": ("class", "e enter", "The model was closer"),
+    "when": ("class", "5", "The players say"),
 }
 
 

@@ -13,6 +13,7 @@ from rps_tui.inference.strategies import STRATEGIES
 
 LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than like play.
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
+TOO_FEW_ROUNDS = "No group has two rounds yet."
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
 BELIEVE_THE_CLASS = "Believe the class's: the other groups show what to look for."
@@ -63,19 +64,6 @@ class LongRun:
 
 def changed_count(pooled: Pooled) -> ChangedCount:
     return ChangedCount(*quantiles(pooled.changed_pmf, 0.5, 0.05, 0.95))
-
-
-def headline(pooled: Pooled) -> str:
-    """How many groups changed, as in "About 9 of 12 changed; 90%: 6 to 11"."""
-    if not pooled.playing:
-        return "No group has two rounds yet"
-    count = changed_count(pooled)
-    if count.low == count.high:
-        sure = wording.percent(pooled.changed_pmf[count.median])
-        return f"{count.median:,} of {pooled.playing:,} changed; {sure} sure"
-    interval = f"90%: {count.low:,} to {count.high:,}"
-    about = f"About {count.median:,}" if count.median else "Most likely none"
-    return f"{about} of {pooled.playing:,} changed; {interval}"
 
 
 def evidence_line(pooled: Pooled) -> str:
@@ -175,27 +163,6 @@ def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) ->
         holder = likelier_holder(group.p_a_free)
         said += f" Player {holder} probably held the free card ({wording.percent(chance)})."
     return said.lstrip()
-
-
-def group_story(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """All that the class model says of a group."""
-    return f"{group_answer(group)} {what_changed(group, named, truth)}".rstrip()
-
-
-def truth_told(truth: Truth | None) -> str:
-    """What is known to have happened, as a sentence. Empty if nothing is."""
-    if truth is None:
-        return ""
-    parts = []
-    if truth.change == "none":
-        parts.append("play did not change")
-    elif truth.change is not None:
-        parts.append(f"play changed after round {truth.change:,}")
-    if truth.free_player:
-        parts.append(f"player {truth.free_player} held the free card")
-    elif truth.cards:
-        parts.append("both players held the same card")
-    return wording.sentence(", and ".join(parts)) if parts else ""
 
 
 def long_run(outcomes: str) -> LongRun | None:

@@ -14,8 +14,9 @@ from rps_tui.inference.pooled import PooledGroup
 
 Winner = Literal["model", "observers", "tie"]
 
-# Who is reading. It decides how much may be shown of a game that has not been revealed.
-Reader = Literal["board", "report", "script"]
+# Who is reading. "board" stands for all that the class can see, which includes the report and the
+# phones. Only "script", which is `class --json`, gets guesses and truths before the reveal.
+Reader = Literal["board", "script"]
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,10 @@ class Claims:
         return self.interval.low <= self.truth <= self.interval.high
 
 
-def truth_for(group: Group, reader: Reader) -> Truth:
-    """Return as much of a group's truth as this reader may see.
-
-    Before the reveal, the board shows only what the instructor typed. A report also shows a truth
-    that is written in a session file, such as a simulated game's, but none that a phone told.
-    """
-    if reader == "script" or (reader == "report" and group.session.phone is None):
-        return group.session.truth or Truth()
-    return group.shown_truth
-
-
 def group_claims(group: Group, pooled: PooledGroup | None, reader: Reader) -> Claims:
     """Return one group's claims. Until the class is pooled, the model has none."""
-    game, truth = group.session, truth_for(group, reader)
+    game = group.session
+    truth = (game.truth or Truth()) if reader == "script" else group.shown_truth
     hidden = game.guess is not None and not group.revealed and reader != "script"
     return Claims(
         name=group.name,

@@ -12,7 +12,7 @@ from statistics import median
 from typing import ClassVar
 
 from rps_tui import wording
-from rps_tui.classroom.answer import ChangedCount, changed_count
+from rps_tui.classroom.answer import TOO_FEW_ROUNDS, ChangedCount, changed_count
 from rps_tui.classroom.claims import Claims
 from rps_tui.game.session import Change
 from rps_tui.inference.pooled import Pooled
@@ -31,11 +31,13 @@ class HowMany:
 
     def games_say(self) -> str:
         if not self.groups:
-            return "No group has two rounds yet."
+            return TOO_FEW_ROUNDS
         count = self.model
         if count.low == count.high:  # So this one count has a probability of 90% or more.
             return f"The games say that {count.median or 'none'} of {self.groups:,} changed."
-        about = f"about {count.median:,}" if count.median else "most likely none"
+        about = f"about {count.median:,}"
+        if not count.median or self.groups == 1:
+            about = f"most likely {count.median or 'none'}"
         interval = f"90% interval: {count.low:,} to {count.high:,}"
         return f"The games say that {about} of {self.groups:,} changed ({interval})."
 
@@ -53,7 +55,7 @@ class HowMany:
 def how_many(pooled: Pooled, groups: Sequence[Claims]) -> HowMany:
     told = [each.truth for each in groups if each.n > 1 and each.truth is not None]
     changed = sum(truth != "none" for truth in told) if told else None
-    return HowMany(pooled.playing, changed_count(pooled), changed, pooled.playing - len(told))
+    return HowMany(pooled.playing, changed_count(pooled), changed, _not_told(groups))
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,7 @@ def when(pooled: Pooled, groups: Sequence[Claims]) -> When:
     games: Change | None = pooled.typical_change
     if pooled.playing and changed_count(pooled).low == 0:
         games = "none"  # Perhaps no group changed, and then that round comes from the prior alone.
-    not_told = pooled.playing - len(truths)
+    not_told = _not_told(groups)
     return When(_typical(predictions), games, _typical(truths), predictions, truths, not_told)
 
 
@@ -187,6 +189,10 @@ def _typical(changes: Sequence[Change]) -> Change | None:
         return None
     rounds = [change for change in changes if change != "none"]
     return "none" if 2 * len(rounds) < len(changes) else math.ceil(median(rounds))
+
+
+def _not_told(groups: Sequence[Claims]) -> int:
+    return sum(each.n > 1 and each.truth is None for each in groups)
 
 
 def _have(groups: int) -> str:

@@ -22,23 +22,10 @@ def answer(pmf, **more):
     return replace(pool([]), changed_pmf=np.array(pmf), log10_bayes_factor=2.0, **more)
 
 
-@pytest.mark.parametrize(
-    ("pmf", "said"),
-    [
-        ([0.04, 0.16, 0.4, 0.37, 0.03], "About 2 of 4 changed; 90%: 1 to 3"),
-        ([0.01, 0.02, 0.97], "2 of 2 changed; 97% sure"),
-        ([1], "No group has two rounds yet"),
-    ],
-)
-def test_the_headline(pmf, said):
-    assert words.headline(answer(pmf)) == said
-
-
-def test_a_start_without_rock_is_told_and_the_numbers_stand():
+def test_a_start_without_rock_is_told():
     even, no_rock = answer([0.2, 0.8], p_no_rock=0.49), answer([0.2, 0.8], p_no_rock=0.51)
     assert not words.caveat_lines(even)
     assert "heavy in draws from round 1" in words.caveat_lines(no_rock)[0]
-    assert words.headline(no_rock) == words.headline(even)
 
 
 def test_the_models_guess_is_the_median_round_if_a_change_is_the_likelier():
@@ -94,7 +81,7 @@ STRATEGY = "If it changed, the free player probably dropped Paper (70%)."
 )
 def test_no_more_is_claimed_than_the_numbers_and_the_truth_allow(one, truth, said):
     assert words.what_changed(one, True, truth) == said
-    assert "Paper" not in words.group_story(one, False, truth)
+    assert "Paper" not in words.what_changed(one, False, truth)
 
 
 def test_the_reason_for_two_answers_follows_the_start():

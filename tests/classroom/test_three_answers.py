@@ -125,10 +125,8 @@ def test_the_model_sees_no_guess_or_truth_and_both_wait_for_the_reveal(folder):
     shown = replace(plain, observer=30, truth="none", holder="B")
     assert said("script", **answers) == shown
     assert said("board", **answers) == hidden
-    assert said("report", **answers) == replace(hidden, truth="none", holder="B")
-    assert said("report", phone="5c1e09a7b2d4", **answers) == hidden
     opened(folder).reveal()
-    assert said("board", phone="5c1e09a7b2d4", **answers) == shown
+    assert said("board", **answers) == shown
 
 
 def test_the_intervals_hold_nine_in_ten_truths_drawn_from_the_prior():

@@ -4,6 +4,8 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
+from statistics import median
 
 import pytest
 
@@ -44,8 +46,18 @@ def test_the_class_reveals_what_its_groups_do_not(rps):
     pooled = found["pooled"]
     assert sum(group["verdict"] in ("strong", "moderate") for group in found["groups"]) == 3
     assert pooled["log10_bayes_factor"] > 3
-    fields = {"name", "p_change", "p_a_free", "strategy"}
+    fields = {"name", "p_change", "p_a_free", "strategy", "k_median", "k_90"}
     assert [set(group) for group in pooled["groups"]] == [fields] * 12
+    assert all(g["k_90"][0] <= g["k_median"] <= g["k_90"][1] for g in pooled["groups"])
+    truths = [group["truth"]["change"] for group in found["groups"]]
+    assert abs(pooled["typical_change"] - median(k for k in truths if k != "none")) < 10
+    winners = Counter()
+    for own, group, truth in zip(found["groups"], pooled["groups"], truths, strict=True):
+        said = group["k_median"] if group["p_change"] >= 0.5 else "none", own["guess"], truth
+        model, observer, true = (100 if k == "none" else k for k in said)
+        lead = abs(observer - true) - abs(model - true)
+        winners["model" if lead > 0 else "observers" if lead else "tie"] += 1
+    assert Counter(found["closer"]) == winners
 
 
 def test_the_command_in_a_report_makes_it_again(rps, folder):

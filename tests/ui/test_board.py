@@ -42,9 +42,11 @@ async def test_looking_at_every_view_and_group_writes_nothing(room):
         await user.press("escape")
         await user.sees("▶Bats")
         await user.press("2")
-        await user.sees("All 4 groups together", "of 4 changed")
+        await user.sees("How many groups changed", "of 4 changed")
         await user.press("3")
         await user.sees("Press e to begin")
+        await user.press("tab 4 5")
+        await user.sees("When did the players change")
     assert contents(room) == before
 
 
@@ -80,17 +82,17 @@ async def test_decisions_are_there_after_quitting(room):
         await user.press("x down down n")
         await user.type("Table 3\nd")
         await user.type("Stats\t3 May\n3")
-        await user.press("b a f3")
+        await user.press("tab down b f3")
         await user.type("30")
     async with running(room) as user:
         await user.sees("Ants 60", "left out", "Table 3 60", "Stats, 3 May · 3 groups")
-        await user.sees("Prior: d1 = 30 from the class file")
-        await user.press("3")
-        await user.sees("of 2 right", "▶[red]Dogs")
-        await user.press("up -")
-        await user.sees("model 0 of 1 right")
+        await user.sees("Prior: d1=30 (saved)")
+        await user.press("3 tab end")
+        await user.sees("▶[red]Dogs B")
+        await user.press("-")
+        assert not re.search(r"Dogs +B", user.text)
         await user.press("u")
-        await user.sees("Undid the card holder of Table 3", "of 2 right")
+        await user.sees("Undid the card holder of [red]Dogs", "▶[red]Dogs B")
 
 
 async def test_keys_in_one_burst_with_the_first_scan_reach_their_rows(room, monkeypatch):
@@ -119,13 +121,13 @@ async def test_a_held_key_is_marked_and_named_under_the_pooled_answer(room):
         await user.press("2")
         await user.sees("‡ Keys has 40 A's in a row")
         await user.press("1 x 2")
-        await user.sees("4 groups together, with 1 left out")
+        await user.sees("(1 group left out)", "of 4 changed")
         assert "‡" not in user.text
 
 
 async def test_the_moves_are_named_only_after_asking_once(room):
     async with running(room) as user:
-        for view, shown in (("3", "With the class"), ("2", "won more")):
+        for view, shown in (("3 tab", "With the class"), ("5", "median"), ("2 i", "won more")):
             await user.press(view)
             await user.sees(shown)
             assert not re.search("Rock|Paper|Scissors", user.text)
@@ -144,6 +146,12 @@ async def test_hidden_verdicts_are_hidden_in_every_view(room):
         assert "strong" not in user.text
         await user.press("2")
         await user.sees("would give the verdict away")
+        await user.until(lambda: user.app.screen._watcher.pooled)
+        await user.press("5")
+        await user.sees("would give the verdict away")
+        await user.press("3 tab")
+        await user.sees("Prediction Guess", "▶Ants Bats Cats [red]Dogs")
+        assert "With the class" not in user.text
 
 
 async def test_the_last_pooled_answer_stays_until_the_next_is_ready(room, monkeypatch):
@@ -173,15 +181,17 @@ async def test_a_replay_outlasts_new_rounds_and_then_gives_way(room, monkeypatch
     async with running(room) as user:
         await user.press("2")
         await user.sees("of 4 changed")
-        await user.press("s s")
-        await user.sees("2 of 4 groups, up to Bats (paused)", "Bayes factor after 2 groups")
+        await user.press("s")
+        await user.sees("Bayes factor after 1 group", "differs from the one in view 1")
+        await user.press("s")
+        await user.sees("2 of 4, up to Bats (paused)", "Bayes factor after 2 groups")
         save(room / "0.json", "Eels", rounds(5))
         await user.sees("5 groups")
         await user.settles()
         await user.press("s")
-        await user.sees("3 of 4 groups, up to Cats")
+        await user.sees("3 of 4, up to Cats")
         await user.press("space")
-        await user.sees("All 5 groups", "of 5 changed")
+        await user.sees("of 5 changed")
 
 
 async def test_a_folder_that_cannot_be_written_says_not_saved(room, monkeypatch):
@@ -226,11 +236,11 @@ async def test_opening_another_class_keeps_unsaved_decisions_for_printing(room, 
 
 async def test_the_header_gives_the_priors_values_from_both_sources(room):
     opened(room).set_prior({"d1": 30})
-    async with running(room, prior={"m": 40}) as user:
+    async with running(room, size=(90, 24), prior={"m": 40}) as user:
         await user.sees("Prior: m=40 (flags); d1=30 (saved)")
 
 
-async def test_a_damaged_class_file_is_named_until_it_is_mended(room):
+async def test_a_damaged_class_file_is_named_until_it_is_corrected(room):
     (room / "rps-class.json").write_text("{")
     async with running(room) as user:
         await user.sees("rps-class.json: this class file is damaged")
@@ -281,7 +291,7 @@ async def test_a_long_class_scrolls_and_any_size_can_be_drawn(folder):
         await user.sees("▶Team 40")
         for size in ((40, 10), (5, 3), (160, 50)):
             await user.pilot.resize_terminal(*size)
-            await user.press("4 3 2 1")
+            await user.press("5 4 3 tab 2 1")
         await user.sees("Team 1 21", "Team 40 21")
 
 
@@ -320,4 +330,4 @@ async def test_leaving_out_names_the_copy_that_goes_too_and_renames_no_namesake(
     async with running(folder) as user:
         await user.sees("Owls (2) 100")
         await user.press("x")
-        await user.sees("left out, with paper in paper.txt", "Owls (2) 100")
+        await user.sees("so is its copy in paper.txt", "Owls (2) 100")

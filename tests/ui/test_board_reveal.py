@@ -1,4 +1,4 @@
-"""The reveal on the board: the reckoning, and the raw picture."""
+"""The reveal on the board: the three answers, the raw picture, and typing answers."""
 
 import re
 
@@ -13,25 +13,38 @@ SHARP = "AXB" * 10 + "AXA" * 15
 
 @pytest.fixture
 def room(folder):
-    save(folder / "a.json", "Ants", SHARP, guess=17, truth=Truth("I1,I2", 33))
+    answers = {"prediction": 10, "guess": 17, "truth": Truth("I1,I2", 33)}
+    save(folder / "a.json", "Ants", SHARP, phone="5c1e09a7", **answers)
     form(folder / "form.csv", ("Bats", rounds(2, 60)), ("Cats", rounds(3, 60)))
     return folder
 
 
 async def test_guesses_and_truths_wait_for_the_reveal_which_is_saved_and_can_be_undone(room):
     async with running(room) as user:
-        await user.press("4")
-        await user.sees("No group has told")
-        await user.press("3")
-        await user.sees("Ants hidden", "Press e")
-        assert not re.search(r"Ants.*\b(17|33)\b", user.text)
-        await user.press("g")
-        assert not re.search(r"Ants.*\b17\b", user.text)
+        for keys, shown in (
+            ("4", "No group has told"),
+            ("2", "The chance of each number"),
+            ("5", "Not told yet"),
+            ("3", "There is a guess from 1 of 3 groups. Press e"),
+            ("i", "no other scores"),
+            ("i tab", "Ants 10 hidden"),
+            ("g", "It replaces the one from its phone"),
+        ):
+            await user.press(keys)
+            await user.sees(shown)
+            assert not re.search(r"Ants.*\b(17|33|A)\b|players say \d|was closer in", user.text)
         await user.press("escape 1 e escape")
         assert not named(opened(room), "Ants").revealed
         await user.press("e enter")
-        await user.sees("The observers missed by 16 rounds", "Ants 17", "1 of 3 have told")
+        await user.sees("The model was closer in 1 group, and the observers in 0.", "Ants")
+        await user.sees("2 groups have not told.")
         assert named(opened(room), "Ants").revealed
+        await user.press("i")
+        await user.sees("and the observers 16.0")
+        await user.press("2")
+        await user.sees("The players say 1; 2 groups have not told.", "▼")
+        await user.press("5")
+        await user.sees("You predicted round 10. The games say about", "The players say 33.", "33 ")
         await user.press("4")
         await user.sees("30.0 wins ahead", "Before a change: 33 rounds", "After it: 42 rounds")
         await user.press("u")
@@ -42,28 +55,47 @@ async def test_a_game_that_comes_later_needs_the_reveal_again(room):
     opened(room).reveal()
     save(room / "b.json", "Late", rounds(9), guess=11)
     async with running(room) as user:
-        await user.press("3")
-        await user.sees("Late hidden", "Ants 17", "e reveals 1 more")
+        await user.press("3 tab")
+        await user.sees("Late hidden", "Ants 10 17", "1 group has not been revealed")
         await user.press("e")
-        await user.sees("For 1 game,")
+        await user.sees("1 game")
         await user.press("enter")
         await user.sees("Late 11")
         await user.press("e")
         await user.sees("revealed already")
 
 
-async def test_a_paper_groups_answers_are_typed_in_its_row(room):
+async def test_a_paper_groups_answers_are_typed_in_its_row_and_only_arrows_leave_it(room):
     async with running(room) as user:
-        await user.press("e enter down g 4 5 down n o n e enter up t 9 9 enter")
+        await user.press("e enter tab down r 8 0 enter g 4 5 enter b t 9 9 enter")
         await user.sees("from 1 to 59")
-        await user.press("backspace enter b")
-        await user.sees("Bats 45", "▶Cats none", "2 of 3 have told")
+        await user.press("backspace enter")
+        await user.sees("▶Bats 80 45 9 B", "1 group has not told")
+        await user.press("g down n o n e enter a t 7 f2")
+    ants, bats, cats = (group.session for group in opened(room).state.groups)
+    assert (ants.prediction, ants.guess, ants.truth) == (10, 17, Truth("I1,I2", 33))
+    assert (bats.prediction, bats.guess, bats.truth) == (80, 45, Truth("I2,I1", 9))
+    assert (cats.prediction, cats.guess, cats.truth) == (None, "none", Truth("I1,I2", 7))
+
+
+async def test_on_the_scoreboard_the_tables_keys_only_show_the_table(room):
+    async with running(room) as user:
+        await user.press("3 b")
+        await user.sees("▶Ants")
+    assert not (room / "rps-class.json").exists()
+
+
+async def test_replacing_a_phones_answer_says_so_and_gives_the_old_one_only_after_the_reveal(room):
+    async with running(room) as user:
+        await user.press("3 tab a")
+        await user.sees("Ants: this replaces the free player from its phone. u undoes it.")
+        await user.press("u e enter g 2 0 enter")
+        await user.sees("replaces the guess from its phone, which was 17")
         await user.press("a")
-        await user.until(lambda: "have told" not in user.text)
-        await user.press("t 7 f2")
-    bats, cats = (named(opened(room), name).session for name in ("Bats", "Cats"))
-    assert (bats.guess, bats.truth) == (45, Truth("I2,I1", 9))
-    assert (cats.guess, cats.truth) == ("none", Truth("I1,I2", 7))
+        assert "replaces" not in user.text
+        await user.press("down g 5 enter")
+        await user.sees("▶Bats 5")
+        assert "replaces" not in user.text
 
 
 async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):

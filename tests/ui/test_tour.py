@@ -33,7 +33,7 @@ async def test_the_warning_comes_first_and_escape_quits(folder):
 async def test_the_whole_tour_with_a_break_in_the_middle(folder):
     async with touring() as user:
         await user.press("enter r")
-        await user.sees("Step 1 of 18", "The game starts in the next step", "0 rounds")
+        await user.sees("Step 1 of 20", "The game starts in the next step", "0 rounds")
         assert "Press r" not in user.text
         await user.press("> 2 0 enter")
         await user.sees("You expect a change after round 20")
@@ -75,7 +75,8 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.press(">")
         await user.sees("Step 13", "12 groups")
         await user.press("> 5 enter down enter f2 ctrl+t > 2")  # With a stroll off the path.
-        await user.sees("of 12 changed", "Really 10 changed; you guessed 5")
+        await user.sees("of 12 changed", "Judged alone, only 3 games")
+        assert "players say" not in user.text
         await user.press("> >")
         await user.sees("from round 81 SSSSSSSSSS")
         await user.press("4 0 enter > t")
@@ -83,15 +84,19 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.press(">")
         await user.sees("Press e and Enter")
         await user.press("e enter")
-        await user.sees("The observers missed by", "About nine in ten")
+        await user.sees("The players say 10.", "is inside the model's 90%", "You guessed 5")
+        await user.press("> 3")
+        await user.sees("The model was closer in", "luck plays a part")
+        await user.press("> 5")
+        await user.sees("You predicted round", "The players say", "correct a wrong prior")
         await user.press(">")
-        await user.sees("Step 18 of 18", "Your game · 100 rounds", "Strong evidence")
+        await user.sees("Step 20 of 20", "Your game · 100 rounds", "Strong evidence")
     assert not list(folder.iterdir())
 
     async with touring() as user:
-        await user.sees("go on from step 18")
+        await user.sees("go on from step 20")
         await user.press("right enter")
-        await user.sees("Step 1 of 18", "0 rounds")
+        await user.sees("Step 1 of 20", "0 rounds")
     assert not list(user_state.folder().rglob("rps-class.json"))
     (earlier,) = opening.open_file(user_state.folder() / "tour" / "earlier-game.json").games
     assert (earlier.outcomes, earlier.prediction, earlier.guess) == (outcomes, 20, 40)
@@ -101,7 +106,7 @@ async def test_the_watch_for_a_finished_task_may_tick_during_quitting(folder, mo
     monkeypatch.setattr(TourApp, "on_unmount", TourApp._notice_finished_task, raising=False)
     async with touring() as user:
         await user.press("enter")
-        await user.sees("Step 1 of 18")
+        await user.sees("Step 1 of 20")
     assert not user.app.return_code
 
 
@@ -139,10 +144,15 @@ def test_every_step_of_version_1_has_a_place_in_order(folder):
     assert {each.yours for each in found} == {old["yours"]}
 
 
-def test_progress_of_version_2_is_read_whole(folder):
-    data = VERSION_1.with_name("progress-v2.json").read_bytes()
+@pytest.mark.parametrize("version", [2, 3])
+def test_progress_of_versions_2_and_3_is_read_whole(folder, version):
+    data = VERSION_1.with_name(f"progress-v{version}.json").read_bytes()
     progress.save(folder / "again.json", saved_progress(data))
-    assert json.loads((folder / "again.json").read_bytes()) == json.loads(data)
+    assert json.loads((folder / "again.json").read_bytes()) == json.loads(data) | {"version": 3}
+
+
+def test_version_2s_one_step_for_the_reveal_becomes_the_first_of_three():
+    assert saved_progress(b'{"version": 2, "step": "reckoning"}').step == "how many"
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ class Widths:
 
     @classmethod
     def of(cls, groups: Sequence[Group], width: int) -> "Widths":
-        longest_name = max((cell_len(group.name) for group in groups), default=0)
+        longest_name = max((cell_len(_marked_name(group)) for group in groups), default=0)
         names = min(max(longest_name, 5), max(width - 63, 10), 40) + 1
         return cls(width, names, max((g.session.n for g in groups if g.counted), default=0))
 
@@ -66,7 +66,8 @@ def groups_heading(widths: Widths) -> Text:
 def group_row(group: Group, own: GameResult | None, has_caveat: bool, widths: Widths) -> Text:
     """A row of the Groups view. Without `own`, it has only the counts."""
     game = group.session
-    row = Text.assemble(widths.name(group.name), f"{game.n:6}")
+    name = widths.name(_marked_name(group))
+    row = Text.assemble((name.plain, "bad" if game.late_turns else ""), f"{game.n:6}")
     if widths.width < _NARROW:
         verdict = evidence.LABELS[own.level] if own else ""
         return row.append(f"  {verdict if group.counted else 'not counted'}")
@@ -91,6 +92,10 @@ def group_row(group: Group, own: GameResult | None, has_caveat: bool, widths: Wi
         (f"{marks:>2}", "bad"),
         (f"{factor:>8}", style),
     )
+
+
+def _marked_name(group: Group) -> str:
+    return f"! {group.name}" if group.session.late_turns else group.name
 
 
 @lru_cache(maxsize=64)  # A screen of rows, which every decision draws again.

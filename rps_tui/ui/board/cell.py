@@ -46,7 +46,7 @@ class CellDialog(Dialog[Typed]):
 
     def on_mount(self) -> None:
         focus_field(self._field)
-        self._question.show_text(Text(f"{self._heading} Type a round, or none.", "strong"))
+        self._question.show_text(Text(self._heading, "strong"))
 
     def on_resize(self, event: Resize) -> None:
         self.call_after_refresh(self._lie_over_cell)

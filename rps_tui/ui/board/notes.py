@@ -1,10 +1,11 @@
 """The words under the board: about the row under the cursor, and about marked groups."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
 from rps_tui import wording
+from rps_tui.classroom.answer import caveat_lines
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures.board import CAVEAT, LONG_RUN
@@ -14,15 +15,15 @@ from rps_tui.game.session import one_line
 
 
 def unread_row(unread: Unread) -> Text:
-    why = unread.row.message if unread.row else _why(unread).partition(": ")[2]
+    why = unread.row.message if unread.row else unread.file.why
     return Text(f"! {unread.name}: {'not counted: left out' if unread.left_out else why}", "bad")
 
 
 def about_unread(unread: Unread) -> list[Text]:
-    cure = "x puts it back." if unread.left_out else "x leaves it out."
+    keys = "x puts it back." if unread.left_out else "x leaves it out."
     if unread.row or unread.file.question:
-        cure = f"Enter {'corrects it' if unread.row else 'shows the choice'}; {cure}"
-    return [Text(_why(unread), "bad"), Text(cure)]
+        keys = f"Enter {'corrects it' if unread.row else 'shows the choice'}; {keys}"
+    return [Text(_why(unread), "bad"), Text(keys)]
 
 
 def _why(unread: Unread) -> str:
@@ -42,22 +43,29 @@ def about_group(
             same = f"Not counted: {group.why_not_counted}. "
         lines.append(Text(f"{same}k {counting[0]}."))
     if own and own.long_run and group.counted:
-        lines.append(Text(f"{LONG_RUN} {own.long_run}. A held key? x leaves it out.", "bad"))
-    if aside := group.session.set_aside:
-        rounds = wording.count(len(aside), "round")
-        lines.append(
-            Text(f"{rounds} from its phone set aside: l, ctrl+e, u puts them back.", "bad")
-        )
+        run = f"{LONG_RUN} {own.long_run}. Was a key held down? x leaves it out."
+        lines.append(Text(run, "bad"))
+    if group.session.late_turns:
+        lines.append(Text("! A phone sent changes late. m shows them.", "bad"))
     if has_caveat:
-        lines.append(Text(f"{CAVEAT} Its own analysis has a caveat. Enter shows it.", "bad"))
+        lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
     if classroom.passed_over:
         names = ", ".join(path.name for path in classroom.passed_over[:8])
         lines.append(Text(f"Not read: {one_line(names)}", "faint"))
     return lines
 
 
+def about_late_changes(groups: Sequence[Group]) -> list[Text]:
+    """Return a notice if any group has late changes from a phone that still need an answer."""
+    late = [group.name for group in groups if group.session.late_turns and not group.left_out]
+    if not late:
+        return []
+    who = f"{late[0]} has" if len(late) == 1 else f"{len(late):,} groups have"
+    return [Text(f"! {who} late changes from a phone. In view 1, press m on the row.", "bad")]
+
+
 def about_pooled(result: ClassResult, has_caveat: Mapping[GameResult, bool]) -> list[Text]:
-    """A warning that names the counted groups which could sway the class."""
+    """Return the caveat on the class's answer, and name any odd games that could sway it."""
     runs = [each for each in result.counted if each.own.long_run]
     odd = [each for each in result.counted if has_caveat.get(each.own) and each not in runs]
     lines = []
@@ -68,4 +76,5 @@ def about_pooled(result: ClassResult, has_caveat: Mapping[GameResult, bool]) -> 
     if odd:
         who = odd[0].group.name if len(odd) == 1 else wording.count(len(odd), "group")
         lines.append(f"{CAVEAT} The model fits {who} badly.")
-    return [Text(" ".join(lines), "bad")] if lines else []
+    caveats = caveat_lines(result.pooled) if result.pooled else []
+    return [*map(Text, caveats), *([Text(" ".join(lines), "bad")] if lines else [])]

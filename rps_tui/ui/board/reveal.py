@@ -20,13 +20,16 @@ async def ask_to_reveal(app: LessonApp, classroom: Classroom, then: Callable[[],
 
     classroom.scan()
     games = [group for group in classroom.state.groups if not group.copy_of]
-    hidden = [group.session for group in games if not group.revealed]
+    hidden = [group for group in games if not group.revealed]
     if not hidden:
         raise UserError("every game is revealed already" if games else "there are no groups yet")
     about = (
-        f"For {wording.count(len(hidden), 'game')}, guesses and truths are shown, and phones ask "
-        "the players what really happened. u takes it back."
+        f"This shows the guesses for {wording.count(len(hidden), 'game')}, and lets the players "
+        "tell what really happened. u takes it back."
     )
-    if waiting := sum(game.phone is not None and game.guess is None for game in hidden):
-        about += f"\n\nNo guess yet from {wording.count(waiting, 'phone')}."
+    if waiting := sum(group.counted and group.session.guess is None for group in hidden):
+        about += (
+            f"\n\nThere is no guess yet from {wording.count(waiting, 'group')}. After the reveal, "
+            "phones can no longer send one."
+        )
     await app.ask(ConfirmDialog("Begin the reveal?", about), reveal)

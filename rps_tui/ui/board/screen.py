@@ -6,28 +6,28 @@ from functools import partial
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.geometry import Offset
 from textual.reactive import var
 
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.pictures.reckoning import cell_start
 from rps_tui.classroom.records import Unread
 from rps_tui.drawing.layout import fit_width
 from rps_tui.errors import UserError
 from rps_tui.sheets.opening import ReadOptions
-from rps_tui.ui.board import keys, writing
+from rps_tui.ui.board import keys, notes, writing
 from rps_tui.ui.board.adding import Adding
-from rps_tui.ui.board.cell import CellDialog, Typed
+from rps_tui.ui.board.answers import AnswerTyping, RoundAnswer
 from rps_tui.ui.board.phones import phone_control, take_from_phone
 from rps_tui.ui.board.replay import Replay
 from rps_tui.ui.board.reveal import ask_to_reveal
 from rps_tui.ui.board.views import (
+    ANSWERS,
+    CLOSER,
     GROUPS,
+    HOW_MANY,
     NEED_POOLING,
     ORDERS,
-    RECKONING,
     BoardViews,
 )
 from rps_tui.ui.board.watcher import ClassWatcher
@@ -70,7 +70,9 @@ class BoardScreen(LessonScreen):
         return f"{about} · {groups}" if about else groups
 
     def own_notices(self) -> list[Text]:
-        return [Text(f"{warning}.", "bad") for warning in self.lesson.classroom.warnings]
+        classroom = self.lesson.classroom
+        warnings = [Text(f"{warning}.", "bad") for warning in classroom.warnings]
+        return warnings + notes.about_late_changes(classroom.state.groups)
 
     # Following the class
 
@@ -154,10 +156,17 @@ class BoardScreen(LessonScreen):
         return self.view in keys.VIEWS_OF_ACTIONS.get(action, keys.HELP)
 
     def action_view(self, view: int) -> None:
-        arriving, self.view = view != self.view, view
-        if arriving and view == RECKONING:  # Go to the first group that has still to be asked.
-            groups = (row for row in self._table.items if isinstance(row, Group))
-            self._table.move_to(next((g.id for g in groups if not g.entered.cards), None))
+        self.view = view
+
+    def action_open_answers(self) -> None:
+        self.view = ANSWERS
+
+    def action_close_answers(self) -> None:
+        self.view = CLOSER
+
+    def action_details(self) -> None:
+        self._views.with_details ^= {self.view}
+        self._views.draw()
 
     def action_move(self, by: int) -> None:
         self._wait_for_rows()
@@ -176,6 +185,7 @@ class BoardScreen(LessonScreen):
     async def action_name_moves(self) -> None:
         def show(_: bool) -> None:
             self.lesson.secret_shown = True
+            self._views.with_details.add(HOW_MANY)
             self.watch_view(self.view)
 
         about = "This gives away the secret of the cards. Press Enter once all have played."
@@ -183,7 +193,8 @@ class BoardScreen(LessonScreen):
 
     async def action_reveal(self) -> None:
         def show() -> None:
-            self.view = RECKONING
+            if self.view == GROUPS:  # In the others, the reveal adds to what is there.
+                self.view = CLOSER
             self._after_decision()
 
         await ask_to_reveal(self.app, self._classroom, show)
@@ -247,12 +258,7 @@ class BoardScreen(LessonScreen):
         if isinstance(row := self._row(), Unread):
             self._classroom.dismiss(row, None if row.left_out else "left out")
         else:
-            group = self._group()
-            copies = [copy for copy in self._classroom.copies(row.id) if copy.id != group.id]
-            self._classroom.set_left_out(row.id, not group.left_out)
-            if copies and not group.left_out:
-                other = f"{copies[0].name} in {copies[0].source}"
-                self.app.say(f"The whole game is left out, with {other}.")
+            self.app.say(self._classroom.toggle_left_out(self._group().id))
         self._after_decision()
 
     def action_count(self) -> None:
@@ -262,30 +268,19 @@ class BoardScreen(LessonScreen):
         counting[1]()
         self._after_decision()
 
+    async def action_late_changes(self) -> None:
+        from rps_tui.ui.dialogs.late_changes import ask_about_late_changes
+
+        await ask_about_late_changes(self.app, self._group(), self._after_decision)
+
+    def _answer_typing(self) -> AnswerTyping:
+        return AnswerTyping(self.app, self._classroom, self._table, self._after_decision)
+
     def action_tell(self, holder: str | None) -> None:
-        self._classroom.set_holder(self._group().id, holder)
-        self._after_decision()
-        self.action_move(1)
+        self._answer_typing().set_holder(self._group(), holder)
 
-    async def action_type_round(self, of_guess: bool) -> None:
-        group, classroom, table = self._group(), self._classroom, self._table
-
-        async def save(typed: Typed) -> None:
-            if typed.change != known:
-                (classroom.set_guess if of_guess else classroom.set_change)(group.id, typed.change)
-                self._after_decision()
-            if typed.go_on and table.cursor + 1 < len(table.items):
-                table.cursor += 1
-                await self.action_type_round(of_guess)
-
-        def place() -> Offset:
-            return table.place_of(cell_start(table.widths, of_guess))
-
-        question, known = "After which round did the players change?", group.shown_truth.change
-        if of_guess:
-            question = "What did the observer guess?"
-            known = group.session.guess if group.revealed else None
-        await self.app.ask(CellDialog(question, known, group.session.n - 1, place), save)
+    async def action_type_round(self, answer: RoundAnswer) -> None:
+        await self._answer_typing().ask_for_round(self._group(), answer)
 
     def action_undo(self) -> None:
         self.app.say(f"Undid {self._classroom.undo()}.")
@@ -297,7 +292,7 @@ class BoardScreen(LessonScreen):
         await self._ask("Rename", about, partial(self._classroom.rename, group.id), name=group.name)
 
     async def action_heading(self) -> None:
-        classroom, about = self._classroom, "These head its report."
+        classroom, about = self._classroom, "These go at the top of its report."
         title, date = classroom.state.title, classroom.state.date
         await self._ask("The class", about, classroom.set_heading, title=title, date=date)
 
@@ -332,7 +327,7 @@ class BoardScreen(LessonScreen):
 
     @property
     def quick_keys(self) -> str:
-        return "ab-" if self.view == RECKONING else ""
+        return "ab-" if self.view == ANSWERS else ""
 
     async def paste(self, text: str) -> None:
         await self._adding().paste(text)

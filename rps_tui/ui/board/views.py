@@ -1,4 +1,4 @@
-"""The class board's four views, drawn from the class and its latest results."""
+"""The class board's views, drawn from the class and its latest results."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,20 +12,19 @@ from textual.containers import HorizontalGroup, Vertical
 
 from rps_tui import wording
 from rps_tui.classroom import answer as words
+from rps_tui.classroom.claims import Claims, group_claims
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.pictures import board, reckoning
-from rps_tui.classroom.pictures.pooled import pooled
-from rps_tui.classroom.pictures.raw import raw
+from rps_tui.classroom.pictures import answers_table, board
 from rps_tui.classroom.raw import RawPicture, raw_picture
-from rps_tui.classroom.reckoning import claims
 from rps_tui.classroom.records import Unread
-from rps_tui.classroom.results import ClassResult, GameResult
+from rps_tui.classroom.results import GameResult
+from rps_tui.classroom.three_answers import closer_in_group
 from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
 from rps_tui.ui.base_app import LessonApp
-from rps_tui.ui.board import notes
+from rps_tui.ui.board import notes, pages
 from rps_tui.ui.board.replay import Replay
 from rps_tui.ui.board.table import BoardRow, GroupTable
 from rps_tui.ui.board.watcher import ClassWatcher
@@ -33,8 +32,10 @@ from rps_tui.ui.widgets.chart import Chart
 from rps_tui.ui.widgets.key_tabs import KeyTabs
 from rps_tui.ui.widgets.text_panel import TextPanel
 
-GROUPS, POOLED, RECKONING, RAW = 1, 2, 3, 4
-TABLES, NEED_POOLING = (GROUPS, RECKONING), (POOLED, RECKONING)
+GROUPS, HOW_MANY, CLOSER, RAW, WHEN = 1, 2, 3, 4, 5
+ANSWERS = 6  # The table behind view 3. It has no tab of its own.
+TABS = {"1": "Groups", "2": "How many", "3": "Closer", "4": "Wins", "5": "When"}
+TABLES, NEED_POOLING = (GROUPS, ANSWERS), (HOW_MANY, CLOSER, ANSWERS, WHEN)
 ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
     "file": lambda group, own: 0,
     "evidence": lambda group, own: -((own and own.model.log10_bayes_factor) or 0),
@@ -42,8 +43,10 @@ ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
     "rounds": lambda group, own: -group.session.n,
 }
 
+_POOLING = "Pooling the games…"
 _NOTE_ROWS = 4
-_RECKONING_ROWS, _RECKONING_NOTE_ROWS = 4, 3
+_ANSWERS_NOTE_ROWS = 3
+_HEADLINE_ROWS = 3  # Held even while a sentence is short, so that what is under it does not jump.
 
 
 class BoardViews(Vertical):
@@ -55,13 +58,12 @@ class BoardViews(Vertical):
         super().__init__()
         self.table = GroupTable()
         self.view, self.order = GROUPS, "file"
+        self.with_details: set[int] = set()  # The views in which `i` has been pressed.
         self._watcher, self._replay = watcher, replay
-        self._tabs = KeyTabs(
-            {"1": "Groups", "2": "Pooled", "3": "Reckoning", "4": "Raw"}, "1", id="board-views"
-        )
+        self._tabs = KeyTabs(TABS, str(GROUPS), id="board-views")
         self._origin, self._chart = TextPanel(id="origin"), Chart()
         self._headline, self._notes = TextPanel(classes="fit"), TextPanel(classes="fit")
-        self._charted: object = None
+        self._page: pages.Page | None = None  # The one whose picture the chart has.
         self._has_notes = False
 
     def compose(self) -> ComposeResult:
@@ -76,24 +78,26 @@ class BoardViews(Vertical):
         classroom = self._watcher.classroom
         if classroom is None:
             return
-        self._tabs.activate(str(self.view))
+        self._tabs.activate(str(CLOSER if self.view == ANSWERS else self.view))
         self._origin.show(partial(_origin, classroom))
-        waiting = self._nothing_to_show(classroom) or self._waiting_for(classroom)
+        groups = self._ordered([group for group in classroom.state.groups if group.counted])
+        raw = _raw(groups) if self.view == RAW else None
+        waiting = self._nothing_to_show(classroom) or self._waiting_for(groups, raw)
         self.table.display = not waiting and self.view in TABLES
         self._chart.display = not self.table.display
-        headline = Text()
-        if self.view == RECKONING:
-            headline = self._draw_reckoning(classroom)
+        headline: list[Text] = []
+        if self.view == ANSWERS:
+            headline = self._draw_answers(groups)
         elif self.view == GROUPS or not self.table.items:  # F3 and F4 take its cursor's group.
-            headline = self._draw_groups(classroom)
+            headline = [self._draw_groups(classroom)]
         if waiting:
-            self._charted, headline = None, Text()
+            self._page, headline = None, []
             self._chart.show_words(waiting)
-        elif self.view in (POOLED, RAW):
-            headline = self._draw_pooled() if self.view == POOLED else self._draw_raw(classroom)
-        self.app.lesson.pooled_shown |= not waiting and self.view in NEED_POOLING
-        # Above and below a table the height is held, or its rows would jump.
-        least = _RECKONING_ROWS if self.view == RECKONING and not waiting else 0
+        elif self.view not in TABLES:
+            headline = self._draw_page(pages.raw_page(raw) if raw else self._answer_page(groups))
+        if not waiting and self.view in NEED_POOLING and not self.app.lesson.verdict_hidden:
+            self.app.lesson.pooled_shown = True
+        least = _HEADLINE_ROWS if self.view in (HOW_MANY, CLOSER, ANSWERS) and not waiting else 0
         self._headline.show(partial(_at_least, headline, least))
         self._has_notes = not waiting
         self.draw_notes()
@@ -101,22 +105,22 @@ class BoardViews(Vertical):
     def draw_notes(self) -> None:
         classroom = self._watcher.classroom
         lines = self._lines_under(classroom) if classroom and self._has_notes else []
-        least = _RECKONING_NOTE_ROWS if self.view == RECKONING else _NOTE_ROWS
+        least = _ANSWERS_NOTE_ROWS if self.view == ANSWERS else _NOTE_ROWS
         self._notes.show(partial(_rows, lines, least if self.table.display else 0))
 
     def _lines_under(self, classroom: Classroom) -> list[Text]:
         row, together = self.table.current, self._watcher.pooled
-        free = Text(words.WHO_IS_FREE, "faint")
-        if self.view == POOLED and together:
-            marked = notes.about_pooled(together, self._watcher.has_caveat)
-            nobody_is_free = together.pooled and together.pooled.caveats
-            return marked if nobody_is_free else [free, *marked]
-        if self.view == RAW or row is None:
-            return [free]
+        if self.view == HOW_MANY and together:
+            return notes.about_pooled(together, self._watcher.has_caveat)
+        if self.view == RAW:
+            return [Text(words.WHO_IS_FREE, "faint")]
+        if self.view not in TABLES or row is None:
+            return []
         if isinstance(row, Unread):
             return notes.about_unread(row)
-        if self.view == RECKONING:
-            return self._both_answers(row)
+        if self.view == ANSWERS:
+            closer = closer_in_group(self._claims([row])[0])
+            return [*self._both_answers(row)[:1], Text(closer)]
         with suppress(UserError):  # A scan has just found it gone, and will redraw.
             return notes.about_group(classroom, row, *self._own(row)) + self._both_answers(row)
         return []
@@ -133,8 +137,8 @@ class BoardViews(Vertical):
     def _nothing_to_show(self, classroom: Classroom) -> list[str]:
         """Return the words to show in place of any view, if the class is unread or empty."""
         if error := self._watcher.error:
-            cure = [f"Press F3 and mend {error.field}."] if error.field else []
-            return [str(error), *cure]
+            what_to_do = [f"Press F3 and correct {error.field}."] if error.field else []
+            return [str(error), *what_to_do]
         if not classroom.scanned:
             return ["Reading…"]
         if not (classroom.state.groups or (classroom.unread and self.view == GROUPS)):
@@ -143,21 +147,24 @@ class BoardViews(Vertical):
             return [f"No groups yet in {where}", how]
         return []
 
-    def _waiting_for(self, classroom: Classroom) -> list[str]:
+    def _waiting_for(self, counted: Sequence[Group], raw: RawPicture | None) -> list[str]:
         """Return the words to show in place of this view, if it cannot be shown yet."""
-        together = self._watcher.pooled
         if self.view == GROUPS:
             return []
-        if not any(group.counted for group in classroom.state.groups):
+        if not counted:
             return ["Every group is left out.", "In view 1, x puts one back."]
         if self.view == RAW:
-            how = "Phones ask after e. For a paper group, press a or b in view 3."
-            return [] if _raw(classroom) else ["No group has told of one free player.", how]
+            how = "Phones ask after you press e. For a group on paper, press 3 and Tab."
+            return [] if raw else ["No group has told who was the free player.", how]
+        # These two need no model, so that answers can be typed while the verdicts are hidden.
+        if self.view == ANSWERS or (self.view == CLOSER and not any(g.revealed for g in counted)):
+            return []
         if self.app.lesson.verdict_hidden:
-            return ["This view would give the verdict away.", "v shows it."]
+            return ["This view would give the verdict away.", "Press v to show it."]
+        together = self._watcher.pooled
         if together and together.why_not_pooled:
             return [wording.sentence(together.why_not_pooled)]
-        return ["Pooling…"] if together is None and self.view == POOLED else []
+        return [] if together else [_POOLING]
 
     def _own(self, group: Group) -> tuple[GameResult | None, bool]:
         """A group's own result, unless it is hidden or still to come, and if it has a caveat."""
@@ -182,56 +189,53 @@ class BoardViews(Vertical):
             return Text("The verdicts are hidden. v shows them.", "strong")
         return Text(self._watcher.fitted.summary() if self._watcher.fitted else "…", "strong")
 
-    def _draw_pooled(self) -> Text:
-        together, replay = self._watcher.pooled, self._replay
-        assert together and together.pooled
-        answer, named = replay.pooled or together.pooled, self.app.lesson.secret_shown
-        if self._charted != (answer, named, replay.shown):
-            self._charted = answer, named, replay.shown
-            view = partial(pooled, answer, named=named, hint="n names the moves")
-            self._chart.show_next(partial(view, climb=replay.climb, groups=len(replay.groups)))
-        if replay.pooled and replay.under_way:
-            last = fit_width(replay.groups[replay.shown - 1].group.name, 24).plain.rstrip()
-            paused = " (paused)" if replay.paused else ""
-            return Text(f"{replay.shown} of {len(replay.groups)} groups, up to {last}{paused}")
-        return Text(_all_together(together))
+    def _claims(self, groups: Sequence[Group]) -> list[Claims]:
+        """Return what is said of these groups now, with the model's latest answer unless hidden."""
+        together = None if self.app.lesson.verdict_hidden else self._watcher.pooled
+        found = together.by_id if together else {}
+        return [
+            group_claims(group, found[group.id].pooled if group.id in found else None, "board")
+            for group in groups
+        ]
 
-    def _draw_reckoning(self, classroom: Classroom) -> Text:
-        together = self._watcher.pooled
-        pooled = {each.group.id: each.pooled for each in together.groups} if together else {}
-        groups = self._ordered([group for group in classroom.state.groups if group.counted])
-        said = {g.id: claims(g, pooled.get(g.id), g.shown_truth) for g in groups}
+    def _answer_page(self, groups: Sequence[Group]) -> pages.Page:
+        """Return view 2, 3 or 5."""
+        claims, details = self._claims(groups), self.view in self.with_details
+        if self.view == CLOSER:
+            return pages.closer_page(groups, claims, details)
+        together, named = self._watcher.pooled, self.app.lesson.secret_shown
+        assert together
+        if self.view == WHEN:
+            return pages.when_page(together, claims)
+        return pages.how_many_page(together, claims, self._replay, details, named)
+
+    def _draw_page(self, page: pages.Page) -> list[Text]:
+        if not page.has_same_picture(self._page):
+            if self._page and self._page.picture.func is not page.picture.func:
+                self._chart.clear()  # Or another view's picture would stand under this question.
+            self._page = page
+            self._chart.show_next(page.picture)
+        return page.headline()
+
+    def _draw_answers(self, groups: Sequence[Group]) -> list[Text]:
+        claims = self._claims(groups)
+        by_id = {group.id: said for group, said in zip(groups, claims, strict=True)}
 
         def draw_row(row: BoardRow, widths: board.Widths) -> Text:
             assert isinstance(row, Group)
-            return reckoning.row(row, said[row.id], widths)
+            return answers_table.row(by_id[row.id], row.shown_truth.cards, widths)
 
-        self.table.show(groups, partial(reckoning.heading, groups), draw_row)
-        return reckoning.summary(groups, list(said.values())) if together else Text("Pooling…")
-
-    def _draw_raw(self, classroom: Classroom) -> Text:
-        picture = _raw(classroom)
-        assert picture
-        if self._charted != picture:
-            self._charted = picture
-            self._chart.show_next(partial(raw, picture))
-        return Text(picture.headline(), "strong")
+        self.table.show(groups, answers_table.heading, draw_row)
+        return pages.closer_page(groups, claims, details=False).headline()
 
 
-def _raw(classroom: Classroom) -> RawPicture | None:
-    groups = (group for group in classroom.state.groups if group.counted)
+def _raw(groups: Sequence[Group]) -> RawPicture | None:
     return raw_picture((group.session.outcomes, group.shown_truth) for group in groups)
 
 
-def _at_least(text: Text, rows: int, width: int, height: int) -> Picture:
-    picture = wrapped(text, width) if text else []
+def _at_least(lines: Sequence[Text], rows: int, width: int, height: int) -> Picture:
+    picture = [row for line in lines for row in wrapped(line, width)]
     return fit_height(picture, max(len(picture), rows))
-
-
-def _all_together(result: ClassResult) -> str:
-    left_out = sum(group.left_out and not group.copy_of for group in result.state.groups)
-    groups = wording.count(len(result.counted), "group")
-    return f"{groups} together, with {left_out} left out" if left_out else f"All {groups} together"
 
 
 def _origin(classroom: Classroom, width: int, height: int) -> Picture:

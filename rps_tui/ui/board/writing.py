@@ -24,16 +24,9 @@ def write_report(app: LessonApp, classroom: Classroom) -> None:
     )
 
     def contents() -> list[bytes]:
-        from rps_tui.classroom.report import class_report
-        from rps_tui.views.report.game import game_report
+        from rps_tui.classroom.report import report_on
 
-        if state.is_one_game:
-            (group,) = state.groups
-            page = game_report(group.session, prior, settings, again, checkpoint, group.notes)
-        else:
-            result = analyse_class(state, prior, checkpoint)
-            page = class_report(result, settings, again, checkpoint)
-        return [page.encode()]
+        return [report_on(state, prior, settings, again, checkpoint).encode()]
 
     app.write_file("the class's report", app.lesson.folder / "rps-class-report.html", contents)
 

@@ -25,9 +25,9 @@ from rps_tui.ui.widgets.text_panel import TextPanel
 from rps_tui.views.match import score
 
 _WARNING = (
-    "This tour takes about 20 minutes. You play a rigged game, and then catch yourself out with a "
-    "Gibbs sampler. F10 leaves it, and rps-tui learn takes it up again.\n\n"
-    "It SPOILS the game: if your class has yet to play it, press Esc to quit."
+    "This tour takes about 20 minutes. You play a rigged game, and then use a Gibbs sampler to "
+    "find when you changed how you played. F10 quits, and rps-tui learn goes on from there.\n\n"
+    "It SPOILS the game: if your class has not played it yet, press Esc to quit."
 )
 _WATCH_SECONDS = 0.5
 

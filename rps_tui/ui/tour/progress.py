@@ -17,6 +17,8 @@ _STEPS_OF_VERSION_1 = (
     *("play", "guess", "guess", "prior", "dirichlet", "sweep"),
     *("samples", "verdict", "secret", "count", "pool", "end"),
 )
+# Version 2 had one step for the class's reveal, where there are now three.
+_RENAMED_SINCE_VERSION_2 = {"reckoning": "how many"}
 
 
 class _Work(msgspec.Struct, tag_field="version", kw_only=True):
@@ -26,8 +28,18 @@ class _Work(msgspec.Struct, tag_field="version", kw_only=True):
     prior: dict[str, float] = {}
 
 
-class Progress(_Work, tag=2):
+class Progress(_Work, tag=3):
     step: str = STEP_NAMES[0]
+
+
+class _Version2(_Work, tag=2):
+    step: str = STEP_NAMES[0]
+
+    def migrated(self) -> Progress:
+        step = _RENAMED_SINCE_VERSION_2.get(self.step, self.step)
+        return Progress(
+            step, yours=self.yours, its=self.its, answers=self.answers, prior=self.prior
+        )
 
 
 class _Version1(_Work, tag=1):
@@ -49,8 +61,8 @@ def save(path: Path, progress: Progress) -> None:
 def load(path: Path) -> Progress:
     """Read the saved progress. Without a file that can be used, the tour begins again."""
     try:
-        saved = msgspec.json.decode(disk.read(path), type=Progress | _Version1)
+        saved = msgspec.json.decode(disk.read(path), type=Progress | _Version2 | _Version1)
     except (OSError, UserError, msgspec.DecodeError, UnicodeDecodeError):
         return Progress()
-    found = saved.migrated() if isinstance(saved, _Version1) else saved
+    found = saved if isinstance(saved, Progress) else saved.migrated()
     return found if found.step in STEP_NAMES and len(found.yours) == len(found.its) else Progress()

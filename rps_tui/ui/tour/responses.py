@@ -8,7 +8,9 @@ from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import fit
 from rps_tui.classroom import answer
+from rps_tui.classroom.claims import class_claims
 from rps_tui.classroom.results import analyse_class
+from rps_tui.classroom.three_answers import how_many
 from rps_tui.game.session import Change
 from rps_tui.inference.exact import Posterior
 from rps_tui.ui.lesson.state import Lesson
@@ -91,7 +93,7 @@ def to_verdict(now: Situation) -> str:
 
 def to_count(now: Situation) -> str:
     return (
-        f'You guess {now.answers["count"]}. One game is little data: even "no sign" can hide a '
+        f'You guess {now.answers["count"]}. One game says little, so even "no sign" can hide a '
         "change."
     )
 
@@ -99,13 +101,24 @@ def to_count(now: Situation) -> str:
 def to_pooling(now: Situation) -> str:
     result = analyse_class(*now.lesson.classroom.snapshot())
     alone = sum(group.own.level in evidence.REVEALED for group in result.counted)
-    truths = [group.group.session.truth for group in result.counted]
-    really = sum(bool(truth and truth.change != "none") for truth in truths)
     together = answer.changed_count(result.pooled).median if result.pooled else 0
-    guessed = f"; you guessed {now.answers['count']}" if "count" in now.answers else ""
     return (
-        f"Alone, {alone} games showed a change. Pooled, each lends strength to the others, and the "
-        f"model finds about {together}. Really {really} changed{guessed}."
+        f"Judged alone, only {alone} games showed a change. Many weak signs add up, so with the "
+        f"games pooled the model finds about {together}. You will soon see if it is right."
+    )
+
+
+def to_how_many(now: Situation) -> str:
+    result = analyse_class(*now.lesson.classroom.snapshot())
+    if not result.pooled:
+        return "The players have told."
+    found = how_many(result.pooled, class_claims(result, "board"))
+    players, count = found.players or 0, found.model
+    place = "inside" if count.low <= players <= count.high else "outside"
+    guessed = f" You guessed {now.answers['count']}." if "count" in now.answers else ""
+    return (
+        f"The players say that {players} groups changed, which is {place} the model's 90% "
+        f"interval. The model was never told this: it saw only who won each round.{guessed}"
     )
 
 
@@ -114,7 +127,7 @@ def to_telling(now: Situation) -> str:
 
 
 def to_truth(now: Situation) -> str:
-    """Hold the model's answer against the student's own account."""
+    """Compare the model's answer with what the student told."""
     truth, change = now.lesson.log.session.truth, verdict.change_round(now.model)
     told = truth.change if truth else None
     seen = evidence.level(now.model.log10_bayes_factor) in evidence.REVEALED
@@ -125,9 +138,7 @@ def to_truth(now: Situation) -> str:
     held = change.low <= told <= change.high
     found = f"The model says {change}, which {'holds' if held else 'misses'} your round {told}."
     if not held:
-        return (
-            f"{found} One such interval in ten misses, even if the model and your memory are right."
-        )
+        return f"{found} Even a good model's 90% interval misses one time in ten."
     if seen:
-        return f"{found} Who won was enough to give you away."
+        return f"{found} The list of who won was enough to give you away."
     return f"{found} The evidence is too weak to prove it, as is usual for one game."

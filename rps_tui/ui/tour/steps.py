@@ -38,13 +38,13 @@ STEPS = (
     Step(
         "predict",
         "play",
-        "You and the computer each hold a secret card. Yours allows every move; its card limits "
-        "it somehow. How soon would a player work out how?",
+        "You and the computer each hold a secret card. Your card allows every move, but the "
+        "computer's card limits its moves. How soon could a player work out the limit?",
         "Press > to predict.",
         responses.to_prediction,
         Question(
-            f"In a game of {ROUNDS} rounds, after which round will a player work it out, and "
-            f"change how they play? You may also type {NEVER}.",
+            f"In a game of {ROUNDS} rounds, after which round will a player work out the limit, "
+            f"and change how they play? You may also type {NEVER}.",
             "After round",
         ),
     ),
@@ -78,8 +78,8 @@ STEPS = (
     Step(
         "likelihood",
         "observe",
-        "Which k, θ1 and θ2 fit these rounds? The measure is the likelihood: the probability "
-        "that they give to the rounds that were seen.",
+        "Which values of k, θ1 and θ2 fit these rounds? We measure the fit by the likelihood: how "
+        "probable these rounds would be with those values.",
         "Press > to work one out.",
         responses.to_likelihood,
         Question(
@@ -92,17 +92,18 @@ STEPS = (
     Step(
         "prior",
         "prior",
-        "The prior is what we believed before any round. For k, you said that at the start.",
-        "Press ctrl+f to mix your prediction into it, or type m and v.",
+        "The prior is what we believed before seeing any round. Your prediction at the start was "
+        "such a belief, about k.",
+        "Press ctrl+f to fit the prior to your prediction, or type m and v.",
         responses.to_prior,
         goal=lambda now: "v" in now.lesson.viewed.chosen_prior and not now.lesson.prior_error,
     ),
     Step(
         "dirichlet",
         "prior",
-        "θ1 and θ2 each get a Dirichlet prior, which acts like imagined rounds. A d1 of 100 is "
-        "33.33 each of A, X and B, so play surely starts near even. A d2 of 3 is one of each, so "
-        "real rounds soon outweigh it.",
+        "θ1 and θ2 each get a Dirichlet prior, which acts like imagined rounds. With d1 = 100 we "
+        "imagine 33.33 each of A, X and B, so we are sure that play starts nearly even. With "
+        "d2 = 3 we imagine one of each, so real rounds soon count for more.",
     ),
     Step(
         "sweep",
@@ -121,7 +122,7 @@ STEPS = (
         "samples",
         "analyse",
         "Over thousands of sweeps, each k comes up as often as the posterior says. The bars count "
-        "them, leaving out the first few, the burn-in.",
+        "these samples. They leave out the first few, which are called the burn-in.",
         "Press r, and watch to the end.",
         lambda now: (
             "The bars have settled on the posterior of k. This small model can also be solved "
@@ -134,7 +135,7 @@ STEPS = (
         "evidence",
         "analyse",
         "The bars say when, but did play change at all? The Bayes factor says how many times "
-        "better a change explains the rounds than none.",
+        "more probable your rounds are with a change than without one.",
         "Press > to guess.",
         responses.to_evidence,
         Question(
@@ -157,8 +158,8 @@ STEPS = (
     Step(
         "secret",
         "analyse",
-        "The secret: its card forbids Rock, so your Paper could never win. Dropping Paper lifts "
-        "your wins from a third to half, yet few games show it.",
+        "Here is the secret: the computer's card forbids Rock, so your Paper could never win. If "
+        "you stop playing Paper, you win half the rounds, not a third. Yet few games show it.",
         "Try → for more rounds, then press >.",
         view="8",
     ),
@@ -174,7 +175,8 @@ STEPS = (
     Step(
         "pool",
         "class",
-        "Every group played under the same rules, so each tells us what to look for in the others.",
+        "Every group played by the same rules, so each game shows us what to look for in the "
+        "others. Looking at all the games together is called pooling.",
         "Press 2 to pool them.",
         responses.to_pooling,
         goal=lambda now: now.mode == "class" and now.view == 2,
@@ -195,22 +197,46 @@ STEPS = (
     Step(
         "truth",
         "analyse",
-        "Hold the model's answer against your own account.",
+        "Now compare the model's answer with what you told.",
         "Press t.",
         responses.to_truth,
         goal=lambda now: now.revealed,
         view="1",
     ),
     Step(
-        "reckoning",
+        "how many",
         "class",
-        "One game cannot judge a model, but a class can. These twelve observers guessed too.",
-        "Press e and Enter, and their players tell.",
-        lambda now: (
-            "The top line holds the observers and the model against the truth. About nine in ten "
-            "intervals should hold it."
-        ),
+        "One game cannot test a model, but a class can. Now the players of these twelve groups "
+        "will tell what really happened.",
+        "Press e and Enter.",
+        responses.to_how_many,
         goal=lambda now: any(group.revealed for group in now.lesson.classroom.state.groups),
+        view="2",
+    ),
+    Step(
+        "closer",
+        "class",
+        "Each group's observer also guessed the round of the change, as you did. Can the model "
+        "do better than that?",
+        "Press 3 to see.",
+        lambda now: (
+            "In each group, the guess that is nearer to the true round wins. Twelve groups are "
+            "few, so luck plays a part: in another class the score could be the other way round."
+        ),
+        goal=lambda now: now.mode == "class" and now.view == 3,
+        view="2",
+    ),
+    Step(
+        "when",
+        "class",
+        "Like you, these groups predicted the round of the change before they played. Were they "
+        "right?",
+        "Press 5 to see.",
+        lambda now: (
+            "The top row is what the class believed before it played: a prior. The middle row is "
+            "what to believe after the games: a posterior. Enough data can correct a wrong prior."
+        ),
+        goal=lambda now: now.mode == "class" and now.view == 5,
         view="3",
     ),
     Step(

@@ -1,4 +1,4 @@
-"""The Pooled view: how many groups changed, then the evidence, then the strategies they found."""
+"""View 2: how many groups changed. Its details are the evidence and the strategies they found."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -13,7 +13,6 @@ from rps_tui.drawing.axis import Axis, logarithmic, up_to
 from rps_tui.drawing.gauges import bar
 from rps_tui.drawing.layout import (
     Picture,
-    centred_message,
     equal_columns,
     left_and_right,
     legend,
@@ -24,48 +23,53 @@ from rps_tui.inference.pooled import Pooled
 from rps_tui.views.verdict import level_style
 
 _LEAST_PLOT_ROWS = 5
-_MOST_PLOT_ROWS = 26
+_MOST_PLOT_ROWS = 36
+_ANOTHER_BAYES_FACTOR = (
+    "This Bayes factor asks whether any group changed. It also uses the rules of the game, so even "
+    "for one group it differs from the one in view 1."
+)
 
 
-def pooled(
+def how_many_picture(
     found: Pooled,
     width: int,
     height: int,
     *,
+    players: int | None = None,
+    details: bool = False,
     named: bool = False,
     climb: Mapping[int, float] | None = None,
     groups: int = 0,
-    hint: str = "",
 ) -> Picture:
-    """Draw the whole view. Until `named` is true no move is mentioned, and `hint` is shown.
+    """Draw the posterior of the count, with the count that the `players` give marked on it.
 
+    `details` adds the evidence and the strategies, whose moves are mentioned only if `named`.
     During a replay of `groups` groups, `climb` holds the log10 Bayes factor of the first so many.
     """
     if not found.playing:
-        return centred_message([f"{words.headline(found)}."], width, height)
-    top = wrapped(Text(words.headline(found), "strong"), width)
-    bottom = _evidence(found, width)
-    if not found.caveats:  # If nobody had Rock there was no free player, and no strategy to find.
-        bottom += _strategies(found, named, hint, width)
-    rows = min(height - len(top) - len(bottom), _MOST_PLOT_ROWS)
+        return []
+    bottom = _evidence(found, width) if details or climb else []
+    if details and not found.caveats:  # If nobody had Rock, nobody had a strategy to find.
+        bottom += _strategies(found, named, width)
+    rows = min(height - len(bottom), _MOST_PLOT_ROWS)
     if rows < _LEAST_PLOT_ROWS:
-        return [*top, *bottom][:height]
-    if rows > 12:
-        rows, bottom = rows - 1, [Text(), *bottom]
-    painters = [partial(_how_many, found)]
+        return bottom[:height]
+    painters = [partial(_count, found, players)]
     if climb:
         painters.append(partial(_climb, climb, max(groups, *climb)))
-    return [*top, *equal_columns(painters, width, rows), *bottom]
+    if rows > 10:
+        return [Text(), *equal_columns(painters, width, rows - 1), *bottom]
+    return [*equal_columns(painters, width, rows), *bottom]
 
 
 def _evidence(found: Pooled, width: int) -> Picture:
     style = level_style(evidence.level(found.log10_bayes_factor))
-    lines = [Text(words.evidence_line(found), style), *map(Text, words.caveat_lines(found))]
+    lines = Text(words.evidence_line(found), style), Text(_ANOTHER_BAYES_FACTOR, "faint")
     return [row for line in lines for row in wrapped(line, width)]
 
 
-def _strategies(found: Pooled, named: bool, hint: str, width: int) -> Picture:
-    """A bar for each strategy, as long as the expected number of groups that took it."""
+def _strategies(found: Pooled, named: bool, width: int) -> Picture:
+    """Draw a bar for each strategy, as long as the expected number of groups that took it."""
     counts = words.strategies_found(found, named)
     pad, digits = max(len(label) for label, _ in counts), len(f"{found.playing:.1f}")
     rows = [
@@ -76,14 +80,16 @@ def _strategies(found: Pooled, named: bool, hint: str, width: int) -> Picture:
         for label, count in counts
     ]
     title = Text("After the change, the free player…", "strong")
-    return [left_and_right(title, Text("" if named else hint, "faint"), width), *rows]
+    hint = Text("" if named else "n names the moves", "faint")
+    return [left_and_right(title, hint, width), *rows, Text(words.WHO_IS_FREE, "faint")]
 
 
-def _how_many(found: Pooled, width: int, height: int) -> Picture:
-    """The posterior of the number of groups that changed, with its 90% interval picked out."""
+def _count(found: Pooled, players: int | None, width: int, height: int) -> Picture:
+    """Draw the posterior of the number of groups that changed, with its 90% interval in colour."""
     count, pmf = words.changed_count(found), found.changed_pmf
     x = Axis(-0.5, found.playing + 0.5, "groups", whole=True)
-    plot = Plot(width, height, x, up_to(pmf.max()))
+    # Two rows stay free for the players' mark, so that the bars do not move when it comes.
+    plot = Plot(width, height, x, up_to(pmf.max(), (height - 2) // 2))
     # Where several counts share a column, it shows the likeliest of them.
     at = (np.arange(plot.columns) + 0.5) / plot.columns * len(pmf)
     counts = at.astype(int)
@@ -95,13 +101,16 @@ def _how_many(found: Pooled, width: int, height: int) -> Picture:
     inside[plot.column_of([count.low, count.high])] = True
     plot.smooth_bars(np.where(inside, 0, heights), "faint")
     plot.smooth_bars(np.where(inside, heights, 0), "draws")
-    key = legend(("█", "draws", f"90%: {count.low:,} to {count.high:,}"))
-    title = "How many groups changed?"
-    return plot.picture(left_and_right(title, key, width) if width > 50 else title)
+    if players is not None:
+        plot.vertical_line(players, "truth", f"The players say {players:,}", "┃")
+    key = legend(("█", "draws", "90% interval"))
+    return plot.picture(
+        left_and_right("The chance of each number", key if width > 42 else "", width)
+    )
 
 
 def _climb(climb: Mapping[int, float], groups: int, width: int, height: int) -> Picture:
-    """The Bayes factor after each group of a replay."""
+    """Draw the Bayes factor after each group of a replay."""
     x, y = [0, *climb], [0.0, *climb.values()]
     plot = Plot(width, height, Axis(0, groups, "groups", whole=True), logarithmic([1, *y]))
     plot.line(x, y, "draws")
