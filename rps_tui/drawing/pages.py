@@ -22,12 +22,12 @@ def render(template: str, **values: object) -> str:
 
 
 def _raise_powers(text: str) -> str:
-    """Write a terminal's 10^7 with its exponent raised."""
+    """Turn "10^7" into "10⁷"."""
     return re.sub(r"(?<=10)\^(-?\d+)", lambda found: found[1].translate(_RAISED), text)
 
 
 def _data_uri(svg: str) -> str:
-    """An SVG document as an image's address. As an image, it cannot clash with the page."""
+    """Turn an SVG document into the `src` of an image, which the page's styles cannot affect."""
     return "data:image/svg+xml," + _UNSAFE_IN_URI.sub(lambda found: quote(found[0]), svg)
 
 

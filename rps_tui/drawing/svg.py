@@ -32,7 +32,7 @@ NARROW = 236  # On a screen 360 px wide, 8 points here are over 11 px.
 SLIDE, SLIDE_HEIGHT = 416, 234  # 16:9. On a slide 13.3 inches wide, 8 points here are 18.4.
 TEXT_SIZE = 8
 
-_UNITS = 10  # A point is so many of the file's units, which are whole numbers to keep it small.
+_UNITS = 10  # The file counts in whole tenths of a point, which keeps it small.
 _TICK = 3
 _DOT = 1 / _UNITS  # The length of a dot. A square one of no length is lost in print.
 _UNDER_PANEL = 29  # For the ticks and the label of its x axis.
@@ -146,7 +146,7 @@ class Figure:
             x += needed + 9
 
     def svg(self) -> str:
-        """As a document that needs nothing else, on white so that it shows on a dark slide."""
+        """Return the SVG document. Its background is white, so that it shows on a dark slide."""
         box = (SLIDE, SLIDE_HEIGHT) if self.is_slide else (self.width, self.height)
         size = (960, 540) if self.is_slide else box  # A slide of 13.3 by 7.5 inches, in points.
         width, height = _whole(box)
@@ -227,12 +227,12 @@ class Panel:
 
 
 def whole_ticks(low: int, high: int, most: int = 11) -> dict[float, str]:
-    """At most so many round whole numbers from low to high."""
+    """Choose up to `most` round whole numbers from low to high, such as 0, 50 and 100."""
     return {tick: f"{tick:,.0f}" for tick in Axis(low, high, whole=True).ticks(most)}
 
 
 def percent_ticks(high: float = 1, most: int = 5) -> dict[float, str]:
-    """At most so many round probabilities from 0 to high."""
+    """Choose up to `most` round probabilities from 0 to high, such as 0%, 50% and 100%."""
     return {tick: f"{100 * tick:.3g}%" for tick in Axis(0, high).ticks(most)}
 
 

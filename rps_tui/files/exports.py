@@ -1,4 +1,4 @@
-"""The CSV files that we write."""
+"""Writes tables, rounds and samples as CSV."""
 
 import csv
 import io
@@ -16,20 +16,23 @@ _ROWS_AT_ONCE = 10_000
 
 
 def table_csv(heading: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
-    """A table for a spreadsheet, in which users' text stays text."""
+    """Write a table for a spreadsheet. A name such as "=Owls" is not run as a formula."""
     yield "\N{ZERO WIDTH NO-BREAK SPACE}".encode()  # Without it Excel garbles accents.
     yield _lines([heading, *(map(_as_text, row) for row in rows)])
 
 
 def rounds_csv(games: Iterable[Session]) -> Iterator[bytes]:
-    """Games as a score sheet with one round a row."""
+    """Write games as a score sheet, with a row for each round."""
     yield _lines([("group", "round", "outcome")])
     for game in games:
         yield _lines((_as_text(game.name), i, letter) for i, letter in enumerate(game.outcomes, 1))
 
 
 def draws_csv(rng: np.random.Generator, draws: Draws, model: Posterior) -> Iterator[bytes]:
-    """One row a draw. The sampler lets k = n stand for all k >= n, so those are drawn afresh."""
+    """Write a row for each draw.
+
+    The sampler stores every k >= n as k = n. For the file, each of those is drawn from the prior.
+    """
     k = draws.k.copy()
     late = k >= model.n
     k[late] = draw_past_the_end(rng, model.prior, max(model.n, 1), int(late.sum()))

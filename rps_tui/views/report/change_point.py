@@ -112,7 +112,7 @@ def _start_of_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
 def _whole_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
     """Draw every chain as dots. Returns their part of the caption."""
     chains, length = k.shape
-    # A stride with no factor in common with the chains visits each, so a stuck one stands out.
+    # If the stride shares no factor with the number of chains, every chain gets some dots.
     stride = next(s for s in count(math.ceil(k.size / MOST_DOTS)) if math.gcd(s, chains) == 1)
     picks = np.arange(0, k.size, stride)
     sweep, chain = np.divmod(picks, chains)
@@ -128,7 +128,7 @@ def _whole_trace(slot: _Slot, k: Ints, burn_in: int, n: int) -> str:
 
 
 def _heights(k: Ints, n: int) -> Floats:
-    """Where each k is drawn: k = n stands for "no change", and is lifted clear of the rounds."""
+    """The height at which each k is drawn. k = n means "no change", and is drawn well above."""
     return np.where(k < n, k, _NO_CHANGE * n)
 
 

@@ -20,8 +20,9 @@ def command(
     settings: Settings,
     extra: Sequence[str] = (),
 ) -> str:
-    """The `rps-tui report` line for these files, or for a game in no file, which is piped in.
+    """Return the `rps-tui report` command for these files.
 
+    A game that is in no file is piped in, as in `echo AXB | rps-tui report - ...`.
     Without a `prior` there are no prior flags. `extra` holds further flags, as unquoted words.
     """
     if isinstance(source, Session):
@@ -53,6 +54,6 @@ def _quote_for_windows(word: str) -> str:
 
 
 def _path_word(path: Path) -> str:
-    """A path as an argument, which must not look like a flag."""
+    """Write a path so that it cannot be taken for a flag: "-a.csv" becomes "./-a.csv"."""
     word = disk.display_path(path)
     return f".{os.sep}{word}" if word.startswith("-") and word != "-" else word

@@ -37,7 +37,7 @@ class GameData:
 
 @dataclass(frozen=True)
 class Findings:
-    """One game's section of a report. A brief one has only the first five parts."""
+    """One game's section of a report. `in_brief` leaves the fields that have defaults empty."""
 
     name: str
     tally: GameData
@@ -45,7 +45,7 @@ class Findings:
     caveats: tuple[str, ...]
     figure1: SvgFigure | None
     power: str | None = None
-    chances: tuple[tuple[str, tuple[str, ...]], ...] = ()  # A side, and its A, X and B.
+    chances: tuple[tuple[str, tuple[str, ...]], ...] = ()  # Before, and after: A, X and B.
     figure2: SvgFigure | None = None
     diagnostics: Diagnostics | None = None
 
@@ -94,7 +94,7 @@ def in_full(
 
 
 def in_brief(session: Session, model: Posterior, checkpoint: Checkpoint) -> Findings:
-    """Gather only the data, the verdict and the exact plot of k, for a very large class."""
+    """Gather only the data, the verdict and the exact plot of k. A large class gets these."""
     return Findings(
         name=session.name,
         tally=_tally(session),

@@ -20,9 +20,9 @@ def game_report(
     checkpoint: Checkpoint = never_cancel,
     notes: Sequence[str] = (),
 ) -> str:
-    """One self-contained HTML page.
+    """Return the report as one HTML page that needs no other file.
 
-    It quotes `command`, if one would make it again, and `notes`, what the sheet reader assumed.
+    It quotes `command` as the way to make it again. `notes` say how a score sheet was read.
     """
     checkpoint()
     model = fit(session.outcomes, prior)
