@@ -69,8 +69,7 @@ def class_report(
     It quotes `command` as the way to make it again. That is None if the class could not be saved.
     """
     checkpoint()
-    groups = [each.group for each in result.counted]
-    lengths = sorted(group.session.n for group in groups)
+    lengths = sorted(each.group.session.n for each in result.counted)
     middle = lengths[len(lengths) // 2] if lengths else 0
     findings = class_findings(result)
     return render(
@@ -88,7 +87,7 @@ def class_report(
         counted=_sections(result, settings, checkpoint),
         not_counted=[group for group in result.state.groups if not group.counted],
         labels=evidence.LABELS,
-        hidden=sum(map(_hides_something, groups)),
+        hidden=waiting_for_reveal(result.state),
         notes={group.file: group.notes for group in result.state.groups if group.notes},
         full=is_sampled(result),
         full_up_to=f"{wording.count(FULL_GROUPS, 'group')} or {FULL_ROUNDS:,} rounds in all",
@@ -103,6 +102,11 @@ def is_sampled(result: ClassResult) -> bool:
     """Whether the class is small enough for the sampler to be run on every game."""
     lengths = [each.own.model.n for each in result.counted]
     return len(lengths) <= FULL_GROUPS and sum(lengths) <= FULL_ROUNDS
+
+
+def waiting_for_reveal(state: ClassState) -> int:
+    """How many counted groups have a guess or a truth that may not be shown yet."""
+    return sum(_hides_something(group) for group in state.groups if group.counted)
 
 
 def _sections(result: ClassResult, settings: Settings, checkpoint: Checkpoint) -> list[Section]:
@@ -130,7 +134,6 @@ def _as_shown(group: Group) -> Session:
 
 
 def _hides_something(group: Group) -> bool:
-    """Whether the group has a guess or a truth that waits for the reveal."""
     truth, shown = group.session.truth or Truth(), group.shown_truth
     more_truth = (truth.cards, truth.change) != (shown.cards, shown.change)
     return not group.revealed and (group.session.guess is not None or more_truth)

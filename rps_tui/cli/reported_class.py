@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from rps_tui import wording
 from rps_tui.analysis.fitting import prior_for
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import ClassState
+from rps_tui.classroom.report import waiting_for_reveal
 from rps_tui.cli import arguments, class_inputs
+from rps_tui.cli.output import note
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import Prior
 
@@ -29,4 +32,9 @@ def snapshot(classroom: Classroom, reveal: bool) -> tuple[ClassState, Prior]:
         prior = prior_for(classroom.record(state.groups[0].id).game, classroom.class_prior.chosen)
     if reveal:
         state = replace(state, groups=tuple(replace(one, revealed=True) for one in state.groups))
+    elif waiting := waiting_for_reveal(state):
+        note(
+            f"Not revealed yet: {wording.count(waiting, 'group')}. To show their guesses and "
+            "truths, press e on the class board, or add --reveal."
+        )
     return state, prior

@@ -79,7 +79,8 @@ def test_a_told_truth_waits_for_the_reveal_or_the_flag(rps, folder):
     save(folder / "c/told.json", "Told", rounds(5, 30), truth=Truth("I1,I2", 17), guess=3)
     for flags in ([], ["--reveal"]):
         rps("export", "c", "--out", "out", "--draws", 0, "--force", "--group", "Told", *flags)
-        rps("report", "c", "--out", "r.html", "--draws", 0, "--force", *flags)
+        said = rps("report", "c", "--out", "r.html", "--draws", 0, "--force", *flags).err
+        assert ("Not revealed yet: 1 group." in said) != bool(flags)
         for name in ("out/figures/1-Told-answer.svg", "r.html"):
             text = (folder / name).read_text("utf-8")
             assert ("observer guessed round 3" in text) == bool(flags)
