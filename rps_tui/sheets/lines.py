@@ -160,8 +160,9 @@ class _Scanner:
             self._start(message.sender, ":")
         text = words.without_remark(message.text).strip()
         named = names.split_at_colon(message.text)
-        continues = self.groups[-1].parts and text.strip("?") and words.only_letters(text)
-        if (named and named.letters.strip(" ?")) or continues or words.ROUNDS_IN_TEXT.search(text):
+        shortest = 1 if self.groups[-1].parts else 3  # A game's last line may be short.
+        letters = len(text.strip("?")) >= shortest and words.only_letters(text)
+        if (named and named.letters.strip(" ?")) or letters or words.ROUNDS_IN_TEXT.search(text):
             self._take_text(number, message.text.strip())
         elif text:
             self._notes.add("the message in line {} has no rounds and was skipped", number)

@@ -24,8 +24,9 @@ _STARTS_WITH_ROUNDS = re.compile(r"(?:[AXB?][ ,;\t]?){5}")
 _NOT_A_NAME = re.compile(r'[\t:|]|[,;]\S|"[ ,]+"|^[\d-]+[\s,;"]|[=<(,;-]$')
 _TIME = r"(?:[\d/.-]{6,10},? )?\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?(?:, [\d/.-]{6,10})?"
 _CHAT_MESSAGE = re.compile(
-    rf"\u200e?(?:\[{_TIME}\] |{_TIME}(?: - |\s+From\s+|\t))"
-    r"(?P<sender>[^:\t]{1,100}?)(?: to [^:\t]{1,100})? ?:(?:\s+(?P<text>.*))?"
+    # After a bare time, a sender and a name must both follow, since "10:30 club" could be a name.
+    rf"\u200e?(?:\[{_TIME}\] |{_TIME}(?: - |\s+(?P<zoom>From)\s+|\t| (?=[^:]+: [^:]+:)))"
+    r"(?P<sender>[^:\t]{1,100}?)(?(zoom)(?: to [^:\t]{1,100})?) ?:(?:\s+(?P<text>.*))?"
     rf"|\[{_TIME}\] (?P<sender_alone>[^:\t]{{4,40}})"
 )
 

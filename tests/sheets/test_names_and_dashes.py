@@ -156,6 +156,11 @@ def test_a_chat_gives_its_games_and_nothing_else(message):
     assert "has no rounds and was skipped" in reading.notes[0]
 
 
+def test_a_bare_time_starts_a_message_only_before_a_sender_and_a_name():
+    assert named(f"10:40 Iris: Owls: {FULL}") == {"Owls": FULL}
+    assert named(f"10:30 club: {FULL}") == {"10:30 club": FULL}
+
+
 def test_a_files_error_comes_in_parts(tmp_path):
     (tmp_path / "asks.txt").write_text(f"{FIRST}\n{SECOND}", encoding="utf-8")
     (tmp_path / "empty.txt").touch()
