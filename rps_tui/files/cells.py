@@ -1,4 +1,4 @@
-"""Bytes to sheets, and a sheet to rows of cells. Nothing here knows about the game."""
+"""Turns a file's bytes into sheets, and a sheet into rows of cells, whatever they hold."""
 
 import csv
 import io
@@ -46,8 +46,8 @@ _WORD = re.compile(r'"([^"]*)"|(\S+)')
 class NotCsv(UserError):
     """The file is of a kind that we do not read, such as .rds or .npz."""
 
-    def __init__(self, kind: str, cure: str = "save it as CSV (UTF-8), xlsx or ods") -> None:
-        super().__init__(f"it is {kind}; {cure}")
+    def __init__(self, kind: str, what_to_do: str = "save it as CSV (UTF-8), xlsx or ods") -> None:
+        super().__init__(f"it is {kind}; {what_to_do}")
         self.kind = kind
 
 
@@ -66,14 +66,14 @@ class Sheet:
     notes: tuple[str, ...] = ()
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line that holds more than separators, with its number."""
+        """Yield each line that holds more than separators, with its number."""
         if self.tab_rows is not None:
             return ((line, "\t".join(cells)) for line, cells in self.tab_rows)
         lines = enumerate(_lines(self.text), 1)
         return ((number, line.rstrip("\n")) for number, line in lines if _FILLED.search(line))
 
     def rows(self) -> Iterator[Row]:
-        """The rows that are not empty. In text without a delimiter, a line is one cell."""
+        """Yield the rows that are not empty. In text without a delimiter, a line is one cell."""
         if self.tab_rows is not None:
             return iter(self.tab_rows)
         if delimiter := _delimiter([line[:2000] for _, line in islice(self.lines(), 200)]):
@@ -82,12 +82,12 @@ class Sheet:
 
 
 def read_rows(data: bytes) -> list[Row]:
-    """The rows of a text table, or of a workbook's first visible tab that has any."""
+    """Return the rows of a text table, or of a workbook's first visible tab that has any."""
     return [row for sheet in read_sheets(data)[:1] for row in sheet.rows() if any(row.cells)]
 
 
 def read_sheets(data: bytes) -> list[Sheet]:
-    """The sheets that are not empty in a text file, a workbook or a zip of CSV files."""
+    """Return the sheets that are not empty in a text file, a workbook or a zip of CSV files."""
     limits.FILE_BYTES.check(len(data))
     for start, kind in OTHER_KINDS.items():
         if data.startswith(start):
@@ -100,7 +100,7 @@ def read_sheets(data: bytes) -> list[Sheet]:
 
 
 def text_sheet(text: str, tab: str = "", notes: tuple[str, ...] = ()) -> Sheet:
-    """A sheet of this text, whatever its line ends."""
+    """Return a text as a sheet, with plain line ends and without the marks that copying adds."""
     limits.FILE_BYTES.check(len(text))
     if "\0" in text:
         raise NotCsv("neither text nor a workbook")
@@ -114,7 +114,7 @@ def text_sheet(text: str, tab: str = "", notes: tuple[str, ...] = ()) -> Sheet:
 
 
 def split_spaces(text: str) -> list[str]:
-    """The words of a line, of which one in quotes may hold spaces."""
+    """Split a line at its spaces, except inside quotes: `1 "A wins"` gives two cells."""
     return [quoted or bare for quoted, bare in _WORD.findall(text)] if '"' in text else text.split()
 
 
@@ -188,7 +188,7 @@ def _is_csv(cells: list[str]) -> bool:
 
 
 def _lines(text: str) -> Iterator[str]:
-    """The lines one at a time, so that a limit is met before memory runs out."""
+    """Yield the lines one at a time, so that a limit is reached before memory runs out."""
     for line in io.StringIO(text):
         if len(line) > LINE_LENGTH.most:
             LINE_LENGTH.check(len(line))
@@ -196,11 +196,11 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """What parts the cells of these lines, or "" if they are one column."""
+    """Return the character between the cells of these lines, or "" if they are one column."""
     sample = [_ENCLOSED.sub("_", line) for line in lines if not line.startswith(("# ", "##"))]
-    parted = {mark: sum(mark in line for line in sample) for mark in DELIMITERS}
-    mark = max(parted, key=parted.__getitem__)  # In a tie with ; or a tab, commas are decimal ones.
-    return mark if parted[mark] >= (1 if len(sample) < 3 else 2) else ""
+    counts = {mark: sum(mark in line for line in sample) for mark in DELIMITERS}
+    mark = max(counts, key=counts.__getitem__)  # In a tie with ; or a tab, commas are decimal ones.
+    return mark if counts[mark] >= (1 if len(sample) < 3 else 2) else ""
 
 
 def _delimited(text: str, delimiter: str) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""The script that workbook.py runs: a workbook on stdin, its size and tabs as JSON on stdout."""
+"""The script that workbook.py runs. It reads a workbook on stdin and prints its tabs as JSON."""
 
 import io
 import json
@@ -24,7 +24,7 @@ def exit_past_memory() -> None:
 
 
 def errors_as_text(data: bytes) -> io.BytesIO:
-    """An xlsx file with values such as #N/A marked as text, since calamine would blank them."""
+    """Mark an xlsx file's error values, such as #N/A, as text. Calamine would blank them."""
     if not data.startswith(b"PK"):
         return io.BytesIO(data)
     with (

@@ -1,12 +1,26 @@
-"""Score sheets: anything but a session that holds outcomes.
+"""Reads score sheets. A score sheet is any file or text with outcomes that is not a session.
 
-One rule: headings choose the layout; cells may make the reader ask, but never choose.
+The rest of the package calls opening.py. From there, reader.py tries these in order:
 
-text      printed.py (R and code), lines.py (named lines and bare letters)
-a table   table.py finds the header, columns.py gives each column a role by its heading,
-          doubts.py asks about what that leaves open, and layouts.py collects each group's cells
-then      rounds.py puts one group's cells together as a game, or names the fault
+1. Lines from a phone's page. phone_search.py finds them, and phone_lines.py merges them.
+2. R's output and code, in printed.py.
+3. Lines of letters. line_scanner.py sorts the lines, names.py splits off the names, and lines.py
+   decides which lines make a game.
+4. A table. table.py and header.py find its header, columns.py gives each column a role, doubts.py
+   asks about what is unclear, and layouts.py collects each group's cells.
 
-reader.py runs these steps, opening.py is what the rest of the package calls, and words.py has
-every known word.
+Then rounds.py and notation.py turn each group's cells into its rounds, and answers.py reads what
+follows its #. words.py lists every word that the reader knows.
+
+In a table, only the headings decide the layout. If the cells disagree with them, the reader asks
+the user and does not guess.
+
+Some words have a fixed meaning here:
+
+run     many rounds written together, such as AXBAB
+title   a line above the rounds that is skipped
+remark  the text after a #
+topic   what a heading says that its column holds, such as "time" for Timestamp
+role    what the reader uses a column for: outcome, group, round, a or b
+kind    what a cell looks like, such as "numbers" or "moves"
 """

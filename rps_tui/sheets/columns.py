@@ -1,4 +1,4 @@
-"""What each column of a table is for: as `--columns` says, or else as its heading does."""
+"""Gives each column of a table a role, as `--columns` says or else as its heading does."""
 
 import re
 from collections import defaultdict
@@ -16,15 +16,15 @@ from rps_tui.sheets.table import Column, Table, headings, holding, without
 from rps_tui.wording import shown
 
 ROW_WIDTHS = (5, 10, 20, 25, 50)  # The rows in which people write a game.
-# What the headings of columns that hold no game say.
-ASIDES = ("notes", "time", "email", "name", "index", "count", "total")
+# The topics of columns that hold no rounds.
+OTHER_TOPICS = ("notes", "time", "email", "name", "index", "count", "total")
 PRINTED_ROW = 10  # Rounds in a row of the printed sheet.
 LONG_ROW = 5  # With more columns of outcomes, a flag that lists them is too long to type.
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The columns that are read, by role."""
+    """How a table is to be read: which of its columns has which role."""
 
     table: Table
     outcome: Sequence[Column] = ()
@@ -37,7 +37,7 @@ class Plan:
 
     @cached_property
     def runs(self) -> bool:
-        """Whether a cell holds many rounds."""
+        """Whether each cell of outcomes holds many rounds, such as `AXBAB`."""
         return bool(holding(self.outcome[:3], "runs"))
 
     @property
@@ -47,7 +47,10 @@ class Plan:
 
     @property
     def a_row_a_round(self) -> bool:
-        """Whether a row holds one round, or one of each block that has its own round numbers."""
+        """Whether each row holds one round, as under `round,outcome`.
+
+        It also does under `round,outcome,round,outcome`, where blocks stand side by side.
+        """
         one = len(self.outcome) in (1, len(self.round)) and not self.runs
         return one or self.ticks or bool(self.a)
 
@@ -58,29 +61,32 @@ class Plan:
 
     @property
     def in_labelled_rows(self) -> bool:
-        """Whether a row of many rounds is labelled with them, as on the printed sheet."""
+        """Whether each row holds several rounds and has a label such as `11-20`."""
         return any(map(self.labels_rows, self.round))
 
     @cached_property
     def round_numbers(self) -> Sequence[str | None]:
-        """The outcomes' headings if they are the rounds' numbers, and else None for each."""
+        """The headings of the outcomes if they are round numbers, and otherwise None for each."""
         tops = headings(self.outcome)
         return [None] * len(tops) if None in map(words.number, tops) else tops
 
     @property
-    def spare(self) -> list[Column]:
+    def unused(self) -> list[Column]:
         """The columns that hold something and have no role."""
         used = [*self.outcome, *self.group, *self.round, *self.a, *self.b]
         return [column for column in without(self.table.columns, used) if column.values]
 
     def choice(self, lines: str | None = None) -> Choice:
-        """The choice that gives these roles. A group's long row needs only the group's column."""
+        """Return the flags that give this plan.
+
+        If each group has a long row, only the group's column is named, to keep the flag short.
+        """
         roles = ["group"] if self.group and len(self.outcome) > LONG_ROW else ROLES
-        pairs = [(role, self.table.name(c)) for role in roles for c in getattr(self, role)]
+        pairs = [(role, self.table.flag_name(c)) for role in roles for c in getattr(self, role)]
         return Choice(lines, tuple(pairs))
 
     def labels_rows(self, column: Column) -> bool:
-        """Whether a column labels rows of one game as the printed sheet does: 1-10, or 1, 11."""
+        """Say whether a column labels the rows of one game: `1-10`, `11-20`, or `1`, `11`."""
         width = len(self.outcome)
         if self.runs:
             width = sum(len(words.strip_separators(c.cells[0])) for c in self.outcome)
@@ -94,10 +100,10 @@ class Plan:
 
 
 def chosen_plan(table: Table, choice: Choice) -> Plan:
-    """The roles that `--columns` gives. If it names no outcomes or moves, the headings do."""
+    """Return the plan that `--columns` gives. If it names no outcomes, the headings do."""
     roles: dict[str, list[Column]] = defaultdict(list)
     for role, name in choice.columns:
-        roles[role].append(_named(table, name))
+        roles[role].append(_find_column(table, name))
     plan = Plan(table, roles["outcome"], roles["group"], roles["round"], roles["a"], roles["b"])
     if len(plan.a) != len(plan.b) or len(plan.group) > 1:
         raise UserError("--columns takes at most one group, and the moves a and b together")
@@ -113,8 +119,8 @@ def chosen_plan(table: Table, choice: Choice) -> Plan:
 
 
 def headed_plan(table: Table, taken: set[Column]) -> Plan:
-    """The roles that the headings give to the columns that are not taken."""
-    free = without(_written(table), taken)
+    """Return the plan that the headings give, leaving out the columns that are `taken`."""
+    free = without(_without_empty_margin(table), taken)
     across = [table.columns[at] for at in round_headings(table.header)]
     ticks = _ticks(table)
     a, b = _moves(without(table.holding("moves"), headed(table.columns, "group")))
@@ -135,25 +141,28 @@ def headed_plan(table: Table, taken: set[Column]) -> Plan:
     return _with_round_labels(_with_looser_headings(plan, free))
 
 
-def headed(columns: Sequence[Column], *roles: str | None) -> list[Column]:
-    return [column for column in columns if column.role in roles]
+def headed(columns: Sequence[Column], *topics: str | None) -> list[Column]:
+    """Return the columns whose heading has one of these topics. None means an unknown one."""
+    return [column for column in columns if column.topic in topics]
 
 
 def mentioning(columns: Sequence[Column], what: str) -> list[Column]:
+    """Return the columns with a word for this topic anywhere in their heading."""
     return [column for column in columns if words.mentions(column.heading, what)]
 
 
 def counts_rows(column: Column) -> bool:
-    """Whether a column is 1, 2, 3 or 0, 1, 2 all the way down."""
+    """Say whether a column is 1, 2, 3 or 0, 1, 2 all the way down."""
     numbers = words.numbers(column.cells)
     counted = column.holds == "numbers" and numbers[0] <= 1
     return counted and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def _named(table: Table, name: str) -> Column:
+def _find_column(table: Table, name: str) -> Column:
+    """Return the column that `--columns` means by a heading or a number, or raise a UserError."""
     if re.fullmatch(r"[0-9]{1,9}", name) and 0 < int(name) <= len(table.columns):
         return table.columns[int(name) - 1]
-    found = [c for c in table.columns if c.heading.casefold() == name.casefold() != ""]
+    found = [c for c in table.columns if name and c.heading.casefold() == name.casefold()]
     if len(found) != 1:
         known = ", ".join(map(shown, table.header[:8])) or "none"
         raise UserError(
@@ -168,32 +177,35 @@ def _names_the_rows(columns: Sequence[Column]) -> bool:
     if len(columns) != 1 or columns[0].holds in ("", "numbers", "spans", "times"):
         return False
     names = columns[0].values
-    return not any(words.first_round(name) or words.role(name) for name in names)
+    return not any(words.first_round(name) or words.topic(name) for name in names)
 
 
-def _written(table: Table) -> list[Column]:
-    """The columns from the first that has a heading or a value."""
+def _without_empty_margin(table: Table) -> list[Column]:
+    """Return the table's columns without the empty ones at its left."""
     written = (column.at for column in table.columns if column.heading or column.values)
     return table.columns[next(written, 0) :]
 
 
 def _with_looser_headings(plan: Plan, free: list[Column]) -> Plan:
-    """Fill the roles that no heading gives outright, as "Paste your results" does for outcomes."""
+    """Fill the empty roles from longer headings: `Paste your results` gives the outcomes."""
     if not plan.has_rounds:
         plan = replace(plan, outcome=mentioning(free, "outcome"))
     named = plan.has_rounds
     # Beside round numbers and no outcomes, "Team Owls" is a group and not a column of groups.
     if not plan.group and (named or not headed(plan.round, "round")):
-        spare = [c for c in plan.spare if named or "?" in c.heading or c.holds != "outcomes"]
-        names = list(filterfalse(counts_rows, headed(spare, "name")))  # Not Game 1, 2, 3.
-        plan = replace(plan, group=mentioning(spare, "group") or names)
-    return plan if named else replace(plan, outcome=_the_rest(plan, free))
+        unused = [c for c in plan.unused if named or "?" in c.heading or c.holds != "outcomes"]
+        names = list(filterfalse(counts_rows, headed(unused, "name")))  # Not Game 1, 2, 3.
+        plan = replace(plan, group=mentioning(unused, "group") or names)
+    return plan if named else replace(plan, outcome=_leftover_columns(plan, free))
 
 
-def _the_rest(plan: Plan, free: list[Column]) -> list[Column]:
-    """Where no heading names the outcomes, they are in the columns that have no other use."""
+def _leftover_columns(plan: Plan, free: list[Column]) -> list[Column]:
+    """Return the columns with no other use, which hold the outcomes if no heading names them.
+
+    Under `round,Owls,Wrens,notes`, they are Owls and Wrens.
+    """
     dated = mentioning(free, "time") if len(free) > 1 else []  # Over one column, it is a title.
-    asides = headed(free, *ASIDES) + dated + mentioning(free, "guess")
+    asides = headed(free, *OTHER_TOPICS) + dated + mentioning(free, "guess")
     rest = without(free, [*plan.group, *plan.round, *asides, *filter(counts_rows, free[-1:])])
     if plan.table.header:
         rest = [column for column in rest if column.values or plan.round]
@@ -206,20 +218,26 @@ def _the_rest(plan: Plan, free: list[Column]) -> list[Column]:
 
 
 def _with_round_labels(plan: Plan) -> Plan:
-    """Settle which column numbers the rounds. Without a heading, it must do so plainly."""
-    spare = plan.spare
+    """Decide which column numbers the rounds.
+
+    A column without such a heading counts only if it is plainly 1, 2, 3, or labels such as `1-10`.
+    """
+    unused = plan.unused
     if plan.a_row_a_round:
-        lone_index = len(spare) == 1 and not (plan.round or plan.group) and counts_rows(spare[0])
-        return replace(plan, round=spare) if lone_index else plan
+        lone_index = len(unused) == 1 and not (plan.round or plan.group) and counts_rows(unused[0])
+        return replace(plan, round=unused) if lone_index else plan
     a_row_each = any(len(c.values) > 1 and not c.repeats for c in plan.group)
-    labels = [] if a_row_each else list(filter(plan.labels_rows, [*plan.round, *spare]))
+    labels = [] if a_row_each else list(filter(plan.labels_rows, [*plan.round, *unused]))
     # An ID or a row's number beside whole games numbers no rounds.
     rounds = plan.round if plan.runs_down else headed(plan.round, "round")
-    return _with_corner(replace(plan, round=labels[:1] or rounds))
+    return _with_row_labels(replace(plan, round=labels[:1] or rounds))
 
 
-def _with_corner(plan: Plan) -> Plan:
-    """R and pandas give the rows' labels no heading. They are whatever the headings are not."""
+def _with_row_labels(plan: Plan) -> Plan:
+    """Give a role to a first column without a heading, as R and pandas write one.
+
+    It holds the rounds if they run down the table, and otherwise the groups' names.
+    """
     corner = plan.table.columns[0]
     if plan.table.header[:1] != [""] or plan.round or plan.group:
         return plan
@@ -229,7 +247,7 @@ def _with_corner(plan: Plan) -> Plan:
 
 
 def _ticks(table: Table) -> list[Column]:
-    """The three columns headed A, X and B, if they hold marks."""
+    """Return the three columns headed A, X and B if they hold ticks, and otherwise []."""
     if headed(table.columns, "outcome"):
         return []
     ticks = [table.columns[at] for at in tick_headings(table.header)]
@@ -240,9 +258,9 @@ def _ticks(table: Table) -> list[Column]:
 
 
 def _moves(moves: list[Column]) -> tuple[list[Column], list[Column]]:
-    """A's and B's columns of moves. Where no heading names a side, A's is the first."""
+    """Return A's and B's columns of moves. If no heading names a player, the first is A's."""
     a, b = ([c for c in moves if words.sides(c.heading) == {side}] for side in "AB")
-    if len(a) == len(b) > 0:
+    if a and len(a) == len(b):
         return a, b
     if len(moves) != 2:
         return [], []

@@ -1,4 +1,4 @@
-"""The layouts of a table: a row a round, a row a group, or a column a group."""
+"""Collects each group's cells from a table, in the layout that the table's plan describes."""
 
 import unicodedata
 from collections import defaultdict
@@ -12,9 +12,9 @@ from rps_tui.errors import UserError
 from rps_tui.game.outcomes import MISSED
 from rps_tui.sheets import words
 from rps_tui.sheets.answers import answers_text
-from rps_tui.sheets.columns import ASIDES, Plan, counts_rows, headed
+from rps_tui.sheets.columns import OTHER_TOPICS, PRINTED_ROW, Plan, counts_rows, headed
 from rps_tui.sheets.header import round_headings
-from rps_tui.sheets.lines import as_one_game, bare_rows
+from rps_tui.sheets.lines import as_one_game, games_in_unnamed_rows
 from rps_tui.sheets.messages import Notes, refuse_loser
 from rps_tui.sheets.names import NamedLine, split_at_colon
 from rps_tui.sheets.notation import JOIN, many_rounds, one_round, played, ticked
@@ -25,7 +25,7 @@ from rps_tui.sheets.times import in_time_order
 
 
 def read_all_rows(plan: Plan) -> None:
-    """Read the rest of a long table, unless its first rows are past a limit already."""
+    """Read the rest of a long table, unless its first rows already exceed a limit."""
     if len(plan.table.lines) == FIRST_ROWS:
         limits.GROUPS.check(0 if plan.round or plan.runs_down else FIRST_ROWS)
         limits.ROUNDS.check(max(map(len, group_rows(plan).values())))
@@ -33,7 +33,7 @@ def read_all_rows(plan: Plan) -> None:
 
 
 def games_in_table(plan: Plan, choice: Choice, notes: Notes) -> Iterable[GroupCells]:
-    """Each group's cells, in the layout that the columns' roles make."""
+    """Return each group's cells. A table has a row a round, a row a group or a column a group."""
     _note_roles(plan, notes)
     if len(plan.outcome) == 1:
         refuse_loser(plan.outcome[0].heading)
@@ -53,9 +53,9 @@ def games_in_table(plan: Plan, choice: Choice, notes: Notes) -> Iterable[GroupCe
 
 
 def group_rows(plan: Plan) -> dict[str, list[int]]:
-    """Each group's rows. An empty cell continues the group above.
+    """Return the positions of each group's rows. An empty cell continues the group above.
 
-    Names that differ only in case or spacing are one group, unless both start at the same round.
+    `Owls` and `owls` are one group, unless both start at the same round.
     """
     if not plan.group:
         return {"": list(range(len(plan.table.lines)))}
@@ -74,10 +74,13 @@ def group_rows(plan: Plan) -> dict[str, list[int]]:
 
 
 def _a_row_a_round(plan: Plan) -> Iterator[GroupCells]:
-    """A game goes on from row to row, and then through any blocks beside them."""
+    """Yield the groups of a table with a round in each row, such as `Owls,1,A`.
+
+    If blocks stand side by side, a game runs down the first block and then down the next.
+    """
     decode, blocks = _round_cells(plan)
     lines = plan.table.lines
-    times = [column.filled_down() for column in plan.round if _is_clock(column)]
+    times = [column.filled_down() for column in plan.round if _holds_timestamps(column)]
     labels = [] if times else [column.cells for column in plan.round]
     for name, rows in group_rows(plan).items():
         if times:
@@ -91,7 +94,7 @@ def _a_row_a_round(plan: Plan) -> Iterator[GroupCells]:
 
 
 def _labelled_rows(plan: Plan) -> Iterator[GroupCells]:
-    """The printed sheet: a row holds ten rounds, and its label gives the first."""
+    """Yield the groups of a table like the printed sheet, with rows such as `11-20,A,X,B,...`."""
     labels = words.first_rounds(plan.round[0].cells)
     for name, rows in group_rows(plan).items():
         parts: list[Part] = []
@@ -103,14 +106,14 @@ def _labelled_rows(plan: Plan) -> Iterator[GroupCells]:
 
 
 def _a_row_a_group(plan: Plan, choice: Choice, notes: Notes) -> list[GroupCells]:
-    """Each row holds a game. Rows without names may be one game instead."""
+    """Return the groups of a table with a game in each row, such as `Owls,A,X,B`."""
     if plan.group and plan.round and not plan.runs:
         raise UserError("beside a group and a round, only one column can hold the outcomes")
     rows = [_game_in_row(plan, at) for at in range(len(plan.table.lines))]
     for clock in plan.table.holding("times")[:1]:
-        for sent, at in enumerate(in_time_order(clock.filled_down())):
-            rows[at].sent = sent
-    form = plan.runs and plan.table.header and plan.spare and choice == Choice()
+        for place, at in enumerate(in_time_order(clock.filled_down())):
+            rows[at].time_order = place
+    form = plan.runs and plan.table.header and plan.unused and choice == Choice()
     if form or any(row.name for row in rows):
         return rows
     return _unnamed_rows(plan, rows, choice.lines, notes)
@@ -129,26 +132,29 @@ def _game_in_row(plan: Plan, at: int) -> GroupCells:
 
 
 def _row(plan: Plan, at: int) -> list[str]:
-    """A row's cells of outcomes. Runs of letters are joined."""
+    """Return a row's cells of outcomes. Runs of letters are joined into one cell."""
     cells = [column.cells[at] for column in plan.outcome]
     return [" ".join(cells)] if plan.runs else cells
 
 
 def _unnamed_rows(
-    plan: Plan, rows: list[GroupCells], lines: str | None, notes: Notes
+    plan: Plan, rows: list[GroupCells], lines_flag: str | None, notes: Notes
 ) -> list[GroupCells]:
-    """Rows without names, as bare lines. A matrix, or a few long columns, may be read down too."""
+    """Return rows without names as a game each or as one game, or raise a Doubt.
+
+    If the table is narrow or is a matrix from R, reading down its columns is offered too.
+    """
     lengths = [len(words.strip_separators(row.text())) for row in rows]
     lengths[-1] = len(words.strip_separators(rows[-1].text().rstrip(MISSED)))
     width, downwards = len(plan.outcome), []
     narrow = width < min(10, len(rows)) and width != 5
     if not plan.runs and (narrow or plan.round or plan.outcome[0].heading in ("V1", "[,1]")):
         downwards = [plan.choice(), plan.choice("rounds")]
-    return bare_rows(rows, lengths, lines, notes, downwards)
+    return games_in_unnamed_rows(rows, lengths, lines_flag, notes, downwards)
 
 
 def _a_column_a_group(plan: Plan) -> list[GroupCells]:
-    """Each column holds a game, and its heading names the group."""
+    """Return the groups of a table with a game in each column, as under `round,Owls,Wrens`."""
     limits.GROUPS.check(len(plan.outcome))
     if {cell.upper() for column in plan.outcome for cell in column.values} == {"X"}:
         raise UserError("its columns hold only ticks; head three columns A, X and B")
@@ -160,16 +166,20 @@ def _a_column_a_group(plan: Plan) -> list[GroupCells]:
 
 
 def _rows_are_games(plan: Plan) -> bool:
-    """Whether unnamed rows are read across. Under round,1,2,3, the numbers name groups.
+    """Say whether a table without a column of groups is read along its rows.
 
-    Ten rows under 1 to 10 may be the printed sheet all the same, which `_unnamed_rows` asks.
+    It is under `1,2,3`. Under `round,1,2,3` it is not, since the numbers then name groups. The
+    exception is up to ten rows under `round,1,...,10`, which could be the printed sheet.
     """
-    printed = len(plan.outcome) == 10 >= len(plan.table.lines)
+    printed = len(plan.outcome) == PRINTED_ROW and len(plan.table.lines) <= 10
     return plan.across and not words.span(plan.outcome[0].heading) and (printed or not plan.round)
 
 
 def _round_cells(plan: Plan) -> tuple[Callable[[str], str], list[list[str]]]:
-    """How to decode a round, and each block's text for it in each row."""
+    """Return the function that turns a round's text into a letter, and each block's texts.
+
+    A round's text may join several cells, such as the two players' moves.
+    """
     if plan.ticks:
         return partial(ticked, headings(plan.outcome)), [_joined(plan.outcome)]
     if plan.a:
@@ -184,7 +194,10 @@ def _joined(columns: Sequence[Column]) -> list[str]:
 
 
 def _with_misplaced(plan: Plan, column: Column) -> list[str]:
-    """A column's cells. An outcome typed just after its empty cell is put there, as a fault."""
+    """Return a column's cells, with a mark where an outcome was typed one cell too far right.
+
+    The row `7,,A` is then reported as a mistake, and is not read as a missed round.
+    """
     following = plan.table.columns[column.at + 1 :]
     if not following or following[0].holds == "outcomes":
         return column.cells
@@ -194,21 +207,21 @@ def _with_misplaced(plan: Plan, column: Column) -> list[str]:
     ]
 
 
-def _is_clock(column: Column) -> bool:
-    """Whether a column puts the rounds in order without numbering them."""
+def _holds_timestamps(column: Column) -> bool:
+    """Say whether a column holds times, which sort the rounds but do not number them."""
     large = all((words.number(cell) or 0) > 1000 for cell in column.values)
-    return column.tells_time or (large and column.role != "round")
+    return column.tells_time or (large and column.topic != "round")
 
 
 def _note_roles(plan: Plan, notes: Notes) -> None:
-    """Note how the columns were understood, where their headings do not say it."""
+    """Add notes on how the columns were read, where their headings do not make that obvious."""
     if plan.a:
         notes.add("moves read with {} as A and {} as B", plan.a[0].label, plan.b[0].label)
     elif plan.ticks:
         notes.add("ticks read as the outcome at the top of their column")
     if len(plan.round) > 1:
         notes.add("{} blocks side by side read as one game", len(plan.round))
-    for column in without(plan.spare, headed(plan.spare, *ASIDES)):
+    for column in without(plan.unused, headed(plan.unused, *OTHER_TOPICS)):
         if not counts_rows(column):
             notes.add("{} passed over", column.label)
     if plan.a_row_a_round and not plan.round:

@@ -1,4 +1,4 @@
-"""What the steps of the reader have to tell: notes, doubts and refusals."""
+"""The notes, questions and errors that several steps of the reader share."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,16 @@ HOW_TO_WRITE = "write A (A wins), X (a draw), B (B wins) or ? (missed)"
 
 
 class Notes:
-    """What was assumed. Notes with one wording are told once, with their count."""
+    """Collects what the reader assumed or skipped.
+
+    Of several notes with the same wording, the first is shown with a count of the others.
+    """
 
     def __init__(self) -> None:
         self._values: dict[str, dict[tuple[object, ...], None]] = {}
 
     def add(self, wording: str, *values: object) -> None:
-        """Add a note. `wording` has {} for each value, and holds no user's text."""
+        """Add a note. `wording` has {} for each value, and must hold no text from the user."""
         self._values.setdefault(wording, {})[values] = None
 
     def add_whole(self, note: str) -> None:
@@ -36,17 +39,17 @@ class Notes:
 
 
 class Doubt(Exception):
-    """Why the user must choose, and the likely answers."""
+    """A question for the user: why the sheet is unclear, and the answers that could settle it."""
 
     def __init__(self, why: str, answers: Sequence[Choice]) -> None:
         self.why, self.answers = why, answers
 
 
 class NoRounds(UserError):
-    """Nothing here looks like rounds, which is no fault in one tab of a workbook."""
+    """Nothing in a sheet looks like rounds. One such tab among several is only skipped."""
 
     def __init__(self, cells: Sequence[str] = (), line: int = 0) -> None:
-        unknown = [cell for cell in cells if words.kind(cell) == "text" and not words.role(cell)]
+        unknown = [cell for cell in cells if words.kind(cell) == "text" and not words.topic(cell)]
         detail = f" ({shown(unknown[-1])} in line {line} is no known word)" if unknown else ""
         super().__init__(
             f"no sequence of outcomes was found{detail}; for each round in order, {HOW_TO_WRITE}"
@@ -54,6 +57,7 @@ class NoRounds(UserError):
 
 
 def title_or_rounds(text: str, line: int) -> UserError:
+    """Return the error for a line that could be either a title or rounds, such as `Abba`."""
     return UserError(
         f"line {line}, {shown(text)}, could be a title or rounds; put # before a title or a "
         "remark, : after a group's name, and write rounds like the others"
@@ -61,7 +65,7 @@ def title_or_rounds(text: str, line: int) -> UserError:
 
 
 def refuse_loser(heading: str) -> None:
-    """Refuse a heading under which every winner would be read reversed."""
+    """Refuse a heading such as `Loser`, under which every result would be read backwards."""
     if words.mentions(heading, "loser"):
         raise UserError(
             f"{shown(heading)} names the loser, but the winner is needed; {HOW_TO_WRITE}"

@@ -124,5 +124,5 @@ def _could_share_a_letter(line: NamedLine) -> bool:
     """Say whether a letter could be the name's or a round, as the A in `Team A X B B...` could."""
     *others, last = line.name.split()
     if len(last) > 1 or last.isdecimal():
-        return line.divider == " " and words.role(last) == "group"
-    return line.divider == " " or not (others and words.role(others[-1]) == "group")
+        return line.divider == " " and words.topic(last) == "group"
+    return line.divider == " " or not (others and words.topic(others[-1]) == "group")

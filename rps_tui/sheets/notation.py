@@ -1,4 +1,4 @@
-"""The ways to write rounds in a cell: one outcome, a run of letters, two moves, or a tick."""
+"""Turns a cell's text into letters. It may hold an outcome, a run, two moves or ticks."""
 
 import re
 
@@ -22,7 +22,7 @@ _UNCLEAR_DASH = re.compile(
 
 
 class BadCell(Exception):
-    """A cell that gives no letters. Its round and line belong between `what` and `why`."""
+    """A cell cannot be read. The message is `what`, then its round and line, and then `why`."""
 
     def __init__(self, what: str, why: str, offset: int = 0) -> None:
         self.what, self.why = what, why
@@ -30,7 +30,7 @@ class BadCell(Exception):
 
 
 def one_round(cell: str) -> str:
-    """The letter for a cell that holds one outcome."""
+    """Return the letter for a cell with one outcome: `Draw` gives X, and an empty cell BLANK."""
     if found := words.outcome(cell):
         return found.letter
     if cell in ("0", "0.0", "3", "-1"):
@@ -41,7 +41,7 @@ def one_round(cell: str) -> str:
 
 
 def many_rounds(cell: str) -> str:
-    """The letters of a cell that holds a run of them."""
+    """Return the letters in a cell with many rounds: `a, x, -, b` gives `AX?B`."""
     run = words.strip_separators(text := words.without_remark(cell))
     if stray := run.lstrip(LETTERS):
         value = re.findall(r"(?s)^#[^!?]{1,12}[!?]|^.", stray[:20])[0]  # #REF! is one value.
@@ -55,7 +55,7 @@ def many_rounds(cell: str) -> str:
         )
     if (dash := _unclear_dash(text)) is not None:
         raise _bad_dash(len(words.strip_separators(text[:dash])))
-    # Where each letter stands alone, two together are a slip that would shift all the rest.
+    # In "A X AB B", the AB is a typing error that would shift every later round.
     pieces = [words.strip_separators(piece) for piece in re.findall(r"[^\s,;|]+", text[:2000])]
     doubled = [at for at, piece in enumerate(pieces) if len(piece) > 1]
     if 0 < 5 * len(doubled) <= len(pieces):
@@ -70,7 +70,10 @@ def refuse_leading_dash(cell: str) -> None:
 
 
 def played(a_heading: str, b_heading: str, cells: str) -> str:
-    """The letter for two moves. An outcome beside them, perhaps a player's name, must agree."""
+    """Return the letter for two moves: Rock against Paper gives B.
+
+    A third cell may hold the outcome or the winner's name, which must agree with the moves.
+    """
     first, second, written = [*cells.split(JOIN), ""][:3]
     names = {a_heading.casefold(): "A", b_heading.casefold(): "B", "": BLANK}
     letter = names.get(written.casefold()) or one_round(written)
@@ -87,7 +90,7 @@ def played(a_heading: str, b_heading: str, cells: str) -> str:
 
 
 def ticked(headings: list[str], cells: str) -> str:
-    """The letter at the top of the one column that is marked."""
+    """Return the letter at the top of the one column that has a tick."""
     marks = zip(headings, cells.split(JOIN), strict=False)
     marked = {top: cell for top, cell in marks if cell and words.meaning("tick", cell) != "no"}
     if not marked:
@@ -99,6 +102,7 @@ def ticked(headings: list[str], cells: str) -> str:
 
 
 def numbers_refused(cell: str) -> BadCell:
+    """Return the error for outcomes written as numbers such as 0, 1 and 2."""
     return BadCell(
         f"the outcome {shown(cell)}",
         f"is one of several numbers, and which of them is a draw is unknown; {HOW_TO_WRITE}",
@@ -123,7 +127,7 @@ def _unclear_dash(text: str) -> int | None:
 
 
 def _move(cell: str) -> str | None:
-    """R, P or S, or None for a move that was not seen."""
+    """Return R, P or S, or None for a move that was not seen."""
     move = words.meaning("move", cell)
     if not move and words.kind(cell) not in ("", "missed"):
         raise BadCell(
@@ -133,7 +137,7 @@ def _move(cell: str) -> str | None:
 
 
 def _evenly_dashed(text: str) -> bool:
-    """Whether dashes stand so regularly that they may only part the letters, as in AXB-AXB-AX."""
+    """Say whether dashes are so regular that they may only divide letters, as in `AXB-AXB-AX`."""
     *widths, last = map(len, re.split(r" ?-+ ?", text.strip("- ")))
     if not widths:
         return not last and len(text) > 1

@@ -1,4 +1,4 @@
-"""Opening games: a session, a score sheet, a stream, or folders of them."""
+"""Opens games from a session, a score sheet, a stream or a folder."""
 
 import os
 import re
@@ -49,7 +49,7 @@ class GameFile:
         return Autosaver.of(self.path, self.games[0], self.session_bytes)
 
     def summary(self) -> str:
-        """The number of groups and rounds, and the notes, so that a misread is noticed."""
+        """Describe what was read, such as `3 groups, 100 rounds each`, followed by the notes."""
         lengths = sorted(game.n for game in self.games)
         if len(lengths) == 1:
             size = wording.count(lengths[0], "round")
@@ -62,7 +62,7 @@ class GameFile:
         return "; ".join([size, *self.notes, *self._renamed()])
 
     def _renamed(self) -> list[str]:
-        """A note on the games that got a number because their name was taken, if any did."""
+        """Return a note if any game got a number because its name was taken."""
         pairs = zip(self.origins, self.games, strict=False)
         renamed = [(origin.name, game.name) for origin, game in pairs if origin.name != game.name]
         more = f" (and {len(renamed) - 1:,} like it)" if len(renamed) > 1 else ""
@@ -70,17 +70,17 @@ class GameFile:
 
 
 def open_file(path: Path, options: ReadOptions = NO_OPTIONS) -> GameFile:
-    """The games in a file. Raises a UserError, which may be an AmbiguousSheet."""
+    """Return the games in a file, or raise a UserError, which may be an AmbiguousSheet."""
     return _or_raise(_attempt(path, options))
 
 
 def open_stream(stream: BinaryIO, options: ReadOptions = NO_OPTIONS) -> GameFile:
-    """The games on standard input."""
+    """Return the games on standard input."""
     return _or_raise(_attempt(stream, options))
 
 
 def open_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> GameFile:
-    """The games in typed or pasted text. `name` is for a game that the text does not name."""
+    """Return the games in typed or pasted text. Unnamed games are called `name`."""
     from rps_tui.sheets.reader import read_text
 
     return _sheet(None, read_text(text, name, options))
@@ -130,22 +130,26 @@ def _sheet(path: Path | None, reading: Reading) -> GameFile:
 
 
 def is_class_file(path: Path) -> bool:
-    """Whether this is a class file, or a copy of one that a sync tool made."""
+    """Say whether this is a class file, or a copy of one that a sync tool made."""
     return path.name.lower().startswith(CLASS_STEM) and path.suffix.lower() == ".json"
 
 
 class FolderScanner:
-    """Reads files and folders, and later only what has changed. Nothing is written or locked."""
+    """Reads files and folders, and later rereads only what has changed. It never writes."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.paths = tuple(paths)
-        self.passed_over: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
+        self.skipped: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
         self._known: dict[Path, tuple[object, GameFile]] = {}
+
+    @property
+    def passed_over(self) -> tuple[Path, ...]:
+        return self.skipped
 
     def read(
         self, options_for: Callable[[Path], ReadOptions] = lambda _: NO_OPTIONS
     ) -> tuple[GameFile, ...]:
-        """Every file's games or error. An unchanged file gives the same object as before."""
+        """Return each file's games or error. An unchanged file gives the same object again."""
         known = {}
         groups: set[object] = set()  # A phone's game counts once, however many files hold it.
         for path in self._files():
@@ -165,7 +169,7 @@ class FolderScanner:
         return tuple(source for _, source in known.values())
 
     def _files(self) -> list[Path]:
-        """The files that may hold games, each once. This runs many times a second with phones."""
+        """List the files that may hold games, each once. With phones, this runs very often."""
         found: dict[Path, Path] = {}
         others = []
         for given in self.paths:
@@ -186,12 +190,12 @@ class FolderScanner:
                         found.setdefault(target, path)
                     else:
                         others.append(path)
-        self.passed_over = tuple(others)
+        self.skipped = tuple(others)
         return [path for path in found.values() if not is_class_file(path)]
 
 
 def only_group(games: Sequence[Session], name: str) -> Session:
-    """The one game of this name, in any letter case, or a UserError that lists the names."""
+    """Return the one game with this name in any letter case, or raise a UserError."""
     found = [game for game in games if game.name == name] or [
         game for game in games if game.name.casefold() == name.strip().casefold()
     ]
@@ -205,12 +209,12 @@ def only_group(games: Sequence[Session], name: str) -> Session:
 
 
 def some_names(games: Sequence[Session]) -> str:
-    """The first few games' names, for a message."""
+    """Return the names of the first few games, for a message."""
     return ", ".join(game.name for game in games[:8]) + (", ..." if len(games) > 8 else "")
 
 
 def unfinished_game(folder: Path) -> GameFile | None:
-    """The latest session in the folder that was begun and is not finished."""
+    """Return the latest session in the folder that was begun and is not finished."""
     try:
         candidates = [(p.stat(), p) for p in folder.glob("[!.]*.json") if p.is_file()]
     except OSError:

@@ -1,4 +1,4 @@
-"""What R, Python, editors and our own screen print: R's console, code, and decoration."""
+"""Reads text that a program printed: R's console, R and Python code, and ruled lines."""
 
 import re
 from dataclasses import replace
@@ -42,7 +42,10 @@ _NOT_OUTPUT = re.compile(r"[>+#]|\[\[\d+\]\]|(\d+ )?Levels:")
 
 
 def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
-    """The sheet without ruled lines and printed types. Lines keep their numbers."""
+    """Return the sheet without ruled lines, or printed types such as `<chr>`.
+
+    Each line keeps its number, so that messages can point to it.
+    """
     text = sheet.text.rstrip(" ·")  # The app's history shows a dot for each round still to come.
     if _has(text, "..", "more row") and (cut := _CUT_SHORT.search(text)):
         raise UserError(
@@ -76,7 +79,7 @@ def _without_list_dashes(text: str) -> str:
 
 
 def unwrap_code(sheet: Sheet) -> Sheet:
-    """The sheet with each R or Python vector as a line of letters after an empty name."""
+    """Rewrite each R or Python vector as a line of letters: `c("A", "X")` gives `: "A", "X"`."""
 
     def letters(vector: re.Match[str]) -> str:
         values = re.sub(r"\n\+?", " ", vector["values"])
@@ -97,7 +100,7 @@ def unwrap_code(sheet: Sheet) -> Sheet:
 
 
 def read_console(sheet: Sheet, notes: Notes) -> list[GroupCells]:
-    """A group for each vector that R printed as [1] "A" "X", or none if this is not R's output."""
+    """Return a group for each vector that R printed, such as `[1] "A" "X"`, or [] if none."""
     possible = sheet.tab_rows or "] " in sheet.text
     if not (possible and any(_INDEXED.fullmatch(line) for _, line in sheet.lines())):
         return []
@@ -118,7 +121,7 @@ def read_console(sheet: Sheet, notes: Notes) -> list[GroupCells]:
 
 
 def _add_values(vectors: list[GroupCells], name: str, line: int, indexed: re.Match[str]) -> None:
-    """Start a vector at [1], or go on with the last one."""
+    """Add a printed line's values. `[1]` starts a vector, and other numbers continue one."""
     index, seen = int(indexed[1]), len(vectors[-1].parts) if vectors else 0
     if index == 1:
         vectors.append(GroupCells(name))
@@ -135,14 +138,14 @@ def _add_values(vectors: list[GroupCells], name: str, line: int, indexed: re.Mat
 
 
 def _games_in(vector: GroupCells) -> list[GroupCells]:
-    """The vector as one game, unless each of its values is a whole one."""
+    """Return a vector as one game, or as a game for each value if the values are runs."""
     if all(len(part.cell) > 2 and words.is_run(part.cell) for part in vector.parts[:2]):
         return [GroupCells(vector.name, [part], many_rounds) for part in vector.parts]
     return [vector]
 
 
 def _has(text: str, *marks: str) -> bool:
-    """Whether any mark is in the text, which spares a long one the slow patterns."""
+    """Say whether any mark is in the text. This quick test saves running a slow pattern."""
     return any(mark in text for mark in marks)
 
 

@@ -1,4 +1,4 @@
-"""A score sheet's games, or the question that has to be answered first."""
+"""Runs the steps that read a score sheet, and returns its games or raises a question."""
 
 import re
 from collections import Counter
@@ -17,12 +17,11 @@ from rps_tui.sheets.answers import read_answers
 from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
+from rps_tui.sheets.line_scanner import SEPARATOR, read_lines
 from rps_tui.sheets.lines import (
-    SEPARATOR,
     games_in_lines,
     lacks_colon,
-    names_number_rounds,
-    read_lines,
+    names_are_round_numbers,
 )
 from rps_tui.sheets.messages import Doubt, NoRounds, Notes
 from rps_tui.sheets.phone_lines import PhoneLine, merge
@@ -46,27 +45,27 @@ _Game = tuple[GroupCells, Session | BadRow]  # A group, with its game or its fau
 
 
 class _Found(NamedTuple):
-    """A game or a fault, with its name and its place in the file."""
+    """A game or a bad row, with its name and its place in the file."""
 
     name: str
     named: bool
-    sent: tuple[int, int]  # Its tab, and its place in time there.
+    time_order: tuple[int, int]  # Its tab, and its place in time there.
     game: Session | BadRow
     lines: tuple[PhoneLine, ...] = ()
 
 
 def read_sheet(data: bytes, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
-    """The games in a file, or a UserError. `name` is for games that the sheet does not name."""
-    return _Book(read_sheets(data), name).read(Choice.of(options))
+    """Return the games in a file, or raise a UserError. Unnamed games are called `name`."""
+    return _File(read_sheets(data), name).read(Choice.of(options))
 
 
 def read_text(text: str, name: str, options: ReadOptions = NO_OPTIONS) -> Reading:
-    """The games in pasted or typed text, or a UserError."""
-    return _Book([text_sheet(text)], name).read(Choice.of(options))
+    """Return the games in pasted or typed text, or raise a UserError."""
+    return _File([text_sheet(text)], name).read(Choice.of(options))
 
 
 class _Tab:
-    """One sheet, which is taken apart once however many ways it is then read."""
+    """One sheet of a file. It is parsed once, even if several choices are then tried on it."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
@@ -74,14 +73,14 @@ class _Tab:
         self._text_notes, self._lines_notes, self._table_notes = Notes(), Notes(), Notes()
 
     def groups(self, choice: Choice, notes: Notes) -> Iterable[GroupCells]:
-        """Each group's cells. Raises a Doubt or a UserError."""
+        """Return each group's cells, or raise a Doubt or a UserError."""
         vectors, lines = self._text
         notes.extend(self._text_notes)
         if vectors:
             return vectors
         if choice.columns and any(map(lacks_colon, lines)):
             lines = []  # The user has said that the names are a column.
-        if lines and (choice.lines == "groups" or not names_number_rounds(lines)):
+        if lines and (choice.lines == "groups" or not names_are_round_numbers(lines)):
             notes.extend(self._lines_notes)
             return games_in_lines(lines, choice.lines, notes)
         table = self.table = self.table or Table(self._plain, self._table_notes)
@@ -100,7 +99,7 @@ class _Tab:
 
     @cached_property
     def _text(self) -> tuple[list[GroupCells], list[GroupCells]]:
-        """The groups in R's output, and in lines of letters. Under a header there are neither."""
+        """The groups in R's output, and those in lines of letters. A table has neither."""
         _, first = next(self._plain.lines(), (0, ""))
         if is_header([cell.strip('" ') for cell in SEPARATOR.split(first[:2000])]):
             return [], []
@@ -109,8 +108,8 @@ class _Tab:
         return [], read_lines(printed.unwrap_code(self._plain).lines(), self._lines_notes)
 
 
-class _Book:
-    """A file's sheets, which are all read with the same choice."""
+class _File:
+    """All the sheets of one file, which are read with the same choice."""
 
     def __init__(self, sheets: list[Sheet], name: str) -> None:
         if not sheets:
@@ -121,7 +120,11 @@ class _Book:
         self._current = _Tab(sheets[0])  # The one being read, which a doubt is about.
 
     def read(self, choice: Choice) -> Reading:
-        """The games, or an AmbiguousSheet with the answers that give any, or a UserError."""
+        """Return the games that a choice gives.
+
+        If a step raises a Doubt, each of its answers is tried, and those that give games are
+        offered in an AmbiguousSheet.
+        """
         try:
             return self._read(choice)
         except Doubt as doubt:
@@ -138,7 +141,7 @@ class _Book:
                 found, failures = [], [*failures, error]
             for reading in found:
                 games = tuple(game.outcomes for game in reading.games)
-                # An answer that leaves most rounds missed has torn the games apart.
+                # An answer under which most rounds are missed is wrong, so it is not offered.
                 if 2 * "".join(games).count(MISSED) <= sum(map(len, games)):
                     readings.setdefault((games, len(reading.bad_rows)), reading)
         best = sorted(readings.values(), key=lambda reading: bool(reading.bad_rows))
@@ -157,7 +160,7 @@ class _Book:
             for place, (group, game) in enumerate(games, 1):
                 given = one_line(group.name[:LONGEST_NAME])
                 name = given or (f"{base} {place}" if len(games) > 1 else base)
-                found.append(_Found(name, bool(given) or tab_names, (at, group.sent), game))
+                found.append(_Found(name, bool(given) or tab_names, (at, group.time_order), game))
             limits.GROUPS.check(len(found))
         return _reading(found, choice, notes)
 
@@ -172,7 +175,7 @@ class _Book:
         return found
 
     def _games(self, tab: _Tab, choice: Choice, notes: Notes) -> list[_Game]:
-        """A tab's games. Among several, one without rounds is passed over and a bad one named."""
+        """Return a tab's games. Among several tabs, an empty or bad one does not stop the rest."""
         if not self._several_tabs:
             return _assembled(tab.groups(choice, notes), notes, "")
         where, assumed = f"tab {shown(tab.sheet.tab)}: ", Notes()
@@ -195,7 +198,7 @@ class _Book:
 
 
 def _assembled(groups: Iterable[GroupCells], notes: Notes, where: str) -> list[_Game]:
-    """Each group that has rounds, with its letters or its fault."""
+    """Return each group that has rounds, with its game or else its bad row."""
     games: list[_Game] = []
     for group in groups:
         try:
@@ -223,8 +226,8 @@ def _session(group: GroupCells, letters: str, notes: Notes) -> Session:
 
 
 def _reading(found: list[_Found], choice: Choice, notes: Notes) -> Reading:
-    """Name the games apart. Every game of a repeated name is kept."""
-    by_time = sorted(range(len(found)), key=lambda at: found[at].sent)
+    """Return the final reading. A repeated name gets a number, as in `Owls (2)`."""
+    by_time = sorted(range(len(found)), key=lambda at: found[at].time_order)
     order = {at: place for place, at in enumerate(by_time)}
     taken, seen = {each.name for each in found}, Counter[str]()
     games, origins, bad_rows = [], [], []

@@ -1,4 +1,4 @@
-"""What the reader is told, and what it gives back."""
+"""The reader's options, and the values that it returns."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ class ReadOptions:
     columns: str | None = None  # Such as "outcome=Result,group=2".
 
     def flags(self) -> list[str]:
-        """The command-line arguments that give these options."""
+        """Return the command-line arguments that give these options."""
         given = {"--lines": self.lines, "--columns": self.columns}
         return [part for flag, value in given.items() if value for part in (flag, value)]
 
@@ -31,7 +31,7 @@ NO_OPTIONS = ReadOptions()
 
 @dataclass(frozen=True)
 class Choice:
-    """ReadOptions as a value, which is how the reader and its dialog pass them on."""
+    """ReadOptions with `--columns` parsed, which is the form that the reader works with."""
 
     lines: str | None = None
     columns: tuple[tuple[str, str], ...] = ()  # A role, and a column's heading or number.
@@ -50,7 +50,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Origin:
-    """Where a game stands in its file."""
+    """Where a game comes from in its file."""
 
     name: str  # As the file gives it. A repeated name gets " (2)" only in the game itself.
     order: int  # From 0, oldest first: a form that is sorted newest first counts from its end.
@@ -84,7 +84,7 @@ class Reading:
 
     @property
     def description(self) -> str:
-        """What the games are, in a few words."""
+        """The games in a few words, such as `3 groups` or `one game of 100 rounds`."""
         if len(self.games) + len(self.bad_rows) == 1:
             return f"one game of {wording.count(self.games[0].n, 'round')}"
         a_line_each = ", one a line" if self.choice.lines == "groups" else ""
@@ -97,7 +97,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class ColumnTop:
-    """The top of a table's column, for someone to say what it holds."""
+    """A column's heading and first cells, which are shown when the user is asked about it."""
 
     name: str  # What `--columns` calls it.
     heading: str
@@ -105,9 +105,10 @@ class ColumnTop:
 
 
 class AmbiguousSheet(UserError):
-    """The sheet's games depend on a choice that only its user can make.
+    """A sheet can be read in more than one way, so the user must choose.
 
-    `readings` are the likely answers. For a table, `read` tries any other roles for `columns`.
+    `readings` are the likely answers. For a table, the user may instead give roles to its
+    `columns`, and `read` then tries that choice.
     """
 
     def __init__(
@@ -129,7 +130,7 @@ class AmbiguousSheet(UserError):
         return f"{self.where}: {self.why}" if self.where else self.why
 
     def about(self, where: str) -> "AmbiguousSheet":
-        """The same question, starting with the file's name."""
+        """Return the same question, with the file's name at its start."""
         return AmbiguousSheet(self.why, self.readings, self.columns, self.read, where)
 
 

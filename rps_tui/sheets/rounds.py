@@ -1,4 +1,4 @@
-"""One group's cells to its game. Every layout ends here, and each cell is understood or named."""
+"""Puts one group's cells together as its rounds, or says which cell is wrong."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ from rps_tui.sheets.notation import (
 from rps_tui.wording import shown
 
 ABSENT = "\0"  # A round that the sheet does not mention.
-LONG_GAP = 10  # A last row after so many that are not listed has a mistyped number.
+LONG_GAP = 10  # After a gap of so many rows, the last row probably has a mistyped number.
 LONGEST_NAME = 200
 
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+@-])")  # Exports put this before a name such as =Owls.
@@ -39,7 +39,7 @@ class Part(NamedTuple):
 
 
 class Fault(Exception):
-    """Why one group's rounds cannot be read."""
+    """One group's rounds cannot be read. The other groups are not affected."""
 
     def __init__(self, line: int, message: str) -> None:
         self.line, self.message = line, message
@@ -47,12 +47,12 @@ class Fault(Exception):
 
 @dataclass
 class GroupCells:
-    """One group's rounds, as a layout found them."""
+    """One group's cells, before they are turned into letters."""
 
     name: str
     parts: list[Part] = field(default_factory=list)
     decode: Callable[[str], str] = one_round
-    sent: int = 0  # Its place in time, where a form's rows are not oldest first.
+    time_order: int = 0  # Its place in time, where a form's rows are not oldest first.
     divider: str = ""  # In lines of text, what marked its name: "#", ":", "-", a space and so on.
 
     @property
@@ -61,8 +61,8 @@ class GroupCells:
         return self.divider == "#"
 
     @property
-    def of(self) -> str:
-        """What follows "round 7" in a message."""
+    def of_group(self) -> str:
+        """The words that follow `round 7` in a message, such as ` of 'Owls'`."""
         return f" of {shown(self.name)}" if self.name else ""
 
     @property
@@ -70,8 +70,12 @@ class GroupCells:
         """The answers after all its lines, such as "guess=45 free=B"."""
         return " ".join(part.answers.strip() for part in self.parts if part.answers)
 
+    def lengths(self) -> list[int]:
+        """Return the number of rounds on each of its lines of letters."""
+        return [len(words.strip_separators(part.cell)) for part in self.parts]
+
     def text(self) -> str:
-        """The rounds on one line, with whatever is no outcome left as it was typed."""
+        """Return the rounds on one line. What is not an outcome stays as it was typed."""
         if self.decode is many_rounds:
             return " ".join(part.cell for part in self.parts)
         pieces = []
@@ -89,7 +93,10 @@ def group_name(cell: str) -> str:
 
 
 def assemble(group: GroupCells, notes: Notes) -> str:
-    """The group's letters, with each part put at its round. Raises a Fault."""
+    """Return a group's letters with each at its round, or raise a Fault.
+
+    For example, A at round 1 and B at round 3 give `A?B`.
+    """
     rounds = bytearray(1)  # Indexed by round, with a place for those who count from 0.
     placed: list[tuple[int, int, int]] = []  # Each part's first round, end and line.
     decoded: dict[str, bytes] = {}
@@ -107,7 +114,7 @@ def assemble(group: GroupCells, notes: Notes) -> str:
                 decoded[cell], first_met[cell] = group.decode(cell).encode(), (first, line)
             except BadCell as bad:
                 raise _fault(group, bad, first, line) from None
-        if first > end > 1:
+        if end > 1 and first > end:
             _refuse_short_row(placed[-1], first)
         end = first + len(decoded[cell])
         if end > limits.ROUNDS.most:
@@ -117,23 +124,23 @@ def assemble(group: GroupCells, notes: Notes) -> str:
         elif taken := rounds[first:end].lstrip(b"\0"):
             raise Fault(
                 line,
-                f"round {min(end, len(rounds)) - len(taken)}{group.of} stands twice, the second "
-                f"time in line {line}; correct its number, or add a column headed group",
+                f"round {min(end, len(rounds)) - len(taken)}{group.of_group} stands twice, "
+                f"the second time in line {line}; correct its number, or add a column headed group",
             )
         rounds[first:end] = decoded[cell]
         placed.append((first, end, line))
     text = rounds.decode()
     if group.decode is one_round:
-        _account_for_words(group, first_met, "X" in text, notes)
+        _check_outcome_words(group, first_met, "X" in text, notes)
     elif any("-" in cell and b"?" in letters for cell, letters in decoded.items()):
         notes.add("- read as missed")
     if ABSENT in text[1:]:
         _refuse_stray_number(group, text, placed)
-    return _fill_gaps(text, group.of, notes)
+    return _fill_gaps(text, group.of_group, notes)
 
 
 def _fault(group: GroupCells, bad: BadCell, first: int, line: int) -> Fault:
-    where = f"round {first + bad.offset}{group.of} (line {line})"
+    where = f"round {first + bad.offset}{group.of_group} (line {line})"
     return Fault(line, f"{bad.what} in {where} {bad.why}")
 
 
@@ -145,18 +152,21 @@ def _check_length(rounds: int, line: int) -> None:
 
 
 def _refuse_unnumbered(group: GroupCells, line: int, label: str, cell: str) -> None:
-    """Refuse a row without a round, unless it has no outcome either, as a row of units has not."""
+    """Refuse a row that has an outcome but no round number. A row with neither is skipped."""
     if cell.strip() or re.fullmatch(r"(?:\d+\W*)?[AXB]", label, re.I):
         what = f"{shown(label)} for its round" if label else f"{shown(cell)} but no round"
         raise Fault(
             line,
-            f"line {line} has {what}; number the rounds{group.of} 1, 2, 3 down the column, or "
-            "give each group a row under group,1,2,3",
+            f"line {line} has {what}; number the rounds{group.of_group} 1, 2, 3 down the "
+            "column, or give each group a row under group,1,2,3",
         )
 
 
 def _refuse_short_row(row: tuple[int, int, int], following: int) -> None:
-    """Refuse nine letters after 41-50: any of the ten could be the one left out."""
+    """Refuse a row with too few letters, such as nine after `41-50`.
+
+    Any of the ten rounds could be the one that was left out.
+    """
     first, end, line = row
     if following - end < end - first:
         raise Fault(
@@ -166,10 +176,13 @@ def _refuse_short_row(row: tuple[int, int, int], following: int) -> None:
         )
 
 
-def _account_for_words(
+def _check_outcome_words(
     group: GroupCells, first_met: dict[str, tuple[int, int]], has_draw: bool, notes: Notes
 ) -> None:
-    """Note each word that was read as a letter. Among As and Bs, a lone W or 2 is a slip."""
+    """Add a note for each word that was read as a letter, and refuse a mix of styles.
+
+    Among As and Bs, a single `W` or `2` is probably a typing error.
+    """
     styles: dict[str, str] = {}  # A way of naming the winner -> its first cell.
     for cell in first_met:
         if found := words.outcome(cell):
@@ -198,19 +211,19 @@ def _refuse_stray_number(
     ]
     first, end, line = max(placed)
     before = text[:first].rstrip(ABSENT)
-    if (before or group.name) and first - len(before) >= LONG_GAP * (end - first) > 0:
+    if (before or group.name) and end > first and first - len(before) >= LONG_GAP * (end - first):
         strays.append((first, line))
     if strays:
         first, line = strays[0]
         raise Fault(
             line,
-            f"round {first}{group.of} (line {line}) is out of step with the rounds around it; "
-            "correct its number, or list the missed rounds with ?",
+            f"round {first}{group.of_group} (line {line}) is out of step with the rounds "
+            "around it; correct its number, or list the missed rounds with ?",
         )
 
 
 def _fill_gaps(text: str, of: str, notes: Notes) -> str:
-    """The letters, with empty and unlisted rounds as missed ones."""
+    """Return the letters with ? for each empty or unlisted round, and add notes about them."""
     if not text.startswith(ABSENT):
         notes.add("rounds numbered from 0 read as numbered from 1")
     listed = text.removeprefix(ABSENT)

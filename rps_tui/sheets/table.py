@@ -1,4 +1,4 @@
-"""A sheet's rows to a table: titles, a header if there is one, and columns of cells."""
+"""Turns a sheet's rows into a table with titles, a header if it has one, and columns."""
 
 import re
 from collections import Counter
@@ -16,8 +16,8 @@ from rps_tui.sheets.messages import NoRounds, Notes
 from rps_tui.sheets.results import ColumnTop
 from rps_tui.wording import shown
 
-FEW_ROWS = 10  # In fewer, a game may have any pattern.
-DEEPEST = 50  # Rows in which to look for the header.
+FEW_ROWS = 10  # A game with fewer rounds may have any pattern, even a single letter.
+HEADER_ROWS = 50  # Rows in which to look for the header.
 FIRST_ROWS = 110_000  # Enough to show that a game, or a class of usual games, is past its limit.
 CELLS = limits.Limit(50_000_000, "cells in a table, empty ones included")
 COLUMNS = limits.Limit(limits.ROUNDS.most + 100, "columns, and 100,000 rounds a game")
@@ -25,16 +25,19 @@ COLUMNS = limits.Limit(limits.ROUNDS.most + 100, "columns, and 100,000 rounds a 
 
 @dataclass(eq=False)
 class Column:
+    """One column of a table. `at` is its position, counted from 0."""
+
     at: int
     heading: str
     cells: list[str]  # One for each row of the table.
 
     @property
-    def role(self) -> str | None:
-        return words.role(self.heading)
+    def topic(self) -> str | None:
+        return words.topic(self.heading)
 
     @property
     def label(self) -> str:
+        """What a message calls it: `column 'Team'`, or `column 3` if it has no heading."""
         return f"column {shown(self.heading) if self.heading else self.at + 1}"
 
     @cached_property
@@ -44,7 +47,7 @@ class Column:
 
     @cached_property
     def holds(self) -> str:
-        """The commonest `words.kind` of cell, missed rounds aside, or "" if there is none."""
+        """The most common `words.kind` of its cells, not counting missed rounds."""
         if set(map(str.upper, self.values)) - {"1", "2", MISSED} == {"X"}:
             return "outcomes"  # As in football pools.
         counts = Counter(map(words.kind, self.values))
@@ -52,22 +55,22 @@ class Column:
 
     @property
     def repeats(self) -> bool:
-        """Whether some value stands twice."""
+        """Whether some value appears more than once."""
         return len({*self.cells} - {""}) < len(self.cells) - self.cells.count("")
 
     @property
-    def is_marginal(self) -> bool:
-        """Whether it is mostly empty up to its last value, or always the same, as no game is."""
+    def is_sparse_or_constant(self) -> bool:
+        """Whether it is mostly empty or always the same, and so is unlikely to be a game."""
         filled = bytes(map(bool, self.cells[:500])).rstrip(b"\0")
         sparse = 2 * sum(filled) + FEW_ROWS // 2 < len(filled)
-        return sparse or len(set(self.values)) == 1 <= len(self.cells) // FEW_ROWS
+        return sparse or (len(set(self.values)) == 1 and len(self.cells) >= FEW_ROWS)
 
     @property
     def tells_time(self) -> bool:
-        return self.holds == "times" or self.role == "time"
+        return self.holds == "times" or self.topic == "time"
 
     def filled_down(self) -> list[str]:
-        """The cells, with each empty one repeating the one above."""
+        """Return the cells, with each empty one repeating the one above."""
         above = ""
         return [above := cell or above for cell in self.cells]
 
@@ -76,8 +79,8 @@ def holding(columns: Iterable[Column], *kinds: str) -> list[Column]:
     return [column for column in columns if column.holds in kinds]
 
 
-def marginal(columns: Iterable[Column]) -> list[Column]:
-    return [column for column in columns if column.is_marginal]
+def sparse_or_constant(columns: Iterable[Column]) -> list[Column]:
+    return [column for column in columns if column.is_sparse_or_constant]
 
 
 def without(columns: Iterable[Column], others: Iterable[Column]) -> list[Column]:
@@ -89,14 +92,14 @@ def headings(columns: Iterable[Column]) -> list[str]:
 
 
 class Table:
-    """The table on a sheet, without its totals, comments and repeats of the header.
+    """The table on a sheet, without its totals, comments and repeated headers.
 
-    Only its first rows are read at once, so that one past a limit is refused quickly.
+    At first only FIRST_ROWS rows are read, so that a table far past a limit is refused quickly.
     """
 
     def __init__(self, sheet: Sheet, notes: Notes) -> None:
         rows = sheet.rows()
-        top = list(islice(rows, DEEPEST))
+        top = list(islice(rows, HEADER_ROWS))
         spaced = headers.is_spaced(top)
         if spaced:
             top, rows = list(headers.split_by_spaces(top)), headers.split_by_spaces(rows)
@@ -112,7 +115,7 @@ class Table:
             raise NoRounds
 
     def read(self, most: int | None = None) -> None:
-        """Read so many more rows, or all."""
+        """Read up to `most` more rows, or all the rest."""
         rows = islice(self._unread, most)
         same: dict[str, str] = {}  # Equal cells share one string, which saves most of the memory.
         while batch := list(islice(rows, 250)):
@@ -129,14 +132,14 @@ class Table:
     def holding(self, kind: str) -> list[Column]:
         return holding(self.columns, kind)
 
-    def name(self, column: Column) -> str:
-        """What `--columns` calls a column: its heading if plain and unique, else its number."""
+    def flag_name(self, column: Column) -> str:
+        """Return what `--columns` calls a column: a plain, unique heading, or else its number."""
         plain = re.fullmatch(r"(?!\d+$)[\w .()/-]{1,30}", column.heading)
         unique = plain and self._headings[column.heading.casefold()] == 1
         return column.heading if unique else str(column.at + 1)
 
     def tops(self) -> list[ColumnTop]:
-        return [ColumnTop(self.name(c), c.heading, tuple(c.cells[:10])) for c in self.columns]
+        return [ColumnTop(self.flag_name(c), c.heading, tuple(c.cells[:10])) for c in self.columns]
 
     @cached_property
     def _headings(self) -> Counter[str]:
@@ -144,9 +147,10 @@ class Table:
 
 
 def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator[Row]:
-    """The rows that are not totals, comments or repeats of the header."""
-    # "A wins, 40" is a count where a round's number belongs, or after a single column's end.
-    counts_may_follow, above = "round" in map(words.role, header[:1]), 0
+    """Yield the rows that are not totals, comments or repeated headers."""
+    # A row such as "A wins, 40" is a total if the first column is for the rounds' numbers, or if
+    # it comes after an empty line in a table of one column.
+    counts_may_follow, above = "round" in map(words.topic, header[:1]), 0
     for row in rows:
         counts_may_follow |= len(header) < 2 and 0 < above < row.line - 1
         cells, above = row.cells, row.line
@@ -155,7 +159,7 @@ def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator
             yield row
         elif _is_totals(cells, first, header) or (counts_may_follow and _is_count(cells)):
             notes.add("totals in line {} passed over", row.line)
-        elif cells == header and any(map(words.role, header)):
+        elif cells == header and any(map(words.topic, header)):
             notes.add("the header repeated in line {} passed over", row.line)
         elif first.startswith('{"ImportId"'):  # The last of a Qualtrics form's three headers.
             notes.add("title in line {} passed over", row.line)
@@ -166,12 +170,12 @@ def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator
 
 
 def _is_totals(cells: list[str], first: str, header: list[str]) -> bool:
-    """Whether a row is like "Total, 100", and no group or note that says Total."""
+    """Say whether a row holds totals, as `Total,100` does. A group called Total does not."""
     if not words.is_totals(first):
         return False
     above = filter(None, header[cells.index(first) :][:1])
-    named = {"group", "name"} & set(map(words.role, header[:200]))
-    noted = {"notes", None} & set(map(words.role, above))
+    named = {"group", "name"} & set(map(words.topic, header[:200]))
+    noted = {"notes", None} & set(map(words.topic, above))
     values = sum(words.kind(cell) in ("outcomes", "moves", "missed") for cell in cells)
     return values <= (0 if named | noted else 4) and "runs" not in map(words.kind, cells)
 

@@ -1,4 +1,4 @@
-"""Putting a column of dates or times in order."""
+"""Sorts a column of dates or times."""
 
 import re
 
@@ -6,7 +6,11 @@ from rps_tui.sheets import words
 
 
 def in_time_order(times: list[str]) -> list[int]:
-    """The places of these times, oldest first. Dates may have the day or the month first."""
+    """Return the positions of the times, oldest first: ["10:05", "10:01"] gives [1, 0].
+
+    A date may have the day or the month first. If either reading leaves the column in order,
+    forwards or backwards, that order is used.
+    """
     places = list(range(len(times)))
     day_first, month_first = map(list, zip(*map(_numbers, times), strict=True))
     if sorted(day_first) == day_first or sorted(month_first) == month_first:
@@ -18,7 +22,7 @@ def in_time_order(times: list[str]) -> list[int]:
 
 
 def _numbers(cell: str) -> tuple[list[int], list[int]]:
-    """A time's numbers from the year down, read with the day first and with the month first."""
+    """Return a time's numbers from the year down: once with the day first, once with the month."""
     if clock := re.search(r"(\d\d?)(:\d\d[:.\d]*)\s*([ap])\.?m", cell, re.I):
         cell = f"{cell[: clock.start()]}{int(clock[1]) % 12 + 12 * (clock[3] in 'pP')}{clock[2]}"
     numbers = list(map(int, re.findall(r"\d{1,18}", cell[:100])))

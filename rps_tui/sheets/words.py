@@ -1,4 +1,4 @@
-"""Every word that the reader understands, and how a cell is matched against them."""
+"""Lists every word that the reader knows, and tests what a cell holds."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rps_tui.game.outcomes import LETTERS, MISSED
 
-# Kind -> meaning -> English | Italian | Spanish | French | Portuguese | German.
+# Category -> meaning -> English | Italian | Spanish | French | Portuguese | German.
 # Letter case, accents and punctuation do not count, and _ joins the words of a phrase.
 WORDS = {
     "result": {
@@ -120,16 +120,16 @@ class Outcome(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def tokens(cell: str) -> tuple[str, ...]:
-    """A cell's words and numbers, in lower case and without accents."""
+    """Split a cell into lower-case words and numbers without accents: `Équipe 2` has two."""
     text = unicodedata.normalize("NFKD", cell[:200].translate(_LOOKALIKES))
     return tuple(_TOKEN.findall("".join(c for c in text if not unicodedata.combining(c)).lower()))
 
 
 _MEANINGS = {
-    kind: {
+    category: {
         "".join(tokens(w)): what for what, text in table.items() for w in text.split() if w != "|"
     }
-    for kind, table in WORDS.items()
+    for category, table in WORDS.items()
 }
 _RESULTS = {
     "win": Outcome("A", "win"),
@@ -147,39 +147,39 @@ _JOINED = {
 }
 
 
-def meaning(kind: str, cell: str) -> str | None:
-    """What a cell stands for among one kind of word, such as meaning("move", "Rock") == "R"."""
-    return _MEANINGS[kind].get("".join(tokens(cell)))
+def meaning(category: str, cell: str) -> str | None:
+    """Return what a cell means in one category of WORDS: meaning("move", "Rock") is "R"."""
+    return _MEANINGS[category].get("".join(tokens(cell)))
 
 
 @lru_cache(maxsize=4096)
-def role(heading: str) -> str | None:
-    """What a heading says that its column holds, such as "group" for "Group name"."""
+def topic(heading: str) -> str | None:
+    """Return what a heading says that its column holds: `Group name` gives "group"."""
     kept = "".join(word for word in tokens(heading) if meaning("filler", word) is None)
     return meaning("heading", heading) or meaning("heading", kept)
 
 
 def mentions(heading: str, what: str) -> bool:
-    """Whether a word for `what` stands anywhere in a heading, as in "Which table are you at?"."""
+    """Say whether a heading has a word for a topic: `Which table are you at?` names a group."""
     parts = tokens(heading)
     phrases = ("".join(parts[at : at + n]) for at in range(len(parts)) for n in (1, 2, 3))
-    return what in (role(heading), *map(_MEANINGS["heading"].get, phrases))
+    return what in (topic(heading), *map(_MEANINGS["heading"].get, phrases))
 
 
 def sides(text: str) -> set[str]:
-    """The players that a heading names: "B_choice" and "Player 2" name B, "Team B" none."""
+    """Return the players that a heading names: B for `Player 2`, and none for `Team B`."""
     found, parts = set(), ("", *_pieces(text))
     for before, word in pairwise(parts):
-        if word in ("a", "b") and role(before) != "group":
+        if word in ("a", "b") and topic(before) != "group":
             found.add(word.upper())
-        elif word in ("1", "2") and role(before) in ("player", "move"):
+        elif word in ("1", "2") and topic(before) in ("player", "move"):
             found.add("AB"[int(word) - 1])
     return found
 
 
 @lru_cache(maxsize=4096)
 def outcome(cell: str) -> Outcome | None:
-    """The outcome that a cell stands for, such as "A", "Draw", "Player B wins" or "2"."""
+    """Return the outcome that a cell such as `A`, `Draw` or `Player B wins` means, or None."""
     cell = without_remark(cell)
     mark = _plain(cell).strip("\"'")
     if mark == "-" or "?" in mark:
@@ -197,12 +197,15 @@ def is_win_or_loss(cell: str) -> bool:
 
 
 def without_remark(text: str) -> str:
-    """What stands before a remark that starts with #."""
+    """Return the text before a remark: `AXB # slow start` gives `AXB`."""
     return _REMARK.split(text, maxsplit=1)[0].rstrip() if "#" in text else text
 
 
 def strip_separators(text: str) -> str:
-    """A run of letters without what stands between them. Strays stay in, to be reported."""
+    """Return a run in capitals without its separators: `a, x, NA` gives `AX?`.
+
+    Any other character stays, so that it can be reported.
+    """
     if _ONLY_LETTERS.fullmatch(text):
         return text.strip()
     text = _NOT_AVAILABLE.sub(MISSED, _plain(text).upper())
@@ -217,12 +220,12 @@ def is_hyphenated(text: str) -> bool:
 
 
 def only_letters(text: str) -> bool:
-    """Whether there is nothing but rounds and what stands between them."""
+    """Say whether a text holds nothing but rounds and separators, as `A, X, ?` does."""
     return not strip_separators(text).strip(LETTERS)
 
 
 def is_run(cell: str) -> bool:
-    """Whether a cell is many outcomes, if perhaps with a slip among them, rather than a word."""
+    """Say whether a cell is many outcomes and not a word. A typing error is allowed: `AXSBA`."""
     run = strip_separators(cell[:200])
     if len(run) < 2 or not run.strip(MISSED) or outcome(cell[:200]):
         return False
@@ -233,18 +236,23 @@ def is_run(cell: str) -> bool:
 
 
 def has_run(text: str) -> bool:
-    """Whether five rounds in a row stand somewhere in a line, which is then no title or header."""
+    """Say whether a line has five rounds in a row somewhere, as `Owls AXBAB` has."""
     return bool(_PLAIN_RUN.search(without_remark(_plain(text[:1000]))))
 
 
 def starts_like_a_game(text: str) -> bool:
-    """Whether a space comes first, and then five rounds or a game in other signs."""
-    return text.startswith(" ") and bool(_PLAIN_RUN.match(text.lstrip()) or is_coded(text))
+    """Say whether the text after a colon is a space and then rounds, as ` AXBAB oops` is."""
+    return text.startswith(" ") and bool(
+        _PLAIN_RUN.match(text.lstrip()) or looks_like_other_notation(text)
+    )
 
 
 @lru_cache(maxsize=4096)
 def kind(cell: str) -> str:
-    """One of KINDS, or "missed", "text" or "" (empty). A lone 1 or 2 is a number."""
+    """Return what a cell looks like: one of KINDS, "missed", "text", or "" if it is empty.
+
+    On its own, 1 or 2 counts as a number and not as an outcome.
+    """
     if (found := outcome(cell)) and found.style != "pools":
         return "missed" if found.letter == MISSED else "outcomes"
     if meaning("move", cell):
@@ -259,65 +267,72 @@ def kind(cell: str) -> str:
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell shows that its row holds a round. Digits and dashes could be anything."""
+    """Say whether a cell is an outcome, a move or a run. A digit or a dash does not count."""
     return kind(cell) in VALUES
 
 
 def explains_the_game(text: str) -> bool:
-    """Whether a line is a title such as "Rock, Paper, Scissors", "A vs B" or "A = Ann wins"."""
+    """Say whether a line is a title such as `Rock, Paper, Scissors` or `A = Ann wins`."""
     moves = [meaning("move", word) for word in tokens(text) if len(word) > 1]
     return sorted(filter(None, moves)) == ["P", "R", "S"] or bool(_KEY.match(text))
 
 
-def is_coded(text: str) -> bool:
-    """Whether a few signs or words keep coming back, as in a game that is not in A, X and B."""
+def looks_like_other_notation(text: str) -> bool:
+    """Say whether a text could be a game in other signs, such as `1 2 0 1 1 2 0 2 1 0`."""
     pieces = re.findall(r"\w+", text[:1000])
-    return any(6 >= len(set(signs)) <= len(signs) / 3 > 3 for signs in (pieces, "".join(pieces)))
+    return any(
+        len(signs) >= 10 and len(set(signs)) <= min(6, len(signs) / 3)
+        for signs in (pieces, "".join(pieces))
+    )
 
 
 @lru_cache(maxsize=4096)
 def is_totals(cell: str) -> bool:
-    """Whether a cell labels a row of totals, as "Total A: 3" and "A = 3" do, not "Total Chaos"."""
+    """Say whether a cell starts a row of totals: `Total A: 3` does, and `Total Chaos` not."""
     if (counts := _COUNTS.fullmatch(cell[:100])) and outcome(counts[1]):
         return True
     first, *rest = tokens(cell.partition(":")[0].lower().removeprefix("grand ")) or [""]
-    counted = all(w.isdecimal() or w in ("of", "=") or outcome(w) or role(w) for w in rest)
-    return role(first) in ("total", "count") and counted
+    counted = all(w.isdecimal() or w in ("of", "=") or outcome(w) or topic(w) for w in rest)
+    return topic(first) in ("total", "count") and counted
 
 
 def number(cell: str) -> int | None:
-    """The whole number in 7, 7.0, 7), R's V7 and [7,], "Who won round 7?" or "Winner [7]"."""
+    """Return the whole number in a label such as `7`, `7)`, `V7` or `Who won round 7?`."""
     if cell.isdecimal() and len(cell) < 19:
         return int(cell)
     asked = re.fullmatch(r"\D*?([^\W\d]{4,})(?<!umber) (\d{1,6})\D*", cell[:100])
-    if asked and role(asked[1]) == "round":
+    if asked and topic(asked[1]) == "round":
         return int(asked[2])
     label = _LABEL.fullmatch(cell.rpartition(" [")[2][:40])
     if not (label and _NUMBER.fullmatch(label[2])):
         return None
-    known = label[1] in ("", "+") or meaning("prefix", label[1]) or role(label[1]) in _COUNTERS
+    known = label[1] in ("", "+") or meaning("prefix", label[1]) or topic(label[1]) in _COUNTERS
     value = float(label[2].replace(",", "."))
     return int(value) if known and value.is_integer() else None
 
 
 def numbers(cells: list[str]) -> list[int]:
-    """The numbers among these cells."""
+    """Return the numbers in those cells that hold one."""
     return [found for found in map(number, cells) if found is not None]
 
 
 def span(cell: str) -> tuple[int, int] | None:
-    """The first and last round of a label such as 11-20 or "Rondas 11 a 20"."""
+    """Return the first and last round of a label such as `11-20` or `Rondas 11 a 20`."""
     match = _SPAN.fullmatch(cell[:60].translate(_LOOKALIKES))
     return (int(match[1]), int(match[2])) if match and int(match[1]) < int(match[2]) else None
 
 
 def first_round(label: str) -> int | None:
-    """The 11 in a row's label, 11-20 or 11."""
+    """Return the first round of a label: both `11-20` and `11` give 11."""
     return found[0] if (found := span(label)) else number(label)
 
 
 def first_rounds(labels: list[str]) -> list[str | None]:
-    """Where each row starts. Spreadsheets turn 1-10 into a date; that row follows the one above."""
+    """Return the round at which each labelled row starts, counted from 1.
+
+    A spreadsheet may turn `1-10` into a date. Such a label gives None, and its row then follows on
+    from the one above.
+    """
     shift = 1 - min(numbers(labels), default=1)  # As in 0, 10.
     return [
         None if first is None else str(first if span(label) else first + shift)
@@ -326,7 +341,7 @@ def first_rounds(labels: list[str]) -> list[str | None]:
 
 
 def month(cell: str) -> int | None:
-    """The month that a date such as "2 March 2026" names."""
+    """Return the number of the month in a date such as `2 March 2026`, or None."""
     if not re.search(r"\b20\d\d\b", cell[:100]):
         return None
     found = [meaning("month", word[:4]) or meaning("month", word[:3]) for word in tokens(cell)]
@@ -334,21 +349,24 @@ def month(cell: str) -> int | None:
 
 
 def _plain(text: str) -> str:
-    """The text with full-width and lookalike letters as ordinary ones."""
+    """Replace full-width letters, and Greek or Cyrillic lookalikes, with ordinary ones."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
 
 
 def _is_game(cell: str) -> bool:
-    """Whether a cell holds three rounds or more. With a slip it takes five, unlike "Max"."""
+    """Say whether a cell holds three rounds or more.
+
+    With a typing error it needs five, so that a name such as `Max` does not count.
+    """
     return (is_run(cell) and len(cell) > (2 if only_letters(cell[:200]) else 4)) or has_run(cell)
 
 
 def _goes_with_a_side(word: str) -> bool:
-    """Whether a word adds nothing to a side, as in "Player A wins" and "Victoire de A"."""
+    """Say whether a word may stand beside A or B in an outcome, as in `Player A wins`."""
     wins = len(word) > 1 and meaning("result", word) == "win"
-    return wins or role(word) in ("player", "outcome") or word in ("de", "di")
+    return wins or topic(word) in ("player", "outcome") or word in ("de", "di")
 
 
 def _pieces(cell: str) -> list[str]:
-    """A cell's tokens, with a side parted from the word that it is joined to, as in moveB."""
+    """Return a cell's tokens, with a joined word such as `moveB` split in two."""
     return [piece for word in tokens(cell) for piece in _JOINED.get(word, [word])]

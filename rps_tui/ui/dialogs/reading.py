@@ -48,7 +48,7 @@ class ReadingDialog(Dialog[ReadOptions]):
     DEFAULT_CSS = "ReadingDialog #about, ReadingDialog #table { margin-bottom: 1; }"
 
     def __init__(self, question: AmbiguousSheet, one_game: bool = False) -> None:
-        """With `one_game`, the answers that give a single game are the only ones, if any does."""
+        """With `one_game`, offer only the answers that give a single game, if there are any."""
         super().__init__("How should this be read?")
         single = [reading for reading in question.readings if one_game and len(reading.games) == 1]
         self._question, self._offered = question, single or question.readings
@@ -127,7 +127,7 @@ class ReadingDialog(Dialog[ReadOptions]):
         self._list.show(lambda width, _: list(chain(*self._painted_answers(width))))
 
     def _painted_answers(self, width: int) -> list[Picture]:
-        """Each answer's line. Under a table, there is room only for the chosen one's games."""
+        """Draw each answer with its games. Under a table, only the chosen one's games fit."""
         pictures = []
         for at, (choice, result) in enumerate(self._answers):
             chosen = at == self._chosen
@@ -145,7 +145,7 @@ class ReadingDialog(Dialog[ReadOptions]):
 def _table(
     columns: Sequence[ColumnTop], roles: dict[str, str], selected: int, width: int
 ) -> Picture:
-    """The first rows under each column's role, moved sideways so that the selected one shows."""
+    """Draw the first rows under each column's role, scrolled so that the selected one shows."""
     first = selected
     while first and sum(_width(c) + 2 for c in columns[first - 1 : selected + 1]) <= width:
         first -= 1
@@ -170,7 +170,7 @@ def _width(column: ColumnTop) -> int:
 
 
 def _preview(result: Reading | UserError, width: int) -> Picture:
-    """The name, length and first rounds of an answer's first games, or why it gives none."""
+    """Draw the name, length and first rounds of an answer's first games, or why it has none."""
     if isinstance(result, AmbiguousSheet):
         return _indented(Text(f"{wording.sentence(result.doubt)} Enter asks which."), width)
     if isinstance(result, UserError):
