@@ -141,7 +141,7 @@ async def test_h_agrees_only_to_the_chosen_request(folder):
         assert [first.send()["state"], second.send()["state"]] == ["asking", "owner"]
 
 
-async def test_it_shows_who_has_answered_and_never_what(folder):
+async def test_it_shows_who_has_answered_and_never_what(folder, monkeypatch):
     async with joining(folder) as user:
         phone = await join(user, "Owls", "AXB" * 30, prediction=37, guess=59)
         await join(user, "Bats", "BXA")
@@ -149,6 +149,9 @@ async def test_it_shows_who_has_answered_and_never_what(folder):
         await user.press("e")
         await user.sees("Begin the reveal?")
         await user.press("enter")
+        with monkeypatch.context() as patch:  # It has guessed, but now it must also tell.
+            patch.setattr(store, "IN_TOUCH_SECONDS", 0)
+            await user.sees("Owls 90/100 silent", "2 silent")
         told = {"sequence": 1, "cards": "I1,I2", "change": 43}
         await user.until(lambda: phone.send(told=told).get("picture"))
         await user.sees("Owls 90/100 told", "1 told")

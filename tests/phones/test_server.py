@@ -78,12 +78,19 @@ def test_one_phone_that_calls_too_often_is_refused_alone(laptop, monkeypatch):
     assert [eager.send()["status"] for _ in range(2)] == [200, 429]
 
 
-def test_a_whole_room_joins_from_one_address_which_cannot_fill_the_class(laptop, monkeypatch):
+def test_200_groups_join_at_once_from_one_address(laptop, monkeypatch):
     monkeypatch.setattr(throttle, "monotonic", lambda: 0)
-    monkeypatch.setattr(routes, "_peer", lambda request: "192.0.2.7")
-    assert [laptop.phone(f"g{i}").send()["status"] for i in range(121)] == [200] * 120 + [429]
-    monkeypatch.setattr(routes, "_peer", lambda request: "192.0.2.8")
-    assert laptop.phone().send()["status"] == 200
+    assert [laptop.phone(f"g{i}").send()["status"] for i in range(200)] == [200] * 200
+
+
+def test_joining_is_limited_on_loopback_too_whatever_headers_say(laptop, monkeypatch):
+    monkeypatch.setattr(throttle, "monotonic", lambda: 0)
+    monkeypatch.setattr(joining, "_NEWCOMERS_AT_ONCE", 2)
+    laptop.restart()
+    replies = [
+        laptop.phone(f"g{i}").send("", {"X-Forwarded-For": f"192.0.2.{i}"}) for i in range(3)
+    ]
+    assert [reply["status"] for reply in replies] == [200, 200, 429]
 
 
 def test_a_full_class_refuses_the_next_group(laptop, monkeypatch):

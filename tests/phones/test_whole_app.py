@@ -65,7 +65,7 @@ async def test_a_pasted_line_completes_a_renamed_game_and_leaves_it_with_its_pho
     assert [game.outcomes for game in saved_games(folder)] == ["AXBBAXXBAAX"]
 
 
-async def test_the_laptop_takes_a_game_puts_rounds_back_and_returns_it(folder, loopback):
+async def test_the_laptop_takes_a_game_applies_late_changes_and_returns_it(folder, loopback):
     async with running(folder) as user:
         await start_phones(user)
         phone = await join(user, "Owls", "AXBB")
@@ -77,17 +77,16 @@ async def test_the_laptop_takes_a_game_puts_rounds_back_and_returns_it(folder, l
         assert phone.send()["state"] == "owner"
         await user.press("l enter")
         await user.sees("4 / 100")
-        assert phone.send("XA")["setAside"] == "XA"
-        await user.sees("Set aside from the phone: 2 rounds")
+        assert phone.send("XA")["state"] == "taken"
         await user.press("f5 p")
-        await user.sees("!Owls 4/100 on laptop", "2 rounds from its phone")
-        await user.press("p l")
-        await user.sees("4 / 100")
-        await user.press("ctrl+e u enter b f5 p")
-        await user.sees("Owls 7/100 on laptop")
+        await user.sees("!Owls 4/100 on laptop", "sent changes late")
+        await user.press("m")
+        await user.sees("Late changes for Owls", "adds 2 rounds after round 4")
+        await user.press("enter")
+        await user.sees("Owls 6/100 on laptop", "h gives this game back")
         await user.press("h")
         reply = phone.send()
-        assert (reply["state"], reply["rounds"], reply["setAside"]) == ("owner", "AXBBXAB", "")
+        assert (reply["state"], reply["rounds"]) == ("owner", "AXBBXA")
 
 
 async def test_a_line_finds_its_game_under_a_name_with_joiners(folder, loopback):

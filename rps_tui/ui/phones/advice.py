@@ -6,11 +6,9 @@ from ipaddress import ip_address
 
 from rps_tui import wording
 from rps_tui.classroom.groups import Group
-from rps_tui.files import phone_games
 from rps_tui.phones.addresses import Address
 from rps_tui.phones.server import PhoneServer
-from rps_tui.phones.store import PhoneGroup
-from rps_tui.ui.phones.rows import PhoneRow, has_answered, is_silent
+from rps_tui.ui.phones.rows import PhoneRow
 
 ADVISE_AFTER_SECONDS = 60
 
@@ -46,19 +44,20 @@ _DIRECT_FAULTS = (
 _PAPER = "• Paper always works: press p, then a."
 
 
-def progress(groups: Sequence[PhoneGroup], joining_open: bool) -> tuple[str, ...]:
+def progress(rows: Sequence[PhoneRow], joining_open: bool) -> tuple[str, ...]:
     """Count how far the groups have got, apart from those that are left out."""
     closed = () if joining_open else ("Joining is closed. j opens it.",)
-    if not groups:
+    if not rows:
         return closed
-    groups = [group for group in groups if not group.left_out]
-    finished = sum(group.session.finished or has_answered(group) for group in groups)
-    predicted = sum(group.session.prediction is not None for group in groups)
-    guessed = sum(group.session.guess is not None for group in groups)
-    told = sum(group.session.has_told for group in groups)
+    rows = [row for row in rows if not (row.request or row.group.left_out)]
+    games = [row.group.session for row in rows]
+    finished, silent = sum(row.has_finished for row in rows), sum(row.is_silent for row in rows)
+    predicted = sum(game.prediction is not None for game in games)
+    guessed = sum(game.guess is not None for game in games)
+    told = sum(game.has_told for game in games)
     return (
         *closed,
-        f"{finished} of {len(groups)} finished, {sum(map(is_silent, groups))} silent",
+        f"{finished} of {len(rows)} finished, {silent} silent",
         f"{predicted} predicted, {guessed} guessed, {told} told",
     )
 
@@ -84,19 +83,23 @@ def on_changed_address(server: PhoneServer) -> tuple[str, ...]:
 
 
 def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...]:
-    """Explain a request for a hand-over, or else the marks on the chosen row."""
+    """Explain a request for a hand-over, or else late changes, or else the chosen row's mark."""
     if chosen is None:
         return ()
     group, asking = chosen.group, chosen if chosen.request else rows[0]
     if asking.request:
         then = "h agrees." if asking.group.id == group.id else "Choose it, and press h."
         return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {then}",)
-    if aside := group.session.set_aside:
-        rounds = wording.count(len(aside), "round")
-        return (f"! {rounds} from its phone set aside. To put back: l on the board, ctrl+e, u.",)
+    if group.session.late_turns:
+        return ("! A phone sent changes late. m shows them.",)
+    if late := [row.group.name for row in rows if row.group.session.late_turns]:
+        who, which = (
+            (f"{late[0]} has", "it") if len(late) == 1 else (f"{len(late)} groups have", "one")
+        )
+        return (f"! {who} late changes from a phone. Choose {which} and press m.",)
     if group.copy:
         return (f"= This is the same game as {group.copy}. The class counts it once.",)
-    if not phone_games.phone_owns(group.session):
+    if not group.session.phone_owns:
         return ("h gives this game back to its phone.",)
     return ()
 

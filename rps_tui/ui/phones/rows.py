@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rps_tui.files import phone_games
 from rps_tui.phones.joining import HandOverRequest
 from rps_tui.phones.store import PhoneGroup
 
@@ -13,33 +12,41 @@ class PhoneRow:
     """A group or, with a `request`, another phone that asks for its game."""
 
     group: PhoneGroup
+    revealed: bool = False
     request: HandOverRequest | None = None
 
     @property
     def key(self) -> str:
         return self.request.phone if self.request else self.group.id
 
+    @property
+    def has_finished(self) -> bool:
+        """Whether play is over. A group that stopped early shows that by guessing or telling."""
+        session = self.group.session
+        return session.finished or session.guess is not None or session.has_told
 
-def has_answered(group: PhoneGroup) -> bool:
-    """Whether a group has guessed or told. Its game is then over, even if it stopped early."""
-    return group.session.guess is not None or group.session.has_told
+    @property
+    def has_answered(self) -> bool:
+        """Whether the group has told or, before the reveal, has guessed."""
+        session = self.group.session
+        return session.has_told or (session.guess is not None and not self.revealed)
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether its phone has stopped calling, although it still has something to send."""
+        return self.group.session.phone_owns and not (self.group.in_touch or self.has_answered)
 
 
-def is_silent(group: PhoneGroup) -> bool:
-    """Whether a group's phone has stopped calling before the group has answered."""
-    return not (group.in_touch or has_answered(group)) and phone_games.phone_owns(group.session)
-
-
-def status(group: PhoneGroup) -> tuple[str, str]:
+def status(row: PhoneRow) -> tuple[str, str]:
     """Return a word or two on a group's phone, and their style. It never says what was answered."""
-    session = group.session
+    group, session = row.group, row.group.session
     statuses = (
         (group.problem, "NOT SAVED", "bad"),
         (group.left_out, "left out", "faint"),
         (session.has_told, "told", "strong"),
+        (row.is_silent, "silent", "faint" if session.finished else "bad"),
         (session.guess, "guessed", "strong"),
-        (not phone_games.phone_owns(session), "on laptop", ""),
-        (is_silent(group), "silent", "faint" if session.finished else "bad"),
+        (not session.phone_owns, "on laptop", ""),
         (group.copy, "a copy", ""),
         (session.finished, "finished", ""),
     )
@@ -53,11 +60,11 @@ def stragglers_first(rows: Sequence[PhoneRow]) -> list[PhoneRow]:
         group, session = row.group, row.group.session
         return (
             row.request is None,
-            not (group.problem or session.set_aside),
+            not (group.problem or session.late_turns),
             group.left_out,
             session.has_told,
-            has_answered(group),
-            not is_silent(group),
+            row.has_answered,
+            not row.is_silent,
             min(session.n, session.planned),
         )
 
@@ -65,9 +72,12 @@ def stragglers_first(rows: Sequence[PhoneRow]) -> list[PhoneRow]:
 
 
 def in_order_of(keys: Sequence[str], rows: Sequence[PhoneRow]) -> list[PhoneRow]:
-    """Put the rows in the order of `keys`. A new request goes first, and a new group last."""
+    """Keep the order of `keys`. A new request follows the older ones, and a new group is last."""
     places = {key: place for place, key in enumerate(keys)}
-    return sorted(rows, key=lambda row: places.get(row.key, -1 if row.request else len(keys)))
+    last_request = max((places.get(row.key, -1) for row in rows if row.request), default=-1)
+    return sorted(
+        rows, key=lambda row: places.get(row.key, last_request if row.request else len(keys))
+    )
 
 
 def with_row_at(place: int, chosen: PhoneRow, rows: Sequence[PhoneRow]) -> list[PhoneRow]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -13,12 +14,12 @@ from textual.containers import Horizontal, Vertical
 from rps_tui import parsing, wording
 from rps_tui.drawing.layout import Picture, wrapped
 from rps_tui.errors import UserError
-from rps_tui.files import phone_games
 from rps_tui.phones import options
 from rps_tui.phones.qr import qr_code
 from rps_tui.phones.server import PhoneServer
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
 from rps_tui.ui.dialogs.form import FormDialog
+from rps_tui.ui.dialogs.late_changes import ask_about_late_changes
 from rps_tui.ui.phones import advice
 from rps_tui.ui.phones.link import BoardLink
 from rps_tui.ui.phones.rows import PhoneRow
@@ -59,6 +60,7 @@ class JoiningScreen(LessonScreen):
         Binding("x", "leave_out", "Leave out", tooltip="leave this group out, or put it back"),
         Binding("n", "rename", "Name", tooltip="rename this group"),
         Binding("j", "toggle_joining", "Joining", tooltip="close or open joining"),
+        Binding("m", "late_changes", show=False, tooltip="apply, edit or drop late changes"),
         Binding("u,ctrl+z", "undo", show=False, tooltip="undo your last decision"),
         Binding("c", "change_code", show=False, tooltip="change the code"),
         Binding("r", "plan_rounds", show=False, tooltip="set the planned rounds"),
@@ -118,7 +120,7 @@ class JoiningScreen(LessonScreen):
         else:
             self._paint("address", _heading, "", "")
             self._paint("code", _paragraphs, advice.NO_NETWORK)
-        self._paint("progress", _lines, advice.progress(self._store.groups(), joining_open))
+        self._paint("progress", _lines, advice.progress(rows, joining_open))
         warnings = advice.on_changed_address(server) + advice.on_rows(rows, self.table.chosen)
         paragraphs = advice.on_reveal(self._board.classroom.state.groups)
         paragraphs += warnings or advice.on_joining(server, self._addresses)
@@ -128,9 +130,10 @@ class JoiningScreen(LessonScreen):
 
     def _rows(self) -> list[PhoneRow]:
         """List the requests, which wait for the instructor, and then the groups."""
-        groups = {group.id: group for group in self._store.groups()}
-        requests = (each for each in self._server.joining.requests() if each.game in groups)
-        return [*(PhoneRow(groups[r.game], r) for r in requests), *map(PhoneRow, groups.values())]
+        revealed = {game for game, group in self._store.view.groups.items() if group.revealed}
+        rows = {group.id: PhoneRow(group, group.id in revealed) for group in self._store.groups()}
+        requests = (each for each in self._server.joining.requests() if each.game in rows)
+        return [*(replace(rows[each.game], request=each) for each in requests), *rows.values()]
 
     def _paint(self, id: str, painter: Callable[..., Picture], *values: object) -> None:
         if self._is_new(id, values):
@@ -193,6 +196,10 @@ class JoiningScreen(LessonScreen):
         self.app.say(self._board.classroom.toggle_left_out(group.id))
         self._board.after_decision()
 
+    async def action_late_changes(self) -> None:
+        group = self._board.group(self._chosen().group.id)
+        await ask_about_late_changes(self.app, group, self._board.on_change)
+
     def action_undo(self) -> None:
         self.app.say(f"Undid {self._board.classroom.undo()}.")
         self._board.after_decision()
@@ -203,7 +210,7 @@ class JoiningScreen(LessonScreen):
         if len(requests) == 1:
             self._server.joining.agree(requests[0])
             self.app.say(f"Agreed: phone {requests[0].number} may log for {row.group.name}.")
-        elif not (requests or phone_games.phone_owns(row.group.session)):
+        elif not (requests or row.group.session.phone_owns):
             self._store.hand_over(row.group.id)
             self.app.say(f"{row.group.name} has its game back.")
         elif waiting:

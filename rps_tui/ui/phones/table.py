@@ -80,8 +80,8 @@ class PhoneTable(DataTable[Text]):
 
     def _cells_of(self, row: PhoneRow, name_width: int) -> list[Text]:
         session = row.group.session
-        mark = "!" if session.set_aside else "=" if row.group.copy else " "
-        middle, (words, style) = f"{session.n}/{session.planned}", phone_rows.status(row.group)
+        mark = "!" if session.late_turns else "=" if row.group.copy else " "
+        middle, (words, style) = f"{session.n}/{session.planned}", phone_rows.status(row)
         if row.request:
             mark, middle, words, style = "?", "asks", f"phone {row.request.number}", "strong"
         segments = self.app.chart_style.segments(Text(f" {words}", style))
