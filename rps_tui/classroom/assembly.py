@@ -1,4 +1,4 @@
-"""Makes the groups that are shown: each record, with its game's name, truth and standing."""
+"""Makes a group from each record, by applying its game's decisions and its copies' answers."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

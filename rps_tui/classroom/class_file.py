@@ -1,8 +1,8 @@
 """`rps-class.json`: the decisions that are kept in one folder.
 
-Lists are merged by keeping the later decision on each matter, so neither a second app nor a sync
-tool's conflict copy loses one. A decision that was taken back stays in the list as null, or an
-older list would restore it.
+Two lists are merged by keeping the later decision on each setting of each game. So nothing is lost
+when a second app has the class open, or a sync tool leaves a copy such as "rps-class 2.json". A
+decision that was taken back stays in the list as null, or an older list would restore it.
 """
 
 import re
@@ -29,7 +29,7 @@ _CONFLICT_COPY = re.compile(r"(?i:.*(conflict|conflit|konflikt).*)| ?\(\d+\)| \d
 
 
 class ClassFile:
-    """One folder's class file, with its conflict copies. Only `save` makes one."""
+    """One folder's class file, with any copies by sync tools. `save` creates the file."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, folder / NAME
@@ -42,8 +42,8 @@ class ClassFile:
     def refresh(self) -> None:
         """Take in others' decisions, and save again any of ours that the file lacks.
 
-        A damaged file raises a UserError at first. Damage that comes later is a `problem`, so
-        that the lesson can go on.
+        A file that is damaged when the class is opened raises a UserError. Later damage only sets
+        `problem`, so that the lesson can go on.
         """
         try:
             self._read()
@@ -63,7 +63,7 @@ class ClassFile:
         self._write()
 
     def unsaved_lines(self) -> list[str]:
-        """Return the decisions that are in no file, as a class file that would be merged in."""
+        """Return the decisions that could not be saved, as text that the user can save by hand."""
         if not (self.problem and self._unsaved()):
             return []
         names = (f"{CLASS_STEM} {number}.json" for number in count(2))

@@ -1,4 +1,4 @@
-"""The instructor's decisions about a class, each saved as it is made, and their undoing."""
+"""Makes the instructor's decisions about a class. Each is saved at once, and can be undone."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -55,24 +55,25 @@ class NewGroup:
 
 
 class Classroom(ClassContents):
-    """A class that can be decided about. A failure to save is left in `problem`."""
+    """A class, with a method for each decision. If one cannot be saved, `problem` says why."""
 
     @cached_property
     def _undo(self) -> list[tuple[str, Callable[[], None]]]:
-        """Each decision's description, and how to decide the opposite."""
+        """For each decision so far, its description and a function that undoes it."""
         return []
 
     # The class
 
     def set_prior(self, values: Mapping[str, float]) -> None:
-        """Save the values that are not left to defaults, for every folder and over the flags."""
+        """Save chosen values, such as {"d1": 30}, in every folder. They replace any flags."""
         for fault in broken_rules(values):
             raise fault
         with self._deciding:
             before = {self.folder: {}, **self._class_files.priors}
             if not self._flags and values == self.class_prior.chosen:
                 return
-            if not self._undo or self._undo[-1][0] != _CHANGE_OF_PRIOR:  # One step for a visit.
+            # Several edits of the prior in a row are undone as one.
+            if not self._undo or self._undo[-1][0] != _CHANGE_OF_PRIOR:
                 self._undo.append(
                     (_CHANGE_OF_PRIOR, partial(self._save_priors, before, self._flags))
                 )
@@ -99,7 +100,7 @@ class Classroom(ClassContents):
         self._decide_about(group_id, "renaming", NAME, _text(name, "name"))
 
     def set_truth(self, group_id: GroupId, truth: Truth) -> None:
-        """Save the cards and the round of the change. A part that is None is left to the file."""
+        """Save the cards and the round of the change. For None, what was handed in holds."""
         with self._deciding:
             group = self.group(group_id)
             about = group.id.identity
@@ -107,7 +108,7 @@ class Classroom(ClassContents):
             self._decide(f"the truth of {group.name}", [cards, change])
 
     def set_holder(self, group_id: GroupId, holder: str | None) -> None:
-        """Save who held the free card: "A", "B", or None to leave it to the file."""
+        """Save who held the free card: "A", "B", or None for what was handed in."""
         cards = DEALS["AB".index(holder)] if holder else None
         self._decide_about(group_id, "the card holder of", CARDS, cards)
 
@@ -142,9 +143,9 @@ class Classroom(ClassContents):
             return _what_counts(self.group(group_id), self.copies(group_id))
 
     def next_counting(self, group_id: GroupId) -> tuple[str, Callable[[], None]] | None:
-        """Return the next way to count a game that has copies: its description, and the decision.
+        """Return what `k` does next for a game with copies, in words and as a function.
 
-        The ways go round: the other copy, then both, then as at first.
+        Pressed three times, it counts the other copy, then both, and then one as at first.
         """
         with self._deciding:
             games, record = self._games, self.record(group_id)
@@ -172,7 +173,7 @@ class Classroom(ClassContents):
     # Files
 
     def dismiss(self, unread: Unread, why: Dismissal | None) -> None:
-        """Set aside a file or row for as long as it cannot be read. None puts it back."""
+        """Stop warning of a file or row that cannot be read. None puts it back."""
         description = f"{'leaving out' if why else 'putting back'} {unread.name}"
         self._decide(description, [DISMISSED.decide(unread.id, why)])
 

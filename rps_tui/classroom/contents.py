@@ -1,4 +1,4 @@
-"""What a class holds: its files, read again as they change, under the saved decisions."""
+"""What a class holds: the games in its files, with the saved decisions applied to them."""
 
 import glob
 import threading
@@ -41,8 +41,8 @@ FOR_THIS_RUN = datetime.max.replace(tzinfo=UTC)  # Later than any decision that 
 class ClassContents:
     """The groups in some files and folders. Nothing is read until `scan`.
 
-    `scan` may run in a worker while another thread makes decisions. Each of them replaces `state`,
-    which is immutable, and follows from the files and the decisions alone.
+    `scan` may run in a worker while another thread makes decisions. Both replace `state`, which
+    never changes in place and depends only on the files and the decisions.
     """
 
     def __init__(
@@ -108,7 +108,7 @@ class ClassContents:
 
     @property
     def warnings(self) -> list[str]:
-        """What was saved, and is not in use."""
+        """A message for each kind of thing that was saved but cannot be used."""
         warnings = []
         if self._priors_disagree():
             warnings.append("The folders' saved priors disagree, so the defaults are used")
@@ -143,14 +143,14 @@ class ClassContents:
         return {record.identity.phone: record for record in latest_last if record.identity.phone}
 
     def copies(self, group_id: GroupId) -> list[Group]:
-        """Return every record of this group's game, with the one that stands for it first."""
+        """Return every record of this group's game, with the one that counts first."""
         with self._deciding:
             copies = self._copies(group_id)
             records = sorted(copies.records, key=lambda record: record is not copies.counted)
             return [self._groups[record] for record in records]
 
     def namesakes(self, name: str) -> list[Group]:
-        """Return the groups that stand for the games of this name, as shown or as in a file."""
+        """Return one group for each game that has this name, on the board or in its file."""
         with self._deciding:
             wanted = name_key(name)
             found = (
@@ -167,7 +167,7 @@ class ClassContents:
         return self._leave_out, {each for each in decisions if each.setting in settings}
 
     def options_for(self, path: Path) -> ReadOptions:
-        """Return the flags, over the reading that was chosen for this file."""
+        """Return how to read a file: as the flags say, or else as was chosen on the board."""
         place = Place(relative_path(path, self.folder))
         chosen = self._class_files.decisions.value(READING, place) or NO_OPTIONS
         return ReadOptions(
@@ -210,8 +210,11 @@ class ClassContents:
     # Internals
 
     def _read_files(self) -> tuple[GameFile, ...]:
-        """Read the class's files. A class of single files also has the sessions that were added to
-        it, and those that go on from its sheets."""
+        """Read the class's files.
+
+        A class that was opened as single files, not a folder, also gets the files that were added
+        on its board, and the sessions that go on from its sheets.
+        """
         own = (*self.paths, *self._added_files())
         beside = [p for p in self._sessions_by_sheets() if p not in own and p.parent not in own]
         self._scanner.paths = (*own, *beside)
@@ -224,7 +227,7 @@ class ClassContents:
         return tuple(file for file in found if file.path not in beside or goes_on(file))
 
     def _sessions_by_sheets(self) -> Iterator[Path]:
-        """Yield the files that logging on from one of the given sheets may have made."""
+        """Yield the sessions that `l` may have made from a given sheet: form.json for form.csv."""
         for path in self.paths:
             if path.is_file() and path.suffix.lower() != ".json":
                 yield from sorted(path.parent.glob(f"{glob.escape(path.stem)}*.json"))
@@ -233,7 +236,7 @@ class ClassContents:
         return [relative_path(path, self.folder) for path in self.paths]
 
     def _added_files(self) -> list[Path]:
-        """Return the sessions that were added to this class while it was made of single files."""
+        """Return the files that were added on the board to this class of single files."""
         return [
             path
             for added in self._class_files.decisions.on(ADDED_TO)

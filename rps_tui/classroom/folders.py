@@ -24,13 +24,13 @@ class ClassFiles:
         self._merged: tuple[list[Decisions], Decisions] = [], Decisions()
 
     def refresh(self) -> None:
-        """Take in others' decisions. Raises a UserError for a file that is damaged at first."""
+        """Take in others' decisions. Raises a UserError as `ClassFile.refresh` does."""
         for file in self._files:
             file.refresh()
 
     @property
     def decisions(self) -> Decisions:
-        """The latest decision on each matter. It stays the same object until one changes."""
+        """All the folders' decisions, merged. It stays the same object until one changes."""
         lists = [file.decisions for file in self._files]
         merged_from, decisions = self._merged
         if lists != merged_from:

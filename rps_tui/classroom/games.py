@@ -1,4 +1,4 @@
-"""Sorts a class's records into games, and gives each decision to its game. Nothing here changes."""
+"""Sorts a class's records into games, and gives each saved decision to its game."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -12,7 +12,10 @@ from rps_tui.classroom.records import Record
 
 
 class Games:
-    """A class's games, as they follow from its records and its decisions, in any order."""
+    """A class's games. The order of the records and decisions makes no difference to them.
+
+    For example, a phone's session and a form's row with the same rounds get the same `Copies`.
+    """
 
     def __init__(
         self, records: Sequence[Record], decisions: Decisions, unsaved: Iterable[AnyDecision] = ()
@@ -25,7 +28,8 @@ class Games:
             frozenset([*self.records, *(decision.about for decision in about_games)]),
             frozenset((r.identity, then) for r in records for then in r.earlier_identities),
         )
-        # A decision stays with a separate game that has gone, and does not pass to its like.
+        # If one of two games that were counted apart is deleted, the other gets none of its
+        # decisions. So the deleted one stays among those that a decision can be about.
         known = {*self.records, *self._separate_and_gone(decisions)}
         self._new_phones = {record.identity for record in records if record.is_new_phone}
         found = [(decision, *self._find(decision.about, known)) for decision in about_games]
@@ -38,7 +42,7 @@ class Games:
 
     @cached_property
     def absent(self) -> int:
-        """How many decisions still stand on games that are not there."""
+        """How many decisions are about games that are not there, and were not taken back."""
         absent = Decisions(self._absent)
 
         def overruled(decision: AnyDecision) -> bool:
@@ -53,7 +57,7 @@ class Games:
         return bool(self._separate.get(record))
 
     def resembling(self, record: Record) -> list[Record]:
-        """Return the other records that pass for the same game, closest first."""
+        """Return the other records that look like the same game, closest first."""
         alike = self._alike[record.identity]
         closest_first = sorted(alike, key=lambda other: (alike[other], other), reverse=True)
         return [self.records[other] for other in closest_first if other in self.records]
@@ -102,7 +106,7 @@ class Games:
     def _sort(self, records: Sequence[Record]) -> dict[Record, Copies]:
         """Let each record, longest first, join the closest game whose first record it matches.
 
-        Matching only the first keeps two games from being chained by a third that is like both.
+        Only the first is compared, or a short record that is like two games would join them up.
         """
         firsts: dict[Identity, Record] = {}
         copies_of: dict[Record, Copies] = {}
@@ -122,7 +126,7 @@ class Games:
         return copies_of
 
     def _separate_and_gone(self, decisions: Decisions) -> Iterator[Identity]:
-        """Yield the games that were counted apart from another, of which only that one is left."""
+        """Yield each deleted record that had been counted apart from one that is still there."""
         together = defaultdict(list)
         for each in decisions.on(SEPARATE):
             if each.value:
@@ -135,7 +139,7 @@ class Games:
     def _closest(
         self, identity: Identity, among: Container[Identity]
     ) -> tuple[Identity | None, bool]:
-        """Return the closest of the same game, if any, and whether it has A and B swapped."""
+        """Return the most alike of `among`, if one is the same game, and whether A and B swap."""
         if identity in among:
             return identity, False
         found = [(like, other) for other, like in self._alike[identity].items() if other in among]

@@ -14,15 +14,18 @@ from rps_tui.inference.prior import Prior
 
 @dataclass(frozen=True)
 class GroupId:
-    """Names a group. It stays equal while the game grows, and never passes to another game."""
+    """Refers to one row of the board. It stays equal while that game gains rounds."""
 
     place: Place
-    identity: Identity = field(compare=False)  # What `Classroom.group` checks the place against.
+    identity: Identity = field(compare=False)  # To notice when another game takes that place.
 
 
 @dataclass(frozen=True)
 class Group:
-    """One game that was handed in. Its session has the class's name and truth, and no prior."""
+    """One record as the class shows it. A game that was handed in twice has two groups.
+
+    Its session has the name and answers that hold after the instructor's decisions, and no prior.
+    """
 
     id: GroupId
     session: Session
@@ -30,10 +33,10 @@ class Group:
     source: str  # For people: its file, and its row if the file holds several.
     notes: tuple[str, ...] = ()  # What the reader assumed about the file.
     entered: Truth = field(default_factory=Truth)  # The part of its truth that the instructor gave.
-    left_out: bool = False
+    left_out: bool = False  # This record is. Its game may still count, through `copy_of`.
     renamed: bool = False
     revealed: bool = False  # Whether its guess, and a truth that is not `entered`, may be shown.
-    copy_of: "Group | None" = None  # The group that stands for the same game.
+    copy_of: "Group | None" = None  # The group through which the same game counts, or would.
     file: str = ""  # Where it is now, from the class's folder.
     truth_is_told: bool = False  # Whether the truth in its files came from a phone or a line.
 
@@ -84,6 +87,6 @@ class ClassState:
 def prior_with_room(prior: Prior, n: int) -> Prior:
     """The class's prior, with a larger kmax if a game of n rounds needs one.
 
-    Only a game that is not counted can, because such a game has no say in the class's prior.
+    That happens only for a game that is not counted, since kmax already fits all those that are.
     """
     return prior if n <= prior.kmax else replace(prior, kmax=2 * n)

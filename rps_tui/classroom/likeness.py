@@ -1,8 +1,8 @@
-"""The one test of whether two records are the same game. It serves for copies and for decisions.
+"""Says whether two records are the same game, both to find copies and to place a saved decision.
 
-A slip is a round that was changed, added or dropped. Two unrelated games of 100 rounds are about
-45 slips apart. Lopsided games agree by chance far more easily, so the slips that are allowed grow
-with the rounds that are not the commonest outcome, and not with the length.
+A slip is a round that was changed, added or dropped: AXBBA is one slip from AXBA. Two unrelated
+games of 100 rounds are about 45 slips apart. Games that are mostly one outcome agree by chance far
+more easily, so only the rounds with the other outcomes raise the number of slips that is allowed.
 """
 
 from collections import defaultdict
@@ -18,18 +18,18 @@ from rps_tui.game.outcomes import MISSED, tallies
 from rps_tui.game.session import name_key
 
 _OPENING = 100  # Rounds that are compared.
-_EQUAL_IS_ENOUGH = 50  # Rounds. Even a held key is then the same held key.
-_EQUAL_IS_ENOUGH_UNNAMED = 8  # With no name to go by, a game that grows must still be followed.
+_EQUAL_IS_ENOUGH = 50  # With so many rounds, equal records are one game even if they are all A.
+_EQUAL_IS_ENOUGH_UNNAMED = 8  # The same for two records that both have no name.
 _SWAP = str.maketrans("AB", "BA")
 _name_key = lru_cache(maxsize=8192)(name_key)  # Each name is compared with many others.
 
 
 class Identity(NamedTuple):
-    """All that the test needs of a record. No file's name is part of it."""
+    """What a record is known by, such as ("Owls", "AXBBA"). Its file's name is no part of it."""
 
-    name: str  # Empty, if only its file has one.
-    opening: str
-    phone: str = ""
+    name: str  # Empty if the game has no name of its own.
+    opening: str  # Its first rounds, from `opening_of`.
+    phone: str = ""  # The id of its game, if a phone logged it.
     number: int = 1  # Tells apart records that are equal in all the rest.
 
 
@@ -47,7 +47,10 @@ Alike = dict[Identity, dict[Identity, Likeness]]
 
 
 def opening_of(outcomes: str) -> str:
-    """Return the rounds that are compared. One observer may mark a miss that another skips."""
+    """Return the first rounds, which are the ones that are compared: "AX?B" gives "AXB".
+
+    Missed rounds are dropped, because one observer may mark a miss that another skips.
+    """
     return outcomes.replace(MISSED, "")[:_OPENING]
 
 
@@ -68,14 +71,14 @@ def likeness(one: Identity, other: Identity) -> Likeness | None:
     return Likeness(one_phone, agreement, one_name, straight <= swapped, len(short) - len(long))
 
 
-@lru_cache(maxsize=2)  # A decision brings no new identity, so it finds the answer here.
+@lru_cache(maxsize=2)  # A new decision seldom brings a new identity, so the result is reused.
 def find_alike(
     identities: frozenset[Identity], earlier: frozenset[tuple[Identity, Identity]]
 ) -> Alike:
     """Return, for each identity, the others that are the same game.
 
-    `earlier` pairs a record with what it was before a correction. It is also the same game as any
-    record whose rounds it then held.
+    `earlier` pairs a record with what it was before a correction. For example, a session that was
+    cut from 100 rounds to 5 is still the same game as a sheet that has the 100.
     """
     alike: Alike = {identity: {} for identity in identities}
     by_opening = defaultdict(list)
@@ -94,7 +97,7 @@ def find_alike(
 
 
 def _pairs_worth_testing(identities: frozenset[Identity]) -> Iterator[tuple[Identity, Identity]]:
-    """Yield every pair that could pass the test, many times sooner than testing all pairs."""
+    """Yield every pair that `likeness` could accept. This is far quicker than trying all."""
     by_name, by_phone = defaultdict(list), defaultdict(list)
     longest_first = sorted(identities, key=lambda each: len(each.opening), reverse=True)
     for at, identity in enumerate(longest_first):
@@ -128,7 +131,7 @@ def _near_pairs(
 
 @lru_cache(maxsize=8192)
 def _allowed_slips(opening: str, named_alike: bool) -> int:
-    """Return the slips that another record of this game may have. Under 0, nothing matches it.
+    """Return how many slips a copy of this game may have, or -1 if it is too short to tell.
 
     No two of 217 real games, cut to any length from 20 rounds, are this close.
     """

@@ -1,6 +1,6 @@
 """The rule for a class's prior: flags, then the class file, then the defaults.
 
-No session's own prior has a say, and nor has a game that is not counted.
+A session's own prior is ignored. The defaults depend only on the games that are counted.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,6 +12,8 @@ from rps_tui.inference.prior import FIELDS, Prior, format_number, with_defaults
 
 @dataclass(frozen=True)
 class ClassPrior:
+    """What a class's prior is made from. With `--d1 30` and a saved d1 of 5, d1 is 30."""
+
     flags: Mapping[str, float]
     saved: Mapping[str, float]
     lengths: Sequence[int]  # Of the games that count.
@@ -28,7 +30,7 @@ class ClassPrior:
     def chosen(self) -> dict[str, float]:
         """The values that are not left to defaults."""
         saved = dict(self.saved)
-        if saved.get("kmax", 0) < self.longest_length:  # A game has since outgrown it.
+        if saved.get("kmax", 0) < self.longest_length:  # A longer game came after it was saved.
             saved.pop("kmax", None)
         return saved | dict(self.flags)
 

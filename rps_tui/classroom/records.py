@@ -69,7 +69,7 @@ class Record:
 
     @cached_property
     def earlier_outcomes(self) -> list[str]:
-        """Its rounds with those that were taken back put in again, a run at a time."""
+        """Its rounds before each correction, latest first: ["AXB"] if B was undone to leave AX."""
         outcomes, earlier = self.game.outcomes, []
         for run in reversed(self.game.undone[-_CORRECTIONS_FOLLOWED:]):
             outcomes = outcomes[: run.after] + run.outcomes + outcomes[run.after :]
@@ -78,7 +78,7 @@ class Record:
 
     @cached_property
     def earlier_identities(self) -> list[Identity]:
-        """What it was before each correction, and on its score sheet, which may have no name."""
+        """Its identity before each correction, and that of any sheet that it goes on from."""
         earlier = [self.identity._replace(opening=opening_of(o)) for o in self.earlier_outcomes]
         if self.game.from_sheet:
             on_sheet = opening_of(self.game.from_sheet)

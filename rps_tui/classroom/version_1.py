@@ -88,7 +88,7 @@ class _OldClass:
     def _upgrade_told(
         self, decision: AnyDecision, replacement: Identity | None
     ) -> Iterator[AnyDecision]:
-        """Yield a name or a truth, and again for a replacement, which took these over."""
+        """Yield a name or a truth. In version 1, a game that replaced this one got it too."""
         setting, place, value = decision.setting, decision.about, decision.value
         if setting is CARDS:
             value = turned(value, self._swapped_since(place))
@@ -97,9 +97,10 @@ class _OldClass:
             yield TOLD[setting].decide(replacement, value)
 
     def _kept_apart_from(self, setting: Setting[Place, Any], place: Place) -> Record | None:
-        """Return a record that would now be a copy of this one, against an old decision.
+        """Return a record that was a game of its own, but would now be taken for this one's copy.
 
-        Leaving out one of two games that were both counted must not now leave out the other.
+        For example, if two similar games were both counted and one was then left out, the other
+        must still count.
         """
         record = self._record(place)
         if record is None or setting not in (NOT_A_COPY, LEFT_OUT):
@@ -142,7 +143,7 @@ class _OldClass:
 
 
 def _were_apart(one: Record, other: Record) -> bool:
-    """Say whether release 2.0 counted both of two records that now pass for one game."""
+    """Say whether release 2.0 counted both of two records that now look like one game."""
     like = likeness(one.identity, other.identity)
     if like is None or like.one_phone:
         return False

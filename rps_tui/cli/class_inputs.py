@@ -36,7 +36,7 @@ def add_writing_arguments(parser: arguments.Parser, out: str) -> None:
 
 
 def open_class(args: argparse.Namespace) -> Classroom:
-    """The class as it stands now. Raises a UserError for a damaged class file or a wrong name."""
+    """Open and read the class. Raises a UserError for a damaged class file or a wrong name."""
     options, chosen = inputs.read_options(args), arguments.chosen_prior(args)
     paths = [path for path in args.paths if path != inputs.STDIN]
     stdin = opening.open_stream(sys.stdin.buffer, options) if inputs.STDIN in args.paths else None

@@ -245,7 +245,7 @@ def _one_row(text: str) -> str:
 
 
 def _preview(found: GameFile, width: int, height: int) -> Picture:
-    """What was read: one game in rows of ten or a line for each of several, and any doubts."""
+    """Show what was read, and the reader's notes: one game in rows of ten, or a list of several."""
     doubts = [Text(wording.sentence(note)) for note in found.notes]
     doubts += [Text(f"Not added: {row.message}", "bad") for row in found.bad_rows[:3]]
     if len(found.games) > 1:

@@ -1,4 +1,4 @@
-"""Telling a paste that arrived as plain keys from a burst of someone's own keys."""
+"""Tells a paste from quick typing, in terminals that send a paste as plain keys."""
 
 import re
 
@@ -10,7 +10,7 @@ _ROWS_OR_REMARK = re.compile(r"\S(?:[\t\n]| #)\s*\S")
 
 
 def looks_pasted(text: str, quick_keys: str | None) -> bool:
-    """Whether characters that came all at once are a paste, and not key presses.
+    """Say whether characters that came all at once are a paste: "Owls: AXB" is, and "aaxb" is not.
 
     `quick_keys` are those that people press in quick runs on this screen. None is for a screen
     on which no character is a command, so that all text is taken as pasted.
