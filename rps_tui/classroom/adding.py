@@ -8,6 +8,7 @@ from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom, NewGroup
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.likeness import Identity, likeness, opening_of
+from rps_tui.classroom.listing import without_replaced
 from rps_tui.classroom.records import Unread
 from rps_tui.files import disk, phone_games
 from rps_tui.game import pasted_lines
@@ -43,7 +44,8 @@ def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFil
         replace(game, name=name or next(free))
         for game, name in zip(found.games, given, strict=True)
     )
-    rows = (row if row.named else replace(row, name="") for row in found.bad_rows)
+    bad = without_replaced(found.bad_rows, classroom.files)
+    rows = (row if row.named else replace(row, name="") for row in bad)
     return replace(found, games=tuple(named), bad_rows=tuple(rows))
 
 
@@ -133,6 +135,8 @@ def _message(classroom: Classroom, results: _Results, groups: list[Group]) -> st
         parts.append(f"{late[0].name} has late changes: choose it and press m.")
     if uncounted := [group for group in groups if not group.counted]:
         parts.append(f"{uncounted[0].name} is not counted: {uncounted[0].why_not_counted}.")
+    if len(uncounted) > 1:
+        parts.append(f"In all, {len(uncounted)} of these groups are not counted.")
     return " ".join(parts)
 
 

@@ -192,9 +192,8 @@ class Classroom(ClassContents):
                 if each.correcting:
                     changes.append(DISMISSED.decide(each.correcting.id, "corrected"))
             counted = self._counted_places()
-            places = self._take_in(
-                new_files.save_sessions(self.folder, [each.game for each in new])
-            )
+            paths = new_files.save_sessions(self.folder, [each.game for each in new])
+            places = self._take_in(paths)
             at = {record.place: record for record in self._records}
             records = [at[place] for place in places]
             undo = [*self._opposite(changes), *self._not_counting(records, counted)]
@@ -214,9 +213,8 @@ class Classroom(ClassContents):
             counted = self._counted_places()
             self._take_in(new_files.save_lines(self.folder, lines))
             if new := [r for r in self._records if r.lines and r.identity.phone in new_ids]:
-                self._undo.append(
-                    (_adding(new), partial(self._save, self._not_counting(new, counted)))
-                )
+                undo = self._not_counting(new, counted)
+                self._undo.append((_adding(new), partial(self._save, undo)))
 
     def undo(self) -> str:
         """Take back the latest decision made here, and return its description."""
@@ -308,7 +306,7 @@ class Classroom(ClassContents):
 
 def _adding(records: list[Record]) -> str:
     what = records[0].name if len(records) == 1 else wording.count(len(records), "group")
-    return f"adding {what}: kept, but not counted"
+    return f"adding {what} (still in the folder, but not counted)"
 
 
 def _what_counts(group: Group, copies: list[Group]) -> str:

@@ -10,7 +10,7 @@ from rps_tui.classroom.records import Place, Record, Unread, relative_path
 from rps_tui.game import pasted_lines
 from rps_tui.game.session import Session, one_line
 from rps_tui.sheets import phone_lines
-from rps_tui.sheets.opening import GameFile
+from rps_tui.sheets.opening import BadRow, GameFile
 
 
 def records_of(files: Sequence[GameFile], folder: Path) -> list[Record]:
@@ -29,22 +29,24 @@ def records_of(files: Sequence[GameFile], folder: Path) -> list[Record]:
 
 
 def unread_of(files: Sequence[GameFile], folder: Path) -> Iterator[Unread]:
-    """Yield the bad files and rows. A row is known by its text, until someone edits that.
-
-    A phone's line that cannot be read is not listed once any file has a good line in its place.
-    """
-    newest: dict[str, int] = {}
-    for line in (line for file in files for origin in file.origins for line in origin.lines):
-        newest[line.id] = max(line.version, newest.get(line.id, 0))
+    """Yield the bad files and rows. A row is known by its text, until someone edits that."""
     for file in files:
         if file.error:
             yield Unread(Place(relative_path(file.path, folder)), file)
         seen = Counter[str]()
-        for row in file.bad_rows:
+        for row in without_replaced(file.bad_rows, files):
             text = f"{row.name}: {row.text[:1000]}"
             seen[text] += 1
-            if newest.get(row.line_id, -1) < row.version:
-                yield Unread(Place(relative_path(file.path, folder), text, seen[text]), file, row)
+            yield Unread(Place(relative_path(file.path, folder), text, seen[text]), file, row)
+
+
+def without_replaced(rows: Sequence[BadRow], files: Sequence[GameFile]) -> Sequence[BadRow]:
+    """Return the bad rows, except a phone's line for which a file has a good one that is as new."""
+    if not any(row.line_id for row in rows):
+        return rows
+    lines = (line for file in files for origin in file.origins for line in origin.lines)
+    newest = dict(sorted((line.id, line.version) for line in lines))
+    return [row for row in rows if newest.get(row.line_id, -1) < row.version]
 
 
 def _records_in(file: GameFile, folder: Path) -> Iterator[Record]:

@@ -121,7 +121,7 @@ def test_a_replaced_group_is_not_counted_however_different(folder):
     room = opened(folder)
     room.add(NewGroup(Session("owls", TWO[:30]), replacing=room.namesakes("OWLS")[0].id))
     assert counted(opened(folder)) == [TWO[:30]]
-    assert room.undo() == "adding owls: kept, but not counted"
+    assert room.undo() == "adding owls (still in the folder, but not counted)"
     assert counted(opened(folder)) == [ONE]
     assert (folder / "group-owls.json").exists()
 

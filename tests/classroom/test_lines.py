@@ -110,6 +110,8 @@ def test_a_bad_line_loses_its_row_when_another_file_has_a_later_one(folder):
     assert [row.name for row in room.unread] == ["Owls"]
     paste(room, line("Owls", ONE, 1, 102))
     assert room.unread == ()
+    again = chat([line("Owls", f"{ONE}Q", 1, 101), line("Bats", TWO, 2, 101)])
+    assert paste(room, again) == "Already there: Bats."
 
 
 def test_the_notes_of_a_file_without_rows_stay_on_the_board(folder):

@@ -250,8 +250,9 @@ def _preview(found: GameFile, width: int, height: int) -> Picture:
     doubts += [Text(f"Not added: {row.message}", "bad") for row in found.bad_rows[:3]]
     if len(found.games) > 1:
         lines = [f"{game.name}: {game.summary()}" for game in found.games]
-        picture = [Text(wording.count(len(lines), "group"), "strong"), *_listed(lines, width)]
-        return picture + [row for doubt in doubts for row in wrapped(doubt, width)]
+        below = [row for doubt in doubts for row in wrapped(doubt, width)]
+        listed = _listed(lines, width, max(_PREVIEW_ROWS - len(below), 2))  # The notes matter more.
+        return [Text(wording.count(len(lines), "group"), "strong"), *listed, *below]
     game = found.games[0]
     grid = in_tens(game.outcomes, _PREVIEW_ROWS)
     left = grid[0].cell_len
@@ -259,7 +260,7 @@ def _preview(found: GameFile, width: int, height: int) -> Picture:
     return [Text(game.summary(), "strong"), *side_by_side((grid, left), (beside, width - left - 2))]
 
 
-def _listed(lines: Sequence[str], width: int) -> Picture:
-    if len(lines) > _PREVIEW_ROWS:
-        lines = [*lines[: _PREVIEW_ROWS - 1], f"and {len(lines) - _PREVIEW_ROWS + 1:,} more"]
+def _listed(lines: Sequence[str], width: int, rows: int = _PREVIEW_ROWS) -> Picture:
+    if len(lines) > rows:
+        lines = [*lines[: rows - 1], f"and {len(lines) - rows + 1:,} more"]
     return [fit_width(f"  {line}", width) for line in lines]
