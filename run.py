@@ -59,7 +59,7 @@ CAUSES = {
 
 
 class SetupError(Exception):
-    """Setting up failed. The message gives the cause and the cure."""
+    """Setting up failed. The message says why, and what to do."""
 
 
 def requirements(with_tests: bool) -> list[str]:

@@ -2,7 +2,7 @@
 
 
 class UserError(ValueError):
-    """A mistake that the user can put right. Its plain-text message names the cause and the cure.
+    """A mistake that the user can put right. Its message says what is wrong, and what to do.
 
     `field` names the setting at fault, where there is one, so that a form can point to it.
     """

@@ -86,11 +86,11 @@ def load(
 
 def note_passed_over(paths: Sequence[Path]) -> None:
     for path in paths:
-        note(f"{disk.display_path(path)}: passed over, not a kind of file that holds games")
+        note(f"{disk.display_path(path)}: skipped, since this kind of file holds no games")
 
 
 def note_errors(errors: Sequence[str], any_game: bool) -> None:
-    """Name the bad files and rows on stderr. With no game, the last of them ends the command."""
+    """Name the bad files and rows on stderr. If no game was read, raise the last as an error."""
     for error in errors if any_game else errors[:-1]:
         note(f"rps-tui: {error}")
     if not any_game:

@@ -89,7 +89,7 @@ def check_name(path: Path) -> None:
 
 
 def check_new(path: Path, force: bool) -> None:
-    """Refuse before the work is done what `write_new` would refuse after it."""
+    """Check that `write_new` will accept this path, so that no work is done in vain."""
     with naming_errors(path):
         if _is_stream(path):
             return

@@ -1,4 +1,4 @@
-"""Plays moves from the secret cards and derives who won. Spoilers."""
+"""Simulates games: plays moves from the secret cards, and works out who won."""
 
 from dataclasses import dataclass, replace
 from itertools import product
@@ -89,7 +89,7 @@ def _as_people_say(change: float, n: int) -> Change:
 
 
 def chances(hand_a: str, hand_b: str) -> tuple[float, ...]:
-    """The probabilities of A, X and B when these two hands meet."""
+    """Return the probabilities of A, X and B when the two players choose from these moves."""
     results = [outcome(a, b) for a, b in product(hand_a, hand_b)]
     return tuple(results.count(letter) / len(results) for letter in OUTCOMES)
 
@@ -100,7 +100,7 @@ def demonstration() -> Session:
 
 
 def _draw_choices(rng: np.random.Generator, scenario: Scenario) -> Scenario:
-    """The scenario with whatever it leaves to chance decided."""
+    """Return the scenario with a random choice for everything that it leaves open."""
     if scenario.cards == "random":
         scenario = replace(scenario, cards=DEALS[rng.integers(2)])
     if scenario.change == "random":
@@ -112,7 +112,7 @@ def _draw_choices(rng: np.random.Generator, scenario: Scenario) -> Scenario:
 
 
 def _play(rng: np.random.Generator, hand_a: str, hand_b: str, rounds: int) -> str:
-    """The outcomes of so many rounds between these two hands."""
+    """Play so many rounds, each player choosing from their moves, and return the outcomes."""
     moves_a, moves_b = (
         rng.choice([MOVES.index(move) for move in hand], rounds) for hand in (hand_a, hand_b)
     )

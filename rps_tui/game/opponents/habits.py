@@ -32,7 +32,7 @@ class Habit(NamedTuple):
 
 
 class Occasion(NamedTuple):
-    """A round in which a habit could show. Both moves are in places after the habit's anchor."""
+    """A round in which a habit could show. A move is given as 0, 1 or 2 steps from the anchor."""
 
     habit: Habit
     theirs: int
