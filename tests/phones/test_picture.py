@@ -46,10 +46,11 @@ def test_it_says_what_each_side_said_and_who_was_closer():
     assert shown["story"] == "The model thinks that play changed around round 30."
     assert shown["details"][:3] == [
         "Before the game, you predicted round 20. At the end, you guessed round 45.",
-        "The players said that play changed after round 33.",
+        "The players said that play changed after round 33. "
+        "The players said that player A was free to play every move.",
         "The model was closer: it was 3 rounds off, and you were 12 rounds off.",
     ]
-    assert "90% sure that it came between rounds 21 and 39." in " ".join(shown["details"])
+    assert "90% sure that the change came between rounds 21 and 39." in " ".join(shown["details"])
     assert places(shown["svg"]) == {"model": 30, "prediction": 20, "guess": 45, "truth": 33}
     assert "Owls" not in shown["svg"]
 
@@ -71,13 +72,33 @@ def test_the_model_names_no_round_if_it_thinks_that_play_did_not_change(p_change
 def test_a_round_past_the_end_stands_at_no_change():
     shown = picture(prediction=5_000, truth=Truth(change=100))
     assert places(shown["svg"]) == {"model": 30, "prediction": "none", "guess": 45, "truth": "none"}
-    assert "The players said that play did not change in the 100 rounds seen." in shown["details"]
+    assert "said that play did not change in the 100 rounds seen." in shown["details"][1]
 
 
 def test_a_truth_that_the_instructor_typed_is_called_theirs():
     shown = picture(entered=Truth(change=33))
-    assert "The instructor said that play changed after round 33." in shown["details"]
-    assert "The players" not in str(shown)
+    assert shown["details"][1] == (
+        "The instructor said that play changed after round 33. "
+        "The players said that player A was free to play every move."
+    )
+    assert "The instructor said round 33" in shown["svg"]
+
+
+@pytest.mark.parametrize(
+    ("truth", "strategy", "holder"),
+    [
+        (None, True, True),
+        (Truth("I1,I2", 33), True, False),
+        (Truth("I2,I1", 33), False, False),
+        (Truth("I1,I1"), False, False),
+        (Truth(change="none"), False, False),
+        (Truth(change=100), False, False),
+    ],
+)
+def test_the_model_adds_nothing_that_the_truth_has_settled(truth, strategy, holder):
+    said = picture(truth=truth)["details"][-1]
+    assert ("sure that the free player then stopped losing." in said) == strategy
+    assert ("sure that player A was free to play every move." in said) == holder
 
 
 def test_a_move_is_named_only_when_the_instructor_has_named_it():
