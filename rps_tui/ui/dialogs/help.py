@@ -1,4 +1,4 @@
-"""The help and the menu. Each lists a screen's keys, and dismisses with a key to press there."""
+"""The help and the menu. Each lists a screen's keys, and returns the key that was chosen."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,11 @@ from rps_tui.errors import UserError
 from rps_tui.ui.dialogs.dialog import Dialog
 from rps_tui.ui.keyboard import TakesPastes
 from rps_tui.ui.screen import LessonScreen
+
+_FOR_SCREEN_READERS = (
+    "With a screen reader, use the commands instead. “rps-tui analyze FILE” states the result "
+    "for a game in words, and “rps-tui report” writes a web page on a game or a class."
+)
 
 
 class KeyList(Dialog[str]):
@@ -91,6 +96,7 @@ class Help(KeyList):
         Binding("up", "scroll_content(-1)", show=False),
         Binding("enter,question_mark", "cancel", show=False),
     ]
+    DEFAULT_CSS = "Help #screen-readers { margin-top: 1; }"
 
     def __init__(self, screen: LessonScreen) -> None:
         super().__init__(f"Help: {screen.MODE.capitalize()}", screen)
@@ -98,6 +104,7 @@ class Help(KeyList):
     def compose_body(self) -> ComposeResult:
         yield Static(self._about, markup=False, id="about")
         yield from self.compose_keys(numbered=False)
+        yield Static(_FOR_SCREEN_READERS, markup=False, id="screen-readers")
 
 
 class Menu(KeyList):
@@ -131,5 +138,5 @@ class Menu(KeyList):
         rows, number = self._own + self._everywhere, int(self.number or 0)
         if number > len(rows):
             self.number = ""
-            raise UserError(f"the lines are 1 to {len(rows)}")
+            raise UserError(f"type a number from 1 to {len(rows)}")
         self.dismiss(rows[number - 1][0].key if number else None)
