@@ -1,6 +1,7 @@
-"""Hold the draws of your own sampler against the exact posterior.
+"""Compare the draws of your own sampler with the exact posterior.
 
-Exit code 0: they agree. 1: they disagree. 3: too few to tell (ESS under 100, or partly stuck).
+The exit code is 0 if they agree, and 1 if they disagree. It is 3 if they are too few to judge,
+because they are worth under 100 independent draws or the sampler looks stuck.
 """
 
 import argparse
@@ -31,7 +32,7 @@ def add_arguments(parser: arguments.Parser) -> None:
         "draws",
         type=Path,
         metavar="DRAWS.csv",
-        help="a k column; chain and thetas if you have them",
+        help="a column headed k, and columns for the chain and the thetas if you have them",
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     arguments.add_group(parser)

@@ -3,8 +3,8 @@
   rps-tui homework set ROSTER --out FOLDER [--columns ...] [--renamed] [--seed S] [prior flags]
   rps-tui homework mark FOLDER SUBMISSIONS --out MARKS [--json] [--force]
 
-ROSTER has a name or id a line, or is the table that Moodle or Canvas exports. Run `set` again to
-add a late student: nobody else's game changes. SUBMISSIONS is a folder or a zip.
+ROSTER has a student on each line, or is a table such as Moodle and Canvas export. To add a late
+student, run `set` again: nobody else's game changes. SUBMISSIONS is a folder or a zip.
 """
 
 import argparse
@@ -53,7 +53,9 @@ def add_arguments(parser: arguments.Parser) -> None:
         "other columns are not used",
     )
     parser.add_argument(
-        "--renamed", action="store_true", help="set: the names that it asked about are one person's"
+        "--renamed",
+        action="store_true",
+        help="set: each pair of names in doubt is one person",
     )
     parser.add_argument("--json", action="store_true", help="mark: print the marks as JSON")
     parser.add_argument("--force", action="store_true", help="mark: replace earlier marks")
@@ -96,13 +98,13 @@ def _set(args: argparse.Namespace, *paths: Path) -> None:
             out.say(f"Corrected {old.student.name} to {game.student}, with the same game.")
     on_roster = {game.id for game in earlier_games(before, roster, args.renamed).values()}
     if absent := [str(game.student) for game in before.games if game.id not in on_roster]:
-        out.say(f"Kept, but no longer on the roster: {'; '.join(absent)}")
+        out.say(f"These keep their games, but are no longer on the roster: {'; '.join(absent)}")
     out.say(f"Prior: {homework.prior}")
     out.say()
     for label, name, about in (
         ("Hand out", setting.CLASS_ZIP, "one file for everybody"),
-        ("or", "students", "a folder for each"),
-        ("Keep", "instructor", "the seed, truths and solutions"),
+        ("or", "students", "a folder for each student"),
+        ("Keep", "instructor", "the answers, for you alone"),
     ):
         out.say(f"{label:<9}{disk.display_path(args.out / name)} ({about})")
 
@@ -117,9 +119,11 @@ def _show_reading(out: Printer, source: Path, roster: Roster) -> None:
         out.say(f"Columns used: {'; '.join(used)}.")
         out.say(f"Columns not used: {_quoted(roster.unused) or 'none'}.")
         if roster.unused:
-            out.say("To choose the columns yourself, add --columns id=H,name=H,email=H.")
+            out.say("To choose others, add --columns id=HEADING,name=HEADING,email=HEADING.")
     for row in roster.skipped:
-        out.say(f"Skipped line {row.line}, as no student: {wording.shown(whole_line(row.cells))}")
+        out.say(
+            f"Skipped line {row.line}, which is not a student: {wording.shown(whole_line(row.cells))}"
+        )
 
 
 def _quoted(headings: Sequence[str]) -> str:
@@ -170,6 +174,7 @@ def _record(mark: Mark) -> dict[str, object]:
         "result": mark.result,
         "mistake": mark.mistake.name if mark.mistake else None,
         "finding": mark.finding,
+        "cure": mark.advice,
         "fits": mark.fits,
         "not_marked": mark.not_marked,
         "tied": {other.file: other.result for other in mark.tied},
@@ -220,7 +225,7 @@ def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
     if mark.tie:
         yield mark.tie
     if mark.result == "missing" and (own := [_base_name(path) for path in mark.passed_over]):
-        yield f"No draws. Passed over {', '.join(own[:4])}{', ...' if len(own) > 4 else '.'}"
+        yield f"No draws were found. Skipped {', '.join(own[:4])}{', ...' if len(own) > 4 else '.'}"
 
 
 def _base_name(path: str) -> str:
@@ -237,4 +242,4 @@ def _show_totals(out: Printer, marks: Sequence[Mark], passed_over: int) -> None:
             out.say(f"{number:>4}  {mistake.name:<21}{mistake.what}")
     if passed_over:
         passed = wording.count(passed_over, "file")
-        out.say(f"Passed over {passed}: scripts, documents, receipts or games.")
+        out.say(f"Skipped {passed} without draws, such as scripts, documents and receipts.")

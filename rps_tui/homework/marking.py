@@ -46,6 +46,13 @@ class Mark:
         return self.check.mistake if self.check else None
 
     @property
+    def advice(self) -> str | None:
+        """What the student should do next, or None if their draws agree."""
+        if self.check:
+            return self.check.advice
+        return f"Hand in the file that the starter script saves, as draws-{self.game.id}.csv."
+
+    @property
     def tie(self) -> str:
         """For the instructor: which files could as well have been marked, with their results."""
         others = ", ".join(f"{mark.file} ({mark.result})" for mark in self.tied)

@@ -62,7 +62,8 @@ def _row(homework: Homework, mark: Mark) -> dict[str, object]:
         "file": mark.file,
         "not marked": "; ".join(mark.not_marked),
         "tie": mark.tie,
-        "passed over": "; ".join(mark.passed_over),
+        "skipped": "; ".join(mark.passed_over),
         "feedback": f"{FEEDBACK}/{mark.game.id}.html",
         "finding": mark.finding,
+        "what to do": mark.advice,
     }

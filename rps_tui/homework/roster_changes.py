@@ -14,12 +14,13 @@ from rps_tui.homework.roster.spelling import match_key, without_zeros, words
 from rps_tui.homework.roster.student import Student
 
 _CURE = (
-    "If they are the same, first run set on a copy of this roster that has only the earlier "
-    "students, each with their earlier name or id. If not, list both. Or choose a new folder."
+    "If they are the same people, first run set on a copy of this roster that has only the "
+    "earlier students, each with their earlier name or id. If they are not, list them all. You "
+    "can also choose a new folder, which gives everybody a new game."
 )
 _RENAMED_CURE = (
-    "Where they are two, list both, the earlier one as before and the other with a new id if the "
-    "roster has ids. Where they are one, add --renamed, and they keep their game."
+    "If so, add --renamed, and they keep their game. If they are two people, list both: the "
+    "earlier one as before, and the other with a new id if the roster has ids."
 )
 _LIKENESS = 0.65  # By difflib's ratio. "Ann Lee" and "Ann Marie Lee" have 0.71.
 

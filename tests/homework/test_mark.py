@@ -80,6 +80,7 @@ def test_moodles_zip_is_marked_and_answered(mark, draws, folder):
     assert [rows[1][key] for key in ("Identifier", "result", "mistake")] == [
         *("Participant 4402", "disagrees", "k-too-high")
     ]
+    assert [bool(row["what to do"]) for row in rows] == [False, True, True, True]
     assert rows[3]["name"].startswith("'=")
     assert "last round of the old strategy" in page(folder, WEI)
     assert "<b>" not in page(folder, ODD)
@@ -116,9 +117,9 @@ def test_every_file_is_accounted_for(mark, draws, folder):
     files = {"4401/starter.R": b"", "draws-4401.csv": game, "x.pdf": b""}
     files |= {"4402/a.csv": draws(WEI), "4402/b.csv": game}
     assert mark(files, "--json").json["passed_over"] == sorted(set(files) - {"4402/a.csv"})
-    assert table(folder)[0]["passed over"] == "4401/starter.R; draws-4401.csv"
+    assert table(folder)[0]["skipped"] == "4401/starter.R; draws-4401.csv"
     assert "skipped: starter.R, draws-4401.csv" in page(folder, ZOE)
-    assert "Passed over starter.R, draws-4401.csv" in mark(files, "--force").out
+    assert "Skipped starter.R, draws-4401.csv" in mark(files, "--force").out
 
 
 def test_files_with_the_same_time_are_all_checked_and_the_tie_is_told(mark, draws, folder):
@@ -198,7 +199,7 @@ def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, 
     assert "independent" in page(folder, ZOE)
     assert "independent" not in page(folder, WEI)
     assert table(folder)[1]["ess"] == ""
-    assert "They did, after round 53." in page(folder, ZOE)
+    assert "A player did change, after round 53." in page(folder, ZOE)
     own, exact, _ = page(folder, WEI).partition("and when?")[2].split("</dd>")[:3]
     assert "after round 7 (90%: 7 to 7)" in own
     assert "after round 7 " not in exact

@@ -185,7 +185,7 @@ def test_one_participant_number_that_fits_by_chance_is_not_believed():
     ],
 )
 def test_a_match_among_other_words_is_noted(path, noted):
-    note = f"{path} was taken for Jo Smith (7304) by a name or id among other words."
+    note = f"{path} was matched to Jo Smith (7304) by a name or id among other words."
     assert owners(LONG_NAMES, [path]) == ["7304"]
     assert sort(LONG_NAMES, [path]).notes == [note] * noted
 

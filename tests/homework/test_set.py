@@ -284,7 +284,7 @@ def test_a_wrong_id_saves_and_passes_nothing_in_a_console_that_runs_on(set_for, 
     text = (folder / "hw/instructor/solution.R").read_text("utf-8").replace('"Bo"', '"Al"')
     runs_on = 'options(error = expression(NULL)); game <- rep("A", 100)\n'
     ran = run_script("Rscript", folder / "hw/instructor/solution.R", runs_on + text)
-    assert "No game is filed under 'Al'" in ran.stderr
+    assert "No game was found for 'Al'" in ran.stderr
     assert ran.stdout == ""
     assert not list(folder.rglob("draws-*"))
 
@@ -384,7 +384,7 @@ def test_the_class_zip_picks_the_game_by_id_and_the_self_test_can_fail(
     def as_student(typed):
         return run_script(program, starter, text.replace('""  # Your', f'"{typed}"  # Your'))
 
-    assert "No game is filed under" in as_student("Nobody").stderr
+    assert "No game was found for" in as_student("Nobody").stderr
     assert "More than one student" in as_student("Wei Li").stderr
     out = as_student("WL2@uni.example").stdout
     assert homework_file.load(folder / "hw").games[2].outcomes in out

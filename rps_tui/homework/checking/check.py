@@ -225,7 +225,7 @@ def _disagreement(
     sampled, exact = np.cumsum(draws.pmf), np.cumsum(right.pmf)
     at = int(np.abs(sampled - exact).argmax())
     stuck = _chains_differ(found) or mistake == mistakes.STUCK
-    opening = "The chains look stuck" if stuck else "The draws of k are beyond Monte Carlo error"
+    opening = "The chains look stuck" if stuck else "The draws of k differ by more than chance"
     gap = f"P(k <= {at}) is {sampled[at]:.3f} in them, and should be {exact[at]:.3f}."
     finding = f"{opening}: {gap}"
     return _Judgement("disagrees", finding, mistake, looks_stuck=stuck and not mistake)

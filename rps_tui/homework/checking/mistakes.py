@@ -44,7 +44,8 @@ NO_PRIOR = Mistake(
 STOPS_EARLY = Mistake(
     "k-stops-at-n",
     "k is drawn only from within the game",
-    "Let k run on to kmax: every k >= n has the likelihood of no change.",
+    "Let k take every value from 1 to kmax. In a game of n rounds, every k >= n has the same "
+    "likelihood, in which all the rounds have theta1.",
 )
 NEGATIVE_BINOMIAL = Mistake(
     "negative-binomial",
@@ -76,7 +77,7 @@ UNPAIRED = Mistake(
     "thetas-unpaired",
     "the thetas do not belong with their k",
     "Save k and the thetas of one sweep in one row, and never sort or shuffle a column alone. "
-    "If you draw k with the thetas integrated out, draw the thetas after it.",
+    "If you draw k without using the thetas, draw the thetas after it.",
 )
 UNNORMALISED = Mistake(
     "thetas-unnormalised",
@@ -103,7 +104,7 @@ ALL_PAST_END = Mistake(
 )
 STUCK = Mistake(
     "stuck",
-    "the sampler is right, but stuck in one region",
+    "the sampler is right, but stays stuck among some values of k",
     advice.JUMP,
 )
 

@@ -80,7 +80,7 @@ def find_columns(header: list[str], sample: list[Sequence[str]], notes: list[str
     left = [column for column in columns if column.at not in placed and not column.is_counter()]
     k = _k_columns(left, chain is not None, notes)
     if len(k) > 1 and theta:
-        raise UserError("with a column of k for each chain, the thetas belong to none of them")
+        raise UserError("it has several columns of k, so it is not clear which the thetas go with")
     others = [column for column in left if column.at not in k]
     _skip(others, columns[k[0]], len(theta), notes)
     return DrawColumns(k, chain, theta, numbered)
@@ -95,7 +95,7 @@ def _skip(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> N
         if thetas < 2 * len(OUTCOMES) and column.may_be_theta():
             raise UserError(f"{column} looks like a theta, but no heading says which")
     if others:
-        notes.append(f"skipped: {shorten(', '.join(map(str, others)), 70, placeholder=' ...')}")
+        notes.append(f"not used: {shorten(', '.join(map(str, others)), 70, placeholder=' ...')}")
 
 
 def _k_columns(columns: list[_Column], has_chain: bool, notes: list[str]) -> list[int]:

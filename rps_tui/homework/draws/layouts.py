@@ -26,7 +26,7 @@ def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str],
     """The headings, and the draws under them. Titles and comments are left out."""
     top, rest = _top_and_rest(_with_lists_opened(rows))
     if any({"parameter", "value"} <= set(map(str.lower, row.cells)) for row in top[:5]):
-        raise UserError("it has a row for each parameter, not a column")
+        raise UserError("it has a row for each parameter, but each needs a column of its own")
     above = list(takewhile(lambda row: not _is_numbers(row), top))
     body = list(filterfalse(_is_comment, top[len(above) :]))
     if not body:

@@ -162,7 +162,7 @@ def _theta(cells: Sequence[str], batch: list[Row], heading: str) -> Floats:
     A value over 1 is let through, so that the check can name the mistake behind it.
     """
     theta = numbers(cells)
-    for at in np.flatnonzero(~((theta >= 0) & np.isfinite(theta))):
+    for at in np.flatnonzero(~((theta >= 0) & np.isfinite(theta))).tolist():
         if not is_missing(cells[at]):
             where = f"{shown(heading)} is {shown(cells[at])} in line {batch[at].line}"
             raise UserError(f"{where}. {_BAD_THETA}")

@@ -12,5 +12,5 @@ def saving_code(file_name: str) -> dict[str, str]:
         "R": f"write.csv(setNames(data.frame(draws), c({quoted})[seq_len(NCOL(draws))]), "
         f'"{file_name}", row.names = FALSE)',
         "Python": f'import numpy as np; np.savetxt("{file_name}", draws, delimiter=",", '
-        f'header="{",".join(HEADINGS)}", comments="")',
+        f'header="k" if np.ndim(draws) == 1 else "{",".join(HEADINGS)}", comments="")',
     }

@@ -116,7 +116,7 @@ def _read_entry(archive: Archive, info: ZipInfo) -> bytes:
     limits.FILE_BYTES.check(info.file_size)
     # Python unpacks the other methods without a bound on memory.
     if info.flag_bits & _ENCRYPTED or info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise UserError("it has a password or an unusual compression. Zip it again, plainly.")
+        raise UserError("it has a password or an unusual compression. Zip it again without them.")
     with _unzipping(archive) as opened, opened.open(info) as stream:
         return stream.read(info.file_size + 1)
 

@@ -99,7 +99,7 @@ def _doubtful_names(game: SetGame, bundle: _Bundle, rule: Rule) -> Iterator[str]
     for file, _ in bundle.draws:
         named = bundle.written[file.path]
         if rule > Rule.UPLOADERS_NAME and surest >= Rule.NAME_WITHIN:
-            yield f"{file.path} was taken for {game.student} by a name or id among other words."
+            yield f"{file.path} was matched to {game.student} by a name or id among other words."
         elif named.rule < Rule.NAME_WITHIN and game.id not in named.students:
             yield f"{file.path} is named after another student, but {game.student} uploaded it."
 
@@ -110,7 +110,7 @@ def _note_uploader(found: SortedFiles, game: SetGame, uploader: Uploader, rule: 
     if rule > Rule.UPLOADERS_NAME and _has_name(uploader):
         found.notes.append(
             f"The uploader {uploader.name} is not on the roster under that name, "
-            f"and was taken for {game.student} by a file's name."
+            f"and was matched to {game.student} by a file's name."
         )
 
 
