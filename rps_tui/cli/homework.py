@@ -121,9 +121,8 @@ def _show_reading(out: Printer, source: Path, roster: Roster) -> None:
         if roster.unused:
             out.say("To choose others, add --columns id=HEADING,name=HEADING,email=HEADING.")
     for row in roster.skipped:
-        out.say(
-            f"Skipped line {row.line}, which is not a student: {wording.shown(whole_line(row.cells))}"
-        )
+        text = wording.shown(whole_line(row.cells))
+        out.say(f"Skipped line {row.line}, which is not a student: {text}")
 
 
 def _quoted(headings: Sequence[str]) -> str:
@@ -142,12 +141,12 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
         for game in _progress("Marking", homework.games)
     ]
     written = results.write_results(args.out, homework, found, marks, marker.models)
-    passed_over = sorted(chain(found.passed_over, *(mark.passed_over for mark in marks)))
+    skipped = sorted(chain(found.skipped, *(mark.skipped for mark in marks)))
     if args.json:
         record = {
             "unmatched": list(found.unmatched),
             "why_unmatched": found.unmatched,
-            "passed_over": passed_over,
+            "passed_over": skipped,
             "notes": found.notes,
         }
         print(strict_json({"students": [_record(mark) for mark in marks], **record}))
@@ -155,7 +154,7 @@ def _mark(args: argparse.Namespace, *paths: Path) -> None:
     out = Printer(args)
     _show_table(out, marks)
     _show_doubts(out, marks, found)
-    _show_totals(out, marks, len(passed_over))
+    _show_totals(out, marks, len(skipped))
     out.say(f"Wrote {', '.join(map(disk.display_path, written))}")
 
 
@@ -175,10 +174,10 @@ def _record(mark: Mark) -> dict[str, object]:
         "mistake": mark.mistake.name if mark.mistake else None,
         "finding": mark.finding,
         "cure": mark.advice,
-        "fits": mark.fits,
+        "fits": mark.fits_game_of,
         "not_marked": mark.not_marked,
         "tied": {other.file: other.result for other in mark.tied},
-        "passed_over": mark.passed_over,
+        "passed_over": mark.skipped,
     }
 
 
@@ -215,8 +214,8 @@ def _show_doubts(out: Printer, marks: Sequence[Mark], found: SortedFiles) -> Non
 
 def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
     """Yield a sentence for each thing about one student that the table does not show."""
-    if mark.fits:
-        yield f"These draws fit the game of {who[mark.fits]}."
+    if mark.fits_game_of:
+        yield f"These draws fit the game of {who[mark.fits_game_of]}."
     if mark.result == "unreadable":
         yield f"{_base_name(mark.file or '')}: {mark.finding}"
     if mark.not_marked and mark.file:
@@ -224,7 +223,7 @@ def _doubts(mark: Mark, who: dict[str, str]) -> Iterator[str]:
     yield from (f"Not marked: {path}" for path in mark.not_marked)
     if mark.tie:
         yield mark.tie
-    if mark.result == "missing" and (own := [_base_name(path) for path in mark.passed_over]):
+    if mark.result == "missing" and (own := [_base_name(path) for path in mark.skipped]):
         yield f"No draws were found. Skipped {', '.join(own[:4])}{', ...' if len(own) > 4 else '.'}"
 
 
@@ -232,7 +231,7 @@ def _base_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _show_totals(out: Printer, marks: Sequence[Mark], passed_over: int) -> None:
+def _show_totals(out: Printer, marks: Sequence[Mark], skipped: int) -> None:
     tally = [(result, sum(mark.result == result for mark in marks)) for result in marking.RESULTS]
     totals = ", ".join(f"{result} {number}" for result, number in tally if number)
     out.say(Text(f"{wording.count(len(marks), 'student')}: {totals}", "bold"))
@@ -240,6 +239,6 @@ def _show_totals(out: Printer, marks: Sequence[Mark], passed_over: int) -> None:
         out.say("Commonest mistakes:")
         for mistake, number in commonest[:5]:
             out.say(f"{number:>4}  {mistake.name:<21}{mistake.what}")
-    if passed_over:
-        passed = wording.count(passed_over, "file")
+    if skipped:
+        passed = wording.count(skipped, "file")
         out.say(f"Skipped {passed} without draws, such as scripts, documents and receipts.")

@@ -1,4 +1,4 @@
-"""Chooses each student's game: one on which the usual mistakes show."""
+"""Chooses each student's game, so that each usual mistake gives visibly wrong draws on it."""
 
 import hashlib
 from dataclasses import fields
@@ -28,18 +28,19 @@ _MOST_MIXING_GAP = 0.05
 
 
 def choose_game(seed: int, key: str, prior: Prior) -> Session:
-    """The game for this seed and key, whoever else is in the class.
+    """The game for this seed and this student's `match_key`, whoever else is in the class.
 
-    It is the first candidate that shows every mistake and on which the plain sampler mixes. Some
-    priors allow none (with d1 = d2 a swap changes nothing), and get the one that comes nearest.
+    Random games are tried until one shows every mistake and does not make the plain sampler stick.
+    Some priors allow no such game (with d1 = d2, swapping them changes nothing), and get the game
+    that comes nearest.
     """
     rng = np.random.default_rng([seed, *hashlib.sha256(key.encode()).digest()])
     others = []
     for _ in range(_CANDIDATES):
         game = simulate(rng, Scenario(ROUNDS, int(rng.choice(CHANGES)), "random"))
         model = fit(game.outcomes, prior)
-        right = mistakes.right(model).pmf
-        moved = np.array([distance(right, target.pmf) for target in mistakes.exact(model)])
+        right = mistakes.right_target(model).pmf
+        moved = np.array([distance(right, target.pmf) for target in mistakes.exact_targets(model)])
         shortfall = float((LEAST_DISTANCE - moved).clip(0).sum())
         if shortfall == 0 and _shows_misprint(model) and _mixes(model):
             return game
@@ -78,4 +79,5 @@ def _shows_misprint(model: Posterior) -> bool:
 
 
 def _mixes(model: Posterior) -> bool:
+    """Whether the plain sampler gets near the exact posterior within a few sweeps."""
     return bool(np.abs(np.cumsum(_settled(model)) - model.k_cdf).max() < _MOST_MIXING_GAP)

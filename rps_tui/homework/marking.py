@@ -16,7 +16,7 @@ from rps_tui.homework.draws.reader import StudentDraws, read_draws
 from rps_tui.homework.games import distance
 from rps_tui.homework.homework_file import Homework, SetGame
 from rps_tui.homework.submissions.labels import Labels
-from rps_tui.homework.submissions.matching import Handed
+from rps_tui.homework.submissions.matching import HandedIn
 from rps_tui.inference.exact import Posterior
 from rps_tui.wording import natural_order, sentence
 
@@ -30,16 +30,18 @@ _PRACTICE = ""  # Stands for the practice game among the students' ids, none of 
 
 @dataclass(frozen=True)
 class Mark:
+    """One student's result."""
+
     game: SetGame
     result: MarkResult
     finding: str  # For the student too, so it names nobody.
     file: str | None = None
     check: Check | None = None
-    fits: str | None = None  # The id of another student, whose game these draws agree with.
+    fits_game_of: str | None = None  # The id of another student, if the draws fit their game.
     not_marked: tuple[str, ...] = ()  # This student's other files that may hold draws.
-    passed_over: tuple[str, ...] = ()  # This student's files that hold none.
-    tied: tuple["Mark", ...] = ()  # Of other files of draws with the same time as this one.
-    notes: tuple[str, ...] = ()  # What the reader assumed.
+    skipped: tuple[str, ...] = ()  # This student's files that hold none.
+    tied: tuple["Mark", ...] = ()  # The marks of other files that have the same time.
+    notes: tuple[str, ...] = ()  # What was assumed or skipped in reading the file.
 
     @property
     def mistake(self) -> Mistake | None:
@@ -54,7 +56,7 @@ class Mark:
 
     @property
     def tie(self) -> str:
-        """For the instructor: which files could as well have been marked, with their results."""
+        """A sentence for the instructor about files with the same time as the marked one, or ""."""
         others = ", ".join(f"{mark.file} ({mark.result})" for mark in self.tied)
         return others and f"The same time as {others}. The last by name was marked."
 
@@ -77,10 +79,11 @@ class Marker:
         outcomes[_PRACTICE] = self._homework.practice
         return {owner: fit(text, self._homework.prior) for owner, text in outcomes.items()}
 
-    def mark(self, game: SetGame, handed: Sequence[Handed]) -> Mark:
-        """Mark the file of highest `_rank` that holds draws, or say what is wrong with one.
+    def mark(self, game: SetGame, handed: Sequence[HandedIn]) -> Mark:
+        """Choose one of a student's files and mark it.
 
-        Of files with the same time the last by name is marked, and the others' results are kept.
+        The files are tried in the order of `_rank`, until one holds draws for the student's game.
+        Of files with the same time, the last by name is marked, and the others' results are kept.
         """
         waiting = [each for each in handed if each.upload.may_hold_draws]
         waiting.sort(key=lambda each: natural_order(each.file.path.rpartition(".")[0]))
@@ -97,20 +100,24 @@ class Marker:
         kept = [file.path for file, _ in waiting if tried.get(file.path, True)]
         return replace(
             best,
-            fits=best.fits or None,
+            fits_game_of=best.fits_game_of or None,
             not_marked=tuple(path for path in kept if path != best.file),
-            passed_over=tuple(file.path for file, _ in handed if file.path not in kept),
+            skipped=tuple(file.path for file, _ in handed if file.path not in kept),
             tied=tuple(mark for mark in filter(_holds_own_draws, marks) if mark is not best),
         )
 
-    def _rank(self, game: SetGame, handed: Handed) -> tuple[int, ...]:
-        """A key that is highest for no practice run, then the starter's name, then the newest."""
-        own = handed.upload.own
+    def _rank(self, game: SetGame, handed: HandedIn) -> tuple[int, ...]:
+        """A sorting key that is highest for the file to mark.
+
+        A file without "practice" in its name comes first, then one named as the starter script
+        names it, and then the newest.
+        """
+        own = handed.upload.own_path
         practice = own.stem.lower().count("practice")  # The title may have it once.
         as_saved = self._labels.is_starters_name(own, game)
         return -practice, as_saved, handed.upload.order, *handed.file.modified
 
-    def _mark_file(self, game: SetGame, handed: Handed) -> Mark | None:
+    def _mark_file(self, game: SetGame, handed: HandedIn) -> Mark | None:
         """The mark for one file, or None if it is the game under another name, or only a note."""
         file, is_note = handed.file, False
         try:
@@ -123,18 +130,20 @@ class Marker:
             return None if is_note else Mark(game, "unreadable", sentence(str(error)), file.path)
         if is_note and draws.k.size < _FEWEST_DRAWS:
             return None
-        found, fits = check(self.models[game.id], draws.k, draws.theta, draws.numbered), None
+        found, other_id = check(self.models[game.id], draws.k, draws.theta, draws.numbered), None
         if (
             found.result == "disagrees"
-            and (fits := self._other_game(game, draws, found)) is not None
+            and (other_id := self._other_game(game, draws, found)) is not None
         ):
-            which = "the practice game" if fits == _PRACTICE else "a different game"
+            which = "the practice game" if other_id == _PRACTICE else "a different game"
             finding = f"These draws fit {which}, not yours."
             found = replace(found, finding=finding, mistake=None, advice=advice.OWN_GAME)
-        return Mark(game, found.result, found.finding, file.path, found, fits, notes=draws.notes)
+        return Mark(
+            game, found.result, found.finding, file.path, found, other_id, notes=draws.notes
+        )
 
     def _other_game(self, game: SetGame, draws: StudentDraws, found: Check) -> str | None:
-        """The owner of the game that is nearest to the draws, if it is another's and they agree."""
+        """The id of another student whose game the draws agree with, `_PRACTICE`, or None."""
         nearest = min(self.models, key=lambda id_: distance(self.models[id_].k_pmf, found.k_pmf))
         if nearest != game.id and check(self.models[nearest], draws.k, {}).result == "agrees":
             return nearest
@@ -144,4 +153,4 @@ class Marker:
 def _holds_own_draws(mark: Mark) -> bool:
     """False for practice draws, and for a file too short to be judged, such as a summary."""
     enough = mark.check is not None and mark.check.diagnostics.draws >= LEAST_ESS
-    return enough and mark.fits != _PRACTICE
+    return enough and mark.fits_game_of != _PRACTICE

@@ -1,4 +1,4 @@
-"""What setting and marking share in writing their files."""
+"""Writes the files, tables and zips of both setting and marking."""
 
 import io
 from collections.abc import Mapping, Sequence

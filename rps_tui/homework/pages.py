@@ -39,9 +39,9 @@ def _scripts(stem: str, values: dict[str, object]) -> dict[str, bytes]:
 
 
 def feedback_page(mark: Mark, model: Posterior, file_names: Mapping[str, str]) -> bytes:
-    """One student's page: the result, any mistake with its cure, and the answer for their game.
+    """One student's page: the result, what to do, and the answer if their draws were judged.
 
-    `file_names` has what may be shown of each of the student's paths.
+    `file_names` has the name to show for each of the student's paths.
     """
     values = {
         "mark": mark,
@@ -76,7 +76,10 @@ def _render(template: str, values: dict[str, object]) -> bytes:
 
 
 def _step_tests(practice: Posterior) -> Iterator[str]:
-    """Yield "step, k, allowance, three exact means" for the k at which one round counts most."""
+    """Yield the starter's tests of steps 1 and 2, as "step, k, allowance, three exact means".
+
+    The values of k are at the ends of the game, where one miscounted round matters most.
+    """
     n = practice.n
     for step, k in ((1, 1), (1, n), (2, n - 1), (2, n)):
         alpha = practice.alpha[k - 1, step - 1]
@@ -88,7 +91,7 @@ def _step_tests(practice: Posterior) -> Iterator[str]:
 def _values(
     practice: Posterior, student_id: str, own_folder: bool, solved: bool
 ) -> dict[str, object]:
-    """What the assignment and the scripts are filled in with. No student's game is among it."""
+    """The values that fill in the assignment and the scripts. They include no student's game."""
     prior = practice.prior
     means = practice.alpha / practice.alpha.sum(axis=2, keepdims=True)
     theta_means = np.tensordot(practice.k_pmf, means, axes=1).ravel()

@@ -27,7 +27,7 @@ def write_results(
     for mark in marks:
         game = mark.game
         names = {
-            file.path: labels.name_to_show(upload.own, game)
+            file.path: labels.name_to_show(upload.own_path, game)
             for file, upload in found.by_student[game.id]
         }
         private = replace(
@@ -56,13 +56,13 @@ def _row(homework: Homework, mark: Mark) -> dict[str, object]:
         **output.identity(homework, mark.game),
         "result": mark.result,
         "mistake": mark.mistake.name if mark.mistake else "",
-        "fits the game of": roster_ids.get(mark.fits),
+        "fits the game of": roster_ids.get(mark.fits_game_of),
         "draws": figures.draws if figures else "",
         "ess": round(figures.ess) if figures and figures.ess is not None else "",
         "file": mark.file,
         "not marked": "; ".join(mark.not_marked),
         "tie": mark.tie,
-        "skipped": "; ".join(mark.passed_over),
+        "skipped": "; ".join(mark.skipped),
         "feedback": f"{FEEDBACK}/{mark.game.id}.html",
         "finding": mark.finding,
         "what to do": mark.advice,

@@ -1,4 +1,4 @@
-"""Finds which students on a roster already have a game, though the roster may be of a new kind."""
+"""Finds which students on a new roster already have a game."""
 
 import re
 from collections import Counter
@@ -13,12 +13,12 @@ from rps_tui.homework.roster.reader import Roster
 from rps_tui.homework.roster.spelling import match_key, without_zeros, words
 from rps_tui.homework.roster.student import Student
 
-_CURE = (
+_ADVICE = (
     "If they are the same people, first run set on a copy of this roster that has only the "
     "earlier students, each with their earlier name or id. If they are not, list them all. You "
     "can also choose a new folder, which gives everybody a new game."
 )
-_RENAMED_CURE = (
+_ADVICE_ON_NAMES = (
     "If so, add --renamed, and they keep their game. If they are two people, list both: the "
     "earlier one as before, and the other with a new id if the roster has ids."
 )
@@ -53,9 +53,10 @@ def with_earlier_ids(homework: Homework, roster: Roster) -> Roster:
 def earlier_games(
     homework: Homework, roster: Roster, renamed: bool = False
 ) -> dict[Student, SetGame]:
-    """The game of each student who has one, or a UserError if that is not certain.
+    """The game of each student who already has one, or a UserError if that is not certain.
 
-    `renamed` is the instructor's word that the names in doubt are those of the same people.
+    Students are found by their id, or else by a name or address. `renamed` is the instructor's
+    answer that names in doubt, such as Jon Smith before and John Smith now, are one person's.
     """
     old, new = homework.id_heading, roster.id_heading
     if len(_keys([old, new])) > 1:
@@ -100,20 +101,23 @@ def _refuse_other_kind(
     if added and absent and kind_before != kind_now and not same_headings:
         raise UserError(
             f"this is another kind of roster, and {_some(added)} on it may or may not be "
-            f"{_some(absent)} from before. {_CURE}"
+            f"{_some(absent)} from before. {_ADVICE}"
         )
 
 
 def _ask_about(pairs: Mapping[Student, SetGame]) -> None:
-    """Refuse the roster if it has students who may or may not be these games' own."""
+    """Refuse the roster, and ask, if these students may or may not be the games' owners."""
     if lines := [f"  {game.student} before, and {each} now" for each, game in pairs.items()]:
-        raise UserError("\n".join(["is each of these one person?", *lines, _RENAMED_CURE]))
+        raise UserError("\n".join(["is each of these one person?", *lines, _ADVICE_ON_NAMES]))
 
 
 def _refuse_renumbering(
     homework: Homework, roster: Roster, by_id: Mapping[Student, SetGame]
 ) -> None:
-    """Refuse a roster in which a name or an address has left one id, and come to another."""
+    """Refuse a roster in which a name or an address has moved from one id to another.
+
+    That happens when a late student is sorted into a list that is numbered 1, 2, 3.
+    """
     came: dict[str, Student] = {}
     for student in roster.students:
         before = _personal(by_id[student].student) if student in by_id else set()
@@ -133,7 +137,11 @@ def _refuse_renumbering(
 def _under_other_ids(
     students: Sequence[Student], games: Sequence[SetGame]
 ) -> dict[Student, SetGame]:
-    """Pair students with games by a shared name, id or address. Refuse a pair that is in doubt."""
+    """Find the games of students whose id has changed, by a name, other id or address.
+
+    For example, "Ann Lee" on a plain list is "7301, Ann Lee" in a table. If two students fit one
+    game, or two games fit one student, the roster is refused.
+    """
     earlier = [(game, _keys(game.student.labels()), _given(game.student)) for game in games]
     pairs: dict[SetGame, Student] = {}
     for student in students:
@@ -147,7 +155,7 @@ def _under_other_ids(
             if first != student or len(fitting) > 1 or has_other_id:
                 raise UserError(
                     f"cannot tell whether {_some([first, student])} on this roster is "
-                    f"{_some([each.student for each in fitting])} from before. {_CURE}"
+                    f"{_some([each.student for each in fitting])} from before. {_ADVICE}"
                 )
     return dict(zip(pairs.values(), pairs, strict=True))
 
@@ -155,7 +163,10 @@ def _under_other_ids(
 def _under_like_names(
     students: Sequence[Student], games: Sequence[SetGame], paired: Mapping[Student, SetGame]
 ) -> dict[Student, SetGame]:
-    """Pair each name that has gone, and was all that its student had, with a like one that came."""
+    """Pair each name that has gone with a similar new name, as Jon Smith with John Smith.
+
+    This is only for students who had no id.
+    """
     came = {key: each for each in students if each not in paired for key in _keys(each.names())}
     pairs = {}
     for game in games:
@@ -166,14 +177,14 @@ def _under_like_names(
 
 
 def _shares_nothing(now: Student, before: Student) -> bool:
-    """Whether two students have names, with no word in common but for initials."""
+    """Whether two students both have names, and those share no word longer than an initial."""
     shared = set(words(now.name)) & set(words(before.name))
     differ = len(_keys([now.name, before.name])) > 1
     return differ and max(map(len, shared), default=0) < 2
 
 
 def _personal(student: Student) -> set[str]:
-    """The keys that stay with a person however ids are dealt out: the name, and any address."""
+    """The `match_key` of a student's name and addresses, which stay the same if ids change."""
     addresses = re.findall(r"\S+@\S+", " ".join(student.aliases))
     return _keys([" ".join(sorted(words(student.name))), *addresses])
 
@@ -183,7 +194,7 @@ def _keys(texts: Iterable[str]) -> set[str]:
 
 
 def _given(student: Student) -> set[str]:
-    """The keys of the name, ids and addresses, but not of a shorter or an earlier name."""
+    """The `match_key` of a student's name, ids and addresses, without shorter or earlier names."""
     aliases = _keys(student.aliases) - _keys(student.names())
     return _keys([student.name, student.roster_id]) | aliases
 
@@ -200,5 +211,6 @@ def _all_named(students: Sequence[Student]) -> bool:
 
 
 def _some(students: Sequence[Student]) -> str:
+    """A few students for a message: "Ann or Bo", or "Ann or Bo or Cy or 5 others"."""
     shown = list(map(str, dict.fromkeys(students)))
     return " or ".join(shown if len(shown) <= 4 else [*shown[:3], f"{len(shown) - 3} others"])

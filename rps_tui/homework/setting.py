@@ -75,7 +75,7 @@ def with_students(
 
 
 def _updated(before: Student, now: Student) -> Student:
-    """The student as the roster now has them, still answering to their earlier ids and names."""
+    """The student as the roster now has them, with their earlier ids and names as aliases."""
     name = now.name or before.name
     known = dict.fromkeys([*now.aliases, before.roster_id, before.name, *before.aliases])
     aliases = filterfalse({"", now.roster_id, name}.__contains__, known)
@@ -100,9 +100,10 @@ def write_folder(folder: Path, homework: Homework) -> None:
 
 
 def lookup_key(text: str) -> int:
-    """The number under which games.csv files a student. The starter scripts work out the same.
+    """The number that stands for an id or a name in games.csv: "A" and "a" both give 97.
 
-    It keeps the class list out of a file that everybody gets.
+    The starter scripts work out the same number. Using numbers keeps the class list out of a file
+    that everybody gets.
     """
     key = 0
     # Bytes have letter case in ASCII alone, as the scripts do.
@@ -117,7 +118,10 @@ def _set_game(file_id: str, student: Student, game: Session) -> SetGame:
 
 
 def _file_ids(student: Student) -> Iterator[str]:
-    """Names for a student's folder, best first, that are safe on any system."""
+    """Yield names for a student's folder that are safe on any system, best first.
+
+    "Zoë O'Neil" gives "Zoe-ONeil", then "Zoe-ONeil-2", and so on.
+    """
     text = without_accents(student.participant or student.roster_id).replace("'", "")
     stem = re.sub(r"[^\w.@]+|\.{2,}", "-", text).strip("-._@")[:50].strip("-._@")
     if not is_safe_id(stem):
@@ -132,7 +136,11 @@ def _game_csv(game: SetGame) -> bytes:
 
 
 def _games_csv(homework: Homework) -> bytes:
-    """Every game, under the key of each of its student's labels. A label of two has "shared"."""
+    """The table in which a starter script looks up a student's game.
+
+    Each game stands under the `lookup_key` of each of its student's labels. A label that two
+    students have gets "shared" in place of a game.
+    """
     by_label: dict[int, set[str]] = {}
     by_id: dict[int, set[str]] = {}  # An id is its student's alone, even if it is another's name.
     for game in homework.games:

@@ -16,7 +16,7 @@ def test_the_p_value_is_twice_the_nearer_tail_of_the_binomial(successes):
 
 
 def test_right_draws_of_k_are_rejected_in_at_most_4_runs_of_1000():
-    right, suspects = mistakes.right(MODEL), mistakes.exact(MODEL)
+    right, suspects = mistakes.right_target(MODEL), mistakes.exact_targets(MODEL)
     runs = np.random.default_rng(0).choice(len(right.pmf), (2_000, 1, 500), p=right.pmf)
     rejected = sum(not Comparison(k, {}, k.size, right, suspects).k_fits(right) for k in runs)
     assert rejected <= 0.004 * len(runs)

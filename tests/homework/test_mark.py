@@ -176,16 +176,16 @@ def test_the_newest_with_the_starters_name_is_marked_if_it_has_draws(mark, draws
     assert mark(files, "--json", "--force").json["students"][0]["file"] == names[2]
 
 
-def test_the_cures_for_columns_out_of_order_name_the_order(mark, rps, homework, folder):
+def test_the_advice_for_columns_out_of_order_name_the_order(mark, rps, homework, folder):
     interleaved = ",".join(HEADINGS) + "\n50,.2,.6,.3,.3,.5,.1" * 200
     k_last = '"","","","","","","k"' + "\n.2,.3,.5,.6,.3,.1,50" * 200
     mark({"4401.csv": interleaved.encode(), "4402.csv": k_last.encode()})
     assert "all three of theta1, and then" in page(folder, ZOE)
     (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
     (folder / "f.csv").write_text(k_last, "utf-8")
-    for cure in (page(folder, WEI), rps("check", "game.txt", "f.csv").err):
-        assert "in just that order" in cure
-        assert "cbind(k, theta1, theta2)" in cure
+    for advice in (page(folder, WEI), rps("check", "game.txt", "f.csv").err):
+        assert "in just that order" in advice
+        assert "cbind(k, theta1, theta2)" in advice
 
 
 def test_one_independent_draw_is_singular(mark):
@@ -208,7 +208,7 @@ def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, 
 
 @pytest.mark.parametrize(("suffix", "program"), LANGUAGES)
 @pytest.mark.parametrize(("printed_by", "k_alone"), [("feedback", False), ("check", True)])
-def test_the_cure_for_an_unreadable_file_works(
+def test_the_advice_for_an_unreadable_file_works(
     mark, rps, homework, folder, suffix, program, printed_by, k_alone
 ):
     model = fit(homework.games[0].outcomes, homework.prior)
@@ -221,16 +221,20 @@ def test_the_cure_for_an_unreadable_file_works(
     assert results(mark(unheaded, "--json"))[0] == "unreadable"
     language = {"R": "R", "py": "Python"}[suffix]
     if printed_by == "feedback":
-        cure = html.unescape(re.search(f"{language}</dt><dd><pre>(.*)</pre>", page(folder, ZOE))[1])
+        advice = html.unescape(
+            re.search(f"{language}</dt><dd><pre>(.*)</pre>", page(folder, ZOE))[1]
+        )
     else:
         (folder / "game.txt").write_text(homework.games[0].outcomes, "utf-8")
-        cure = re.search(f"In {language}: (.*)", rps("check", "game.txt", "draws-4401.txt").err)[1]
+        advice = re.search(f"In {language}: (.*)", rps("check", "game.txt", "draws-4401.txt").err)[
+            1
+        ]
     start = {
         "R": 'draws <- unname(as.matrix(read.table("draws-4401.txt")))',
         "py": 'import numpy; draws = numpy.loadtxt("draws-4401.txt")',
     }
     first_column = {"R": "[, 1]", "py": "[:, 0]"}[suffix] * k_alone
-    run_script(program, folder / f"cure.{suffix}", f"{start[suffix]}{first_column}\n{cure}\n")
+    run_script(program, folder / f"cure.{suffix}", f"{start[suffix]}{first_column}\n{advice}\n")
     student = mark(
         {"draws-4401.csv": (folder / "draws-4401.csv").read_bytes()}, "--json", "--force"
     )

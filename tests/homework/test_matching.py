@@ -190,7 +190,7 @@ def test_a_match_among_other_words_is_noted(path, noted):
     assert sort(LONG_NAMES, [path]).notes == [note] * noted
 
 
-def test_what_is_passed_over():
+def test_what_is_skipped():
     passed = ["a/starter.R", "a.py", "a.PDF", "a/game.csv", "kimbo_100_234_game-1.csv"]
     passed += [f"Gibbs_nreed_{ATTEMPT}.txt"]
     kept = ["a/draws.CSV", "draws-game.txt", "a.rds", "Practice 2 - Bo.csv", "a/draws"]

@@ -55,8 +55,8 @@ def test_each_game_is_its_own_and_shows_the_mistakes(set_for, folder):
     assert len({game.change for game in homework.games}) > 1
     for game in homework.games:
         model = fit(game.outcomes, homework.prior)
-        right = mistakes.right(model).pmf
-        assert min(distance(right, each.pmf) for each in mistakes.exact(model)) >= 0.1
+        right = mistakes.right_target(model).pmf
+        assert min(distance(right, each.pmf) for each in mistakes.exact_targets(model)) >= 0.1
 
 
 def test_a_late_student_changes_nobody_elses_game(set_for, folder):

@@ -1,4 +1,4 @@
-"""Whether draws from someone's own sampler agree with the exact posterior, and if not, why."""
+"""Decides whether a student's draws agree with the exact posterior, and if they do not, why."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -30,9 +30,11 @@ _LEAD = 2
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """The result of checking one file of draws."""
+
     result: CheckResult
     diagnostics: Diagnostics  # Its `beyond_error` is a rougher test: `result` is the one to show.
-    k_pmf: Floats  # Of the draws, laid out like Posterior.k_pmf. A k of 0 is shown with k = 1.
+    k_pmf: Floats  # Of the draws, laid out like Posterior.k_pmf. A k of 0 is k_from_1 with k = 1.
     finding: str
     mistake: Mistake | None
     advice: str | None  # What to do next. It is None only if the draws agree.
@@ -49,20 +51,23 @@ class _Judgement(NamedTuple):
         if self.looks_stuck:
             return advice.LOOKS_STUCK
         if self.mistake:
-            return self.mistake.cure
+            return self.mistake.advice
         return {"too few": advice.RUN_LONGER, "disagrees": advice.SELF_TEST}.get(self.result)
 
 
 def check(model: Posterior, k: Ints, theta: Thetas, numbered: bool = False) -> Check:
-    """Judge the draws against the exact posterior, and name the mistake that fits wrong ones.
+    """Compare the draws with the exact posterior, and name the mistake that explains wrong ones.
 
-    `k` is [chain, draw], with one draw or more. `theta` may hold any of its columns, or none.
-    If their headings were `numbered` and not lettered, the outcomes may be in any order.
+    `k` is [chain, draw], with one draw or more. `theta` may hold any of its six columns, or none.
+    `numbered` says that the headings were like theta1[2] and not theta1_X, so that the outcomes may
+    be in any order.
+
+    For example, right draws with 1 added to every k give "disagrees" and `mistakes.TOO_HIGH`.
     """
     n = len(model.counts)
-    shown = k.clip(1, n)
-    found = diagnose(shown, model.k_cdf)
-    k_pmf = np.bincount(shown.ravel() - 1, minlength=n) / k.size
+    k_from_1 = k.clip(1, n)
+    found = diagnose(k_from_1, model.k_cdf)
+    k_pmf = np.bincount(k_from_1.ravel() - 1, minlength=n) / k.size
     judged = _judge(model, k.clip(0, n), theta, numbered, found)
     if k_pmf.max() >= _FROZEN or judged.mistake == mistakes.STUCK:
         found = replace(found, ess=None)  # It would count only how freely k moves where it is.
@@ -77,7 +82,7 @@ def _judge(
         return _Judgement("disagrees", finding, mistakes.UNNORMALISED)
     if found.ess is None or found.ess < LEAST_ESS:
         return _too_few(found)
-    right, suspects = mistakes.right(model), mistakes.exact(model)
+    right, suspects = mistakes.right_target(model), mistakes.exact_targets(model)
     draws = Comparison(k, theta, found.ess, right, suspects)
     k_agrees = draws.k_fits(right)
     if k_agrees and (places := _fitting_places(draws, right)) is not None:
@@ -103,7 +108,11 @@ def _judge_fitting(
     numbered: bool,
     found: Diagnostics,
 ) -> _Judgement:
-    """Judge draws of which each column is right by itself, with the thetas in these places."""
+    """Judge draws in which each column, taken alone, has the right distribution.
+
+    `places` says which theta each column holds. The columns may still be swapped, stuck for part of
+    the run, or out of step with k.
+    """
     if unpaired := draws.unpaired_thetas(right, places):
         return _unpaired(unpaired)
     if _partly_stuck(found):
@@ -128,15 +137,18 @@ def _unpaired(columns: list[Column]) -> _Judgement:
 
 
 def _arrangements(columns: list[Column]) -> Iterator[dict[Column, Column]]:
-    """Yield each way to take the columns for thetas: first as they are headed, then as A, B, X."""
+    """Yield each way to assign the columns to the thetas, starting with what the headings say.
+
+    The second way has X and B swapped, which is what R's alphabetical order gives.
+    """
     for sides, order in product(permutations(range(2)), permutations(range(len(OUTCOMES)))):
         yield {(side, outcome): (sides[side], order[outcome]) for side, outcome in columns}
 
 
 def _fitting_places(draws: Comparison, target: Target) -> dict[Column, Column] | None:
-    """The theta that each column holds, if under some arrangement they all fit the target."""
+    """Which theta each column holds, or None if no arrangement of the columns fits the target."""
     columns = sorted(draws.theta)
-    # Of a few columns, a wrong one would too easily pass for another theta.
+    # Rearrange only complete thetas: a single wrong column too easily fits another place.
     whole = len(columns) == len(OUTCOMES) * len({side for side, _ in columns})
     for places in _arrangements(columns):
         if all(draws.theta_fits(target, *pair) for pair in places.items()):
@@ -147,27 +159,35 @@ def _fitting_places(draws: Comparison, target: Target) -> dict[Column, Column] |
 
 
 def _likely_mistake(model: Posterior, draws: Comparison, suspects: list[Target]) -> Mistake | None:
-    """The mistake whose target is likeliest among those that fit both k and the thetas."""
+    """The mistake that best explains the draws, or None.
+
+    A mistake is a candidate only if both k and the thetas fit what it would give.
+    """
 
     def fits(target: Target) -> bool:
         return draws.k_fits_closely(target) and _fitting_places(draws, target) is not None
 
-    named = [*suspects, *mistakes.lesser(model)]
-    stuck = any(map(fits, simulated.stuck(model, draws.pmf)))
-    # A simulated target starts from the draws, and is allowed some error. Neither must be all
-    # that makes it fit.
-    if not stuck and not fits(replace(mistakes.right(model), error=simulated.ERROR)):
-        named += simulated.mistaken(model, draws.pmf)
+    named = [*suspects, *mistakes.minor_targets(model)]
+    stuck = any(map(fits, simulated.stuck_targets(model, draws.pmf)))
+    # A simulated target starts from the draws and is allowed some error, so it fits too easily
+    # if the sampler is stuck, or if the right target would fit with that error too.
+    if not stuck and not fits(replace(mistakes.right_target(model), error=simulated.ERROR)):
+        named += simulated.mistake_targets(model, draws.pmf)
     best = next(filter(fits, sorted(named, key=draws.log_likelihood, reverse=True)), None)
     if best is None:
         return mistakes.STUCK if stuck else None
     least = draws.log_likelihood(best) + _LEAD
-    rivals = (target for target in mistakes.unnamed(model) if draws.log_likelihood(target) > least)
+    rivals = (
+        target for target in mistakes.unnamed_targets(model) if draws.log_likelihood(target) > least
+    )
     return None if any(map(fits, rivals)) else best.mistake
 
 
 def _unnormalised(theta: Thetas) -> list[str]:
-    """The thetas whose columns mostly sum to over 1, or to under 1 though all three are given."""
+    """The names of the thetas whose columns do not sum to 1 in most rows, such as ["theta2"].
+
+    If only some of a theta's three columns are given, a sum under 1 is no fault.
+    """
     sides = []
     for side in (0, 1):
         if columns := [values for at, values in theta.items() if at[0] == side]:
@@ -187,7 +207,10 @@ def _chains_differ(found: Diagnostics) -> bool:
 
 
 def _partly_stuck(found: Diagnostics) -> bool:
-    """Whether part of the draws is stuck, which leaves each event too small an ESS to fail."""
+    """Whether part of the run is stuck.
+
+    Such draws can pass every test, because their effective sample size is too small to fail one.
+    """
     if _chains_differ(found):
         return found.gap > LEAST_DIFFERENCE
     return found.beyond_error and found.gap > _LARGE_GAP

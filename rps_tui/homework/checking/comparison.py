@@ -1,7 +1,8 @@
-"""Holds a student's draws against a target: the exact posterior, or what a mistake would give.
+"""Compares a student's draws with a target: the exact posterior, or what a mistake would give.
 
-Every comparison is of one event, such as k <= 40: the share of draws in which it happens against
-its probability, by a binomial test on the effective sample size of that event.
+Each comparison is about one event, such as k <= 40. A binomial test compares the share of draws in
+which the event happens with its probability. Draws depend on one another, so the test counts the
+event's effective sample size (ESS) as its number of trials.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,7 +31,10 @@ _MOST_K_PAIRED = 500
 
 
 class _Event:
-    """Something that happens in some draws. Its ESS is dear, and serves for every target."""
+    """An event such as k <= 40, with the draws in which it happened.
+
+    Its ESS is slow to work out, so that is done only when needed, and kept for the next target.
+    """
 
     def __init__(self, happened: NDArray[np.bool_], k_ess: float) -> None:
         self._happened, self._k_ess = happened, k_ess
@@ -42,7 +46,11 @@ class _Event:
         return (0 < self._share < 1 and ess(self._happened, "mean")) or self._k_ess
 
     def fits(self, low: float, high: float, risk: float) -> bool:
-        """Whether it happens about as often as a probability from `low` to `high` would have it."""
+        """Whether the event's share of the draws could come from a probability in this range.
+
+        `risk` is the chance of answering False by mistake. A share of 0.52 fits 0.5 in 1,000
+        independent draws, but not in 100,000.
+        """
         p = min(max(self._share, low), high)
         return (
             abs(self._share - p) < LEAST_DIFFERENCE
@@ -64,7 +72,7 @@ class _ThetaColumn:
 
 
 class Comparison:
-    """The draws, ready to be held against any target. `k` is [chain, draw], from 0 to n."""
+    """The draws, prepared for comparison with any target. `k` is [chain, draw], from 0 to n."""
 
     def __init__(
         self, k: Ints, theta: Thetas, k_ess: float, right: Target, suspects: Sequence[Target]
@@ -76,20 +84,25 @@ class Comparison:
         self._columns = {at: _ThetaColumn(values, k_ess) for at, values in theta.items()}
 
     def log_likelihood(self, target: Target) -> float:
-        """That of as many draws of k as these are worth, floored lest a stray start decide."""
+        """The log likelihood of the draws of k under a target, scaled to their ESS.
+
+        A small amount is added to each probability, so that one stray draw cannot rule a target
+        out.
+        """
         return self._k_ess * float(self.pmf @ np.log(target.pmf + 1e-6))
 
     def k_fits(self, target: Target) -> bool:
+        """Whether the draws of k pass the test of every event."""
         return all(
             event.fits(p - target.error, p + target.error, _K_RISK / len(self._k_events))
             for event, p in zip(self._k_events, self._k_sets @ target.pmf, strict=True)
         )
 
     def k_fits_closely(self, target: Target) -> bool:
-        """Whether k fits, even in the values that the draws themselves suggest are too common.
+        """Whether k fits, and also passes a test of the values that look too common in the draws.
 
-        That finds a difference of any shape. The first halves of the chains choose the values,
-        and the second halves test them.
+        That test finds a difference of any shape. To keep it fair, the first half of each chain
+        chooses the values, and the second half tests them.
         """
         if not self.k_fits(target):
             return False
@@ -100,7 +113,7 @@ class Comparison:
         return event.fits(p - target.error, p + target.error, _NAMING_RISK)
 
     def theta_fits(self, target: Target, column: Column, place: Column) -> bool:
-        """Whether a column fits the target's theta at this place."""
+        """Whether a column of draws has the distribution of the target's theta at `place`."""
         drawn = self._columns[column]
         exact = marginal(target.weights, target.alpha[:, place[0]], place[1])
         lows = exact.cdf(drawn.cuts - drawn.rounding) - target.error
@@ -119,7 +132,12 @@ class Comparison:
         return [at for at in sorted(places) if not self._is_paired(right, at, places[at])]
 
     def _is_paired(self, right: Target, column: Column, place: Column) -> bool:
-        """Test the event that theta falls in a range which the k of its row makes likelier."""
+        """Whether a theta depends on the k in its row as it should.
+
+        For example, a late k may make a high theta2_A likelier. The event tested is that theta
+        falls in a range which its row's k makes likelier. Shuffling either column makes that event
+        too rare.
+        """
         drawn = self._columns[column]
         # Halfway between rounded values, so that rounding moves no draw across a cut.
         cuts = drawn.cuts.round(drawn.decimals) + drawn.rounding
@@ -135,7 +153,11 @@ class Comparison:
 
 
 def _k_sets(right: Target, suspects: Sequence[Target]) -> NDArray[np.bool_]:
-    """The events to test, as [event, k]: k up to some quantiles, and what each mistake favours."""
+    """The events to test, as a mask of [event, k].
+
+    They are "k is at most c" for several cuts c, and for each mistake "k is one of the values that
+    this mistake makes likelier".
+    """
     values = np.arange(len(right.pmf))
     cuts = np.r_[0, np.searchsorted(np.cumsum(right.pmf), _K_LEVELS), len(values) - 2]
     events = [*(values <= cuts[:, None]), *(suspect.pmf > right.pmf for suspect in suspects)]
@@ -143,7 +165,10 @@ def _k_sets(right: Target, suspects: Sequence[Target]) -> NDArray[np.bool_]:
 
 
 def _p_value(share: float, p: float, size: float) -> float:
-    """The two-sided binomial p-value of this share of `size` trials, which need not be whole."""
+    """The two-sided binomial p-value of a share of successes in `size` trials of probability p.
+
+    `size` need not be a whole number. A share of 0.6 in 100 trials with p = 0.5 gives 0.057.
+    """
     if share < p:
         share, p = 1 - share, 1 - p
     return 2 * float(betainc(share * size, (1 - share) * size + 1, min(max(p, 0), 1)))

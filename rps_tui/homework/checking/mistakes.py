@@ -18,9 +18,9 @@ from rps_tui.inference.prior import Prior
 
 @dataclass(frozen=True)
 class Mistake:
-    name: str  # Fixed: users' scripts read it from JSON and from marks.csv.
-    what: str
-    cure: str
+    name: str  # This never changes: users' scripts read it from JSON and from marks.csv.
+    what: str  # Completes the sentence "It looks as if ...".
+    advice: str  # What to do about it.
 
 
 TOO_HIGH = Mistake(
@@ -111,7 +111,7 @@ STUCK = Mistake(
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """The distribution that a sampler settles on."""
+    """The distribution of the draws that a sampler gives in the long run."""
 
     mistake: Mistake | None
     pmf: Floats  # [k = 0, 1, ..., n - 1, and last k >= n]
@@ -120,15 +120,17 @@ class Target:
     error: float = 0.0  # How far a probability may be out, where it was found by simulation.
 
 
-def right(model: Posterior) -> Target:
+def right_target(model: Posterior) -> Target:
     """The target of a sampler with no mistake."""
     return _target(None, model, model.k_pmf)
 
 
-def exact(model: Posterior) -> list[Target]:
-    """The targets of the mistakes that give the exact posterior of some other model.
+def exact_targets(model: Posterior) -> list[Target]:
+    """The targets of the mistakes whose draws follow the exact posterior of some other model.
 
-    Games are chosen to show each of these, so a change to the list changes what a seed sets.
+    For example, a sampler with d1 and d2 swapped is a right sampler for the swapped prior.
+
+    Games are chosen to show each of these, so a change to the list changes the games of a seed.
     """
     prior, n = model.prior, len(model.counts)
 
@@ -152,8 +154,11 @@ def exact(model: Posterior) -> list[Target]:
     return targets
 
 
-def lesser(model: Posterior) -> list[Target]:
-    """The exact targets of mistakes that may hardly move k, and so are not looked for in it."""
+def minor_targets(model: Posterior) -> list[Target]:
+    """The targets of mistakes that may hardly change k, such as an undivided d in step 1 only.
+
+    They can be named once the draws have failed, but they add no event to the tests of k.
+    """
     targets = [_with_d_times(WHOLE_D, model, 3, 1), _with_d_times(WHOLE_D, model, 1, 3)]
     if len(model.counts) > 1:
         # If step 3 counts the last round twice as well, the odds of k >= n are divided by 3.
@@ -164,8 +169,11 @@ def lesser(model: Posterior) -> list[Target]:
 
 
 @lru_cache(maxsize=1)
-def unnamed(model: Posterior) -> tuple[Target, ...]:
-    """Targets that stand for the mistakes without a name: other d, and other odds of no change."""
+def unnamed_targets(model: Posterior) -> tuple[Target, ...]:
+    """Targets for mistakes that we have no name for: other values of d, other odds of no change.
+
+    If one of these explains the draws clearly better than a named mistake, no mistake is named.
+    """
     factors = product((1 / 30, 1 / 3, 1), (1 / 3, 1, 1.5, 2, 6, 30))
     return (
         *(_with_d_times(None, model, *pair) for pair in factors),
@@ -190,7 +198,7 @@ def one_lower(pmf: Floats, share_at_n: float) -> Floats:
 
 
 def share_past_end(model: Posterior, k: int) -> float:
-    """The probability of one k >= n, given that k >= n."""
+    """The probability of this k among all k >= n, which the posterior keeps as one entry."""
     return min(float(np.exp(_log_h_at(model.prior, k) - model.log_h[-1])), 1)
 
 
@@ -216,12 +224,15 @@ def _target(mistake: Mistake | None, model: Posterior, k_pmf: Floats) -> Target:
 
 
 def _log_h_at(prior: Prior, k: int) -> float:
-    """log h of this one k."""
+    """log h(k) for one k, even if it lies past the end of the game."""
     return float(log_h(prior, min(k + 1, prior.kmax))[k - 1])
 
 
 def _misread_priors(prior: Prior) -> Iterator[Prior]:
-    """The priors that come of handing m and v wrongly to R's dnbinom or SciPy's nbinom."""
+    """The priors that result from giving m and v wrongly to R's dnbinom or SciPy's nbinom.
+
+    One of them is dnbinom(k, size = v, mu = m).
+    """
     m, v = float(prior.m), float(prior.v)
     sizes_and_probs = [(v, v / (v + m)), (v, m / v), (m, m / v)]  # The first has mu = m.
     if v > m:

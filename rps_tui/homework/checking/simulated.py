@@ -1,7 +1,8 @@
-"""The targets of the mistakes that have no formula.
+"""Finds by simulation the targets of the mistakes that have no formula.
 
-A sweep leads from one k to the next. Its chances are estimated once, as a table, from draws of the
-thetas. Most mistakes only move the table's columns or replace its last row, so they share it.
+A sweep leads from one k to the next. The chance of each such move is estimated once from draws of
+the thetas, and kept in a table of [k, next k]. Most mistakes only shift the columns of that table
+or replace its last row, so they share it.
 """
 
 from collections.abc import Callable
@@ -32,29 +33,38 @@ class _Sampler(NamedTuple):
     error: float = ERROR
 
 
-def mistaken(model: Posterior, drawn: Floats) -> list[Target]:
-    """The target of each mistake, found by running its sweeps on from the drawn distribution of k.
+def mistake_targets(model: Posterior, drawn: Floats) -> list[Target]:
+    """The target of each mistake, found by running its sweeps from the drawn distribution of k.
 
-    Draws that came from a sampler keep their distribution under more of its sweeps.
+    If the student's sampler has that mistake, more of its sweeps leave the distribution as it is.
+    Otherwise they move it away, and the target does not fit the draws.
     """
     return [_settle(sampler, drawn) for sampler in _samplers(model)[1:]]
 
 
-def stuck(model: Posterior, drawn: Floats) -> list[Target]:
-    """The target of right sweeps from the drawn k, unless they close half the gap to the answer."""
-    right = mistakes.right(model).pmf
+def stuck_targets(model: Posterior, drawn: Floats) -> list[Target]:
+    """The target of a right sampler that is stuck where the draws are, or an empty list.
+
+    Right sweeps are run from the drawn distribution of k. If they cover half of the way to the
+    exact posterior, a right sampler would not have stayed there, and the list is empty.
+    """
+    right = mistakes.right_target(model).pmf
     least = max(np.abs(np.cumsum(drawn - right)).max() / 2, 4 * ERROR)
     targets = [_settle(sampler, drawn) for sampler in _samplers(model)[:1]]
     return [target for target in targets if np.abs(np.cumsum(target.pmf - right)).max() > least]
 
 
 def printed_alpha(model: Posterior) -> Floats:
-    """The paper's printed steps 1 and 2. With step 3 they are the conditionals of no model."""
+    """The Dirichlet parameters of steps 1 and 2 as the paper misprints them: d * (1/3 + counts).
+
+    With step 3 they are not the conditionals of any model, so there is no exact answer for them.
+    """
     d = np.minimum([[model.prior.d1], [model.prior.d2]], 1e290)
     return model.prior_alpha + d * model.counts
 
 
 def _settle(sampler: _Sampler, pmf: Floats) -> Target:
+    """Run a sampler's sweeps from a distribution of k, and return the target that they reach."""
     visited = [pmf]
     for _ in range(_SWEEPS):
         visited.append(sampler.sweep(visited[-1]))
@@ -70,7 +80,7 @@ def _samplers(model: Posterior) -> list[_Sampler]:
     alpha = mistakes.alpha_from_0(model)
     printed = np.r_[alpha[:1], printed_alpha(model)]
     # Most draws go evenly to every k, and the rest to those that are visited most.
-    shares = 0.6 / len(alpha) + 0.4 * mistakes.right(model).pmf
+    shares = 0.6 / len(alpha) + 0.4 * mistakes.right_target(model).pmf
     right, likeliest = _tables(model, alpha, shares)
     as_printed, _ = _tables(model, printed, shares / 2)
     at_n = mistakes.share_past_end(model, len(model.counts))
@@ -96,7 +106,11 @@ def _samplers(model: Posterior) -> list[_Sampler]:
 
 
 def _tables(model: Posterior, alpha: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """[row of alpha, next k]: the chances if step 3 draws k, and if it takes the likeliest."""
+    """Two tables of [row of alpha, next k] with the chance of each next k.
+
+    In the first, step 3 draws k. In the second, it takes the likeliest k. `shares` says how much of
+    the simulation each row gets.
+    """
     rng = np.random.default_rng(0)  # The same draws must always get the same answer.
     n = len(model.counts)
     # The last weight is that of all k >= n together, but only the likeliest of them can win.

@@ -1,4 +1,4 @@
-"""The cells of a file of draws: as numbers, by column, and in messages."""
+"""Reads the cells of a file of draws as numbers, and groups them by column."""
 
 import math
 from collections.abc import Sequence
@@ -31,12 +31,12 @@ def numbers(cells: Sequence[str]) -> Floats:
 
 
 def rises(cells: Sequence[str], by: int) -> bool:
-    """Whether each number is at least so much above the last, as those of a counter are."""
+    """Whether each number is at least `by` above the one before: 1, 2, 3 rises by 1."""
     values = numbers([cell.strip("[],") for cell in cells])  # R prints row 7 as [7,].
     return bool(np.all(values[1:] >= values[:-1] + by))
 
 
 def by_column(rows: Sequence[Row], width: int = 0) -> list[Sequence[str]]:
-    """The cells of each column, and of empty ones up to a width."""
+    """The cells of each column. Empty columns are added until there are `width` of them."""
     columns: list[Sequence[str]] = [*zip_longest(*[row.cells for row in rows], fillvalue="")]
     return columns + [("",) * len(rows)] * (width - len(columns))

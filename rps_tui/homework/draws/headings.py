@@ -49,6 +49,7 @@ class _Column:
         return self.name in _COUNTERS or (unheaded and not self.may_be_theta())
 
     def may_be_theta(self) -> bool:
+        """Whether the heading mentions theta, or most of the cells are fractions."""
         values = numbers(self.cells)
         fractions = values[values > np.floor(values)]
         if not _NO_HEADING.fullmatch(self.name):  # Without a name, it may be undivided gammas.
@@ -87,7 +88,11 @@ def find_columns(header: list[str], sample: list[Sequence[str]], notes: list[str
 
 
 def _skip(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> None:
-    """Note the columns that are left over, or refuse one that would change the result."""
+    """Add a note about the columns that are not read, or refuse one that ought to be.
+
+    A column "Freq" is refused, since it shows that the rows are not draws. So is a column of
+    probabilities whose heading does not say which theta it is.
+    """
     no_k_twice = not thetas and len(set(k.cells)) == len(k.cells) > _FEW_ROWS
     for column in others:
         if no_k_twice or _COUNTS.fullmatch(column.name):
@@ -99,7 +104,11 @@ def _skip(others: list[_Column], k: _Column, thetas: int, notes: list[str]) -> N
 
 
 def _k_columns(columns: list[_Column], has_chain: bool, notes: list[str]) -> list[int]:
-    """The column headed k, the only one there is, or a column a chain: k1, k2 or V1, V2."""
+    """The places of the columns of k.
+
+    That is the column headed k, or the only column there is, or a column for each chain, with
+    headings such as k1, k2 or V1, V2.
+    """
     by_stem: dict[str, list[_Column]] = {}
     for column in columns:
         by_stem.setdefault(re.sub(r"[\W_\d]|chain", "", column.name), []).append(column)
@@ -122,7 +131,11 @@ def _may_be_chain(column: _Column) -> bool:
 
 
 def _thetas(columns: list[_Column], notes: list[str]) -> tuple[dict[tuple[int, int], int], bool]:
-    """Place headings such as theta1_A, theta2[0] and theta[3,2], and say if they are numbered."""
+    """The column of each theta, and whether the headings give the outcomes by number.
+
+    A heading may be like theta1_A, theta2[0] or theta[3,2]. With theta1_X in column 2, the result
+    is ({(0, 1): 2}, False).
+    """
     matches = {each.at: match for each in columns if (match := _THETA.fullmatch(each.name))}
     if not matches:
         return {}, False
@@ -145,7 +158,11 @@ def _thetas(columns: list[_Column], notes: list[str]) -> tuple[dict[tuple[int, i
 def _places(
     sides: Sequence[str], outcomes: Sequence[str], numberings: Sequence[tuple[str, str]]
 ) -> list[tuple[int, int]]:
-    """Each theta's (side, outcome), by the first numbering that has all these labels, if any."""
+    """Each theta's (side, outcome), by the first numbering that has all these labels.
+
+    Sides "1", "2" with outcomes "1", "3" give [(0, 0), (1, 2)]. If no numbering has them all, the
+    list is empty.
+    """
     for side_labels, numbers_of_outcomes in numberings:
         labels = "axb" + numbers_of_outcomes
         if set(sides) <= set(side_labels) and set(outcomes) <= set(labels):

@@ -73,7 +73,10 @@ def _opened(row: Row) -> Row:
 
 
 def _top_and_rest(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
-    """The first rows and the others, parted at spaces if that is what stands between numbers."""
+    """The first rows, and an iterator over the others.
+
+    If the file has spaces between its numbers, as in "12 0.5 0.3", the rows are split at spaces.
+    """
     top = list(islice(rows, SAMPLE_ROWS))
     if any(map(_is_spaced_numbers, top)):
         rows = (Row(r.line, split_spaces(" ".join(r.cells)) or [""]) for r in chain(top, rows))
@@ -82,7 +85,10 @@ def _top_and_rest(rows: Iterator[Row]) -> tuple[list[Row], Iterator[Row]]:
 
 
 def _header(above: list[Row], width: int) -> list[str]:
-    """The headings among the lines above the draws. numpy.savetxt writes them as a comment."""
+    """The row of headings among the lines above the draws, or an empty list.
+
+    It may be a comment, since numpy.savetxt writes "# k,theta1_A".
+    """
     with_k = [header for header in map(_headings, above) if "k" in map(plain_name, header)]
     plain = map(_headings, filterfalse(_is_comment, above))
     wide = [header for header in plain if len(header) >= width - 1]
@@ -132,7 +138,11 @@ def _cell_by_cell(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _refuse_unless_k(series: Iterable[Sequence[str]]) -> None:
-    """Refuse series of numbers without headings, unless each could be a chain's draws of k."""
+    """Refuse series of numbers without headings, unless each could be a chain's draws of k.
+
+    A series that only rises is a counter, one of a few small numbers labels the chains, and one
+    with fractions is a theta.
+    """
     for cells in series:
         values = numbers(cells)
         counts = len(values) > 2 and rises(cells, by=0)

@@ -1,4 +1,4 @@
-"""Draws of a student's own sampler, as R, Python, Stan or JAGS saves them."""
+"""Reads the draws of a student's own sampler, as R, Python, Stan or JAGS saves them."""
 
 import math
 import re
@@ -37,7 +37,10 @@ class StudentDraws:
 
 
 def read_draws(data: bytes) -> StudentDraws:
-    """The draws in a file, or a UserError that names the cause. `saving_code` has the cure."""
+    """The draws in a file, or a UserError that names the cause.
+
+    For example, a file with the lines "k", "12" and "7" gives one chain, k = [[12, 7]].
+    """
     notes: list[str] = []
     sheet = _first_sheet(data, notes)
     header, rows = headings_and_rows(sheet.rows(), notes)
@@ -48,16 +51,16 @@ def read_draws(data: bytes) -> StudentDraws:
     rows = chain(top, rows)
     if not data.endswith((b"\n", b"\r")):
         rows = _untruncated(rows, len(header))
-    owner, lines, values = _read_rows(_without_starts(rows, columns, notes), header, columns)
+    chain_of_row, lines, values = _read_rows(_without_starts(rows, columns, notes), header, columns)
     thetas = _complete_thetas(values, lines, header, columns, notes)
 
-    lengths = np.bincount(owner)
+    lengths = np.bincount(chain_of_row)
     if lengths.min() < lengths.max():
         notes.append(
             f"chains of {lengths.min():,} to {lengths.max():,} draws were cut to the shortest"
         )
     starts = np.cumsum(lengths) - lengths
-    kept = np.argsort(owner, kind="stable")[starts[:, None] + np.arange(lengths.min())]
+    kept = np.argsort(chain_of_row, kind="stable")[starts[:, None] + np.arange(lengths.min())]
     k = np.concatenate([column[kept] for column in values[: len(columns.k)]])
     theta = {place: column[kept] for place, column in thetas.items()}
     return StudentDraws(k.astype(np.int64), theta, columns.numbered, tuple(dict.fromkeys(notes)))
@@ -87,7 +90,7 @@ def _check_length(text: str, first_line: int, draws_in_line: int) -> None:
 
 
 def _untruncated(rows: Iterator[Row], width: int) -> Iterator[Row]:
-    """Pass the rows on, but refuse a last one that stops short, if the first does not."""
+    """Yield the rows, but refuse a last row that is cut short, as a failed upload leaves it."""
 
     def is_whole(row: Row) -> bool:
         end = row.cells[-1]
@@ -121,11 +124,11 @@ def _read_rows(
 ) -> tuple[Ints, Ints, Floats]:
     """Each row's chain and line, and an array of [column, row] with k and then the thetas."""
     chains: dict[str, int] = {}  # Name -> number, in the order met.
-    owners: list[int] = []
+    chain_of_row: list[int] = []
     lines: list[Ints] = []
     values: list[Floats] = []
     while batch := list(islice(rows, ROWS_AT_ONCE)):
-        limits.DRAWS.check((len(owners) + len(batch)) * len(columns.k))
+        limits.DRAWS.check((len(chain_of_row) + len(batch)) * len(columns.k))
         cells = by_column(batch, len(header))
         if len(cells) > len(header):
             line = next(row.line for row in batch if len(row.cells) > len(header))
@@ -133,7 +136,7 @@ def _read_rows(
         names = ("1",) * len(batch) if columns.chain is None else cells[columns.chain]
         if "" in names:
             raise UserError(f"line {batch[names.index('')].line} has no chain")
-        owners += [chains.setdefault(name, len(chains)) for name in names]
+        chain_of_row += [chains.setdefault(name, len(chains)) for name in names]
         limits.CHAINS.check(len(chains) * len(columns.k))
         k = [_k(cells[at], batch) for at in columns.k]
         theta = [_theta(cells[at], batch, header[at]) for at in columns.theta.values()]
@@ -141,7 +144,7 @@ def _read_rows(
         lines.append(np.array([row.line for row in batch]))
     if not values:
         raise UserError("it holds no draws")
-    return np.array(owners), np.concatenate(lines), np.concatenate(values, axis=1)
+    return np.array(chain_of_row), np.concatenate(lines), np.concatenate(values, axis=1)
 
 
 def _k(cells: Sequence[str], batch: list[Row]) -> Floats:

@@ -26,7 +26,10 @@ def words(text: str) -> list[str]:
 
 
 def match_key(text: str) -> str:
-    """A text without its case, accents, spaces and punctuation. Two numbers stay apart."""
+    """A text without its case, accents, spaces and punctuation: "Zoë O'Neil" gives "zoeoneil".
+
+    Two numbers keep a space between them, so that "1-23" differs from "12-3".
+    """
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words(text)))
 
 

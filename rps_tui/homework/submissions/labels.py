@@ -11,7 +11,7 @@ from rps_tui.homework.homework_file import SetGame
 from rps_tui.homework.roster.spelling import match_key, words
 from rps_tui.homework.submissions.uploads import COPY_MARK, DATA_SUFFIXES
 
-# Words in a file's name that cannot tell of a person.
+# Words in a file's name that cannot be the name of a person.
 _PLAIN_WORDS = {
     *("draws", "game", "games", "practice", "starter", "assignment", "homework", "hw", "gibbs"),
     *("sampler", "final", "new", "fixed", "corrected", "copy", "late"),
@@ -22,7 +22,7 @@ _SUFFIX = re.compile(f"({'|'.join(map(re.escape, DATA_SUFFIXES))})$", re.IGNOREC
 _SERIAL = re.compile(r"(?:v|hw|homework)?\d+")
 _TWO_WORDS = re.compile(r"(?<![^ _])[^\W\d_]+-[^\W\d_]+(?![^ _])")  # With a hyphen between.
 _LONGEST_LABEL = 12  # In words.
-_SHORT_NUMBER = re.compile(r"\d{1,3}")  # It may as well number the homework.
+_SHORT_NUMBER = re.compile(r"\d{1,3}")  # It could be the number of the homework, not an id.
 
 
 class Rule(IntEnum):
@@ -44,7 +44,7 @@ class Claim(NamedTuple):
 
 
 class Labels:
-    """The names, ids and addresses of one homework's students, by their `match_key`."""
+    """Finds the students of one homework by their labels: names, ids and email addresses."""
 
     def __init__(self, games: Sequence[SetGame]) -> None:
         self.names: set[str] = set()
@@ -63,11 +63,15 @@ class Labels:
             self._owners |= dict.fromkeys(ids, frozenset([game.id]))
 
     def owners(self, label: str) -> frozenset[str]:
-        """The ids of the students who answer to a label."""
+        """The ids of the students who have this label. Two students may have the same name."""
         return self._owners.get(match_key(label), frozenset())
 
     def claim(self, path: str) -> Claim:
-        """Whom a path names. Labels that contradict one another give all their students."""
+        """The students whom a path names, and by which rule.
+
+        "Ann Lee/draws-7301.csv" gives one student if 7301 is Ann Lee's id. If it is somebody
+        else's, the claim has both students.
+        """
         found = sorted(chain.from_iterable(map(self._claims_in, path.split("/"))))
         rule, students = min(found, default=Claim(Rule.ID_WITHIN, frozenset()))
         named = students
@@ -77,21 +81,28 @@ class Labels:
                 students, named = students & other.students, named | other.students
         return Claim(rule, students or named)
 
-    def is_starters_name(self, own: PurePosixPath, game: SetGame) -> bool:
-        """Whether a file is called as this student's starter calls it, or as a copy of that."""
-        claims = self._claims_in(own.name)
+    def is_starters_name(self, own_path: PurePosixPath, game: SetGame) -> bool:
+        """Whether a file has the name that this student's starter script gives it.
+
+        A copy's name counts too, such as "draws-7301 (1).csv".
+        """
+        claims = self._claims_in(own_path.name)
         return any(rule == Rule.DRAWS_ID and game.id in students for rule, students in claims)
 
-    def name_to_show(self, own: PurePosixPath, game: SetGame) -> str:
-        """A file's name for its student's page, or only its kind if it might name somebody else."""
+    def name_to_show(self, own_path: PurePosixPath, game: SetGame) -> str:
+        """A file's name for the student's page, or "a .csv file" if it might name a classmate."""
         allowed = _PLAIN_WORDS | self._words[game.id]
-        used = words(COPY_MARK.sub("", own.stem) + own.suffix)
-        if used and allowed.issuperset(used) and self._is_only_about(own.name, game):
-            return own.name
-        return f"a {own.suffix} file" if own.suffix[1:].lower() in _PLAIN_WORDS - {""} else "a file"
+        used = words(COPY_MARK.sub("", own_path.stem) + own_path.suffix)
+        if used and allowed.issuperset(used) and self._is_only_about(own_path.name, game):
+            return own_path.name
+        return (
+            f"a {own_path.suffix} file"
+            if own_path.suffix[1:].lower() in _PLAIN_WORDS - {""}
+            else "a file"
+        )
 
     def without_others(self, text: str, game: SetGame) -> str:
-        """A message about a file, without those quotations from it that name another student."""
+        """A message about a file, with '...' in place of any quotation that names a classmate."""
         return re.sub(
             r"(?<!\w)'.*?'(?!\w)",
             lambda quoted: quoted[0] if self._is_only_about(quoted[0], game) else "'...'",
@@ -102,7 +113,10 @@ class Labels:
         return all(game.id in claim.students for claim in self._claims_in(text))
 
     def _claims_in(self, part: str) -> Iterator[Claim]:
-        """Yield a claim for each label in one name of a path, but not one within a longer one."""
+        """Yield a claim for each label in the name of one file or folder.
+
+        A label inside a longer one is left out: "Ann Lee.csv" does not also claim a student "Ann".
+        """
         stem = _stem(part)
         tokens = words(stem)[:100]
         # Canvas adds -1 to the name of a file that is uploaded again.
@@ -119,6 +133,7 @@ class Labels:
                     break
 
     def _rule(self, before: list[str], key: str, after: list[str]) -> Rule:
+        """The rule by which a label claims a file, given the words before and after it."""
         after_draws = before[-1:] == ["draws"]
         others = set(before + after) - _PLAIN_WORDS.union(
             *map(self._words.__getitem__, self._owners[key])
@@ -131,9 +146,9 @@ class Labels:
 
 
 def _stem(part: str) -> str:
-    """A name without its suffix and copy mark, and with each double name as one word.
+    """A file's name without its suffix and its " (1)", and with each double name as one word.
 
-    So "Mary-Ann Adams" does not hold "Ann Adams", though "Gibbs-Ann Adams" does.
+    So "Mary-Ann Adams" does not hold the name "Ann Adams", though "Gibbs-Ann Adams" does.
     """
 
     def joined(pair: re.Match[str]) -> str:

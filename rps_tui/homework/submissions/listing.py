@@ -75,7 +75,10 @@ def _read_file(path: Path) -> bytes:
 
 
 def _opened(file: Submitted) -> list[Submitted]:
-    """The files in a student's own zip. Any other file, or a zip that is bad, stands for itself."""
+    """The files inside a student's own zip, or just the file itself if it is not a zip.
+
+    A damaged zip is listed as one file, whose `read` raises the cause.
+    """
     if not file.path.lower().endswith(".zip"):
         return [file]
     try:

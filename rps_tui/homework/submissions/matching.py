@@ -15,7 +15,7 @@ from rps_tui.homework.submissions.uploads import System, Upload, Uploader, split
 _NOBODY: frozenset[str] = frozenset()
 
 
-class Handed(NamedTuple):
+class HandedIn(NamedTuple):
     """A file that was handed in, with the parts of its path."""
 
     file: Submitted
@@ -24,9 +24,9 @@ class Handed(NamedTuple):
 
 @dataclass
 class SortedFiles:
-    by_student: dict[str, list[Handed]] = field(default_factory=lambda: defaultdict(list))
+    by_student: dict[str, list[HandedIn]] = field(default_factory=lambda: defaultdict(list))
     unmatched: dict[str, str] = field(default_factory=dict)  # Path -> why it is not marked.
-    passed_over: list[str] = field(default_factory=list)  # No one student's, and not draws.
+    skipped: list[str] = field(default_factory=list)  # Files without draws that have no owner.
     notes: list[str] = field(default_factory=list)  # For the instructor.
     moodle_numbers: dict[str, str] = field(default_factory=dict)  # By id, in this assignment.
 
@@ -36,20 +36,20 @@ class _Bundle:
     """All the files of one uploader, or one file that has none."""
 
     uploader: Uploader | None
-    draws: list[Handed] = field(default_factory=list)  # Those that may hold draws.
-    others: list[Handed] = field(default_factory=list)
-    written: dict[str, Claim] = field(default_factory=dict)  # Whom each file's own path names.
+    draws: list[HandedIn] = field(default_factory=list)  # Those that may hold draws.
+    others: list[HandedIn] = field(default_factory=list)
+    path_claims: dict[str, Claim] = field(default_factory=dict)  # Whom each path names.
 
 
 def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> SortedFiles:
-    """Give each file to its one student, or list it as unmatched or passed over."""
+    """Give each file to its one student, or list it as unmatched or skipped."""
     labels, found = Labels(games), SortedFiles()
     bundles: dict[Uploader | str, _Bundle] = {}
     for file in submitted:
         upload = split_path(file.path, labels.names)
         bundle = bundles.setdefault(upload.uploader or file.path, _Bundle(upload.uploader))
-        (bundle.draws if upload.may_hold_draws else bundle.others).append(Handed(file, upload))
-        bundle.written[file.path] = labels.claim(f"{upload.folders}{upload.own}")
+        (bundle.draws if upload.may_hold_draws else bundle.others).append(HandedIn(file, upload))
+        bundle.path_claims[file.path] = labels.claim(f"{upload.folders}{upload.own_path}")
     matcher = _Matcher(games, labels, [key for key in bundles if isinstance(key, Uploader)])
     if matcher.is_another_assignment:
         found.notes.append(
@@ -73,7 +73,11 @@ def sort_files(games: Sequence[SetGame], submitted: Sequence[Submitted]) -> Sort
 
 
 def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]]) -> None:
-    """Give a student the files of the surest rule that finds draws, unless two uploaded them."""
+    """Give a student their files, from all the bundles that claim them.
+
+    Only the surest rule that finds draws counts: "draws-7301.csv" wins over "Ann Lee.csv". If two
+    uploaders claim the student by that rule, neither is believed.
+    """
     uploaders: dict[Rule, set[Uploader | None]] = defaultdict(set)
     for rule, bundle in claims:
         if bundle.draws:
@@ -95,9 +99,9 @@ def _give(found: SortedFiles, game: SetGame, claims: list[tuple[Rule, _Bundle]])
 
 def _doubtful_names(game: SetGame, bundle: _Bundle, rule: Rule) -> Iterator[str]:
     """Yield a note for each file whose own name leaves a doubt that it is this student's."""
-    surest = min(claim.rule for claim in bundle.written.values())
+    surest = min(claim.rule for claim in bundle.path_claims.values())
     for file, _ in bundle.draws:
-        named = bundle.written[file.path]
+        named = bundle.path_claims[file.path]
         if rule > Rule.UPLOADERS_NAME and surest >= Rule.NAME_WITHIN:
             yield f"{file.path} was matched to {game.student} by a name or id among other words."
         elif named.rule < Rule.NAME_WITHIN and game.id not in named.students:
@@ -116,7 +120,7 @@ def _note_uploader(found: SortedFiles, game: SetGame, uploader: Uploader, rule: 
 
 def _leave_out(found: SortedFiles, bundle: _Bundle, cause: str) -> None:
     found.unmatched |= {file.path: cause for file, _ in bundle.draws}
-    found.passed_over += [file.path for file, _ in bundle.others]
+    found.skipped += [file.path for file, _ in bundle.others]
 
 
 class _Matcher:
@@ -126,15 +130,15 @@ class _Matcher:
         self._students, self._labels = {game.id: game.student for game in games}, labels
         self._participants = {game.student.participant: frozenset([game.id]) for game in games}
         systems = {uploader.system for uploader in uploaders}
-        # If the roster has the uploaders' numbers, a stranger is none of the students with one.
-        # One number may fit by chance, so half must.
+        # If the roster has the uploaders' numbers, an uploader with another number cannot be any
+        # student who has one. One number may fit by chance, so we need half of them to fit.
         fitting = len(list(filter(self._by_number, uploaders)))
-        numbered = 2 * fitting >= len(uploaders)
-        self._no_stranger = {
-            game.id for game in games if numbered and _has_number(game.student, systems)
+        has_numbers = 2 * fitting >= len(uploaders)
+        self._known_by_number = {
+            game.id for game in games if has_numbers and _has_number(game.student, systems)
         }
         self.is_another_assignment = (
-            any(self._participants) and "Moodle" in systems and not numbered
+            any(self._participants) and "Moodle" in systems and not has_numbers
         )
         if self.is_another_assignment:
             self._participants = {}
@@ -143,24 +147,24 @@ class _Matcher:
         )
 
     def claim(self, bundle: _Bundle) -> Claim:
-        """Whom a bundle fits. The system's word on who uploaded it comes before any file's name."""
-        uploader, written = bundle.uploader, _NOBODY
+        """The students whom a bundle fits. Who uploaded it counts for more than any file's name."""
+        uploader, in_paths = bundle.uploader, _NOBODY
         for file, _ in bundle.draws or bundle.others:
-            claim = bundle.written[file.path]
-            written |= claim.students
+            claim = bundle.path_claims[file.path]
+            in_paths |= claim.students
         if uploader is None:
             return claim
         named = self._by_name(uploader)
         if numbered := self._by_number(uploader):
             return Claim(Rule.UPLOADERS_NUMBER, numbered & named or numbered | named)
-        named, written = named - self._no_stranger, written - self._no_stranger
-        if named & written or not written:
-            return Claim(Rule.UPLOADERS_NAME, named & written or named)
+        named, in_paths = named - self._known_by_number, in_paths - self._known_by_number
+        if named & in_paths or not in_paths:
+            return Claim(Rule.UPLOADERS_NAME, named & in_paths or named)
         # The uploader may be on the roster under a longer or a shorter name.
-        alike = self._most_alike(uploader, written)
+        alike = self._most_alike(uploader, in_paths)
         if named:
-            return Claim(Rule.UPLOADERS_NAME, named | written & alike)
-        return Claim(Rule.DRAWS_ID, written | alike)
+            return Claim(Rule.UPLOADERS_NAME, named | in_paths & alike)
+        return Claim(Rule.DRAWS_ID, in_paths | alike)
 
     def why_unmatched(self, bundle: _Bundle, students: frozenset[str]) -> str:
         fits = " and ".join(str(self._students[each]) for each in sorted(students)[:4])
@@ -172,23 +176,30 @@ class _Matcher:
         return "fits nobody on the roster"
 
     def _by_number(self, uploader: Uploader) -> frozenset[str]:
-        """The students of an uploader's number, for which Blackboard has the username."""
+        """The students who have an uploader's number. Blackboard gives a username in its place."""
         if uploader.system == "Moodle":
             return self._participants.get(uploader.number, _NOBODY)
         return self._labels.owners(uploader.number) if uploader.number else self._by_name(uploader)
 
     def _by_name(self, uploader: Uploader) -> frozenset[str]:
-        """The students of an uploader's name, which in Blackboard may follow part of a title."""
+        """The students who have an uploader's name.
+
+        Blackboard may put part of the title first, so for "3_nreed" we also try "nreed".
+        """
         parts = uploader.name.split("_")
         tails = (self._labels.owners("_".join(parts[at:])) for at in range(len(parts)))
         return next(filter(None, tails), _NOBODY)
 
-    def _most_alike(self, uploader: Uploader, written: frozenset[str]) -> frozenset[str]:
-        """The students with most of their name in an uploader's, but for other known uploaders."""
+    def _most_alike(self, uploader: Uploader, in_paths: frozenset[str]) -> frozenset[str]:
+        """The students whose names share the most letters, in whole words, with an uploader's.
+
+        The uploader "Nina Reed" is most like "Nina Maria Reed". Students who are known to be other
+        uploaders are left out, unless a file names them.
+        """
         key = match_key(uploader.name) if _has_name(uploader) else ""
         letters = {
             each: sum(len(word) for word in words(self._students[each].name) if word in key)
-            for each in self._students.keys() - self._known | written | self._by_name(uploader)
+            for each in self._students.keys() - self._known | in_paths | self._by_name(uploader)
         }
         most = max(2, *letters.values())
         return frozenset(each for each in letters if letters[each] == most)

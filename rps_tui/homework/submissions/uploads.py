@@ -40,30 +40,34 @@ class Uploader:
 
 @dataclass(frozen=True)
 class Upload:
-    """A path, in its parts."""
+    """A submitted file's path, split into the course system's part and the student's part."""
 
-    folders: str  # Those around it that are not the system's.
-    own: PurePosixPath  # What the student called the file, with any zip and folders of theirs.
+    folders: str  # The folders that come before the system's part.
+    own_path: PurePosixPath  # What the student called the file, with their own zip and folders.
     uploader: Uploader | None = None
     order: int = 0  # The system's count or time of uploads, which tells the later of two.
 
     @property
     def may_hold_draws(self) -> bool:
         """False for scripts, documents, receipts and the returned game."""
-        is_game = re.fullmatch(r"(games?(-\d+)?)?", COPY_MARK.sub("", self.own.stem.lower()))
-        return self.own.suffix.lower() in DATA_SUFFIXES and not is_game
+        is_game = re.fullmatch(r"(games?(-\d+)?)?", COPY_MARK.sub("", self.own_path.stem.lower()))
+        return self.own_path.suffix.lower() in DATA_SUFFIXES and not is_game
 
     def may_be_note(self, size: int) -> bool:
         """Whether this is a small text that does not claim to be draws, such as timestamp.txt.
 
         Course systems put such files among the student's own.
         """
-        is_text = self.own.suffix.lower() in ("", ".txt", ".json")
-        return is_text and size <= _NOTE_BYTES and "draw" not in self.own.stem.lower()
+        is_text = self.own_path.suffix.lower() in ("", ".txt", ".json")
+        return is_text and size <= _NOTE_BYTES and "draw" not in self.own_path.stem.lower()
 
 
 def split_path(path: str, names: Container[str]) -> Upload:
-    """The parts of a path. `names` holds the `match_key` of each student's name."""
+    """Split a path into its parts. `names` holds the `match_key` of each student's name.
+
+    "Ann Lee_71_assignsubmission_file/a.csv" was uploaded to Moodle by Ann Lee, number 71, who
+    called it "a.csv".
+    """
     if found := _MOODLE.search(path):
         uploader = Uploader("Moodle", found["name"], found["number"])
     elif found := _BLACKBOARD.search(path):
