@@ -1,7 +1,8 @@
 """Compare the draws of your own sampler with the exact posterior.
 
-The exit code is 0 if they agree, and 1 if they disagree. It is 3 if they are too few to judge,
-because they are worth under 100 independent draws or the sampler looks stuck.
+The exit code is 0 if they agree, and 1 if they disagree. It is 3 if they are
+too few to judge, because they are worth under 100 independent draws or the
+sampler looks stuck.
 """
 
 import argparse
@@ -92,7 +93,8 @@ def _read(path: Path) -> StudentDraws:
                 "What to do: save about 20,000 draws, a row for each, under this first line:",
                 ",".join(HEADINGS),
                 "Put them in a matrix `draws` in just that order, k first:",
-                "cbind(k, theta1, theta2) in R, or np.column_stack([k, theta1, theta2]) in Python.",
+                "cbind(k, theta1, theta2) in R, or",
+                "np.column_stack([k, theta1, theta2]) in Python.",
                 "k alone is enough too: draws <- k in R, or draws = k in Python.",
                 "Then this line saves the file.",
                 *(f"In {language}: {code}" for language, code in saving_code(name).items()),

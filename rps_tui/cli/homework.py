@@ -1,10 +1,12 @@
 """Set a game for each student, and mark the draws of their samplers.
 
-  rps-tui homework set ROSTER --out FOLDER [--columns ...] [--renamed] [--seed S] [prior flags]
+  rps-tui homework set ROSTER --out FOLDER [--columns ...] [--renamed]
+                       [--seed S] [prior flags]
   rps-tui homework mark FOLDER SUBMISSIONS --out MARKS [--json] [--force]
 
-ROSTER has a student on each line, or is a table such as Moodle and Canvas export. To add a late
-student, run `set` again: nobody else's game changes. SUBMISSIONS is a folder or a zip.
+ROSTER has a student on each line, or is a table such as Moodle and Canvas
+export. To add a late student, run `set` again: nobody else's game changes.
+SUBMISSIONS is a folder or a zip.
 """
 
 import argparse

@@ -17,10 +17,10 @@ JUMP = {
     "R": (
         "    theta1 <- draw_theta1(y, k)",
         """
-    log_B <- function(a) sum(lgamma(a)) - lgamma(sum(a))
+    log_f <- function(a) sum(lgamma(a)) - lgamma(sum(a))
     if (i == 1) weight <- log_h + sapply(1:kmax, function(j) {
-      log_B(d1 / 3 + tabulate(y[seq_along(y) <= j], 3)) +
-        log_B(d2 / 3 + tabulate(y[seq_along(y) > j], 3))
+      log_f(d1 / 3 + tabulate(y[seq_along(y) <= j], 3)) +
+        log_f(d2 / 3 + tabulate(y[seq_along(y) > j], 3))
     })
     k <- sample.int(kmax, 1, prob = exp(weight - max(weight)))
 """,
@@ -30,10 +30,10 @@ JUMP = {
         """
         if not rows:
             from math import lgamma
-            log_B = lambda a: sum(map(lgamma, a)) - lgamma(sum(a))
+            log_f = lambda a: sum(map(lgamma, a)) - lgamma(sum(a))
             counts = lambda part: np.bincount(part, minlength=3)
             weight = log_h + [
-                log_B(d1 / 3 + counts(y[:j])) + log_B(d2 / 3 + counts(y[j:])) for j in ks
+                log_f(d1 / 3 + counts(y[:j])) + log_f(d2 / 3 + counts(y[j:])) for j in ks
             ]
             weight = np.exp(weight - weight.max())
         k = rng.choice(ks, p=weight / weight.sum())

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rps_tui.errors import UserError
 from rps_tui.homework.roster.columns import parse_chosen
@@ -92,6 +94,7 @@ def test_moodles_participants_in_any_language(word):
         ("id,name\n7.3011E+11,Ann", "spreadsheet has shortened"),
         ("Lee,Ann,paid\nNome,Ida,paid\nKim,Bo,paid", "no heading says"),
         ("x" * 201, "limit is 200"),
+        ("x " * 400_000 + "1", "limit is 200"),
         ("\n".join(f"s{i}" for i in range(1_001)), "limit is 1,000"),
     ],
     ids=lambda value: value[:16],
@@ -209,3 +212,20 @@ def test_columns_may_be_chosen(text, columns, heading):
 def test_a_column_that_is_not_there_is_refused(columns, cause):
     with pytest.raises(UserError, match=cause):
         read("ID,Name\n7,Ann Lee", columns)
+
+
+PIECES = ["id", "name", "Section", "Student", "NetID", "fname", "Total", "Ann", "7301", "<a@b.c>"]
+PIECES += ',,;\n\n\n" '
+
+
+@given(
+    st.lists(st.sampled_from(PIECES)).map("".join),
+    st.sampled_from(["", "", "id=1", "id=2,name=1", "name=name", "email=Ann"]),
+)
+def test_any_text_gives_students_or_our_own_error(text, columns):
+    try:
+        _, students = read(text, columns)
+    except UserError:
+        return
+    assert students
+    assert all(roster_id for roster_id, _ in students)

@@ -4,8 +4,8 @@ RUN_LONGER = "Run your sampler for 20,000 sweeps or more, and save the draw of e
 # The plain sampler can stay in one region for ever, so more sweeps or more chains do not help.
 JUMP = (
     "At the start of each sweep, draw k without using the thetas: give each k the weight "
-    "h(k) B(d1/3 + c1) B(d2/3 + c2), where c1 and c2 count A, X and B up to round k and after it, "
-    "and log B(a) = sum(lgamma(a)) - lgamma(sum(a)). Then do steps 1 to 3 as before."
+    "h(k) f(d1/3 + c1) f(d2/3 + c2), where c1 and c2 count A, X and B up to round k and after it, "
+    "and log f(a) = sum(lgamma(a)) - lgamma(sum(a)). Then do steps 1 to 3 as before."
 )
 LOOKS_STUCK = (
     "Save the draws in the order in which they were drawn, and do not sort them. See that each "

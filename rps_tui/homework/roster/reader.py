@@ -52,28 +52,48 @@ def read_roster(data: bytes, id_heading: str = "", chosen: Chosen = ()) -> Roste
     `id_heading` is the heading that gave the ids when the homework was first set, and it gives
     them again if it is still there. `chosen` has the columns that the instructor named.
     """
-    ROSTER_BYTES.check(len(data))
-    found = read_rows(data)
-    STUDENTS.check(len(found) // 2)  # This leaves room for titles and comments.
-    rows = [Row(line, list(map(_clean, row))) for line, row in found if not _COMMENT.match(row[0])]
-    named = [heading for _, heading in chosen if not heading.isdecimal()]
-    top = choosing.header_row(rows, [id_heading, *named])
-    if top is None and chosen and rows:
-        top, rows = 0, _with_header(rows, bool(named))
-    header = [] if top is None else rows[top].cells
-    body = rows[0 if top is None else top + 1 :]
+    above, header, body = _split_at_header(_rows(data), id_heading, chosen)
     if len(header) > 1 or (header and chosen):
         columns, students = _read_table(header, body, id_heading, chosen)
     else:
-        columns = Columns([0] if header else [], [], [], [])
-        students = read_lines([row for row in body if not _is_totals(row.cells)])
+        columns, students = Columns([0] if header else [], [], [], []), _read_list(body)
     _check_students(students)
-    roster = Roster(
-        tuple(students.values()),
-        tuple(whole_line(row.cells) for row in rows if row.line in students),
-        tuple(row for at, row in enumerate(rows) if at != top and row.line not in students),
-    )
-    return _with_headings(roster, header, columns)
+    lines = tuple(whole_line(row.cells) for row in body if row.line in students)
+    skipped = tuple(row for row in above + body if row.line not in students)
+    return _with_headings(Roster(tuple(students.values()), lines, skipped), header, columns)
+
+
+def _rows(data: bytes) -> list[Row]:
+    """A roster's rows, without its comments."""
+    ROSTER_BYTES.check(len(data))
+    found = read_rows(data)
+    STUDENTS.check(len(found) // 2)  # This leaves room for titles and comments.
+    return [Row(line, list(map(_clean, row))) for line, row in found if not _COMMENT.match(row[0])]
+
+
+def _split_at_header(
+    rows: list[Row], id_heading: str, chosen: Chosen
+) -> tuple[list[Row], list[str], list[Row]]:
+    """The rows above the headings, the headings (none in a plain list), and the rows below."""
+    named = [heading for _, heading in chosen if not heading.isdecimal()]
+    top = choosing.header_row(rows, [id_heading, *named])
+    if top is not None:
+        return rows[:top], rows[top].cells, rows[top + 1 :]
+    if not (chosen and rows):
+        return [], [], rows
+    # The instructor chose columns, so this is a table. Its first row is headings that we do not
+    # know if it has only words, above a row with a number or an address.
+    only_words = [may_be_name("".join(row.cells)) for row in rows[:2]]
+    if named or only_words == [True, False]:
+        return [], rows[0].cells, rows[1:]
+    return [], [""] * max(len(row.cells) for row in rows), rows
+
+
+def _read_list(rows: Sequence[Row]) -> dict[int, Student]:
+    """The student on each line of a plain list, by the line's number."""
+    for row in rows:
+        CELL_LENGTH.check(len(whole_line(row.cells)))
+    return read_lines([row for row in rows if not _is_totals(row.cells)])
 
 
 def _with_headings(roster: Roster, header: list[str], columns: Columns) -> Roster:
@@ -93,18 +113,6 @@ def _with_headings(roster: Roster, header: list[str], columns: Columns) -> Roste
 def _clean(cell: str) -> str:
     """A cell on one line, without the ".0" that pandas adds to a column of numbers with a gap."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", one_line(cell))
-
-
-def _with_header(rows: list[Row], has_headings: bool) -> list[Row]:
-    """The rows of a table whose headings we do not know, with a row of headings first.
-
-    The first row is headings if it has only words, above a row with a number or an address.
-    Otherwise an empty row is put before it.
-    """
-    wordy = [may_be_name("".join(row.cells)) for row in rows[:2]]
-    if has_headings or wordy == [True, False]:
-        return rows
-    return [Row(0, [""] * max(len(row.cells) for row in rows)), *rows]
 
 
 def _read_table(
@@ -133,7 +141,8 @@ def _read_table(
             "no column has the students' ids, names or email addresses, as far as the headings "
             "tell. Choose the columns by heading or number, as in --columns id=1,name=2."
         )
-    table = {line: cells for line, cells in table.items() if _is_student(header, columns, cells)}
+    keys = list(map(heading_key, header))
+    table = {line: cells for line, cells in table.items() if _is_student(keys, columns, cells)}
     columns = choose()
     return columns, {line: _student(columns, cells) for line, cells in table.items()}
 
@@ -143,14 +152,13 @@ def _is_totals(cells: Sequence[str]) -> bool:
     return bool(_TOTALS.fullmatch(whole_line(cells)))
 
 
-def _is_student(header: list[str], columns: Columns, cells: list[str]) -> bool:
+def _is_student(keys: list[str], columns: Columns, cells: list[str]) -> bool:
     """False for a gradebook's rows of dates, points and totals, and for Canvas's test student."""
     ids = sorted({*columns.id, *columns.other_ids, *columns.emails} - {*columns.name})
     if match_key(joined(cells, columns.name + ids)) in ("", *_NOT_STUDENTS):
         return False
     if _is_totals([cells[at] for at in sorted({0, *columns.name, *ids})]):
         return False
-    keys = list(map(heading_key, header))
     if {"id", "section"} <= set(keys) and keys[0] in ("student", "lastname"):
         # Canvas labels its row of points in the course's language, but gives it no id.
         has_id = bool(joined(cells, [keys.index("id"), *ids]))
