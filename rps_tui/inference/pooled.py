@@ -202,16 +202,15 @@ def _prior_only(groups: int) -> Pooled:
     shares = np.array(SHARES_PRIOR) / sum(SHARES_PRIOR)
     alpha = np.array([*KNOWN.values(), (1, 1, 1)])
     theta2_mean = shares @ (alpha / alpha.sum(axis=1, keepdims=True))
-    too_short = (_TOO_SHORT,) * groups
     return Pooled(
-        np.ones(1),
-        None,
-        0.5,
-        _by_name(shares),
-        theta2_mean,
-        too_short,
-        STARTS_PRIOR[1],
-        np.zeros(0),
+        changed_pmf=np.ones(1),
+        log10_bayes_factor=None,
+        pi_mean=0.5,
+        strategy_shares=_by_name(shares),
+        theta2_mean=theta2_mean,
+        groups=(_TOO_SHORT,) * groups,
+        p_no_rock=STARTS_PRIOR[1],
+        k_pmf_given_change=np.zeros(0),
     )
 
 

@@ -31,7 +31,7 @@ STARTS_PRIOR = (0.95, 0.05)
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class ChangePosterior:
     """The posterior of one group's change, given that it changed within its rounds."""
 
     k_pmf: Floats  # [k < n]
@@ -65,7 +65,7 @@ class StrategyFit:
         # [start, timing, strategy]: log C, the sum over k < n of h(k) L(k) / L(n).
         self.log_c = log_sum_over(self._log_terms(), axis=3)
 
-    def change(self, log_p_changed: Floats) -> Change:
+    def change(self, log_p_changed: Floats) -> ChangePosterior:
         """Average the change over [start, timing, strategy], given the log probability of each."""
         log_joint = self._log_terms() + (log_p_changed - self.log_c)[..., None]
         joint = normalised(log_joint).sum(axis=(0, 1))  # [strategy, k]
@@ -75,7 +75,7 @@ class StrategyFit:
         counts = np.array([self._counts_after, self._counts_after[:, ::-1]])
         means = self._alphas[:, None, None] + counts  # [strategy, holder, k, role]
         means /= means.sum(axis=3, keepdims=True)
-        return Change(
+        return ChangePosterior(
             k_pmf=np.minimum(joint.sum(axis=0), 1),
             strategy=np.minimum(joint.sum(axis=1), 1),
             p_a_free=min(float(share[:, 0].sum()), 1.0),
