@@ -257,6 +257,6 @@ def _refuse_unclear_side(plan: Plan) -> None:
         ]
     if wins and signs:
         raise UserError(
-            f"Win and Lose are read from A's side, but {shown(signs[0])} may mean another's; "
+            f"Win and Lose are read from A's side, but {shown(signs[0])} may mean B's side; "
             f"give A's results in one column headed result, or {HOW_TO_WRITE}"
         )

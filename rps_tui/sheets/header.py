@@ -24,10 +24,10 @@ def find_header(top: list[Row], notes: Notes) -> tuple[list[str], list[str], lis
         numbered_round = cells[0].isdecimal() and any(map(words.is_value, cells))
         if numbered_round or words.has_run(titles[-1]):
             raise title_or_rounds(titles[-1], line)
-        notes.add("title in line {} passed over", line)
+        notes.add("skipped the title in line {}", line)
     header, below = top[start].cells if headed else [], top[start + headed :]
     if header == ["x"]:
-        notes.add("the x in the first line read as R's heading, not as a draw")
+        notes.add("read the x in the first line as R's heading, not as a draw")
     if below and _lacks_first_heading(header, below[0].cells):
         header = ["", *header]
     return titles, header, below

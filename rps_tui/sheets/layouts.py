@@ -46,9 +46,9 @@ def games_in_table(plan: Plan, choice: Choice, notes: Notes) -> Iterable[GroupCe
     groups = _a_column_a_group(plan)
     spans = all(map(words.span, headings(plan.outcome)))
     if spans or (choice.columns and choice.lines == "rounds"):
-        notes.add("one game, down each column")
+        notes.add("read the columns one after another, as one game")
         return [as_one_game(groups)]
-    notes.add("each column read as a group")
+    notes.add("read each column as a group")
     return groups
 
 
@@ -157,7 +157,7 @@ def _a_column_a_group(plan: Plan) -> list[GroupCells]:
     """Return the groups of a table with a game in each column, as under `round,Owls,Wrens`."""
     limits.GROUPS.check(len(plan.outcome))
     if {cell.upper() for column in plan.outcome for cell in column.values} == {"X"}:
-        raise UserError("its columns hold only ticks; head three columns A, X and B")
+        raise UserError("its columns hold only ticks; give three of them the headings A, X and B")
     return [
         replace(group, name=group_name(column.heading))
         for column in plan.outcome
@@ -216,15 +216,15 @@ def _holds_timestamps(column: Column) -> bool:
 def _note_roles(plan: Plan, notes: Notes) -> None:
     """Add notes on how the columns were read, where their headings do not make that obvious."""
     if plan.a:
-        notes.add("moves read with {} as A and {} as B", plan.a[0].label, plan.b[0].label)
+        notes.add("read {} as A's moves and {} as B's", plan.a[0].label, plan.b[0].label)
     elif plan.ticks:
-        notes.add("ticks read as the outcome at the top of their column")
+        notes.add("read each tick as the outcome at the top of its column")
     if len(plan.round) > 1:
-        notes.add("{} blocks side by side read as one game", len(plan.round))
+        notes.add("read the {} blocks of columns as one game", len(plan.round))
     for column in without(plan.unused, headed(plan.unused, *OTHER_TOPICS)):
         if not counts_rows(column):
-            notes.add("{} passed over", column.label)
+            notes.add("skipped {}", column.label)
     if plan.a_row_a_round and not plan.round:
         for above, line in pairwise(plan.table.lines):
             if line > above + 1:
-                notes.add("empty line {} passed over; a missed round is ?", line - 1)
+                notes.add("skipped empty line {}; write ? for a missed round", line - 1)

@@ -45,7 +45,7 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
         return []
     for title in scanner.titles:
         _check_title(title, groups[0].parts[0].cell)
-        notes.add("title in line {} passed over", title.line)
+        notes.add("skipped the title in line {}", title.line)
     return [_checked(group) for group in groups]
 
 
@@ -86,7 +86,7 @@ class _Scanner:
         if (named and named.letters.strip(" ?")) or letters or words.ROUNDS_IN_TEXT.search(text):
             self._take_text(number, message.text.strip())
         elif text:
-            self._notes.add("the message in line {} has no rounds and was skipped", number)
+            self._notes.add("skipped the message in line {}, which has no rounds", number)
 
     def _take_text(self, number: int, line: str) -> None:
         """Take a line as a named game, a remark, more letters, or other words."""
@@ -100,7 +100,7 @@ class _Scanner:
         if named:
             self._take_named(number, named)
         elif not text and group.parts and not group.name:
-            self._notes.add("comment in line {} passed over", number)
+            self._notes.add("skipped the remark in line {}", number)
         elif not text:
             self._start(line.strip("# \t,;"), "#")
         elif not names.is_letters(text):
@@ -124,7 +124,7 @@ class _Scanner:
 
     def _take_named(self, number: int, line: names.NamedLine) -> None:
         if words.meaning("match", line.name) and len(line.letters.strip()) == 1:
-            self._notes.add("the overall winner in line {} passed over", number)
+            self._notes.add("skipped the overall winner in line {}", number)
         else:
             self._start(line.name, line.divider)
             self._add(number, line.letters, after_name=bool(line.name))
@@ -142,7 +142,7 @@ class _Scanner:
                 raise _IsTable
             self.titles.append(Part(number, None, text))
         elif words.is_totals(cells[0]):
-            self._notes.add("totals in line {} passed over", number)
+            self._notes.add("skipped the totals in line {}", number)
         elif SEPARATOR.match(group.divider):
             raise _IsTable
         elif after_a_name and (mistyped := names.NAME_AND_COLON.fullmatch(text)):
@@ -230,7 +230,7 @@ def _checked(group: GroupCells) -> GroupCells:
     if _one_a_line(lengths):
         return replace(group, decode=one_round)
     if all(part.cell.startswith("-") for part in parts):
-        raise UserError("each line starts with a dash; delete it, or write ? if it is missed")
+        raise UserError("each line starts with a dash; delete it, or write ? for a missed round")
     # A phone also gives rounds a capital, as in "Axbba". Such a line is rounds if every line is
     # written so, or if another line has the same length.
     worded = [part for part in parts if re.fullmatch(r"[A-Z][a-z]+", part.cell)]

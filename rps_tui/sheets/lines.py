@@ -87,9 +87,9 @@ def games_in_unnamed_rows(
     if not lines_flag and (downwards or (usual == "rounds" and not _reads_as_one_game(lengths))):
         raise _groups_or_rounds(len(rows), *downwards)
     if (lines_flag or usual) == "groups":
-        notes.add("{:,} lines read as a group each", len(rows))
+        notes.add("read each of the {:,} lines as a group", len(rows))
         return rows
-    notes.add("{:,} lines read as one game", len(rows))
+    notes.add("read the {:,} lines as one game", len(rows))
     return [as_one_game(rows)]
 
 

@@ -50,7 +50,7 @@ class NoRounds(UserError):
 
     def __init__(self, cells: Sequence[str] = (), line: int = 0) -> None:
         unknown = [cell for cell in cells if words.kind(cell) == "text" and not words.topic(cell)]
-        detail = f" ({shown(unknown[-1])} in line {line} is no known word)" if unknown else ""
+        detail = f" ({shown(unknown[-1])} in line {line} is not a known word)" if unknown else ""
         super().__init__(
             f"no sequence of outcomes was found{detail}; for each round in order, {HOW_TO_WRITE}"
         )

@@ -50,8 +50,8 @@ def many_rounds(cell: str) -> str:
     if "-" in text and run.count(MISSED) >= text.count("-") and _evenly_dashed(text):
         raise BadCell(
             f"the dashes in {shown(text)}",
-            "could be a ruled line, part the letters or be missed rounds; write ? for a missed "
-            "round, and leave out the dashes",
+            "could be a ruled line, separators or missed rounds; delete them, and write ? for "
+            "each missed round",
         )
     if (dash := _unclear_dash(text)) is not None:
         raise _bad_dash(len(words.strip_separators(text[:dash])))
@@ -105,7 +105,7 @@ def numbers_refused(cell: str) -> BadCell:
     """Return the error for outcomes written as numbers such as 0, 1 and 2."""
     return BadCell(
         f"the outcome {shown(cell)}",
-        f"is one of several numbers, and which of them is a draw is unknown; {HOW_TO_WRITE}",
+        f"is a number, and it is not clear which number means a draw; {HOW_TO_WRITE}",
     )
 
 

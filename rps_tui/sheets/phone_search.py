@@ -88,7 +88,9 @@ class PhoneGames:
     def _version(self, remark: str, name: str) -> int:
         if version := re.search(r"\bv=(\d{1,15})\b", remark, re.I):
             return int(version[1])
-        self.notes.add("a line of {} has no number after v=, so it counts as oldest", shown(name))
+        self.notes.add(
+            "a line of {} has no number after v=, so it counts as its oldest", shown(name)
+        )
         return 0
 
 
@@ -101,7 +103,10 @@ def _remarks(text: str) -> Iterator[re.Match[str]]:
 
 def _outcomes(number: int, name: str, rounds: str, notes: Notes) -> str:
     if not name:  # The line may have been broken in two, with more rounds in its first half.
-        raise Fault(number, f"line {number} lacks its start; copy the group's whole line again")
+        raise Fault(
+            number,
+            f"line {number} has no name before its rounds; copy the group's whole line again",
+        )
     parts = [Part(number, None, rounds)] if rounds else []
     return assemble(GroupCells(name, parts, many_rounds), notes)
 

@@ -52,10 +52,10 @@ def strip_decoration(sheet: Sheet, notes: Notes) -> Sheet:
             f"line {_line(cut)} says that rows were left out; print all of them, or save as CSV"
         )
     if _has(text, *_RULES) and (rule := _RULE.search(text)):
-        notes.add("ruled line {} passed over; a missed round is ?", _line(rule))
+        notes.add("skipped ruled line {}; write ? for a missed round", _line(rule))
         text = _RULE.sub("", text)
     if text.startswith('"x"\n'):
-        notes.add("the x in the first line read as R's heading, not as a draw")
+        notes.add("read the x in the first line as R's heading, not as a draw")
         text = text.replace("x", "outcome", 1)
     rows = sheet.tab_rows and [r for r in sheet.tab_rows if not _RULE.match(" ".join(r.cells))]
     if _has(text, "<", "dtype", "Categories"):
@@ -116,7 +116,7 @@ def read_console(sheet: Sheet, notes: Notes) -> list[GroupCells]:
         elif not _NOT_OUTPUT.match(text):
             if vectors or words.is_run(text):
                 raise UserError(f"line {number}, {shown(text)}, is not R's output; delete it")
-            notes.add("title in line {} passed over", number)
+            notes.add("skipped the title in line {}", number)
     return [game for vector in vectors for game in _games_in(vector)]
 
 
@@ -127,7 +127,7 @@ def _add_values(vectors: list[GroupCells], name: str, line: int, indexed: re.Mat
         vectors.append(GroupCells(name))
     elif index != seen + 1:
         raise UserError(
-            f"line {line} starts at [{index}], but {seen} values stand before it; "
+            f"line {line} starts at [{index}], but {seen} values come before it; "
             "copy all of R's output"
         )
     vectors[-1].parts += [

@@ -191,7 +191,7 @@ class _File:
             ["AXB"],
             ["ABX"],
         ):
-            notes.add("tab {} holds no rounds and was passed over", shown(tab.sheet.tab))
+            notes.add("skipped tab {}, which has no rounds", shown(tab.sheet.tab))
             return []
         notes.extend(assumed)
         return games
@@ -205,7 +205,7 @@ def _assembled(groups: Iterable[GroupCells], notes: Notes, where: str) -> list[_
             if letters := assemble(group, notes):
                 games.append((replace(group, parts=[]), _session(group, letters, notes)))
             elif group.name:
-                notes.add("{} has no rounds and was passed over", shown(group.name))
+                notes.add("skipped {}, which has no rounds", shown(group.name))
         except Fault as fault:
             text = " # ".join(filter(None, [group.text(), group.answers]))
             games.append((group, BadRow("", fault.line, text, where + fault.message, 0)))

@@ -124,7 +124,7 @@ def assemble(group: GroupCells, notes: Notes) -> str:
         elif taken := rounds[first:end].lstrip(b"\0"):
             raise Fault(
                 line,
-                f"round {min(end, len(rounds)) - len(taken)}{group.of_group} stands twice, "
+                f"round {min(end, len(rounds)) - len(taken)}{group.of_group} appears twice, "
                 f"the second time in line {line}; correct its number, or add a column headed group",
             )
         rounds[first:end] = decoded[cell]
@@ -133,7 +133,7 @@ def assemble(group: GroupCells, notes: Notes) -> str:
     if group.decode is one_round:
         _check_outcome_words(group, first_met, "X" in text, notes)
     elif any("-" in cell and b"?" in letters for cell, letters in decoded.items()):
-        notes.add("- read as missed")
+        notes.add("read each dash as a missed round")
     if ABSENT in text[1:]:
         _refuse_stray_number(group, text, placed)
     return _fill_gaps(text, group.of_group, notes)
@@ -217,7 +217,7 @@ def _refuse_stray_number(
         first, line = strays[0]
         raise Fault(
             line,
-            f"round {first}{group.of_group} (line {line}) is out of step with the rounds "
+            f"round {first}{group.of_group} (line {line}) does not follow on from the rounds "
             "around it; correct its number, or list the missed rounds with ?",
         )
 
@@ -225,17 +225,18 @@ def _refuse_stray_number(
 def _fill_gaps(text: str, of: str, notes: Notes) -> str:
     """Return the letters with ? for each empty or unlisted round, and add notes about them."""
     if not text.startswith(ABSENT):
-        notes.add("rounds numbered from 0 read as numbered from 1")
+        notes.add("the sheet counts rounds from 0, so its round 0 is round 1 here")
     listed = text.removeprefix(ABSENT)
     # Sheets are numbered before the game, so empty rounds at the end were never played.
     text = listed.rstrip(BLANK + ABSENT)
     if 0 < len(text) < len(listed):
-        notes.add("empty rounds after {}{} passed over", len(text), of)
+        notes.add("skipped the empty rounds after round {}{}", len(text), of)
     for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
         if count := text.count(mark):
             more = f" (and {count - 1:,} more)" if count > 1 else ""
-            notes.add(f"round {{}}{{}} {what}: read as missed{{}}", text.index(mark) + 1, of, more)
+            wording = f"round {{}}{{}} {what}, so it counts as missed{{}}"
+            notes.add(wording, text.index(mark) + 1, of, more)
             text = text.replace(mark, MISSED)
     if "X" not in text and text.count(MISSED) >= LONG_GAP:
-        notes.add("no round{} is a draw; if the missed ones are, write X for them", of)
+        notes.add("no round{} is a draw; if the missed rounds were draws, write X", of)
     return text

@@ -158,13 +158,13 @@ def _data_rows(rows: Iterable[Row], header: list[str], notes: Notes) -> Iterator
         if first.isdecimal():
             yield row
         elif _is_totals(cells, first, header) or (counts_may_follow and _is_count(cells)):
-            notes.add("totals in line {} passed over", row.line)
+            notes.add("skipped the totals in line {}", row.line)
         elif cells == header and any(map(words.topic, header)):
-            notes.add("the header repeated in line {} passed over", row.line)
+            notes.add("skipped the repeated header in line {}", row.line)
         elif first.startswith('{"ImportId"'):  # The last of a Qualtrics form's three headers.
-            notes.add("title in line {} passed over", row.line)
+            notes.add("skipped the title in line {}", row.line)
         elif len(cells) == 1 and first.startswith("# "):
-            notes.add("comment in line {} passed over", row.line)
+            notes.add("skipped the remark in line {}", row.line)
         else:
             yield row
 

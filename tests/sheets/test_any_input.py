@@ -75,8 +75,8 @@ def test_past_a_limit(case):
 
 REFUSALS = {
     "refuse-typo.csv": r"'S' in round 17 \(line 18\)",
-    "refuse-round-twice.csv": "round 7 stands twice",
-    "refuse-0-1-2.csv": "which of them is a draw is unknown; write A",
+    "refuse-round-twice.csv": "round 7 appears twice",
+    "refuse-0-1-2.csv": "which number means a draw; write A",
     "refuse-moves-disagree.csv": "round 9 .* contradict",
     "refuse-totals-only.csv": "no sequence of outcomes was found",
     "refuse-empty.csv": "holds no rounds",

@@ -70,7 +70,7 @@ def test_a_question_shows_the_columns_and_reads_other_roles():
     assert asked.value.read(Choice(columns=(("outcome", "twee"),))).games[0].outcomes == "BB"
 
 
-def test_a_named_group_beside_numbered_ones_is_not_passed_over():
+def test_a_named_group_beside_numbered_ones_is_not_skipped():
     text = table(("Round", 1, 2, 3, "Owls"), *zip(range(1, 13), ONE, ONE, ONE, TWO, strict=True))
     assert next(iter(choices(text).values())) == [ONE, ONE, ONE, TWO]
 
@@ -137,7 +137,7 @@ def test_a_colon_in_a_remark_names_nothing():
 def test_notes_of_one_wording_are_told_once():
     notes = read("Lab\nTuesday\nBack row\n" + long(["Win", "Lose"])).notes
     assert notes == (
-        "title in line 1 passed over (and 2 like it)",
+        "skipped the title in line 1 (and 2 like it)",
         "Win read as A",
         "Lose read as B",
     )

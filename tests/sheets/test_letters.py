@@ -112,10 +112,10 @@ def test_a_name_given_twice_keeps_both_games():
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ("AX-B", "- read as missed"),
-        ("A\nX\n\nB", "empty line 3 passed over"),
+        ("AX-B", "read each dash as a missed round"),
+        ("A\nX\n\nB", "skipped empty line 3"),
         ("x\nA\nX\nB", "R's heading"),
-        ("AXBAAXBAAB\nAXB", "2 lines read as one game"),
+        ("AXBAAXBAAB\nAXB", "read the 2 lines as one game"),
     ],
 )
 def test_guesses_are_noted(text, note):
@@ -142,7 +142,7 @@ def test_guesses_are_noted(text, note):
         (f"{ONE}\nTable 2\n{TWO}", "'Table 2' in line 2 is not outcomes"),
         ('[1] "A" "X"\n[9] "B"', r"line 2 starts at \[9\]"),
         ('[1] "A" "X"\n"B" "A"', "line 2, .* is not R's output"),
-        ("[1] 1 2 3 1", "which of them is a draw is unknown"),
+        ("[1] 1 2 3 1", "which number means a draw"),
     ],
 )
 def test_refusals(text, message):

@@ -46,7 +46,7 @@ def test_a_ruled_line_is_no_round(form, rule, at):
     lines = FORMS[form].copy()
     lines.insert(at, rule)
     assert outcomes("\n".join(lines)) == [FULL]
-    assert f"ruled line {at + 1} passed over" in read("\n".join(lines)).notes[0]
+    assert f"skipped ruled line {at + 1}" in read("\n".join(lines)).notes[0]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -116,7 +116,7 @@ def test_read(text, expected):
         ("1 X 2 2 1", "could be outcomes or round numbers"),
         ("1,X,2,2,1," * 20, "could be outcomes or round numbers"),
         ("round,outcome,corrected\n1,A,\n2,B,A", "column 'corrected' could hold"),
-        (long(["Win", "Lose"], "round,Player B result"), "'Player B result' may mean another's"),
+        (long(["Win", "Lose"], "round,Player B result"), "'Player B result' may mean B's side"),
         (long(["W", "L"], "round,Did B win?"), "from A's side"),
         (long(["Win", "Lose"], "round,B"), "from A's side"),
         (long(["Win", "Lose"], "round,Ben"), "from A's side"),
@@ -125,9 +125,9 @@ def test_read(text, expected):
         ("round,Anna,Ben\n1,Win,Lose\n2,Draw,Draw", "from A's side"),
         (long("AAXB", "round,loser"), "names the loser"),
         ("Who lost?\nA\nB", "names the loser"),
-        ("round,outcome\n1,A\n2,B\n33,X\n4,A", r"round 33 \(line 4\) is out of step"),
-        ("round,outcome\n1,A\n2,B\n3,X\n44,A", r"round 44 \(line 5\) is out of step"),
-        ("1 AXBAB\n6 AXBAB\n111 AXBAB\n16 AXBAB", r"round 111 \(line 3\) is out of step"),
+        ("round,outcome\n1,A\n2,B\n33,X\n4,A", r"round 33 \(line 4\) does not follow on"),
+        ("round,outcome\n1,A\n2,B\n3,X\n44,A", r"round 44 \(line 5\) does not follow on"),
+        ("1 AXBAB\n6 AXBAB\n111 AXBAB\n16 AXBAB", r"round 111 \(line 3\) does not follow on"),
         ("time,outcome\n10:03,B\n10:02,X\n10:01,A", "'time' could put the rounds in order"),
         ("  round outcome\n1     1 A\n# i 97 more rows", "line 3 says that rows were left out"),
         ("0    A\n    ..\n99   B\nLength: 100, dtype: object", "line 2 says that rows were left"),

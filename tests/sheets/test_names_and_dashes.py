@@ -153,7 +153,7 @@ def test_a_chat_gives_its_games_and_nothing_else(message):
     reading = read("\n".join(message.format(*each) for each in sent))
     assert {each.name: each.outcomes for each in reading.games} == BOTH
     assert not reading.bad_rows
-    assert "has no rounds and was skipped" in reading.notes[0]
+    assert "skipped the message" in reading.notes[0]
 
 
 def test_a_bare_time_starts_a_message_only_before_a_sender_and_a_name():

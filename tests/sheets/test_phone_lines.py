@@ -155,7 +155,7 @@ def test_bad_rounds_are_named_until_a_later_line_replaces_them():
 
 
 def test_a_line_that_was_broken_in_two_is_not_read_as_its_second_half():
-    with pytest.raises(UserError, match="line 2 lacks its start"):
+    with pytest.raises(UserError, match="line 2 has no name before its rounds"):
         read(line(rounds=f"{ONE}\n{TWO}"))
 
 

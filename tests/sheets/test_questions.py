@@ -33,7 +33,7 @@ def beside(heading, values, letters=ONE):
         [f"{1 + day // 28}/{day % 28 + 1}/2026" for day in range(22, 34)],
     ],
 )
-def test_a_column_that_cannot_change_the_game_is_passed_over(values):
+def test_a_column_that_cannot_change_the_game_is_skipped(values):
     assert outcomes(beside("t", values)) == [ONE]
 
 

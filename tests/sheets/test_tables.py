@@ -50,16 +50,16 @@ def test_utf8_names_are_not_garbled(name):
         (long(["WIN", "tie", "Lose"]), "AXB", "Lose read as B"),
         (long(["1", "X", "2"]), "AXB", "2 read as B"),
         (long(["A", "", "NA", "B"]), "A??B", "round 2 is empty"),
-        (long(["A", "B", "", ""]), "AB", "empty rounds after 2"),
+        (long(["A", "B", "", ""]), "AB", "empty rounds after round 2"),
         ("round,outcome\n4,B\n1,A\n2,X\n", "AX?B", "round 3 is not listed"),
-        (long("AXB", ",outcome", start=0), "AXB", "numbered from 0"),
-        ("round,outcome,mood\n1,A,fine\n2,B,sad\n", "AB", "column 'mood' passed over"),
+        (long("AXB", ",outcome", start=0), "AXB", "counts rounds from 0"),
+        ("round,outcome,mood\n1,A,fine\n2,B,sad\n", "AB", "skipped column 'mood'"),
         ("outcome\nWin\n\nTie\n", "AX", "empty line 3"),
         (long("AXB") + "Total,3\n", "AXB", "totals in line 5"),
-        (long("AXB") + "\nA wins,1\nDraws,1\nB wins,1\n", "AXB", "totals in line 6 passed over"),
-        ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A and column 'Ben'"),
+        (long("AXB") + "\nA wins,1\nDraws,1\nB wins,1\n", "AXB", "skipped the totals in line 6"),
+        ("round,Anna,Ben\n1,Rock,s\n2,P,P\n3,S,R\n4,,R\n", "AXB?", "'Anna' as A's moves"),
         ("B,A\nR,S\nP,P\n", "BX", "'A' as A"),
-        ("round,A,X,B\n1,x,,\n2,,x,\n3,,,\n4,,,x\nTotal,1,1,1\n", "AX?B", "ticks"),
+        ("round,A,X,B\n1,x,,\n2,,x,\n3,,,\n4,,,x\nTotal,1,1,1\n", "AX?B", "each tick"),
     ],
 )
 def test_what_was_interpreted_is_said(text, expected, note):
@@ -205,7 +205,7 @@ def test_a_bad_cell_costs_its_own_group(form, slip, at):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (long("AXB") + "2,A\n", "round 2 stands twice, the second time in line 5"),
+        (long("AXB") + "2,A\n", "round 2 appears twice, the second time in line 5"),
         ("Round 1: Q\nRound 2: A\nRound 3: B\n", "'Q' in round 1"),
         (long(["AB", "X"]), "'AB' in round 1"),
         (
@@ -217,8 +217,8 @@ def test_a_bad_cell_costs_its_own_group(form, slip, at):
         ("round,A,X,B\n1,1,0,0\n2,1,0,0\n3,0,0,1\n,2,0,1\n", "line 5"),
         ("outcome\nmaybe\nA\nX\n", "'maybe' in round 1"),
         ("group,one,two\nOwls,A,B\nOwls,X,B\nBats,B,A\nBats,X,X\n", "the headings do not say"),
-        (long("0120"), "which of them is a draw is unknown"),
-        (long("1221"), "which of them is a draw is unknown"),
+        (long("0120"), "which number means a draw"),
+        (long("1221"), "which number means a draw"),
         (long(["A", "B", "Win"]), "name the winner in different ways"),
         (long("AXB") + "four,A\n", "line 5 has 'four' for its round"),
         ("round,move_a,move_b,outcome\n1,R,S,A\n2,R,S,X\n", r"round 2 \(line 3\) contradict"),

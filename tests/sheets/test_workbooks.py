@@ -48,7 +48,7 @@ def test_a_tab_a_group(write):
     tabs = {"Read me": [["Fill in one tab each"]], "Bären": rounds(ONE), "Sheet2": rounds(TWO)}
     reading = read_sheet(write(tabs), "book")
     assert {game.name: game.outcomes for game in reading.games} == {"Bären": ONE, "book": TWO}
-    assert reading.notes == ("tab 'Read me' holds no rounds and was passed over",)
+    assert reading.notes == ("skipped tab 'Read me', which has no rounds",)
 
 
 @pytest.mark.parametrize("write", [xlsx, ods])
