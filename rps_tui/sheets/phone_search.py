@@ -30,7 +30,7 @@ _UP_TO_A_TIME = re.compile(
     r"(?:[^\[\]]{0,14}\])?(?: -(?= ))?",
     re.I,
 )
-_OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t])"((?:[^"]|"")*)$')
+_OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t] ?)"((?:[^"]|"")*)$')
 _DELIMITER = re.compile(r"[,;](?=\S)")  # People put a space after a comma, and programs do not.
 _SHORTENED_QUOTE = re.compile(r"\w+(?:\?+\w*)*(?:\.\.\.|…)")  # A chat's reply starts with one.
 
@@ -112,12 +112,15 @@ def _outcomes(number: int, name: str, rounds: str, notes: Notes) -> str:
 
 
 def _heading_delimiter(sheet: Sheet) -> str:
-    """Return the comma or semicolon between a form's headings, or "" if the text has none."""
+    """Return what stands between a form's headings, such as "," or ", ", or "" if it has none."""
     for _, text in [] if sheet.tab_rows else sheet.lines():
         if next(_remarks(text), None):
             break
         if marks := _DELIMITER.findall(text[:2000]):
             return str(max(";,", key=marks.count))
+        for spaced in ("; ", ", "):
+            if {"time", "email"} & set(map(words.topic, text[:2000].split(spaced)[:-1])):
+                return spaced
     return ""
 
 

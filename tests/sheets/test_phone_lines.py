@@ -118,6 +118,12 @@ def test_lines_in_a_forms_csv(form, delimiter, quoting):
     assert_all_groups(read(as_csv(form_rows(form), delimiter=delimiter, quoting=quoting)))
 
 
+def test_lines_in_a_csv_with_a_space_after_each_comma():
+    rows = [f"10:40, iris@example.edu, {line()}", f'10:41, tom, "{line("Ann, Bo", game_id="b2")}"']
+    reading = read("\n".join(["Timestamp, Email, Line", *rows]))
+    assert [game.name for game in reading.games] == ["Owls", "Ann, Bo"]
+
+
 def test_lines_in_a_zip_or_a_workbook():
     rows = form_rows("Microsoft")
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
