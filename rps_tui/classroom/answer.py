@@ -1,4 +1,7 @@
-"""The class's answer in words. Unless `named` is true, nothing here mentions a move."""
+"""Puts the pooled answer into words, for the class and for each group.
+
+Unless `named` is true, nothing here mentions a move, because that would give the secret away.
+"""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -11,7 +14,7 @@ from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, PooledGroup
 from rps_tui.inference.strategies import STRATEGIES
 
-LONG_RUN = 15  # So many equal outcomes in a row look more like a held key than like play.
+LONG_RUN = 15  # This many equal outcomes in a row look more like a held key than like play.
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 TOO_FEW_ROUNDS = "No group has two rounds yet."
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
@@ -67,7 +70,7 @@ def changed_count(pooled: Pooled) -> ChangedCount:
 
 
 def evidence_line(pooled: Pooled) -> str:
-    """The Bayes factor for "at least one group changed", in words and as a number."""
+    """Give the Bayes factor for "at least one group changed", in words and as a number."""
     return evidence.headline(pooled.log10_bayes_factor)
 
 
@@ -81,7 +84,7 @@ def strategy_label(strategy: str, named: bool) -> str:
 
 
 def strategies_found(pooled: Pooled, named: bool) -> list[tuple[str, float]]:
-    """Each strategy's label, and the expected number of groups that changed to it."""
+    """Return each strategy's label, with the expected number of groups that changed to it."""
     return [
         (
             strategy_label(strategy, named),
@@ -92,24 +95,24 @@ def strategies_found(pooled: Pooled, named: bool) -> list[tuple[str, float]]:
 
 
 def likeliest_strategy(group: PooledGroup) -> str | None:
-    """The likeliest strategy if the group changed; None with under two rounds."""
+    """Return the group's likeliest strategy if it changed, or None if it has under two rounds."""
     return max(group.strategy, key=group.strategy.__getitem__) if group.strategy else None
 
 
 def change_round(group: PooledGroup) -> PooledRound | None:
-    """Where the class's answer puts a group's change, if it changed. None with under two rounds."""
+    """Return the group's round of change if it changed, or None if it has under two rounds."""
     median, interval = group.k_median, group.k_90
     return PooledRound(median, *interval) if median and interval else None
 
 
 def model_guess(group: PooledGroup) -> int | None:
-    """The round that the model names, or None if no change is the likelier."""
+    """Return the round that the model guesses, or None if it thinks no change is more likely."""
     change = change_round(group)
     return change.median if change and group.p_change >= 0.5 else None
 
 
 def group_answer(group: PooledGroup) -> str:
-    """The class's answer to "did this group change, and when?". It fits 64 columns."""
+    """Say whether and when a group changed, by the pooled answer. It fits 64 columns."""
     change, chance = change_round(group), wording.percent(group.p_change)
     if change is None:
         return "Too few rounds to say."
@@ -121,7 +124,7 @@ def group_answer(group: PooledGroup) -> str:
 
 
 def both_answers(group: PooledGroup, own: Posterior) -> tuple[str, str]:
-    """The class's answer for a group and the group's own, each labelled. Each fits 80 columns."""
+    """Return a group's pooled answer and its answer on its own, each as a line of 80 columns."""
     return (
         f"With the class: {group_answer(group)}",
         f"On its own: {evidence.headline(own.log10_bayes_factor)}.",
@@ -129,7 +132,7 @@ def both_answers(group: PooledGroup, own: Posterior) -> tuple[str, str]:
 
 
 def why_they_differ(pooled: Pooled) -> str:
-    """Why a group's two answers can differ, and which to believe."""
+    """Explain why a group's two answers can differ, and which to believe."""
     if pooled.caveats:
         reason = (
             "one game alone can take its many draws for a change, but the class shows that they "
@@ -144,7 +147,7 @@ def why_they_differ(pooled: Pooled) -> str:
 
 
 def _how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """A sentence on the group's new strategy. Empty unless one is probable and fits the truth."""
+    """Name the group's new strategy, or return "" unless one is probable and fits the truth."""
     strategy, truth = likeliest_strategy(group), truth or Truth()
     other_cards = truth.cards and truth.free_player != likelier_holder(group.p_a_free)
     if not (strategy and group.strategy) or truth.change == "none" or other_cards:
@@ -157,7 +160,10 @@ def _how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None)
 
 
 def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """The strategy, and who was free if that is probable and not known. Often empty."""
+    """Say what the model thinks of the group's strategy and of who was free. This is often "".
+
+    For example: "If it changed, the free player probably dropped Paper (70%)."
+    """
     said, chance = _how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
     if chance >= _PROBABLY and not (truth and (truth.cards or truth.change == "none")):
         holder = likelier_holder(group.p_a_free)
@@ -166,7 +172,7 @@ def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) ->
 
 
 def long_run(outcomes: str) -> LongRun | None:
-    """The game's longest run of equal outcomes, if it has LONG_RUN rounds or more."""
+    """Return the game's longest run of equal outcomes, if it has LONG_RUN rounds or more."""
     # A missed round does not end a run.
     places = (place for place, letter in enumerate(outcomes) if letter != "?")
     runs = (list(run) for _, run in groupby(places, outcomes.__getitem__))
@@ -177,7 +183,7 @@ def long_run(outcomes: str) -> LongRun | None:
 
 
 def likelier_holder(p_a_free: float) -> str | None:
-    """Who the model thinks held the free card; nobody when it is a toss-up."""
+    """Return who the model thinks held the free card, or None if it is about 50% for each."""
     if abs(p_a_free - 0.5) < 0.005:
         return None
     return "A" if p_a_free > 0.5 else "B"

@@ -1,7 +1,7 @@
-"""The raw picture: how the free players fared, by counting alone.
+"""Counts how well the free players did, with no model. This is the board's view 4.
 
-Only a holder whom the players named is used. Turning each game round by the model's guess, or by
-who won, would show a lead in pure noise.
+A game is used only if its players have said who was free. If we took the free player to be the
+model's guess, or whoever won more, even pure luck would look like a lead.
 """
 
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ class RawPicture:
 
 
 def raw_picture(games: Iterable[tuple[str, Truth | None]]) -> RawPicture | None:
-    """Return the picture of those games that have a stated holder, or None if there are none."""
+    """Return the picture of the games whose free player is known, or None if there are none."""
     turned = [
         (outcomes.translate(_AS_IF_A_WERE_FREE[truth.free_player]), truth.change)
         for outcomes, truth in games
@@ -59,7 +59,10 @@ def raw_picture(games: Iterable[tuple[str, Truth | None]]) -> RawPicture | None:
 
 
 def _mean_lead(games: list[str]) -> tuple[float, ...]:
-    """Add up each round's mean gain, so that the line does not jump where a short game ends."""
+    """Return the mean lead after each round, as a running total of each round's mean gain.
+
+    Averaging the games' leads instead would make the line jump where a short game ends.
+    """
     rounds = median_high(map(len, games))  # Further on, most groups have stopped.
     played = ([_GAIN[game[i]] for game in games if i < len(game)] for i in range(rounds))
     return tuple(accumulate((sum(gains) / len(gains) for gains in played), initial=0.0))

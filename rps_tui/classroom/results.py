@@ -61,7 +61,7 @@ class ClassResult:
         return {result.group.id: result for result in self.groups}
 
     def summary(self) -> str:
-        """How many of the counted groups have each verdict."""
+        """Say how many of the counted groups have each verdict."""
         levels = [result.own.level for result in self.counted]
         parts = (f"{levels.count(key)} {label}" for key, label in evidence.LABELS.items())
         return f"{wording.count(len(levels), 'group')}, one by one: {', '.join(parts)}"
@@ -98,7 +98,7 @@ def fit_class(
 def pool_class(
     result: ClassResult, checkpoint: Checkpoint = never_cancel, earlier: ClassResult | None = None
 ) -> ClassResult:
-    """Add the class model's answer. It is taken from `earlier` if that counts the same games."""
+    """Add the class model's answer. If `earlier` has the same games, its answer is reused."""
     counted = result.counted
     if earlier is not None and earlier.pooled and _models(earlier.counted) == _models(counted):
         pooled = earlier.pooled

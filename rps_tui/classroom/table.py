@@ -9,7 +9,7 @@ from rps_tui.game.outcomes import MISSED, tallies
 
 
 def board_csv(result: ClassResult) -> Iterator[bytes]:
-    """The file's bytes, for a class of at least one group."""
+    """Return the file's bytes. The class must have at least one group."""
     rows = [_row(group) for group in result.groups]
     return table_csv(rows[0], (row.values() for row in rows))
 

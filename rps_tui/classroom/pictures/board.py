@@ -64,7 +64,7 @@ def groups_heading(widths: Widths) -> Text:
 
 
 def group_row(group: Group, own: GameResult | None, has_caveat: bool, widths: Widths) -> Text:
-    """A row of the Groups view. Without `own`, it has only the counts."""
+    """Draw a row of view 1. Without the game's `own` result, it has only the counts."""
     game = group.session
     name = widths.name(_marked_name(group))
     row = Text.assemble((name.plain, "bad" if game.late_turns else ""), f"{game.n:6}")
@@ -98,13 +98,13 @@ def _marked_name(group: Group) -> str:
     return f"! {group.name}" if group.session.late_turns else group.name
 
 
-@lru_cache(maxsize=64)  # A screen of rows, which every decision draws again.
+@lru_cache(maxsize=64)  # Enough for a screen of rows, all of which every decision draws again.
 def _when(own: GameResult, length: int) -> Text:
     return strip(own.model.k_pmf[:-1], length)[0]
 
 
 def _as_a_copy(copy: Group, original: Group, width: int) -> str:
-    """Name both sources of a game, in fewer words where the row is short."""
+    """Say that a row is a copy and name both files, in fewer words if there is little room."""
     one, other = copy.source, original.source
     if copy.file == original.file:
         other = other.rpartition(", ")[2]

@@ -1,4 +1,4 @@
-"""The Raw view: the free players' lead by round, and their wins, draws and losses."""
+"""View 4: the free players' lead by round, and their wins, draws and losses."""
 
 import math
 

@@ -25,7 +25,7 @@ class Typed:
 
 
 class CellDialog(Dialog[Typed]):
-    """A field that lies over one cell, with its question in place of the board's keys."""
+    """A text field on top of one cell of the table, with its question at the foot of the screen."""
 
     DEFAULT_CLASSES = "in-a-cell"
     BINDINGS = [

@@ -1,4 +1,4 @@
-"""The pooled answer again, a group at a time."""
+"""The replay, which shows the pooled answer growing as the groups are added one at a time."""
 
 from textual import work
 from textual.message import Message
@@ -14,7 +14,7 @@ _MOST_STAGES = 40  # A larger class is added a few groups at a time.
 
 
 class Replay(Widget):
-    """An unseen widget that pools more and more of the games that it was started with."""
+    """A hidden widget that pools more and more of the games that it was started with."""
 
     class Advanced(Message):
         pass

@@ -81,7 +81,7 @@ class BoardScreen(LessonScreen):
         return self._wait_for_rows()
 
     def _wait_for_rows(self) -> Classroom:
-        """Finish the first scan, for a key that has come before it ended."""
+        """Return the class. If a key has come before the first scan ended, scan now."""
         classroom = self.lesson.classroom
         if not classroom.scanned:
             classroom.scan()
@@ -297,7 +297,7 @@ class BoardScreen(LessonScreen):
         await self._ask("The class", about, classroom.set_heading, title=title, date=date)
 
     async def _ask(self, heading: str, about: str, decide: Callable[..., None], **now: str) -> None:
-        """Ask for new values of these texts, which are `decide`'s keyword arguments."""
+        """Show a form with the texts in `now`, and call `decide` with their new values."""
 
         def read(values: dict[str, str]) -> bool:
             decide(**values)

@@ -50,7 +50,10 @@ _HEADLINE_ROWS = 3  # Held even while a sentence is short, so that what is under
 
 
 class BoardViews(Vertical):
-    """Shows one view. Names and counts come straight from the class, and results may lag them."""
+    """Shows one view.
+
+    Names and counts come straight from the class. Results come from the watcher, a moment later.
+    """
 
     app = getters.app(LessonApp)
 
@@ -88,7 +91,7 @@ class BoardViews(Vertical):
         headline: list[Text] = []
         if self.view == ANSWERS:
             headline = self._draw_answers(groups)
-        elif self.view == GROUPS or not self.table.items:  # F3 and F4 take its cursor's group.
+        elif self.view == GROUPS or not self.table.items:  # F3 and F4 use the cursor's group.
             headline = [self._draw_groups(classroom)]
         if waiting:
             self._page, headline = None, []
@@ -167,7 +170,7 @@ class BoardViews(Vertical):
         return [] if together else [_POOLING]
 
     def _own(self, group: Group) -> tuple[GameResult | None, bool]:
-        """A group's own result, unless it is hidden or still to come, and if it has a caveat."""
+        """Return a group's own result (None if hidden or not ready), and if it has a caveat."""
         fitted = self._watcher.fitted
         found = fitted.by_id.get(group.id) if fitted else None
         if found is None or self.app.lesson.verdict_hidden:
@@ -250,7 +253,7 @@ def _origin(classroom: Classroom, width: int, height: int) -> Picture:
 
 
 def _rows(lines: Sequence[Text], least: int, width: int, height: int) -> Picture:
-    """The lines wrapped into a few rows. The first gives way to the others."""
+    """Wrap the lines into a few rows. If they do not all fit, the first line is cut short."""
     first, *others = [wrapped(line, width) for line in lines] or [[]]
     rest = [row for rows in others for row in rows]
     rows = first[: max(_NOTE_ROWS - len(rest), 1)] + rest

@@ -22,7 +22,7 @@ _QUIET_SECONDS = 1.5  # Work that nobody is waiting for begins once files have b
 
 
 class ClassWatcher(Widget):
-    """An unseen widget that runs at most one worker of each kind, and posts Changed.
+    """A hidden widget that runs at most one worker of each kind, and posts Changed.
 
     A change of files cancels nothing: during play they never stop changing, and no answer would
     ever arrive. Each result stays until the next is ready.
@@ -38,7 +38,7 @@ class ClassWatcher(Widget):
         super().__init__()
         self.classroom: Classroom | None = None
         self.fitted: ClassResult | None = None  # Each group by itself.
-        self.pooled: ClassResult | None = None  # As `fitted` was a moment ago, and pooled.
+        self.pooled: ClassResult | None = None  # A recent `fitted`, with the pooled answer.
         self.has_caveat: Mapping[GameResult, bool] = {}
         self.error: UserError | None = None  # Why the class cannot be read or fitted.
         self.pooling_is_awaited = False
@@ -52,14 +52,14 @@ class ClassWatcher(Widget):
         self.classroom, self.fitted, self.error = classroom, None, None
 
     def drop_pooled(self) -> None:
-        """Forget a pooled answer that a decision has made wrong, and not merely old."""
+        """Forget the pooled answer at once, because a decision has made it wrong."""
         for worker in self._running_workers.values():
             worker.cancel()
         self._running_workers.clear()
         self.pooled, self._awaiting_fit, self._pool_again_at = None, True, 0.0
 
     def scan(self) -> None:
-        """Look at the files now or, if that is under way or has only just ended, soon."""
+        """Look at the files now. If a scan is running or has just ended, look again soon."""
         self._scan_again = self._resting or "scan" in self._running_workers
         if self.classroom and not self._scan_again:
             self._running_workers["scan"] = self._scan(self.classroom, self.fitted)

@@ -1,4 +1,4 @@
-"""The app with a guide at the foot of every screen, for a student alone."""
+"""The app with a guide at the foot of every screen, for a student who learns alone."""
 
 from functools import partial
 

@@ -36,10 +36,10 @@ class _Version2(_Work, tag=2):
     step: str = STEP_NAMES[0]
 
     def migrated(self) -> Progress:
-        step = _RENAMED_SINCE_VERSION_2.get(self.step, self.step)
-        return Progress(
-            step, yours=self.yours, its=self.its, answers=self.answers, prior=self.prior
-        )
+        renamed = _RENAMED_SINCE_VERSION_2.get(self.step, self.step)
+        work = msgspec.structs.asdict(self)
+        work["step"] = renamed
+        return Progress(**work)
 
 
 class _Version1(_Work, tag=1):

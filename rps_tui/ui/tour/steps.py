@@ -19,7 +19,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Step:
-    """A step is only read, or has a question to answer, or a task that ends in `goal`."""
+    """One step. It may have a `question` to answer, or a task that is done once `goal` is true."""
 
     name: str
     mode: str  # The screen that it opens...

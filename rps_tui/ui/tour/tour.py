@@ -106,7 +106,7 @@ class Tour:
         self._lesson.view_logged_game()
 
     def question_text(self) -> str:
-        """This step's question and, where it asks for a round, what the student needs to see."""
+        """Return this step's question. If it asks about the game, list the rounds below it."""
         assert self.step.question
         text = self.step.question.text
         if self.step.name == "guess":
