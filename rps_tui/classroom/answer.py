@@ -18,10 +18,10 @@ LONG_RUN = 15  # This many equal outcomes in a row look more like a held key tha
 ROLES = ("Free player wins", "Draw", "Restricted player wins")
 TOO_FEW_ROUNDS = "No group has two rounds yet."
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
-CAVEATS = {"never even": "Play was heavy in draws from round 1. That is not counted as a change."}
-BELIEVE_THE_CLASS = "Believe the class's: the other groups show what to look for."
+CAVEATS = {"never even": "There were many draws from round 1 on. That is not counted as a change."}
+BELIEVE_THE_CLASS = "Believe the class's answer: the other groups show what to look for."
 
-ROUND_SUMMARIES = "“Around” gives the middle of a posterior, and “most likely” its peak."
+ROUND_SUMMARIES = "“Around” gives the median of a posterior, and “most likely” gives its peak."
 
 # By strategy: a label that names the moves, and one that tells only of wins and draws.
 _LABELS = {
@@ -135,13 +135,13 @@ def why_they_differ(pooled: Pooled) -> str:
     """Explain why a group's two answers can differ, and which to believe."""
     if pooled.caveats:
         reason = (
-            "one game alone can take its many draws for a change, but the class shows that they "
-            "were there from round 1"
+            "in one game alone the many draws can look like a change, but the class shows that "
+            "they were there from round 1"
         )
     else:
         reason = (
-            "on its own a game has only the prior to say how common a change is, while the class "
-            "learns that, and what a change looks like, from all the groups"
+            "it learns from all the groups how common a change is, what it looks like and when it "
+            "tends to come, while a game on its own has only the prior for that"
         )
     return f"Where the two differ, believe the answer with the class: {reason}."
 

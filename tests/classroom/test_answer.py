@@ -25,7 +25,7 @@ def answer(pmf, **more):
 def test_a_start_without_rock_is_told():
     even, no_rock = answer([0.2, 0.8], p_no_rock=0.49), answer([0.2, 0.8], p_no_rock=0.51)
     assert not words.caveat_lines(even)
-    assert "heavy in draws from round 1" in words.caveat_lines(no_rock)[0]
+    assert "many draws from round 1" in words.caveat_lines(no_rock)[0]
 
 
 def test_the_models_guess_is_the_median_round_if_a_change_is_the_likelier():

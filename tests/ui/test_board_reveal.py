@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rps_tui.game.session import Truth
+from rps_tui.game.session import Received, Truth, Turn
 from tests.classroom.classes import form, named, opened, rounds, save
 from tests.ui.driver import running
 
@@ -96,6 +96,20 @@ async def test_replacing_a_phones_answer_says_so_and_gives_the_old_one_only_afte
         await user.press("down g 5 enter")
         await user.sees("▶Bats 5")
         assert "replaces" not in user.text
+
+
+async def test_late_changes_are_marked_in_every_view_until_m_settles_them(room):
+    turns = Turn(0, "old", 5, SHARP, late=SHARP + "BB"), Turn(1, "new", 1, SHARP)
+    save(room / "a.json", "Ants", SHARP, phone="5c1e09a7", received=Received(turns))
+    async with running(room) as user:
+        await user.sees("▶! Ants 75", "m shows them")
+        await user.press("5")
+        await user.sees("Ants has late changes from a phone")
+        await user.press("1 m")
+        await user.sees("Apply")
+        await user.press("enter")
+        await user.sees("▶Ants 77")
+        assert "Ants has late" not in user.text
 
 
 async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):

@@ -32,7 +32,7 @@ def _lead(picture: RawPicture, width: int, height: int) -> Picture:
     plot = Plot(width, height, Axis(0, len(lead) - 1, "round", whole=True), y)
     plot.line(range(len(lead)), lead, "draws")
     plot.horizontal_line(0, "faint")
-    return plot.picture("The free player's lead: wins less losses so far")
+    return plot.picture("The free player's lead: wins minus losses so far")
 
 
 def _shares(title: str, counts: tuple[int, ...], width: int) -> Picture:

@@ -51,7 +51,7 @@ def about_group(
         lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
     if classroom.passed_over:
         names = ", ".join(path.name for path in classroom.passed_over[:8])
-        lines.append(Text(f"Not read: {one_line(names)}", "faint"))
+        lines.append(Text(f"These files were skipped: {one_line(names)}", "faint"))
     return lines
 
 
