@@ -8,7 +8,6 @@ from itertools import groupby
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
-from rps_tui.game.session import Truth
 from rps_tui.inference.arrays import quantiles
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, PooledGroup
@@ -30,7 +29,6 @@ _LABELS = {
     "more draws": ("drew more often", "drew more often"),
     "other": ("did something else", "did something else"),
 }
-_ONE_SIDED = ("drops paper", "plays scissors")  # The others say nothing of who held the card.
 _PROBABLY = 2 / 3  # Nothing less likely than this is called probable.
 
 
@@ -144,31 +142,6 @@ def why_they_differ(pooled: Pooled) -> str:
             "tends to come, while a game on its own has only the prior for that"
         )
     return f"Where the two differ, believe the answer with the class: {reason}."
-
-
-def _how_it_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """Name the group's new strategy, or return "" unless one is probable and fits the truth."""
-    strategy, truth = likeliest_strategy(group), truth or Truth()
-    other_cards = truth.cards and truth.free_player != likelier_holder(group.p_a_free)
-    if not (strategy and group.strategy) or truth.change == "none" or other_cards:
-        return ""
-    if group.p_change < 1 - _PROBABLY or group.strategy[strategy] < _PROBABLY:
-        return ""
-    who = "the free player" if strategy in _ONE_SIDED else "they"
-    label, chance = strategy_label(strategy, named), wording.percent(group.strategy[strategy])
-    return f"If it changed, {who} probably {label} ({chance})."
-
-
-def what_changed(group: PooledGroup, named: bool, truth: Truth | None = None) -> str:
-    """Say what the model thinks of the group's strategy and of who was free. This is often "".
-
-    For example: "If it changed, the free player probably dropped Paper (70%)."
-    """
-    said, chance = _how_it_changed(group, named, truth), max(group.p_a_free, 1 - group.p_a_free)
-    if chance >= _PROBABLY and not (truth and (truth.cards or truth.change == "none")):
-        holder = likelier_holder(group.p_a_free)
-        said += f" Player {holder} probably held the free card ({wording.percent(chance)})."
-    return said.lstrip()
 
 
 def long_run(outcomes: str) -> LongRun | None:

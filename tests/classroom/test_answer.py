@@ -5,7 +5,6 @@ import pytest
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.classroom import answer as words
-from rps_tui.game.session import Truth
 from rps_tui.inference.pooled import PooledGroup, pool
 from rps_tui.inference.prior import Prior
 
@@ -61,27 +60,6 @@ def test_a_groups_two_answers_are_labelled(one, said):
     together, alone = words.both_answers(one, fit("AXB" * 33, Prior.for_game(99)))
     assert together == f"With the class: {said}"
     assert alone.startswith("On its own: No sign of a change")
-
-
-STRATEGY = "If it changed, the free player probably dropped Paper (70%)."
-
-
-@pytest.mark.parametrize(
-    ("one", "truth", "said"),
-    [
-        (group(0.9), None, f"{STRATEGY} Player B probably held the free card (86%)."),
-        (group(0.9, 0.52), None, STRATEGY),
-        (group(0.9, 0.52, DRAWS), None, ""),
-        (group(0.9), Truth("I2,I1"), STRATEGY),
-        (group(0.9), Truth("I1,I2"), ""),
-        (group(0.9), Truth("I2,I2"), ""),
-        (group(0.9), Truth(change="none"), ""),
-        (group(0.1), None, ""),
-    ],
-)
-def test_no_more_is_claimed_than_the_numbers_and_the_truth_allow(one, truth, said):
-    assert words.what_changed(one, True, truth) == said
-    assert "Paper" not in words.what_changed(one, False, truth)
 
 
 def test_the_reason_for_two_answers_follows_the_start():

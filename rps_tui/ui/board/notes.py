@@ -15,8 +15,8 @@ from rps_tui.game.session import one_line
 
 
 def unread_row(unread: Unread) -> Text:
-    why = unread.row.message if unread.row else unread.file.why
-    return Text(f"! {unread.name}: {'not counted: left out' if unread.left_out else why}", "bad")
+    why = "not counted: left out" if unread.left_out else unread.why
+    return Text(f"! {unread.name}: {why}", "bad")
 
 
 def about_unread(unread: Unread) -> list[Text]:
