@@ -65,21 +65,9 @@ def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
     return after
 
 
-def phone_owns(session: Session) -> bool:
-    return session.phone_owns
-
-
 def take(path: Path) -> None:
     """Make the laptop the owner of a phone's game."""
     update(path, turns.taken)
-
-
-def continues(session: Session, outcomes: str) -> bool:
-    return pasted_lines.continues(session, outcomes)
-
-
-def complete(path: Path, outcomes: str) -> Session:
-    return add_line(path, Session(outcomes=outcomes))
 
 
 def add_line(path: Path, line: Session) -> Session:

@@ -135,10 +135,6 @@ class Session:
         turns = self.received.turns if self.received else ()
         return [turn for turn in turns if turn.late is not None]
 
-    @property
-    def set_aside(self) -> str:
-        return "".join(turn.late or "" for turn in self.late_turns)
-
     def summary(self) -> str:
         counts = [f"{letter} {self.outcomes.count(letter):,}" for letter in OUTCOMES]
         if missed := self.outcomes.count(MISSED):

@@ -297,7 +297,7 @@ def test_a_picture_is_only_for_a_revealed_and_counted_game_that_has_told(laptop)
     late.send("BBXA" * 20, told=told)
     laptop.follow_class()
     picture = owls.send()["picture"]
-    assert ("guess 41" in picture["svg"], "truth 30" in picture["svg"]) == (True, True)
+    assert "guessed round 41" in picture["svg"] and "said round 30" in picture["svg"]
     assert "of 3 changed" in picture["headline"]
     assert owls.send(picture=picture["tag"])["picture"] == {"tag": picture["tag"]}
     assert [quiet.send()["picture"], late.send()["picture"]] == [None, None]

@@ -29,8 +29,8 @@ class Editor(Dialog[bool]):
         Binding("u", "put_back", show=False),
     ]
 
-    def __init__(self, draft: Draft) -> None:
-        super().__init__("Edit earlier rounds")
+    def __init__(self, draft: Draft, heading: str = "Edit earlier rounds") -> None:
+        super().__init__(heading)
         self._draft = draft
         self._grid = TextPanel(self._paint, classes="fit")
 

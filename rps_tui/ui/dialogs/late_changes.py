@@ -62,7 +62,9 @@ class _Settling:
         else:
             draft = Draft(self._question.result)
             draft.move(self._question.changes[0].place - draft.cursor)
-            await self._app.ask(Editor(draft), partial(self._edited, draft))
+            await self._app.ask(
+                Editor(draft, f"Edit the result for {self._name}"), partial(self._edited, draft)
+            )
 
     def _edited(self, draft: Draft, keep: bool) -> None:
         if keep:
@@ -110,19 +112,16 @@ def _in_words(question: Question) -> list[Text]:
     changes = list(_sentences(question.changes))
     if len(changes) > _CHANGES_LISTED:
         rest = len(changes) - _CHANGES_LISTED + 1
-        changes[_CHANGES_LISTED - 1 :] = [Text(f"makes {rest} more changes.")]
+        changes[_CHANGES_LISTED - 1 :] = [Text(f"Make {rest} more changes.")]
     before, after = len(question.game), wording.count(len(question.result), "round")
-    why = "A phone disagrees with the pasted line." if question.turn.pasted else _TOO_LATE
+    why = "differs from the pasted line" if question.turn.pasted else "sent these changes late"
     return [
-        Text(f"{why} It"),
+        Text(f"A phone {why}:"),
         *(Text.assemble("• ", change) for change in changes),
         Text(),
         Text(f"That gives {after}. Now there are {before:,}.", "strong"),
         Text("If the game has these already, drop them."),
     ]
-
-
-_TOO_LATE = "A phone's changes came after the game had moved on."
 
 
 def _sentences(changes: list[Step]) -> Iterator[Text]:
@@ -133,10 +132,10 @@ def _sentences(changes: list[Step]) -> Iterator[Text]:
             new = "".join(step.new for step in steps)
             where = f"after round {place:,}" if place else "at the start"
             end = "…" if len(new) > _LETTERS_LISTED else "."
-            lead = f"adds {wording.count(len(new), 'round')} {where}: "
+            lead = f"Add {wording.count(len(new), 'round')} {where}: "
             yield Text.assemble(lead, letters(new[:_LETTERS_LISTED]), end)
         elif (step := steps[0]).new:
-            lead = f"changes round {place + 1:,} from "
+            lead = f"Change round {place + 1:,} from "
             yield Text.assemble(lead, letters(step.old), " to ", letters(step.new), ".")
         else:
-            yield Text.assemble(f"deletes round {place + 1:,}, ", letters(step.old), ".")
+            yield Text.assemble(f"Delete round {place + 1:,}, ", letters(step.old), ".")

@@ -1,0 +1,53 @@
+"""Settling a phone's late changes from the board."""
+
+import pytest
+
+from rps_tui.files import sessions
+from rps_tui.game.session import Received, Session, Turn
+from tests.ui.driver import running
+
+ACCEPTED = "AXBBAXABXB" * 3 + "XABAX"
+GAME = ACCEPTED + "AXXBBABXAX"
+LATE = ACCEPTED[:9] + "A" + ACCEPTED[10:] + "ABBXA"
+
+
+def write_class(folder):
+    turns = (Turn(0, "old", 41, ACCEPTED, late=LATE), Turn(1, "new", 10, GAME))
+    session = Session("[b]Owls", GAME, phone="a1", received=Received(turns))
+    (folder / "phone-01.json").write_bytes(sessions.dumps(session))
+    return folder
+
+
+def saved(folder):
+    return sessions.loads((folder / "phone-01.json").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("keys", "game"),
+    [
+        ("enter", LATE + GAME[35:]),
+        ("d", GAME),
+        ("e x enter", LATE[:9] + "X" + LATE[10:] + GAME[35:]),
+    ],
+)
+async def test_the_instructor_applies_drops_or_edits_them(folder, keys, game):
+    async with running(write_class(folder)) as user:
+        await user.sees("[b]Owls", "late")
+        await user.press("m")
+        await user.sees("Late changes for [b]Owls", "round 10 from B to A", "50 rounds")
+        await user.sees("5 rounds after round 35")
+        await user.press(keys)
+        await user.sees(f"has {len(game)} rounds")
+        await user.until(lambda: "late" not in user.text)
+        await user.press("m")
+        await user.sees("has no late changes")
+    assert (saved(folder).outcomes, saved(folder).phone_owns) == (game, True)
+
+
+@pytest.mark.parametrize("keys", ["escape", "e x escape"])
+async def test_escape_leaves_the_question_open(folder, keys):
+    async with running(write_class(folder)) as user:
+        await user.sees("[b]Owls")
+        await user.press("m", keys, "m")
+        await user.sees("Late changes for")
+    assert (saved(folder).outcomes, len(saved(folder).late_turns)) == (GAME, 1)
