@@ -73,7 +73,7 @@ def test_each_median_is_marked_over_its_round_and_no_change_stands_apart(found):
 
 
 @pytest.mark.parametrize("groups", [1, 12, 1_000])
-@pytest.mark.parametrize(("width", "height"), [(80, 18), (80, 13), (200, 50), (40, 9), (5, 1)])
+@pytest.mark.parametrize(("width", "height"), [(80, 18), (80, 13), (200, 50), (40, 9), (5, 9)])
 def test_every_picture_fits_and_a_sure_count_has_a_bar(found, groups, width, height):
     sure = replace(found, changed_pmf=np.eye(groups + 1)[groups // 3])
     claims = [*groups_won_by(groups, groups // 3, 0), Claims("", 0, 99_999)]

@@ -39,7 +39,7 @@ def _side(
     digits = large(score, colour, width, max(height // 3, 5 * (height > 9)), len(str(most)))
     top = [centred(Text(heading, colour), width), *[Text()] * (height > 14), *digits, Text()]
     rows = height - len(top)
-    if not most or rows < 1:
+    if not most or min(rows, width) < 1:
         return top
     across = math.ceil(most / rows)
     tile_width = min((width + 1) // across - 1, max(longest_name + 2, 12), _WIDEST_TILE)
