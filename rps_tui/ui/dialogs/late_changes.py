@@ -62,9 +62,8 @@ class _Settling:
         else:
             draft = Draft(self._question.result)
             draft.move(self._question.changes[0].place - draft.cursor)
-            await self._app.ask(
-                Editor(draft, f"Edit the result for {self._name}"), partial(self._edited, draft)
-            )
+            editor = Editor(draft, f"Edit the result for {self._name}")
+            await self._app.ask(editor, partial(self._edited, draft))
 
     def _edited(self, draft: Draft, keep: bool) -> None:
         if keep:
