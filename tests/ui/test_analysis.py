@@ -1,5 +1,7 @@
+import asyncio
 import re
 import shutil
+import threading
 import time
 
 import numpy as np
@@ -261,6 +263,27 @@ async def test_work_that_is_no_longer_wanted_is_cancelled(folder, monkeypatch):
         await user.press("1")
         await user.until(lambda: events[-1] != "started")
         assert set(events) == {"started", "cancelled"}
+
+
+async def test_the_sampler_waits_for_the_picture_that_a_key_asked_for(folder, monkeypatch):
+    started, may_finish = threading.Event(), threading.Event()
+
+    def slow(*_):
+        started.set()
+        may_finish.wait(60)
+        return []
+
+    monkeypatch.setattr("rps_tui.views.arrival.arrival", slow)
+    async with running(CLEAR, settings=Settings(draws=500_000)) as user:
+        screen = user.app.screen
+        await user.press("f 7")
+        await user.until(started.is_set)
+        done = screen._run._chains.done
+        await asyncio.sleep(0.6)
+        waited = screen._run._chains.done == done
+        may_finish.set()
+        assert waited
+        await user.until(lambda: len(screen.snapshot.sweeps) > done)
 
 
 async def test_a_fault_while_writing_a_report_is_named_and_holds_nothing_up(folder, monkeypatch):
