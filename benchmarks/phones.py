@@ -1,6 +1,7 @@
 """100 phones at a tap a second, against the real app in an 80x24 pseudo-terminal on loopback.
 
 Then the reveal begins, all of them tell within a second, and each waits for its picture.
+With --nginx, the app is given --url, and every phone goes through a real nginx with TLS.
 
 The terminal's bytes are recorded with their times, and go through the emulator only afterwards:
 it is slower than the app.
@@ -13,7 +14,10 @@ import os
 import random
 import re
 import time
+from collections.abc import Awaitable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +27,7 @@ import pyte
 
 from benchmarks.machine import hardware
 from tests.phones.clients import HOST, Phone, class_id_at, saved_games
+from tests.phones.proxy import PREFIX, ProxiedPhone, Proxy
 from tests.terminal import APP, Terminal
 
 PHONES = 100
@@ -51,14 +56,19 @@ class Connection:
 
     def __init__(self, phone: Phone) -> None:
         self.phone, self.streams = phone, None
+        self.tls, path, origin = None, "/sync", f"http://{HOST}"
+        if isinstance(phone, ProxiedPhone):
+            self.tls, path, origin = phone.proxy.tls, f"{PREFIX}sync", phone.proxy.origin
+        self.head = f"POST {path} HTTP/1.1\r\nHost: {HOST}\r\nOrigin: {origin}\r\n"
+        self.head += "Content-Type: application/json\r\n"
 
     async def send(self) -> dict:
-        self.streams = self.streams or await asyncio.open_connection(HOST, self.phone.port)
+        if self.streams is None:
+            self.streams = await asyncio.open_connection(HOST, self.phone.port, ssl=self.tls)
         reader, writer = self.streams
         body = json.dumps(self.phone.message)
-        head = f"POST /sync HTTP/1.1\r\nHost: {HOST}\r\nContent-Type: application/json\r\n"
-        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
-        head = await reader.readuntil(b"\r\n\r\n")
+        writer.write(f"{self.head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        head = (await reader.readuntil(b"\r\n\r\n")).lower()
         return json.loads(await reader.readexactly(int(re.search(rb"length: (\d+)", head)[1])))
 
 
@@ -121,6 +131,15 @@ def listen(terminal: Terminal, record: Record, seconds: float) -> None:
             record.output.append((time.perf_counter(), data))
 
 
+async def while_listening(terminal: Terminal, record: Record, *jobs: Awaitable[None]) -> None:
+    """Record the terminal until the jobs are done, and then until it has had time to catch up."""
+    running = asyncio.gather(*jobs)
+    while not running.done():
+        await asyncio.to_thread(listen, terminal, record, 1)
+    await running
+    await asyncio.to_thread(listen, terminal, record, 5)
+
+
 async def play(terminal: Terminal, phones: list[Phone], seconds: int, noisy: bool) -> Record:
     record = Record()
 
@@ -132,8 +151,9 @@ async def play(terminal: Terminal, phones: list[Phone], seconds: int, noisy: boo
 
     terminal.send("p")
     await asyncio.to_thread(listen, terminal, record, 5)
-    await asyncio.gather(
-        asyncio.to_thread(listen, terminal, record, seconds + 5),
+    await while_listening(
+        terminal,
+        record,
         time_the_app(),
         press_keys(terminal, seconds, record),
         *(observe(phone, seconds, record) for phone in phones),
@@ -147,8 +167,9 @@ async def reveal(terminal: Terminal, phones: list[Phone], record: Record) -> Non
     for keys in ("\x1b[H", "e", "\r", "1"):
         terminal.send(keys)
         await asyncio.to_thread(listen, terminal, record, 0.7)
-    await asyncio.gather(
-        asyncio.to_thread(listen, terminal, record, TELLING_SECONDS + 2),
+    await while_listening(
+        terminal,
+        record,
         press_keys(terminal, TELLING_SECONDS, record),
         *(tell(phone, record) for phone in phones),
     )
@@ -179,17 +200,30 @@ def in_ms(delays: list[float]) -> str:
     return f"{1e3 * np.median(delays):.0f} / {1e3 * np.quantile(delays, 0.95):.0f}"
 
 
-def measure(seconds: int, noisy: bool) -> tuple[str, str]:
+def start_class(place: Path, through_nginx: bool, stack: ExitStack) -> tuple[Terminal, list[Phone]]:
+    """Start the app, and nginx if it is wanted. Return phones that have not joined yet."""
+    proxy = Proxy(place) if through_nginx else None
+    route = ("--url", proxy.url) if proxy else ("--host", HOST)
+    command = (*APP, "class", "class", "--phones", "--port", "0", *route)
+    terminal = stack.enter_context(Terminal(*command, cwd=place))
+    terminal.wait_for("Camera app")
+    terminal.wait_for(f"http://{HOST}:")
+    port = int(re.search(rf"http://{HOST}:(\d+)", terminal.text)[1])
+    code = re.search(r"/(\w{10})\s", terminal.text)[1]
+    class_id, names = class_id_at(port, code), [f"g{i:03}" for i in range(PHONES)]
+    if proxy is None:
+        return terminal, [Phone(port, code, class_id, name) for name in names]
+    stack.enter_context(proxy.passing_to(port))
+    return terminal, [ProxiedPhone(proxy, code, class_id, name) for name in names]
+
+
+def measure(seconds: int, noisy: bool, through_nginx: bool) -> tuple[str, str]:
     """Return the table's cells for play, and a sentence on the reveal if no phone is noisy."""
     with TemporaryDirectory() as place:
         os.environ["RPS_TUI_STATE"] = place
         folder, rng = Path(place, "class"), random.Random(1)
-        command = (*APP, "class", folder, "--phones", "--host", HOST, "--port", "0")
-        with Terminal(*command, cwd=place) as terminal:
-            terminal.wait_for("Observers")
-            port, code = re.search(r":(\d+)/(\w+)", terminal.text).groups()
-            class_id = class_id_at(int(port), code)
-            phones = [Phone(int(port), code, class_id, f"g{i:03}") for i in range(PHONES)]
+        with ExitStack() as stack:
+            terminal, phones = start_class(Path(place), through_nginx, stack)
             for phone in phones:
                 phone.send("".join(rng.choices("AXB", k=FIRST_ROUNDS)))
                 terminal.receive(0)
@@ -216,13 +250,15 @@ def measure(seconds: int, noisy: bool) -> tuple[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=20, choices=range(1, 301), metavar="N")
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--nginx", action="store_true", help="go through nginx, on loopback")
+    args = parser.parse_args()
+    run = partial(measure, args.seconds, through_nginx=args.nginx)
     print(f"{hardware('textual', 'uvicorn')}. Times are in ms: median / 95th percentile.\n")
     print("| | taps | wrong games | tap to saved | tap to board | key to board | app's CPU |")
     print("|---" * 7 + "|")
-    row, after_play = measure(seconds, noisy=False)
-    print(f"| {PHONES} phones | {row} |", flush=True)
-    print(f"| one of them calling flat out | {measure(seconds, noisy=True)[0]} |\n\n{after_play}")
+    row, after_play = run(noisy=False)
+    print(f"| {PHONES} phones{' through nginx' if args.nginx else ''} | {row} |", flush=True)
+    print(f"| one of them calling flat out | {run(noisy=True)[0]} |\n\n{after_play}")
 
 
 if __name__ == "__main__":
