@@ -72,11 +72,17 @@ def chosen_prior(args: argparse.Namespace) -> dict[str, float]:
 def add_sampler(parser: Parser) -> None:
     group, usual = parser.add_argument_group("the sampler"), Settings()
     group.add_argument("--sampler", choices=SAMPLERS, help=f"default {usual.sampler}")
-    group.add_argument("--chains", type=count, help=f"default {usual.chains}")
+    group.add_argument("--chains", type=count, help=f"how many to run; default {usual.chains}")
     group.add_argument(
-        "--draws", type=count, help=f"a chain, after burn-in; default {usual.draws}; 0 for none"
+        "--draws",
+        type=count,
+        help=f"the draws kept from each chain; default {usual.draws}; 0 for no sampling",
     )
-    group.add_argument("--burn-in", type=count, help=f"default {usual.burn_in}")
+    group.add_argument(
+        "--burn-in",
+        type=count,
+        help=f"the draws thrown away at a chain's start; default {usual.burn_in}",
+    )
     add_seed(group)
 
 
@@ -120,7 +126,7 @@ def _expand(word: str) -> list[Path]:
 
 
 def add_group(parser: Parser) -> None:
-    parser.add_argument("--group", metavar="NAME", help="only this group")
+    parser.add_argument("--group", metavar="NAME", help="use only this group")
 
 
 def add_force(parser: Parser) -> None:
@@ -128,5 +134,7 @@ def add_force(parser: Parser) -> None:
 
 
 def add_style(parser: Parser) -> None:
-    parser.add_argument("--light", action="store_true", help="colours for a light screen")
-    parser.add_argument("--plain", action="store_true", help="plain blocks, for older fonts")
+    parser.add_argument("--light", action="store_true", help="use colours for a light background")
+    parser.add_argument(
+        "--plain", action="store_true", help="draw with plain blocks, for older fonts"
+    )

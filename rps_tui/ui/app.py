@@ -63,7 +63,7 @@ class RpsApp(LessonApp):
         *(_everywhere(key, f"go('{m}')", m.capitalize()) for m, key in SCREEN_KEYS.items()),
         _everywhere("ctrl+n", "next_screen", "next screen"),
         _everywhere("ctrl+o", "browse", "open a file"),
-        _everywhere("ctrl+s", "save", "keep the prior"),
+        _everywhere("ctrl+s", "save", "save the prior"),
         _everywhere("f7", "restyle('light')", "light or dark"),
         _everywhere("f8", "restyle('plain')", "plain blocks"),
         _everywhere("f1", "help", "help"),
@@ -241,14 +241,14 @@ class RpsApp(LessonApp):
         if lesson.log.autosaver.problem:
             await self._ask_where_to_save()
         elif self.current_mode == "observe":
-            self.say("Rounds save themselves.")
+            self.say("Every round is saved automatically.")
         elif self.current_mode == "class":
-            self.say("Decisions about the class save themselves, and so does its prior.")
+            self.say("Your decisions about the class, and its prior, are saved automatically.")
         else:
             lesson.prior()  # Raises while the form holds a mistake.
             path = lesson.viewed.keep_prior()
             if path is None:
-                self.say("The prior is the default one, so there is nothing to keep.")
+                self.say("The prior is the default one, so there is nothing to save.")
             elif not lesson.unsaved_warnings():
                 self.say(f"The prior is kept in {disk.display_path(path)}")
 
@@ -260,7 +260,7 @@ class RpsApp(LessonApp):
             self.lesson.move_log_to(parsing.path(values["place"], self.lesson.folder))
             return True
 
-        about = "A folder, or a new name that ends in .json. A memory stick will do."
+        about = "Type a folder, or a new file name that ends in .json. It can be on a memory stick."
         place = TextField("place", "Save in", str(Path.home()))
         await self.close_dialogs(self.front_screen)
         await self.ask(FormDialog("Save in another place", about, [place], move))

@@ -76,7 +76,8 @@ class LessonApp(KeyboardApp):
         if self._message:
             notices.append(self._message)
         if self._writing:
-            then = " Then it quits; F10 again drops it." if self._quit_when_written else ""
+            quitting = " The app quits when that is done. F10 again quits without it."
+            then = quitting if self._quit_when_written else ""
             notices.append(Text(f"Writing {' and '.join(self._writing)}…{then}", "chosen"))
         self.notices = tuple(notices)
 

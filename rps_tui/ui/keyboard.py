@@ -131,7 +131,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
         elif isinstance(field := self.focused, Input):
             field.replace(one_line(event.text), *field.selection)
         else:
-            raise UserError("nothing here takes a paste")
+            raise UserError("you cannot paste here")
         await self.deliver_results()
 
     async def press_key(self, key: str) -> None:

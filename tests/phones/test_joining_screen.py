@@ -174,9 +174,14 @@ async def test_a_game_that_comes_after_the_reveal_prompts_for_another(folder):
 
 async def test_two_phones_on_one_game_are_both_told(folder):
     async with joining(folder) as user:
-        owls, bats = [await join(user, name, "AXBBAXXBAB" * 6) for name in ("Owls", "Bats")]
+        owls = await join(user, "Owls", "AXBBAXXBAB" * 6)
+        await user.sees("Owls")
+        bats = await join(user, "Bats", "AXBBAXXBAB" * 6)
         await user.sees("=Owls 60/100 a copy", "=Bats 60/100 a copy", "same game as Bats")
         assert [owls.send()["copy"], bats.send()["copy"]] == ["Bats", "Owls"]
+        await user.press("x")
+        await user.sees("Owls 60/100 left out", "Bats 60/100 in touch", "counts as Bats")
+        assert "=Bats" not in user.text
 
 
 async def test_joining_is_closed_the_code_changed_and_the_rounds_planned(folder):

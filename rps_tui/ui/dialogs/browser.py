@@ -21,7 +21,7 @@ class Browser(IgnoresStaleSizes, FileOpen):
     quick_keys = None  # Typing counts as pasting, so it goes to the name wherever the focus is.
 
     def __init__(self, folder: Path) -> None:
-        title = "Open a file. With no name, Open takes this folder as a class"
+        title = "Open a file, or leave the name empty to open this folder as a class"
         super().__init__(folder, title, suggest_completions=False)
         self._error = Static(markup=False, id="error")
         self._error.display = False

@@ -67,7 +67,7 @@ class KeyList(Dialog[str]):
     async def paste(self, text: str) -> None:
         """Pass a paste on whole. As keys, its first letter would close this and log a round."""
         if not isinstance(self._below, TakesPastes):
-            raise UserError("nothing here takes a paste")
+            raise UserError("you cannot paste here")
         self.dismiss(None)
         await self._below.paste(text)
 

@@ -27,9 +27,11 @@ class BoardLink:
     def copies_by_phone(self) -> dict[str, str]:
         """Return, by game id, the name of another record of that game.
 
-        Both of a pair are listed, since which of them counts can change with every round.
+        Both of a pair are listed, since which of them counts can change with every round. Once the
+        instructor has left one out, neither is listed.
         """
-        pairs = [(group, group.copy_of) for group in self.classroom.state.groups if group.copy_of]
+        groups = (group for group in self.classroom.state.groups if not group.left_out)
+        pairs = [(group, group.copy_of) for group in groups if group.copy_of]
         return {
             one.session.phone: other.name
             for pair in pairs

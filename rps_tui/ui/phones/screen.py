@@ -217,7 +217,7 @@ class JoiningScreen(LessonScreen):
             self.table.choose_first_request()
             self.app.say("Choose the row with the number that the new phone shows, and press h.")
         else:
-            raise UserError("no phone asks for this game. The new one must join under its name")
+            raise UserError("no phone asks for this game. The new one must join under this name")
 
     def action_toggle_joining(self) -> None:
         self._store.remember(joining_open=not self._store.access.joining_open)
