@@ -80,7 +80,7 @@ def launch(
 
 
 def run_app(app: "RpsApp") -> int:
-    """Run the app, then print each game's outcomes and where they are, however it ended."""
+    """Run the app. However it ends, print each game's outcomes and the file that has them."""
     try:
         app.run_in_terminal()
     finally:

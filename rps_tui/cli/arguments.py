@@ -87,7 +87,7 @@ def add_sampler(parser: Parser) -> None:
 
 
 def settings(args: argparse.Namespace) -> Settings:
-    """The sampler's settings: those given as flags, over the defaults."""
+    """Return the sampler's settings, with the default for each flag that is absent."""
     given = {field.name: getattr(args, field.name, None) for field in fields(Settings)}
     return Settings(**{name: value for name, value in given.items() if value is not None})
 
@@ -114,7 +114,7 @@ class _ExpandPaths(argparse.Action):
 
 
 def _expand(word: str) -> list[Path]:
-    """The paths that match a word's * and ?. Square brackets are part of a name."""
+    """Return the paths that match a pattern such as "*.csv". Only * and ? are wildcards."""
     if os.name == "nt":
         word = word.removesuffix('"')  # What is left of "my class\", as Tab completes it.
     if not {"*", "?"} & set(word) or os.path.lexists(word):

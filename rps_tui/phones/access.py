@@ -33,7 +33,7 @@ def digest(text: str) -> str:
 
 
 class Ownership(Struct, frozen=True):
-    """Where a game is, and which phone may write it unless the laptop has taken it."""
+    """A game's file, and the phone that may change the game unless the laptop has taken it."""
 
     file: str
     phone: str  # Its secret's digest.
@@ -57,7 +57,7 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
     public_urls: dict[str, str | None] = {}
 
     def code_kind(self, code: str) -> Literal["current", "old"] | None:
-        """Say what a code is to this class, or return None if it is wrong."""
+        """Say whether a code is this class's current one or an old one. None if it is neither."""
         given = code.lower().encode(errors="replace")
         if secrets.compare_digest(given, self.code.encode()):
             return "current"

@@ -87,7 +87,7 @@ class PhoneServer:
         self.store.close()
 
     def addresses(self) -> list[addresses.Address]:
-        """List the addresses that phones might reach, from the one to show. It may be empty."""
+        """List the addresses that phones might reach, if any. The one to show comes first."""
         if self.public_url or self._host != addresses.ALL:
             return [addresses.Address(self._host, "")]
         found = addresses.own_addresses()

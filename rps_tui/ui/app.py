@@ -25,7 +25,7 @@ from rps_tui.ui.screen import SCREEN_KEYS, LessonScreen
 from rps_tui.ui.themes import THEMES, theme_for
 from rps_tui.ui.workers import checkpoint
 
-# These screens need NumPy, so they are imported behind the observer's first frame.
+# These screens need NumPy, so they are imported after the observer screen has been drawn.
 _LAZY_SCREENS = {
     "prior": ("rps_tui.ui.prior", "PriorScreen"),
     "analyse": ("rps_tui.ui.analysis.screen", "AnalysisScreen"),
@@ -137,7 +137,7 @@ class RpsApp(LessonApp):
         _import("rps_tui.inference.diagnostics").load_estimators()
 
     def _synchronise(self) -> None:
-        # An open editor is changing the outcomes that it was given, so those must stand still.
+        # While a dialog is open, the editor may be working on the rounds, so they must not change.
         log = self.lesson.log
         if len(self.screen_stack) == 1:
             before = log.session, log.autosaver.problem
@@ -156,7 +156,7 @@ class RpsApp(LessonApp):
 
     @property
     def front_screen(self) -> LessonScreen:
-        """The screen that shows behind the dialogs: the main one, or one pushed over it."""
+        """The screen that shows behind any dialog: the main one, or the joining screen over it."""
         return [screen for screen in self.screen_stack if isinstance(screen, LessonScreen)][-1]
 
     async def go(self, mode: str) -> None:

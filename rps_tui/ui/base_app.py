@@ -59,7 +59,7 @@ class LessonApp(KeyboardApp):
             await self.push_screen(dialog, deliver)
 
     def get_key_display(self, binding: Binding) -> str:
-        """A key's name in the footer and the help, in words that every font has."""
+        """Return a key's name for the footer and the help, such as "Enter" and not a symbol."""
         key = binding.key
         name = key.upper() if key[1:].isdigit() else _KEY_NAMES.get(key)
         return binding.key_display or name or super().get_key_display(binding)
@@ -82,7 +82,7 @@ class LessonApp(KeyboardApp):
         self.notices = tuple(notices)
 
     def guide(self) -> list[Text]:
-        """Lines to show in place of a screen's own notices. Only the tour has any."""
+        """Return the tour's lines, which replace a screen's own notices. Otherwise, none."""
         return []
 
     def report_error(self, error: BaseException) -> None:
@@ -145,7 +145,7 @@ class LessonApp(KeyboardApp):
             self.exit()
 
     def exit_when_written(self) -> None:
-        """Quit once no file is being written or, if this is the second request, at once."""
+        """Quit when no file is being written. A second call quits without waiting."""
         if self._writing and not self._quit_when_written:
             self._quit_when_written = True
         else:

@@ -1,8 +1,8 @@
-"""Keys in the order they were pressed, and pastes that arrive as keys.
+"""Carries out keys in the order they were pressed, and recognises a paste that arrives as keys.
 
-Textual awaits a priority binding at once, but queues any other key for the focused widget. In a
-burst that crosses screens and dialogs those keys overtake each other, and 30 of 100 were lost.
-So here every key finishes, with any dialog that it closes, before the next begins.
+Textual runs a priority binding at once, but queues any other key for the focused widget. If quick
+keys open or close a screen, later keys can overtake earlier ones and get lost. So here each key is
+carried out to its end, including any dialog that it closes, before the next one begins.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from rps_tui.ui.lesson.pasting import looks_pasted
 
 # Keys that come closer together than this were not typed by hand, nor by holding one down.
 _PASTE_GAP_SECONDS = 0.02
-_STALL_SECONDS = 0.1  # Once two have, a busy machine may hold up the rest for this long.
+_STALL_SECONDS = 0.1  # Once a paste has begun, a busy machine may pause it for this long.
 _WHITESPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # What the driver makes of such a byte.
 
@@ -43,13 +43,15 @@ _KEYPAD_SIGNS |= {"decimal": ".", "separator": ","}
 class TakesPastes(Protocol):
     """A screen that takes pasted text. The classic Windows console sends that as plain keys.
 
-    It may set `quick_keys`, which `looks_pasted` describes.
+    It may set `quick_keys`: the characters that people really type quickly on that screen.
     """
 
     async def paste(self, text: str) -> None: ...
 
 
 class KeyboardApp(App[None], inherit_bindings=False):
+    """An app that holds characters back for a moment, to see whether they are a paste."""
+
     KEYS_NOT_TYPED = ""  # Characters that keep their binding inside a text field.
 
     def __init__(self, ansi_color: bool) -> None:
@@ -106,6 +108,7 @@ class KeyboardApp(App[None], inherit_bindings=False):
             await self.release_held_keys()
 
     async def release_held_keys(self) -> None:
+        """Carry out the keys that were held back, as one paste or else one by one."""
         keys, self._held, screen = self._held, [], self.screen
         text = "".join(map(_text, keys))
         quick_keys = getattr(screen, "quick_keys", "")

@@ -27,7 +27,7 @@ def unlisted(keys: str, action: str, tooltip: str = "") -> Binding:
 
 
 class LessonScreen(IgnoresStaleSizes, Screen[None], inherit_bindings=False):
-    """A main screen. Its bindings' descriptions feed the footer, and their tooltips the menu."""
+    """A main screen. The footer shows its bindings' descriptions, and the menu their tooltips."""
 
     MODE = ""  # One of SCREEN_KEYS.
     KEYS_THROUGH_HELP: tuple[str, ...] = ()  # Keys that close the help or the menu, and still act.
@@ -64,7 +64,7 @@ class LessonScreen(IgnoresStaleSizes, Screen[None], inherit_bindings=False):
         raise NotImplementedError
 
     def caption(self) -> str:
-        """The text at the top right. Its end is kept where there is no room for all of it."""
+        """Return the text at the top right. If it is too long, only its last part is shown."""
         game = self.lesson.viewed.session
         rounds = wording.count(game.n, "round")
         name = fit_width(game.name, max(self.size.width - 55 - len(rounds), 15)).plain.rstrip()

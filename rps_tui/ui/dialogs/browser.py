@@ -1,4 +1,4 @@
-"""The file browser: textual-fspicker's, which here also takes a dropped path or a whole folder."""
+"""The file browser of textual-fspicker, extended to open a pasted path or a whole folder."""
 
 from pathlib import Path
 

@@ -52,7 +52,7 @@ class Dialog(IgnoresStaleSizes, ModalScreen[T | None], inherit_bindings=False):
 
 
 class ConfirmDialog(Dialog[bool]):
-    """Some text, and Enter to agree to it."""
+    """Asks a question. Its result is True if the user presses Enter."""
 
     BINDINGS = [Binding("enter", "confirm", "OK")]
 

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class FormDialog(Dialog[T]):
-    """Dismisses with what `read` makes of the fields' text. A UserError keeps it open."""
+    """A form whose result is `read(text of each field)`. If that raises, the form stays open."""
 
     BINDINGS = [*FIELD_BINDINGS, Binding("enter", "submit", "OK", priority=True)]
 
@@ -50,7 +50,7 @@ class FormDialog(Dialog[T]):
         return {name: field.value.strip() for name, field in self.fields.items()}
 
     def result_if_interrupted(self) -> T | None:
-        """Nothing is applied, but text that was typed is named now, and again on quitting."""
+        """Apply nothing, but show any text that was typed, both now and when the app quits."""
         typed = [
             f"{field.label}: {field.value}"
             for name, field in self.fields.items()

@@ -1,4 +1,4 @@
-"""Starts a class's server when the instructor asks, and keeps it running behind any screen."""
+"""Starts a class's server when the instructor asks, and keeps it running on every screen."""
 
 import asyncio
 import threading
@@ -29,7 +29,7 @@ class PhoneControl:
         return self._server is not None
 
     async def show(self, ask: bool = True) -> None:
-        """Show the joining screen. With `ask`, get consent first if that starts the server."""
+        """Show the joining screen. With `ask`, ask first if the server is not running yet."""
         if ask and not self.running:
             where = "without encryption, on this laptop's network"
             if self._options.url:
@@ -73,7 +73,10 @@ class PhoneControl:
         return ClassView(board.groups_by_phone(), board.pooled(), named, board.copies_by_phone())
 
     async def _pass_on_changes(self, server: "PhoneServer", changed: threading.Event) -> None:
-        """Run for as long as the server does. Quitting cancels this, which stops the server."""
+        """Give the server the board's decisions, and tell the board when a game has changed.
+
+        This runs for as long as the server does. Quitting cancels it, which stops the server.
+        """
         try:
             while self._server is server:
                 server.store.view = self._view()

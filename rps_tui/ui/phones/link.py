@@ -11,7 +11,7 @@ from rps_tui.errors import UserError
 
 @dataclass(frozen=True)
 class BoardLink:
-    """The board's class, and its callbacks. All are for the app's thread."""
+    """The board's class, and functions that call the board. Use them only on the app's thread."""
 
     classroom: Classroom
     on_change: Callable[[], None]  # Phones' games have changed on disk.
@@ -20,7 +20,7 @@ class BoardLink:
     ask_to_reveal: Callable[[], Awaitable[None]]
 
     def groups_by_phone(self) -> dict[str, Group]:
-        """Return the class's groups by game id. Of a game's copies, the one that counts."""
+        """Return the class's groups by game id. For copies, give the one that counts."""
         groups = sorted(self.classroom.state.groups, key=lambda group: group.copy_of is None)
         return {group.session.phone: group for group in groups if group.session.phone}
 
