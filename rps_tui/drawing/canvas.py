@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rps_tui.drawing.resampling import stretched
+
 _LOCK = threading.Lock()
 _TINY = 1e-6
 
@@ -35,17 +37,15 @@ def bars(heights: ArrayLike, width: int, height: int) -> list[str]:
     A cell is two bars wide and two steps high, so there may be up to 2 * width bars.
     """
     steps = np.rint(np.nan_to_num(np.asarray(heights, dtype=float)).clip(0, 1) * 2 * height)
-    if width < 1 or height < 1 or not steps.any():
+    shown = stretched(steps, 2 * width) if len(steps) else steps  # A height for each half column.
+    if height < 1 or not shown.any():
         return [" " * width] * height
-    if len(steps) == 1:  # plotext takes a bar's width from the distance to the next.
-        steps = steps.repeat(2)
-    # plotext fills every half cell that a bar touches, so each edge stops half of one short.
-    tops = (steps - 0.5).clip(0) / (2 * height)
-    centres = (np.arange(len(steps)) + 0.5) / len(steps) + _TINY
-    thickness = max(1 - len(steps) / (2 * width), _TINY)
+    # A point for each half column, filled down to the axis, is three times as quick as `bar`.
+    at = np.flatnonzero(shown)
+    x, y = (at + 0.5) / (2 * width), (shown[at] - 0.5) / (2 * height)
 
     def signal(figure: Any) -> Any:
-        return figure.bar(centres.tolist(), tops.tolist(), marker="hd", width=thickness)
+        return figure.signal(x.tolist(), y.tolist(), marker="hd").fillx()
 
     return _render(signal, width, height)
 
