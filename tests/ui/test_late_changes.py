@@ -51,3 +51,17 @@ async def test_escape_leaves_the_question_open(folder, keys):
         await user.press("m", keys, "m")
         await user.sees("Late changes for")
     assert (saved(folder).outcomes, len(saved(folder).late_turns)) == (GAME, 1)
+
+
+async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_form(folder):
+    turn = Turn(0, "old", 35, ACCEPTED)
+    session = Session("Owls", ACCEPTED, phone="5c1e09a7b2d4", received=Received((turn,)))
+    (folder / "phone-01.json").write_bytes(sessions.dumps(session))
+    (folder / "form.txt").write_text(f"Owls: {GAME} # id=5c1e09a7b2d4 v=45")
+    async with running(folder) as user:
+        await user.sees("Owls 45")
+        await user.press("l")
+        await user.sees("Take this game from its phone?")
+        await user.press("enter", "b")
+        await user.sees("46 / 100")
+    assert (saved(folder).outcomes, saved(folder).phone_owns) == (GAME + "B", False)

@@ -221,7 +221,7 @@ class BoardScreen(LessonScreen):
             await self.app.go("observe")
 
         group = self._group()
-        await take_from_phone(self.app, group, log)
+        await take_from_phone(self.app, self._classroom, group, log)
 
     def _row(self) -> Group | Unread:
         self._wait_for_rows()
