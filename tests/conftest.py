@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -11,6 +12,7 @@ from hypothesis import settings
 from rps_tui.cli.main import main
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(50_000)  # As in the app. The default takes a seventh of a long UI test's time.
 for name in ("NO_COLOR", "FORCE_COLOR"):
     os.environ.pop(name, None)
 
