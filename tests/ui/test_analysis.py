@@ -139,7 +139,7 @@ async def test_a_group_has_the_classs_answer_beside_its_own_once_pooled(folder):
         await user.settles()
         assert "With the class" not in user.text
         await user.press("escape 2")
-        await user.sees("How many groups changed?")
+        await user.sees("of 12 changed")
         await user.press("1 enter")
         state, group_id = user.lesson.viewed.in_class
         pooled = analyse_class(state, user.lesson.prior()).by_id[group_id].pooled

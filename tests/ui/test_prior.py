@@ -93,7 +93,7 @@ async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
         await user.press("f3 5 0 tab tab tab 9 9 9 9")
         await user.sees("v must be")
     async with running("class") as user:
-        await user.sees("d1 = 50 from the class file")
+        await user.sees("d1=50 (saved)")
         assert user.lesson.classroom.class_prior.chosen == {"d1": 50}
 
 
