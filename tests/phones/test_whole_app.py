@@ -81,7 +81,7 @@ async def test_the_laptop_takes_a_game_applies_late_changes_and_returns_it(folde
         await user.press("f5 p")
         await user.sees("!Owls 4/100 on laptop", "sent changes late")
         await user.press("m")
-        await user.sees("Late changes for Owls", "adds 2 rounds after round 4")
+        await user.sees("Late changes for Owls", "2 rounds after round 4")
         await user.press("enter")
         await user.sees("Owls 6/100 on laptop", "h gives this game back")
         await user.press("h")

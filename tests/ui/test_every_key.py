@@ -6,7 +6,7 @@ new screens, views, dialogs and bindings are covered as they are added.
 
 import asyncio
 from collections import deque
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -146,10 +146,11 @@ class Explorer:
         app.post_message(events.Key(key, key_to_character(key)))
         app.call_later(app.release_held_keys)
         app.call_later(done.set)
-        async with asyncio.timeout(HANG_SECONDS):
-            await done.wait()
+        with suppress(TimeoutError):  # An app that has crashed never gets there.
+            await asyncio.wait_for(done.wait(), HANG_SECONDS)
         await asyncio.sleep(0)
-        assert (app.faults, app._exception) == ([], None), f"{key} after {route}"
+        outcome = app.faults, app._exception, done.is_set()
+        assert outcome == ([], None, True), f"{key} after {route}"
 
     async def _restart(self):
         await self._running.aclose()
