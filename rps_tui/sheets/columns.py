@@ -137,7 +137,8 @@ def headed_plan(table: Table, taken: set[Column]) -> Plan:
         ticks=bool(ticks),
     )
     if across and not plan.group and _names_the_rows(plan.round):
-        return replace(plan, group=plan.round, round=[])
+        one_game = words.topic(plan.round[0].values[0]) == "outcome"
+        return replace(plan, group=[] if one_game else plan.round, round=[])
     return _with_round_labels(_with_looser_headings(plan, free))
 
 
@@ -173,10 +174,15 @@ def _find_column(table: Table, name: str) -> Column:
 
 
 def _names_the_rows(columns: Sequence[Column]) -> bool:
-    """Say whether `Round` in `Round,1,2,3` labels the header, and has groups' names below it."""
+    """Say whether `Round` in `Round,1,2,3` labels the header, and has groups' names below it.
+
+    An only game may have `Winner` in place of a name.
+    """
     if len(columns) != 1 or columns[0].holds in ("", "numbers", "spans", "times"):
         return False
-    names = columns[0].values
+    names = [name for name in columns[0].values if name != columns[0].heading]
+    if set(map(words.topic, names)) == {"outcome"}:
+        return True
     return not any(words.first_round(name) or words.topic(name) for name in names)
 
 

@@ -20,6 +20,11 @@ LINES = limits.Limit(limits.ROUNDS.most, "rounds a game, and 1,000 groups")
 SEPARATOR = re.compile(r"[,;\t|]")
 # An empty cell is a missed round, and in "Max,AXBAB" the first may be a name.
 _CELLS_MATTER = re.compile(r'(?:^|[,;\t])(?: |"")*[,;\t]|^[^,;\t]{1,4}[,;\t][ "]*[\w?]{5}')
+# In a chat, "here is ours: AXB..." names no group.
+_CHATTER = re.compile(
+    r"(?:\b(?:hi|ok|here|this|is|s|are|the|ours?|we|got|my|mine|game|results?)\b\W*)+", re.I
+)
+_BULLET = re.compile(r"[-*\u2022\u2013] +(?=\S)")
 
 
 class _IsTable(Exception):
@@ -43,6 +48,8 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
         groups[0].name = ""
     if not groups or _in_columns(groups, scanner.titles):
         return []
+    if all(_BULLET.match(group.name) for group in groups):
+        groups = [replace(group, name=group.name[1:].lstrip()) for group in groups]
     for title in scanner.titles:
         _check_title(title, groups[0].parts[0].cell)
         notes.add("skipped the title in line {}", title.line)
@@ -57,16 +64,16 @@ class _Scanner:
         self.titles: list[Part] = []
         self._notes = notes
         self._begun = False  # Whether a line of rounds has been seen, after which none is a title.
-        self._in_chat = False
+        self._sender = ""  # In a chat, who sent the last message.
 
     def take(self, number: int, line: str) -> None:
         """Take the next line, and keep any answers after its # with its rounds."""
         answers = answers_text(line)
         answers_alone = answers and re.match(r"\s*#\s*\w+\s*=", line) and self.groups[-1].parts
         if message := names.chat_message(line):
-            self._in_chat = True
+            self._sender = message.sender
             self._take_message(number, message)
-        elif self._in_chat:
+        elif self._sender:
             self._take_message(number, names.ChatMessage("", line))
         elif not answers_alone:
             self._take_text(number, line)
@@ -126,7 +133,8 @@ class _Scanner:
         if words.meaning("match", line.name) and len(line.letters.strip()) == 1:
             self._notes.add("skipped the overall winner in line {}", number)
         else:
-            self._start(line.name, line.divider)
+            chatter = self._sender and _CHATTER.fullmatch(line.name)
+            self._start(self._sender if chatter else line.name, line.divider)
             self._add(number, line.letters, after_name=bool(line.name))
 
     def _take_words(self, number: int, text: str) -> None:
@@ -159,7 +167,8 @@ class _Scanner:
     def _start(self, name: str, divider: str) -> None:
         """Start a new group. One without a name takes that of an empty group just above it."""
         unused = "" if self.groups[-1].parts else self.groups.pop().name
-        self.groups.append(GroupCells(name or unused, [], many_rounds, divider=divider))
+        group = GroupCells(name or unused, [], many_rounds, divider=divider, heading=unused)
+        self.groups.append(group)
         limits.GROUPS.check(len(self.groups))
 
     def _add(self, number: int, letters: str, after_name: bool = False) -> None:

@@ -41,7 +41,7 @@ def games_in_lines(
     Each name has one game. Lines without names are judged by their lengths.
     """
     first, last = groups[0], groups[-1]
-    if len(groups) == 1 and not first.name:
+    if len(groups) == 1 and not (first.name or first.parts[0].label):
         return games_in_unnamed_rows(_a_game_a_line(first), first.lengths(), lines_flag, notes)
     split = [game for group in groups for game in _whole_games(group)]
     if lines_flag == "groups":
@@ -137,7 +137,8 @@ def _without_remarks(groups: list[GroupCells]) -> list[GroupCells]:
 
 def _whole_games(group: GroupCells) -> list[GroupCells]:
     """Split a group whose lines are each a whole game, and leave any other as it is."""
-    return _a_game_a_line(group) if reads_as_groups(group.lengths()) else [group]
+    whole = reads_as_groups(group.lengths()) and not group.parts[0].label
+    return _a_game_a_line(group) if whole else [group]
 
 
 def _a_game_a_line(group: GroupCells) -> list[GroupCells]:

@@ -7,6 +7,13 @@ from rps_tui.sheets import words
 
 ENOUGH_FOR_A_NAME = 30  # Before so many rounds, words are a name even without a colon.
 NAME_AND_COLON = re.compile(r"(.{0,400}):([^:]*)")
+# What ends the name of a part of a game, as in "Owls (1-50)" or "Owls second half".
+PART_LABEL = re.compile(
+    r"(?<![^\s,(\[])[(\[]?(?:(?P<span>(?:rounds? )?\d+(?: ?[-\u2013\u2014] ?| to )\d+)"
+    r"|(?:first|second|last|1st|2nd) (?:half|part|\d+)|(?:half|part) \d|cont(?:'?d|inued)?\.?"
+    r"|(?:before|after) (?:the )?break)[)\]]?$",
+    re.IGNORECASE,
+)
 
 _DASH = "[-\u2013\u2014]"
 # In "Owls: - A X B" the dash could be a round like the others, so there it is not removed.
@@ -14,7 +21,7 @@ _PUNCTUATION = re.compile(rf"^(?:{_DASH}(?:\s|$)|\s+{_DASH}(?:\s+(?=\S\S)(?!\S[,
 # What may stand between a name and its rounds, the clearest first.
 _DIVIDERS = {
     "\t": re.compile(r"\t"),
-    "-": re.compile(rf"\s*{_DASH}{{1,2}}\s+"),
+    "-": re.compile(rf"\s*(?:{_DASH}{{1,2}}>?|=>|\u2192)\s+"),
     ",": re.compile(r","),
     ";": re.compile(r";"),
     " ": re.compile(rf"\s+|(?={_DASH})"),
@@ -80,6 +87,11 @@ def split_without_colon(text: str) -> NamedLine | None:
     return None
 
 
+def without_label(name: str) -> str:
+    """Return a name without the label of a part: `Owls (1-50)` and `Owls part 2` give `Owls`."""
+    return PART_LABEL.sub("", name).rstrip(" ,:-\u2013\u2014")
+
+
 def is_letters(text: str) -> bool:
     """Say whether a text is rounds. `AXSBA` counts too, so that its typing error is reported."""
     if words.only_letters(text):
@@ -98,6 +110,8 @@ def _is_a_game(line: NamedLine) -> bool:
     cells = [cell.strip('" ') for cell in re.split(r"[,;\t|]", line.letters.rstrip(" ,;\t"))]
     if len(cells) > 1:
         return all(len(cell) == 1 and words.only_letters(cell) for cell in cells)
+    if words.is_hyphenated(letters):
+        return True
     # In "Team A AXBAB..." the A belongs to the name. After a whole game, an A may be its winner.
     first, *others = map(len, re.sub(rf"^(\w){_DASH}", r"\1 ", letters[:1000]).split())
     winner_follows = first >= ENOUGH_FOR_A_NAME and others == [1]
@@ -105,8 +119,10 @@ def _is_a_game(line: NamedLine) -> bool:
 
 
 def _is_a_name(line: NamedLine) -> bool:
-    """Say whether the text before a game is a name, and no label, time, code or mistyped round."""
+    """Say whether the text before a game is a name, and no number, time, code or mistyped round."""
     name, one_by_one = line.name, re.match(r"\W*\w[\s,;-]", line.letters)
+    if PART_LABEL.search(name):
+        return not re.search(r'[\t:|"]|[,;]\S', name) and not words.has_run(name)
     if not name or _NOT_A_NAME.search(name) or words.has_run(name):
         return False
     if words.kind(name) in ("numbers", "spans", "times", "missed"):

@@ -14,6 +14,7 @@ from rps_tui.game.outcomes import MISSED
 from rps_tui.game.session import PLANNED, Session, one_line
 from rps_tui.sheets import doubts, printed, words
 from rps_tui.sheets.answers import read_answers
+from rps_tui.sheets.blocks import with_names_marked
 from rps_tui.sheets.columns import chosen_plan, headed_plan
 from rps_tui.sheets.header import is_header
 from rps_tui.sheets.layouts import games_in_table, read_all_rows
@@ -24,6 +25,7 @@ from rps_tui.sheets.lines import (
     names_are_round_numbers,
 )
 from rps_tui.sheets.messages import Doubt, NoRounds, Notes
+from rps_tui.sheets.parts import join_parts
 from rps_tui.sheets.phone_lines import PhoneLine, merge
 from rps_tui.sheets.phone_search import PhoneGames
 from rps_tui.sheets.results import (
@@ -80,6 +82,7 @@ class _Tab:
             return vectors
         if choice.columns and any(map(lacks_colon, lines)):
             lines = []  # The user has said that the names are a column.
+        lines = lines if choice.columns else join_parts(lines, choice.lines)
         if lines and (choice.lines == "groups" or not names_are_round_numbers(lines)):
             notes.extend(self._lines_notes)
             return games_in_lines(lines, choice.lines, notes)
@@ -105,7 +108,8 @@ class _Tab:
             return [], []
         if vectors := printed.read_console(self._plain, self._text_notes):
             return vectors, []
-        return [], read_lines(printed.unwrap_code(self._plain).lines(), self._lines_notes)
+        lines = with_names_marked(printed.unwrap_code(self._plain).lines())
+        return [], read_lines(lines, self._lines_notes)
 
 
 class _File:

@@ -54,6 +54,7 @@ class GroupCells:
     decode: Callable[[str], str] = one_round
     time_order: int = 0  # Its place in time, where a form's rows are not oldest first.
     divider: str = ""  # In lines of text, what marked its name: "#", ":", "-", a space and so on.
+    heading: str = ""  # In lines of text, a name on the line just above, or a chat's sender.
 
     @property
     def by_remark(self) -> bool:

@@ -28,6 +28,11 @@ def test_a_name_before_a_game(divider):
         f"Owls:-\n{FULL}\nWrens:-\n{OTHER}",
         f"Monday\nOwls {FIRST}\n{SECOND}\nWrens: {OTHER}",
         f"Owls {' '.join(FULL)}\nWrens - {' '.join(OTHER)}",
+        f"Owls - {'-'.join(FULL)}\nWrens {'-'.join(OTHER)}",
+        f"Owls -> {FULL}\nWrens => {OTHER}",
+        f"- Owls: {FULL}\n- Wrens: {OTHER}",
+        f"Monday\n\u2022 Owls - {FULL}\n\u2022 Wrens - {OTHER}",
+        f"[10:40] Owls: here is ours {FULL}\n[10:41] Wrens: Our results: {OTHER}",
         table(["Owls", *FULL], ["Wrens", *OTHER]),
         f"  group outcomes\n1 Owls {FULL}\n2 Wrens {OTHER}",
         f"Team Time Results\nOwls 3 {FULL}\nWrens 4 {OTHER}",
@@ -51,6 +56,17 @@ def test_plain_layouts_are_read_without_a_question(text):
 def test_columns_headed_as_groups():
     text = table(["Group 1", "Group 2"], *zip(FULL, OTHER, strict=True))
     assert named(text) == {"Group 1": FULL, "Group 2": OTHER}
+
+
+def test_one_game_across_the_page():
+    assert named(table(["Round", *range(1, 101)], ["Winner", *FULL])) == {"sheet": FULL}
+
+
+@pytest.mark.parametrize("name", ["Winner", "Owls"])
+def test_rounds_across_that_go_on_lower_down_are_refused(name):
+    rows = ["Round", *range(1, 51)], [name, *FIRST], ["Round", *range(51, 101)], [name, *SECOND]
+    with pytest.raises(UserError, match="line 3 numbers more rounds"):
+        read(table(*rows))
 
 
 def test_numbered_rows_under_numbered_rounds_are_asked_about():
@@ -154,6 +170,10 @@ def test_a_chat_gives_its_games_and_nothing_else(message):
     assert {each.name: each.outcomes for each in reading.games} == BOTH
     assert not reading.bad_rows
     assert "skipped the message" in reading.notes[0]
+
+
+def test_a_name_in_a_chat_may_start_like_a_sentence():
+    assert named(f"[10:40] Iris: We Will Rock You: {FULL}") == {"We Will Rock You": FULL}
 
 
 def test_a_bare_time_starts_a_message_only_before_a_sender_and_a_name():

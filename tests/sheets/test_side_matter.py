@@ -185,9 +185,9 @@ def test_the_moves_of_two_groups_are_not_joined():
     ("text", "cure"),
     [
         (f"Owls {FULL}\nCats {OTHER}\nBob # Ann {FULL}", ": after a group's name"),
-        ("\n".join(["Owls", *TENS, "Cats", *TENS]), ": after each group's name"),
+        ("\n".join(["Owls", *TENS[:5], "Cats", *TENS[5:]]), ": after each group's name"),
         (table("AB", *zip(FULL, OTHER, strict=True)), "such as Group A,Group B"),
-        (table(["Round", *range(1, 101)], ["Winner", *FULL]), "under group,1,2,3"),
+        (table(["Round", *range(1, 101)], ["Winner", *FULL], ["Time", 1]), "under group,1,2,3"),
     ],
     ids=range(4),
 )

@@ -1,0 +1,73 @@
+"""Joins the lines of a game that was written in parts, such as `Owls 1-50` and `Owls 51-100`."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from rps_tui.sheets import words
+from rps_tui.sheets.lines import LONGEST_JOINED, WHOLE_GAME
+from rps_tui.sheets.messages import Doubt
+from rps_tui.sheets.names import PART_LABEL, without_label
+from rps_tui.sheets.results import Choice
+from rps_tui.sheets.rounds import GroupCells
+from rps_tui.wording import shown
+
+_SHORTEST_SPAN = 10  # "Seats 1-4" is a name.
+_ALIKE = 10  # Lines that start with so many equal rounds are one game handed in twice.
+
+
+def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCells]:
+    """Return the groups with each game's parts joined, or raise a Doubt.
+
+    Parts whose labels give their rounds are joined. The user is asked about other parts, such as
+    `First half` and `Second half`, or two lines of 50 rounds with the same name.
+    """
+    if lines_flag == "groups":
+        return groups
+    by_owner: dict[str, list[GroupCells]] = defaultdict(list)
+    owner, spellings = "", dict[str, str]()
+    for group in groups:
+        # A bare label, such as 51-100, belongs to the last name above it.
+        owner = without_label(group.name) or group.heading or owner
+        by_owner[spellings.setdefault(owner.casefold(), owner)].append(group)
+    games: dict[int, list[GroupCells]] = {}  # What takes the place of a part, by the part's id.
+    for owner, (first, *rest) in by_owner.items():
+        if rest and (game := _as_one_game(owner, [first, *rest], lines_flag)):
+            games |= {id(first): [game]} | {id(group): [] for group in rest}
+    return [game for group in groups for game in games.get(id(group), [group])]
+
+
+def _as_one_game(owner: str, groups: list[GroupCells], lines_flag: str | None) -> GroupCells | None:
+    """Return the lines of one owner as one game, or None if they are not its parts."""
+    game = replace(groups[0], name=owner, divider=":", parts=[])
+    firsts = list(map(_first_round, groups))
+    if min(firsts) == 1 and len(set(firsts)) == len(firsts):
+        for first, group in sorted(zip(firsts, groups, strict=True), key=lambda pair: pair[0]):
+            game.parts += [group.parts[0]._replace(label=str(first)), *group.parts[1:]]
+        return game
+    if not _could_be_parts(groups):
+        return None
+    if not lines_flag:
+        lines = " and ".join(str(group.parts[0].line) for group in groups[:2])
+        whose = f"the game of {shown(game.name)}" if game.name else "one game"
+        why = f"lines {lines} could be separate games, or parts of {whose}"
+        raise Doubt(why, [Choice("groups"), Choice("rounds")])
+    return replace(game, parts=[part for group in groups for part in group.parts])
+
+
+def _first_round(group: GroupCells) -> int:
+    """Return the round at which a label such as `51-100` starts, or 0 if the name has none."""
+    label = PART_LABEL.search(group.name)
+    first, last = (label and words.span(label["span"] or "")) or (0, 0)
+    size = last - first + 1
+    return first if size >= _SHORTEST_SPAN and sum(group.lengths()) < 1.5 * size else 0
+
+
+def _could_be_parts(groups: list[GroupCells]) -> bool:
+    """Say whether lines with one owner have labels, or only together make a whole game."""
+    lengths = [sum(group.lengths()) for group in groups]
+    if sum(lengths) > LONGEST_JOINED or all(words.first_round(g.name) for g in groups):
+        return False
+    starts = {words.strip_separators(group.text())[:_ALIKE] for group in groups}
+    halves = max(lengths) < WHOLE_GAME.start <= sum(lengths) and len(starts) == len(groups)
+    label = PART_LABEL.search(groups[-1].name)
+    return halves or bool(label and not label["span"])

@@ -1,0 +1,99 @@
+"""Games that are written in parts, and names that stand alone above their games."""
+
+import pytest
+
+from rps_tui.errors import UserError
+from tests.sheets.helpers import FULL, choices, cut, game, named, outcomes, read
+
+OTHER = game(100, seed=1)
+BOTH = {"Owls": FULL, "Wrens": OTHER}
+HALVES = [*cut(FULL, 50), *cut(OTHER, 50)]
+
+
+def in_halves(form):
+    return "\n".join(form.format(name, *cut(letters, 50)) for name, letters in BOTH.items())
+
+
+@pytest.mark.parametrize("divider", [": ", " - ", "\t", " "])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0} 1-50~{1}\n{0} 51-100~{2}",
+        "{0} (1-50)~{1}\n{0} (51-100)~{2}",
+        "{0}, rounds 51 to 100~{2}\n{0}, rounds 1 to 50~{1}",
+        "{0} 1-50~{1}\n51-100~{2}",
+        "{0}:\n1-50~{1}\n51-100~{2}",
+        "{0}\n1-50~{1}\n51-100~{2}\n",
+    ],
+)
+def test_parts_with_their_rounds_are_joined(form, divider):
+    assert named(in_halves(form.replace("~", divider))) == BOTH
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{0}:\nFirst half: {1}\nSecond half: {2}",
+        "{0} 1st half - {1}\n{0} 2nd half - {2}",
+        "{0} part 1: {1}\n{0} part 2: {2}",
+        "{0}: {1}\n{0} cont: {2}",
+        "{0}: {1}\n51-100: {2}",
+        "{0}: {1}\n{0}: {2}",
+        "[10:40] {0}: {1}\n[10:45] {0}: {2}",
+    ],
+)
+def test_other_parts_are_asked_about(form):
+    text = in_halves(form)
+    assert choices(text) == {"--lines groups": HALVES, "--lines rounds": [FULL, OTHER]}
+    assert [each.name for each in read(text, lines="rounds").games] == list(BOTH)
+
+
+def test_a_part_that_lacks_a_round_is_refused():
+    with pytest.raises(UserError, match="line 1 has only 48 rounds"):
+        read(f"1-50: {FULL[:48]}\n51-100: {FULL[50:]}")
+
+
+def test_long_parts_stay_one_game():
+    assert named(f"Owls 1-100: {FULL}\nOwls 101-200: {OTHER}") == {"Owls": FULL + OTHER}
+
+
+@pytest.mark.parametrize(
+    ("names", "games"),
+    [
+        (["Seats 1-4", "Seats 5-8"], HALVES[:2]),
+        (["Seats 1-10", "Seats 11-20"], [FULL, OTHER]),
+        (["Owls part 1", "Owls part 2"], [FULL, OTHER]),
+        (["Owls", "Owls"], [FULL[:49], FULL[:50]]),
+        (["Owls", "Wrens"], HALVES[:2]),
+    ],
+)
+def test_separate_games_stay_separate(names, games):
+    assert outcomes("\n".join(map(": ".join, zip(names, games, strict=True)))) == games
+
+
+@pytest.mark.parametrize("heading", ["{}\n", "\n{}\n-----\n", "{}:\n"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        lambda letters: [letters],
+        lambda letters: cut(letters, 10),
+        lambda letters: [f"{at} - {letter}" for at, letter in enumerate(letters, 1)],
+        lambda letters: [f"{at}. {x}".replace("X", "draw") for at, x in enumerate(letters, 1)],
+    ],
+)
+def test_names_above_whole_games(heading, lines):
+    blocks = [heading.format(name) + "\n".join(lines(letters)) for name, letters in BOTH.items()]
+    assert named("\n".join(["Monday's results", *blocks])) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Owls\n{FULL[:50]}\nwe stopped here\n{FULL[50:]}",
+        f"Owls\n{FULL}\nWrens\nin the corner\n{OTHER}",
+        f"Owls\n{FULL}\nWrens\n{OTHER}\nand one draw",
+    ],
+)
+def test_a_line_that_may_be_a_remark_is_not_made_a_name(text):
+    with pytest.raises(UserError, match="is not outcomes"):
+        read(text)
