@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from rps_tui.sheets import names, words
+from rps_tui.sheets.line_scanner import MOST_TITLES
 from rps_tui.sheets.lines import reads_as_groups
 
 _MOST_LINES = 10_000  # A longer text was not typed by hand.
@@ -35,7 +36,7 @@ def _marked(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
             continue
         text = _without_number(text, 1 if above or not sizes else sizes[-1] + 1)
         if not (rounds := _rounds_in(text)):
-            if above and sizes:
+            if above and (sizes or len(marked) > MOST_TITLES):
                 return None
             above = text
         elif above and (name := _name(above)):
