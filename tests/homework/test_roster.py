@@ -87,7 +87,7 @@ def test_moodles_participants_in_any_language(word):
         ("id,name\n1,Ann\n,Bo", "line 3 has no id"),
         ("Kennziffer,Person\n7301,Ann Lee", "no heading says.*--columns"),
         ("Ann Lee,71\nBo Kim,85", "no heading says"),
-        ("Ann Lee <a@b.c>; Bo Kim <d@b.c>", "a line of their own"),
+        ("Ann Lee a@b.c; Bo Kim d@b.c", "a line of their own"),
         ("Identifier,Status\nParticipant 71,None", "anonymous.*roster with names"),
         ("Identifier,Full name\nParticipant 71,Participant 71", "anonymous"),
         ("Last Name,First Name,Email\nCher,,\nLee,Ann,al@uni.example", "line 2 has no id"),
@@ -229,3 +229,39 @@ def test_any_text_gives_students_or_our_own_error(text, columns):
         return
     assert students
     assert all(roster_id for roster_id, _ in students)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lee, Ann <al@uni.example>; Bo Kim (Maths) <bk@uni.example>; cd@uni.example <cd@uni.example>",
+        'To: "Lee, Ann" <al@uni.example>, Bo Kim <bk@uni.example>,\nCc: cd@uni.example\n',
+    ],
+)
+def test_recipients_copied_from_a_mail_program(text):
+    people = [("al@uni.example", "Lee, Ann"), ("bk@uni.example", "Bo Kim"), ("cd@uni.example", "")]
+    assert read(text) == ("", people)
+
+
+def test_addresses_on_one_line():
+    assert read("al@uni.example; bk@uni.example")[1] == [
+        ("al@uni.example", ""),
+        ("bk@uni.example", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7301,Lee,Ann,al@uni.example,3.2\n7302,Kim,Bo,bk@uni.example,2.1",
+        "al@uni.example,ann@home.example\nbk@uni.example,bo@home.example",
+    ],
+)
+def test_no_cell_of_a_table_without_headings_is_dropped_or_guessed(text):
+    with pytest.raises(UserError, match="no heading says which is the id"):
+        read(text)
+
+
+def test_a_private_address_is_not_used():
+    text = "Name,Personal Email,Uni Email,Personal ID\nAnn Lee,ann@home.example,al@uni.example,99"
+    assert read_roster(text.encode()).unused == ("Personal Email", "Personal ID")

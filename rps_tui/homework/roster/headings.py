@@ -55,8 +55,8 @@ _STUDENTS = _set_of("""student students stud roll registration reg enrolment enr
 _OTHERS = _set_of("""course class section group team module program programme school department
     term assignment submission response quiz test grade score file parent guardian father mother
     emergency advisor adviser tutor teacher instructor lecturer supervisor partner marker grader
-    phone mobile national passport tax social security password corso gruppo docente curso grupo
-    cours groupe kurs gruppe""")
+    phone mobile national passport tax social security password personal private home corso gruppo
+    docente personale curso grupo cours groupe personnel kurs gruppe privat""")
 _FILLERS = _set_of("s your full legal preferred official address first last and e et y und de of")
 _KNOWN_WORDS = _EMAIL | _ID | _NAME | _FIRST | _MIDDLE | _LAST | _NUMBER | _STUDENTS | _FILLERS
 _PEOPLE = _set_of("sid given")  # These are names of people too.

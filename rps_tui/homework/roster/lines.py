@@ -9,6 +9,15 @@ from rps_tui.homework.roster.student import Student
 
 _BULLET = re.compile(r"(?:\d{1,3}[.)]|[-*•]) +(?=\S)")
 _ADDRESS = re.compile(r"(?:mailto:)?([^\s<>()\[\],;:\"]+@[^\s<>()\[\],;:\"]+)")
+# One of a mail program's recipients: `Hale, Iris <iris@example.edu>;` or a bare address.
+_RECIPIENT = re.compile(
+    r'\s*+(?:(?P<name>"[^"]{0,200}"|[^\s<>,;]{0,200}|[^<>@;\n]{0,200}?)'
+    r" ?<(?P<address>[^\s<>@]+@[^\s<>@]+)>"
+    r'|(?P<bare>[^\s<>@,;"]{1,200}@[^\s<>@,;"]+)) *(?:[,;]|$)',
+    re.MULTILINE,
+)
+_FIELD = re.compile(r"^(?:to|b?cc): *", re.IGNORECASE | re.MULTILINE)
+_ASIDE = re.compile(r" \([^\d()]+\)")  # As in "Iris Hale (Student) <iris@example.edu>".
 _PUNCTUATION = ' ,;:|<>()[]"-\u2013\u2014'
 # An id before or after a name. A short number after a name tells namesakes apart: "Wei Li 2".
 _ID_FIRST = re.compile(r"(?P<id>[^\s,]*\d[^\s,:]*)[ ,:]+(?P<name>\D+)")
@@ -25,6 +34,23 @@ def whole_line(cells: Sequence[str]) -> str:
     return ", ".join(filter(None, cells))
 
 
+def recipients(text: str) -> list[Row]:
+    """A row for each person in a list copied from a mail program, or none for any other text.
+
+    Such a list has several people on a line. Lines of bare addresses are not taken for one, since
+    each could hold two addresses of one student.
+    """
+    text, people, at = _FIELD.sub("", text).strip(), [], 0
+    while found := _RECIPIENT.match(text, at):
+        name = _ADDRESS.sub("", found["name"] or "").strip("\"' ")
+        people.append(found["bare"] or f"{name} <{found['address']}>")
+        at = found.end()
+    lines = text.count("\n") + 1
+    if at < len(text) or len(people) <= lines or (lines > 1 and "<" not in text):
+        return []
+    return [Row(number, [person]) for number, person in enumerate(people, 1)]
+
+
 def read_lines(rows: Sequence[Row]) -> dict[int, Student]:
     """The student on each line, by the line's number.
 
@@ -39,7 +65,8 @@ def read_lines(rows: Sequence[Row]) -> dict[int, Student]:
         only_name = student.name == student.roster_id
         id_has_cells = not only_name and ", " in student.roster_id
         name_has_cells = student.name.count(", ") > 1
-        uncertain = id_has_cells or name_has_cells or not (only_name or alike)
+        unread = not student.name and len(cells) > 1 + len(student.aliases)
+        uncertain = id_has_cells or name_has_cells or unread or not (only_name or alike)
         if several_people or (len(cells) > 1 and uncertain):
             raise UserError(
                 f"line {row.line} has several columns, and no heading says which is the id. "
@@ -57,7 +84,7 @@ def read_line(text: str) -> Student:
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
     addresses = _ADDRESS.findall(text)[:1]
-    rest = _ADDRESS.sub("", text, count=1).strip(_PUNCTUATION)
+    rest = _ASIDE.sub("", _ADDRESS.sub("", text, count=1)).strip(_PUNCTUATION)
     ids, name = _id_and_name(rest)
     if known_by := ids + addresses:
         return Student(known_by[0], name, tuple(known_by[1:]))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from rps_tui import limits
 from rps_tui.errors import UserError
-from rps_tui.files.cells import Row, read_rows
+from rps_tui.files.cells import Row, read_rows, read_sheets
 from rps_tui.game.session import one_line
 from rps_tui.homework.roster import columns as choosing
 from rps_tui.homework.roster.columns import Chosen, Columns, joined
 from rps_tui.homework.roster.headings import heading_key
-from rps_tui.homework.roster.lines import may_be_name, read_lines, whole_line
+from rps_tui.homework.roster.lines import may_be_name, read_lines, recipients, whole_line
 from rps_tui.homework.roster.spelling import match_key, words
 from rps_tui.homework.roster.student import PARTICIPANT, Student
 
@@ -66,7 +66,8 @@ def read_roster(data: bytes, id_heading: str = "", chosen: Chosen = ()) -> Roste
 def _rows(data: bytes) -> list[Row]:
     """A roster's rows, without its comments."""
     ROSTER_BYTES.check(len(data))
-    found = read_rows(data)
+    pasted = [row for sheet in read_sheets(data)[:1] for row in recipients(sheet.text)]
+    found = pasted or read_rows(data)
     STUDENTS.check(len(found) // 2)  # This leaves room for titles and comments.
     return [Row(line, list(map(_clean, row))) for line, row in found if not _COMMENT.match(row[0])]
 
