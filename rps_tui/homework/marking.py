@@ -97,6 +97,10 @@ class Marker:
         marks = list(filter(None, tried.values()))
         nothing = Mark(game, "missing", "No file of draws was found.")
         best = max(marks, key=lambda m: (_holds_own_draws(m), bool(m.check)), default=nothing)
+        # A note beside the marked file must not be reported as more draws.
+        for each in waiting[:MOST_FILES_TRIED]:
+            if each.file.path not in tried and each.upload.may_be_note(0):
+                tried[each.file.path] = self._mark_file(game, each)
         kept = [file.path for file, _ in waiting if tried.get(file.path, True)]
         return replace(
             best,

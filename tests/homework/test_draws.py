@@ -270,3 +270,26 @@ def test_any_bytes_give_draws_or_our_own_error(data):
         return
     assert draws.k.ndim == 2
     assert draws.k.size
+
+
+THETA1 = "k,theta1_A,theta1_X,theta1_B\n"
+
+
+def test_a_first_row_of_zeros_holds_only_starting_values():
+    draws = read(f"{THETA1}50,0,0,0\n12,0.2,0.3,0.5\n7,0,0.5,0.5\n")
+    assert draws.k.tolist() == [[12, 7]]
+    assert "starting values" in draws.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{THETA1}12,0.2,0.3,0.5\n0,0,0,0\n", "line 3 has 0 for every theta"),
+        (f"{THETA1}12,20%,30%,50%\n", "line 2 has '20%', but a theta must be a number"),
+        (f"k{',12' * 3000}\ntheta1_A{',0.3' * 3000}\n", "a row for each parameter"),
+    ],
+    ids=["unfilled", "per cent", "transposed"],
+)
+def test_oddly_saved_draws_get_their_own_cause(text, cause):
+    with pytest.raises(UserError, match=cause):
+        read(text)

@@ -266,6 +266,13 @@ def test_a_course_systems_own_small_files_are_not_draws(mark, name, data, result
     assert results(mark({f"Gibbs/4401/{name}": data}, "--json"))[0] == result
 
 
+def test_a_note_beside_the_draws_is_not_listed_as_more_draws(mark, draws):
+    home = "Zoe_4401_assignsubmission_file"
+    files = {f"{home}/draws-4401.csv": draws(ZOE), f"{home}/comments.txt": b"Sorry, 2 days late"}
+    student = mark(files, "--json").json["students"][0]
+    assert (student["not_marked"], student["passed_over"]) == ([], [f"{home}/comments.txt"])
+
+
 def test_a_bad_file_costs_only_its_own_mark(mark, draws, folder):
     stream = io.BytesIO()
     with ZipFile(stream, "w", ZIP_DEFLATED) as archive:

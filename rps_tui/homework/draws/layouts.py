@@ -25,7 +25,7 @@ _LIST_MARKS = re.compile(r"(?:c|list|array|np\.\w+)\(|[][(){}\s,;|']")
 def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str], Iterator[Row]]:
     """The headings, and the draws under them. Titles and comments are left out."""
     top, rest = _top_and_rest(_with_lists_opened(rows))
-    if any({"parameter", "value"} <= set(map(str.lower, row.cells)) for row in top[:5]):
+    if any(map(_has_parameters_down, top[:10])):
         raise UserError("it has a row for each parameter, but each needs a column of its own")
     above = list(takewhile(lambda row: not _is_numbers(row), top))
     body = list(filterfalse(_is_comment, top[len(above) :]))
@@ -37,10 +37,18 @@ def headings_and_rows(rows: Iterator[Row], notes: list[str]) -> tuple[list[str],
     return _unheaded(body, draws, notes)
 
 
+def _has_parameters_down(row: Row) -> bool:
+    """Whether a row is the headings `parameter,value`, or `k` followed by all its draws."""
+    k_across = row.cells[0] == "k" and len(row.cells) > 50 and _is_numbers(Row(0, row.cells[1:]))
+    return k_across or {"parameter", "value"} <= set(map(str.lower, row.cells[:50]))
+
+
 def _why_no_draws(rows: list[Row]) -> str:
     """The cause to give for a file in which no row is made of numbers."""
     for row in filterfalse(_is_comment, rows[1:]):
         for cell in row.cells:
+            if re.fullmatch(r"[\d.,]+ ?%", cell):
+                return f"line {row.line} has {shown(cell)}, but a theta must be a number like 0.35"
             if len(_NUMBER.findall(cell[:200])) > 1:
                 return f"line {row.line} has {shown(cell)} in a cell that must hold one number"
     return "it holds no draws"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rps_tui import limits
 from rps_tui.errors import UserError
@@ -52,6 +53,11 @@ def read_draws(data: bytes) -> StudentDraws:
     if not data.endswith((b"\n", b"\r")):
         rows = _untruncated(rows, len(header))
     chain_of_row, lines, values = _read_rows(_without_starts(rows, columns, notes), header, columns)
+    if (unfilled := _unfilled(values[len(columns.k) :])).any():
+        raise UserError(
+            f"line {lines[unfilled.argmax()]} has 0 for every theta, so no draw was saved in it. "
+            "Save only the rows that your sampler filled in"
+        )
     thetas = _complete_thetas(values, lines, header, columns, notes)
 
     lengths = np.bincount(chain_of_row)
@@ -106,17 +112,26 @@ def _untruncated(rows: Iterator[Row], width: int) -> Iterator[Row]:
 
 
 def _without_starts(rows: Iterator[Row], columns: DrawColumns, notes: list[str]) -> Iterator[Row]:
-    """Skip the first row of each chain if it holds only starting values, as "50,NA,NA" does."""
+    """Skip the first row of each chain if it holds only starting values, as "50,NA,NA" does.
+
+    An array that was made with np.zeros has "50,0,0,0" there instead.
+    """
     places = [*columns.k, *columns.theta.values()]
     started: set[str] = set()
     for row in rows:
         name = "" if columns.chain is None else "".join(row.cells[columns.chain :][:1])
         if name not in started:
             started.add(name)
-            if any(at >= len(row.cells) or is_missing(row.cells[at]) for at in places):
+            gaps = any(at >= len(row.cells) or is_missing(row.cells[at]) for at in places)
+            if gaps or _unfilled(numbers([row.cells[at] for at in columns.theta.values()])):
                 notes.append("the first row was skipped, since it holds only starting values")
                 continue
         yield row
+
+
+def _unfilled(thetas: Floats) -> NDArray[np.bool_]:
+    """Whether all the thetas of a row are 0, which no draw gives. They run along the first axis."""
+    return np.asarray((thetas == 0).all(axis=0) & (len(thetas) >= 3))
 
 
 def _read_rows(
@@ -153,8 +168,9 @@ def _k(cells: Sequence[str], batch: list[Row]) -> Floats:
     if not (good := (k >= 0) & (k <= LARGEST_K) & (k == np.floor(k))).all():
         at = int(good.argmin())
         raise UserError(
-            f"k is {shown(cells[at])} in line {batch[at].line}, but it must be the number of a "
-            "round. Make every sweep of your sampler save a whole number from 1 to kmax as k"
+            f"the draw of k is {shown(cells[at])} in line {batch[at].line}, but it must be the "
+            "number of a round. Make every sweep of your sampler save a whole number from 1 to "
+            "kmax as k"
         )
     return k
 
