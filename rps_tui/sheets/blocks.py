@@ -12,6 +12,7 @@ _MOST_LINES = 10_000  # A longer text was not typed by hand.
 _RULE = re.compile(r"[-=_]{3,}")
 _NAME = re.compile(r"([^\W\d][^,;\t|:#]{0,39}):?")
 _LISTED = re.compile(r"(\d{1,3})(?:[.):]? ?[-\u2013] |[.):]?\s+)(\S.{0,19})")
+_SPAN = re.compile(r"^(\d{1,3} ?[-\u2013] ?\d{1,3})\s+(?:[-\u2013] (?=\w\w))?(?=[^\s:])")
 
 
 def with_names_marked(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -34,6 +35,7 @@ def _marked(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
             if not above:
                 return None  # Among rounds, dashes may be missed rounds.
             continue
+        text = _SPAN.sub(r"\1: ", text)  # Without a colon, a short row would be a table's.
         text = _without_number(text, 1 if above or not sizes else sizes[-1] + 1)
         if not (rounds := _rounds_in(text)):
             if above and (sizes or len(marked) > MOST_TITLES):

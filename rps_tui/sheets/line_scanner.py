@@ -46,6 +46,8 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
     # Above an only game, a remark is more likely a date than a name. "1-100" is no name either.
     if len(groups) == 1 and (groups[0].by_remark or _labels_rounds(groups[0])):
         groups[0].name = ""
+    elif groups and {group.heading for group in groups} <= {"", scanner.last_remark}:
+        groups[0].heading = ""  # The same goes for an only game in parts.
     if not groups or _in_columns(groups, scanner.titles):
         return []
     if all(_BULLET.match(group.name) for group in groups):
@@ -62,6 +64,7 @@ class _Scanner:
     def __init__(self, notes: Notes) -> None:
         self.groups = [GroupCells("", [], many_rounds)]
         self.titles: list[Part] = []
+        self.last_remark = ""
         self._notes = notes
         self._begun = False  # Whether a line of rounds has been seen, after which none is a title.
         self._sender = ""  # In a chat, who sent the last message.
@@ -109,7 +112,8 @@ class _Scanner:
         elif not text and group.parts and not group.name:
             self._notes.add("skipped the remark in line {}", number)
         elif not text:
-            self._start(line.strip("# \t,;"), "#")
+            self.last_remark = line.strip("# \t,;")
+            self._start(self.last_remark, "#")
         elif not names.is_letters(text):
             self._take_words(number, text)
         elif re.fullmatch(r"\w +[\w?]{5,}", text):  # The first letter may be a name.

@@ -11,7 +11,6 @@ from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells
 from rps_tui.wording import shown
 
-_SHORTEST_SPAN = 10  # "Seats 1-4" is a name.
 _ALIKE = 10  # Lines that start with so many equal rounds are one game handed in twice.
 
 
@@ -25,9 +24,11 @@ def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCe
         return groups
     by_owner: dict[str, list[GroupCells]] = defaultdict(list)
     owner, spellings = "", dict[str, str]()
+    last_under: dict[str, str] = {}  # The last owner under each heading, or from each sender.
     for group in groups:
         # A bare label, such as 51-100, belongs to the last name above it.
-        owner = without_label(group.name) or group.heading or owner
+        above = last_under.get(group.heading, group.heading) if group.heading else owner
+        owner = last_under[group.heading] = without_label(group.name) or above
         by_owner[spellings.setdefault(owner.casefold(), owner)].append(group)
     games: dict[int, list[GroupCells]] = {}  # What takes the place of a part, by the part's id.
     for owner, (first, *rest) in by_owner.items():
@@ -58,8 +59,8 @@ def _first_round(group: GroupCells) -> int:
     """Return the round at which a label such as `51-100` starts, or 0 if the name has none."""
     label = PART_LABEL.search(group.name)
     first, last = (label and words.span(label["span"] or "")) or (0, 0)
-    size = last - first + 1
-    return first if size >= _SHORTEST_SPAN and sum(group.lengths()) < 1.5 * size else 0
+    fits = sum(group.lengths()) < 1.5 * (last - first + 1)  # "Seats 1-4" is a name.
+    return first if fits else 0
 
 
 def _could_be_parts(groups: list[GroupCells]) -> bool:

@@ -234,7 +234,8 @@ def test_any_text_gives_students_or_our_own_error(text, columns):
 @pytest.mark.parametrize(
     "text",
     [
-        "Lee, Ann <al@uni.example>; Bo Kim (Maths) <bk@uni.example>; cd@uni.example <cd@uni.example>",
+        "Lee, Ann <al@uni.example>; Bo Kim (Maths) <bk@uni.example>; "
+        "cd@uni.example <cd@uni.example>",
         'To: "Lee, Ann" <al@uni.example>, Bo Kim <bk@uni.example>,\nCc: cd@uni.example\n',
     ],
 )

@@ -53,6 +53,16 @@ def test_a_part_that_lacks_a_round_is_refused():
         read(f"1-50: {FULL[:48]}\n51-100: {FULL[50:]}")
 
 
+def test_in_a_chat_a_bare_label_continues_its_senders_game():
+    sent = ["Iris: Owls 1-50", "Wrens: 1-50", "Iris: 51-100", "Wrens: 51-100"]
+    halves = FULL[:50], OTHER[:50], FULL[50:], OTHER[50:]
+    assert named("\n".join(map("[10:40] {}: {}".format, sent, halves))) == BOTH
+
+
+def test_a_remark_above_an_only_game_in_parts_is_no_name():
+    assert named(f"# 3 March\n1-50: {FULL[:50]}\n51-100: {FULL[50:]}") == {"sheet": FULL}
+
+
 def test_long_parts_stay_one_game():
     assert named(f"Owls 1-100: {FULL}\nOwls 101-200: {OTHER}") == {"Owls": FULL + OTHER}
 
@@ -77,6 +87,8 @@ def test_separate_games_stay_separate(names, games):
     [
         lambda letters: [letters],
         lambda letters: cut(letters, 10),
+        lambda letters: [f"{at + 1}-{at + 10} {letters[at : at + 10]}" for at in range(0, 100, 10)],
+        lambda letters: [f"{at + 1}-{at + 5} - {letters[at : at + 5]}" for at in range(0, 100, 5)],
         lambda letters: [f"{at} - {letter}" for at, letter in enumerate(letters, 1)],
         lambda letters: [f"{at}. {x}".replace("X", "draw") for at, x in enumerate(letters, 1)],
     ],
