@@ -54,7 +54,7 @@ def to_replace(classroom: Classroom, found: GameFile) -> list[Group]:
 
     A phone's line replaces nothing, because its id says which game it is.
     """
-    namesakes = ((_namesake(classroom, game), game) for game in found.games if not game.phone)
+    namesakes = ((_namesake(classroom, game), game) for game in found.games if not game.game_id)
     return [old for old, game in namesakes if old and old.counted and not _same_game(old, game)]
 
 
@@ -87,12 +87,12 @@ def _add_lines(classroom: Classroom, found: GameFile) -> _Results:
         classroom.add_lines(new)
     games = [phone_lines.merge(origin.lines) for origin in found.origins]
     for game in games:
-        if (old := before.get(game.phone or "")) and old.is_served and old.file.path:
+        if (old := before.get(game.game_id or "")) and old.is_served and old.file.path:
             phone_games.add_line(old.file.path, game)
     classroom.scan()
     after = classroom.phones_records()
     for game, as_typed in zip(games, found.games, strict=True):
-        old, now = before.get(game.phone or ""), after[game.phone or ""]
+        old, now = before.get(game.game_id or ""), after[game.game_id or ""]
         group_id = GroupId(now.lasting_place, now.identity)
         if as_typed.name != game.name:  # The dialog's Name field was filled in.
             classroom.rename(group_id, as_typed.name)
@@ -163,7 +163,7 @@ def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
 def _is_repeat(old: Group, game: Session) -> bool:
     """Say whether a game has a group's rounds, and no answer that the group lacks."""
     pairs = zip(_answers(game), _answers(old.session), strict=True)
-    is_spare = old.left_out and old.session.phone
+    is_spare = old.left_out and old.session.game_id
     same = old.session.outcomes == game.outcomes
     return same and not is_spare and all(known or not given for given, known in pairs)
 

@@ -60,11 +60,6 @@ def _group(copies: Copies, record: Record, name: str, copy_of: Group | None) -> 
         revealed=bool(copies.value(REVEALED, record)),
         copy_of=copy_of,
         file=record.place.file,
-        truth_is_told=any(
-            copy.identity.phone or not copy.file.session_bytes or copy in copies.added
-            for copy in copies.records
-            if copy.game.truth
-        ),
     )
 
 
@@ -119,10 +114,10 @@ def _wanted_name(copies: Copies, record: Record) -> str:
 
 def _names(games: Sequence[Copies]) -> dict[Copies, str]:
     """Give each game a name of its own: "Ants (friday)" for another folder's, or "Ants (2)"."""
-    names = {game: _wanted_name(game, game.counted) for game in games}
+    names = {copies: _wanted_name(copies, copies.counted) for copies in games}
     folders = defaultdict(set)
-    for game, name in names.items():
-        folders[name_key(name)].add(game.counted.place.file.rpartition("/")[0])
+    for copies, name in names.items():
+        folders[name_key(name)].add(copies.counted.place.file.rpartition("/")[0])
     paths = {g: g.counted.file.path for g in games if len(folders[name_key(names[g])]) > 1}
     labels = _folder_labels({path.parent for path in paths.values() if path})
     names |= {g: f"{names[g]} ({labels[path.parent]})" for g, path in paths.items() if path}
@@ -134,20 +129,20 @@ def _numbered(names: dict[Copies, str]) -> dict[Copies, str]:
 
     A game that was added on the board comes after the others, but before one that it replaced.
     """
-    keys = {game: name_key(name) for game, name in names.items()}
+    keys = {copies: name_key(name) for copies, name in names.items()}
     given, taken = set(keys.values()), set()
     numbered, numbers = dict(names), defaultdict[str, Iterator[int]](lambda: count(2))
-    added = {keys[game] for game in names if game.added}
+    added = {keys[copies] for copies in names if copies.added}
 
-    def place(game: Copies) -> tuple[bool, list[float]]:
-        replaced = not game.kept and keys[game] in added
-        return replaced, sorted(game.added.values())
+    def place(copies: Copies) -> tuple[bool, list[float]]:
+        replaced = not copies.kept and keys[copies] in added
+        return replaced, sorted(copies.added.values())
 
-    for game in sorted(names, key=place):
-        if keys[game] in taken:
-            others = (f"{names[game]} ({number})" for number in numbers[keys[game]])
-            numbered[game] = next(other for other in others if name_key(other) not in given)
-        taken.add(keys[game])
+    for copies in sorted(names, key=place):
+        if keys[copies] in taken:
+            others = (f"{names[copies]} ({number})" for number in numbers[keys[copies]])
+            numbered[copies] = next(other for other in others if name_key(other) not in given)
+        taken.add(keys[copies])
     return numbered
 
 

@@ -29,7 +29,7 @@ _Rounds = Annotated[str, msgspec.Meta(pattern=r"\A[AXB?]*\Z")]
 class _Game(msgspec.Struct, forbid_unknown_fields=True):
     opening: _Rounds = ""
     name: str = ""
-    phone: str = ""
+    game_id: str = msgspec.field(default="", name="phone")
     number: _Count = 1
 
 
@@ -98,7 +98,8 @@ def dumps(decisions: Iterable[AnyDecision]) -> bytes:
 
 def _item(decision: AnyDecision) -> dict[str, object]:
     about, value = decision.about, decision.value
-    fields = {k: v for k, v in about._asdict().items() if v not in ("", 1)} if about else {}
+    given = about._asdict().items() if about else ()
+    fields = {"phone" if k == "game_id" else k: v for k, v in given if v not in ("", 1)}
     item = {"game": fields} if isinstance(about, Identity) else fields
     if isinstance(value, ReadOptions):
         value = {name: option for name, option in asdict(value).items() if option}

@@ -90,7 +90,7 @@ class Classroom(ClassContents):
         """Let the guesses and truths of all the games that are there be shown."""
         with self._deciding:
             # Each phone gets a decision of its own, since one that has just joined inherits none.
-            records = [r for r, g in self._groups.items() if r.identity.phone or not g.copy_of]
+            records = [r for r, g in self._groups.items() if r.identity.game_id or not g.copy_of]
             self._decide("the reveal", [decide(REVEALED, record, True) for record in records])
 
     # One game
@@ -212,7 +212,7 @@ class Classroom(ClassContents):
             limits.GROUPS.check(len(self.state.groups) + len(new_ids))
             counted = self._counted_places()
             self._take_in(new_files.save_lines(self.folder, lines))
-            if new := [r for r in self._records if r.lines and r.identity.phone in new_ids]:
+            if new := [r for r in self._records if r.lines and r.identity.game_id in new_ids]:
                 undo = self._not_counting(new, counted)
                 self._undo.append((_adding(new), partial(self._save, undo)))
 

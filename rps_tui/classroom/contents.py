@@ -118,9 +118,9 @@ class ClassContents:
         return warnings
 
     @property
-    def passed_over(self) -> tuple[Path, ...]:
+    def skipped(self) -> tuple[Path, ...]:
         """The files in the class's folders that are not of a kind that holds games."""
-        return self._scanner.passed_over
+        return self._scanner.skipped
 
     def record(self, group_id: GroupId) -> Record:
         """Return a group as its file has it now, even if its row has moved."""
@@ -139,8 +139,10 @@ class ClassContents:
 
     def phones_records(self) -> dict[str, Record]:
         """Return the records that phones made, by their games' ids. Of two with one, the later."""
-        latest_last = sorted(self._records, key=lambda record: record.game.taps)
-        return {record.identity.phone: record for record in latest_last if record.identity.phone}
+        latest_last = sorted(self._records, key=lambda record: record.game.revision)
+        return {
+            record.identity.game_id: record for record in latest_last if record.identity.game_id
+        }
 
     def copies(self, group_id: GroupId) -> list[Group]:
         """Return every record of this group's game, with the one that counts first."""

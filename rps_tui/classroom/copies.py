@@ -36,9 +36,9 @@ class Applied(Generic[Value]):
             return False
         if decision.setting not in _LIMITED or decision.every_copy:
             return True
-        if decision.about.phone and copy.identity.phone:
+        if decision.about.game_id and copy.identity.game_id:
             return False
-        now = [] if decision.about.phone else [record.game.n for record in self.grown_into]
+        now = [] if decision.about.game_id else [record.game.n for record in self.grown_into]
         if decision.rounds is None and not now:  # An older class file has only the opening.
             return has_nearly_all(len(decision.about.opening), len(copy.identity.opening))
         return has_nearly_all(max([decision.rounds or 0, *now]), copy.game.n)
@@ -139,4 +139,4 @@ def turned(cards: str | None, swapped: bool) -> str | None:
 
 def _tie_break(record: Record) -> tuple[bool, int, bool]:
     """Prefer a phone's game, then a form's fuller export, then a name. No file's date decides."""
-    return bool(record.game.phone), len(record.file.games), bool(record.identity.name)
+    return bool(record.game.game_id), len(record.file.games), bool(record.identity.name)

@@ -72,7 +72,7 @@ class Games:
         among = {
             other
             for other in (about, *self._alike[about])
-            if other in known and (other not in self._new_phones or other.phone == about.phone)
+            if other in known and (other not in self._new_phones or other.game_id == about.game_id)
         }
         closest, swapped = self._closest(about, among)
         return self.records.get(closest) if closest else None, swapped
@@ -94,8 +94,8 @@ class Games:
         A phone's record is known by its id. Any other has become the copy that is most like it
         and is no phone's, and the sessions that go on from that copy.
         """
-        same_kind = {r.identity: r for r in copies.records if r.identity.phone == about.phone}
-        if about.phone:
+        same_kind = {r.identity: r for r in copies.records if r.identity.game_id == about.game_id}
+        if about.game_id:
             return frozenset(same_kind.values())
         closest, _ = self._closest(about, same_kind)
         if closest is None:
@@ -113,7 +113,7 @@ class Games:
 
         def order(record: Record) -> tuple[bool, int, bool, Identity]:
             # A phone's few rounds can match a form's row by name, but never another phone's.
-            is_phone = bool(record.identity.phone)
+            is_phone = bool(record.identity.game_id)
             return not self.is_separate(record), -record.game.n, is_phone, record.identity
 
         for record in sorted(records, key=order):

@@ -38,7 +38,6 @@ class Group:
     revealed: bool = False  # Whether its guess, and a truth that is not `entered`, may be shown.
     copy_of: "Group | None" = None  # The group through which the same game counts, or would.
     file: str = ""  # Where it is now, from the class's folder.
-    truth_is_told: bool = False  # Whether the truth in its files came from a phone or a line.
 
     @property
     def name(self) -> str:

@@ -29,7 +29,7 @@ class Identity(NamedTuple):
 
     name: str  # Empty if the game has no name of its own.
     opening: str  # Its first rounds, from `opening_of`.
-    phone: str = ""  # The id of its game, if a phone logged it.
+    game_id: str = ""  # The id of its game, if a phone logged it.
     number: int = 1  # Tells apart records that are equal in all the rest.
 
 
@@ -57,8 +57,8 @@ def opening_of(outcomes: str) -> str:
 def likeness(one: Identity, other: Identity) -> Likeness | None:
     """Say how alike two records are, or return None if they are different games."""
     short, long = sorted((one.opening, other.opening), key=lambda rounds: (len(rounds), rounds))
-    one_phone = one.phone == other.phone != ""
-    two_phones = bool(one.phone and other.phone) and not one_phone
+    one_phone = one.game_id == other.game_id != ""
+    two_phones = bool(one.game_id and other.game_id) and not one_phone
     one_name = _name_key(one.name) == _name_key(other.name) and not two_phones
     allowed = _allowed_slips(short, named_alike=one_name and one.name != "")
     if one_name and (short == long or len(short) >= _EQUAL_IS_ENOUGH_UNNAMED):
@@ -102,7 +102,7 @@ def _pairs_worth_testing(identities: frozenset[Identity]) -> Iterator[tuple[Iden
     longest_first = sorted(identities, key=lambda each: len(each.opening), reverse=True)
     for at, identity in enumerate(longest_first):
         by_name[_name_key(identity.name)].append(identity)
-        by_phone[identity.phone or at].append(identity)
+        by_phone[identity.game_id or at].append(identity)
     for same_phone in by_phone.values():
         yield from combinations(same_phone, 2)
     for namesakes in by_name.values():

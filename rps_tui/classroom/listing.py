@@ -59,7 +59,7 @@ def _records_in(file: GameFile, folder: Path) -> Iterator[Record]:
         seen[row] += 1
         yield Record(
             Place(where, row, seen[row]),
-            Identity(name, opening_of(game.outcomes), game.phone or ""),
+            Identity(name, opening_of(game.outcomes), game.game_id or ""),
             game,
             file,
             f"{shown}, entry {origin.order + 1}" if several else shown,
@@ -79,9 +79,9 @@ def _with_lines_merged(records: list[Record]) -> list[Record]:
     by_id = defaultdict(list)
     for record in records:
         if record.lines:
-            by_id[record.identity.phone].append(record)
-    latest_last = sorted(records, key=lambda record: record.game.taps)
-    sessions = {r.identity.phone: r for r in latest_last if r.file.session_bytes}
+            by_id[record.identity.game_id].append(record)
+    latest_last = sorted(records, key=lambda record: record.game.revision)
+    sessions = {r.identity.game_id: r for r in latest_last if r.file.session_bytes}
     merged = {}
     for game_id, parts in by_id.items():
         first = min(parts, key=lambda part: min(line.version for line in part.lines))
@@ -91,7 +91,7 @@ def _with_lines_merged(records: list[Record]) -> list[Record]:
         merged.get(record, record) for record in records if record in merged or not record.lines
     ]
     with_rows = {record.place.file for record in kept}
-    return [_with_notes(r, by_id[r.identity.phone], with_rows) if r.lines else r for r in kept]
+    return [_with_notes(r, by_id[r.identity.game_id], with_rows) if r.lines else r for r in kept]
 
 
 def _merged(parts: list[Record], session: Record | None) -> Record:
@@ -100,7 +100,7 @@ def _merged(parts: list[Record], session: Record | None) -> Record:
     game = phone_lines.merge(lines)
     if session:
         game = _session_with_line(session.game, game)
-    base = session or max(parts, key=lambda part: (part.game.taps, len(part.file.games)))
+    base = session or max(parts, key=lambda part: (part.game.revision, len(part.file.games)))
     identity = base.identity._replace(name=game.name, opening=opening_of(game.outcomes))
     return replace(base, identity=identity, game=game, name=game.name, lines=lines)
 

@@ -42,17 +42,17 @@ class Record:
     def lasting_place(self) -> Place:
         """Its place. A game of lines has only its id, as its next line may be in another file."""
         only_lines = self.lines and not self.file.session_bytes
-        return Place("", self.identity.phone) if only_lines else self.place
+        return Place("", self.identity.game_id) if only_lines else self.place
 
     @property
     def is_served(self) -> bool:
         """Whether this is the session that our server keeps for a phone."""
-        return bool(self.file.session_bytes and self.game.phone) and self.game.from_sheet is None
+        return bool(self.file.session_bytes and self.game.game_id) and self.game.from_sheet is None
 
     @property
     def is_new_phone(self) -> bool:
         """Whether this is a phone's game with so few rounds that it takes nothing from a copy."""
-        return bool(self.identity.phone) and self.game.n < _FIRST_ROUNDS
+        return bool(self.identity.game_id) and self.game.n < _FIRST_ROUNDS
 
     def corrects(self, other: "Record") -> bool:
         """Say whether this session is a later state of another record.
@@ -60,8 +60,12 @@ class Record:
         For example, `l` on a sheet's row makes a session that goes on from that row.
         """
         game, rounds = self.game, other.game.outcomes
-        if game.phone and game.phone == other.game.phone and game.taps != other.game.taps:
-            return game.taps > other.game.taps
+        if (
+            game.game_id
+            and game.game_id == other.game.game_id
+            and game.revision != other.game.revision
+        ):
+            return game.revision > other.game.revision
         if game.from_sheet == rounds and other.game.from_sheet is None:
             return True
         held = any(earlier.startswith(rounds) for earlier in self.earlier_outcomes)

@@ -150,5 +150,5 @@ def _were_apart(one: Record, other: Record) -> bool:
     short = min(one.identity.opening, other.identity.opening, key=len)
     slips = (len(short) - like.agreement) // 2
     allowed = len(short) // 10 if like.one_name else (len(short) - max(tallies(short)) - 20) // 10
-    two_phones = bool(one.game.phone and other.game.phone)
+    two_phones = bool(one.game.game_id and other.game.game_id)
     return two_phones or len(short) < 20 or slips > max(allowed, 0)

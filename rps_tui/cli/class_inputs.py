@@ -50,7 +50,7 @@ def describe(classroom: Classroom) -> int:
 
     Raises a UserError if there is no group at all.
     """
-    inputs.note_passed_over(classroom.passed_over)
+    inputs.note_skipped(classroom.skipped)
     for warning in classroom.warnings:
         note(warning)
     for message in classroom.state.unread_left_out:

@@ -69,7 +69,7 @@ def load(
     sources = list(scanner.read(lambda _: options))
     if STDIN in paths:
         sources.append(opening.open_stream(sys.stdin.buffer, options))
-    note_passed_over(scanner.passed_over)
+    note_skipped(scanner.skipped)
     good = [source for source in sources if not source.error]
     errors = _errors(sources)
     note_errors(errors, any_game=bool(good))
@@ -84,7 +84,7 @@ def load(
     )
 
 
-def note_passed_over(paths: Sequence[Path]) -> None:
+def note_skipped(paths: Sequence[Path]) -> None:
     for path in paths:
         note(f"{disk.display_path(path)}: skipped, since this kind of file holds no games")
 

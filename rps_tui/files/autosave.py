@@ -46,7 +46,7 @@ class Autosaver:
         else:
             autosaver = cls(folder, path, stem)
             autosaver._seen = session_bytes
-            if game.phone is not None:
+            if game.game_id is not None:
                 autosaver._phone_game = game
         return autosaver
 

@@ -60,7 +60,7 @@ def _update_once(path: Path, change: Callable[[Session], Session]) -> Session:
 
     before = sessions.loads(data := disk.read(path))
     if (after := change(before)) != before:
-        after = replace(after, taps=max(after.taps, before.taps + 1))
+        after = replace(after, revision=max(after.revision, before.revision + 1))
         disk.write_whole(path, [sessions.dumps(after)], check_unchanged)
     return after
 

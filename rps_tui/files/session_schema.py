@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
 from rps_tui.errors import UserError
@@ -17,6 +17,7 @@ Letters = Annotated[str, Meta(pattern=r"^[AXB?]*\Z")]
 _SmallLetters = Annotated[str, Meta(pattern=r"^[axb?]*\Z")]
 Cards = Literal["I1,I2", "I2,I1", "I1,I1", "I2,I2"]
 RoundOrNone = Annotated[int, Meta(gt=0, lt=2**31)] | Literal["none"]
+_GameId = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
 _Chance = Annotated[float, Meta(ge=0, le=1)]
 _Theta = tuple[_Chance, _Chance, _Chance]
 
@@ -61,8 +62,8 @@ class _Session(Struct, forbid_unknown_fields=True):
     guess: RoundOrNone | None = None
     undone: tuple[_Undone, ...] = ()
     from_sheet: Letters | None = None
-    phone: Annotated[str, Meta(pattern=r"^[^\W_]+\Z")] | None = None
-    taps: Count = 0
+    game_id: _GameId | None = field(default=None, name="phone")
+    revision: Count = field(default=0, name="taps")
     received: _Received | None = None
 
 

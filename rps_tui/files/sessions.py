@@ -9,11 +9,13 @@ from rps_tui.game.session import Session
 
 VERSION = 4
 
+_NAMES_IN_FILE = {"game_id": "phone", "revision": "taps"}
+
 
 def dumps(session: Session) -> bytes:
     """Return a session's file: the oldest version that can hold it."""
     record = {"version": _oldest_version(session), **asdict(session, dict_factory=_fields_given)}
-    if session.phone is None:
+    if session.game_id is None:
         del record["taps"]
     for turn in record.get("received", {}).get("turns", ()):
         # In small letters, so that "replace all" on the outcomes in an editor leaves them alone.
@@ -47,12 +49,14 @@ def _oldest_version(session: Session) -> int:
         return 4
     if session.prediction or session.guess:
         return 3
-    return 2 if session.phone else 1
+    return 2 if session.game_id else 1
 
 
 def _fields_given(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return {
-        name: value for name, value in fields if value is not False and value not in (None, (), {})
+        _NAMES_IN_FILE.get(name, name): value
+        for name, value in fields
+        if value is not False and value not in (None, (), {})
     }
 
 

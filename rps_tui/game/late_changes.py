@@ -32,11 +32,11 @@ class Question:
     """
 
     turn: Turn
-    game: str
+    outcomes: str  # The game's, without these changes.
 
     @cached_property
     def steps(self) -> list[Step]:
-        places = _places(self.turn, len(self.game))
+        places = _places(self.turn, len(self.outcomes))
         pairs = _aligned(self.turn.rounds, self.turn.late or "")
         accepted_before = accumulate((len(old) for old, _ in pairs), initial=0)
         return [Step(places[i], *pair) for i, pair in zip(accepted_before, pairs, strict=False)]
@@ -52,10 +52,10 @@ class Question:
     @cached_property
     def marked_result(self) -> list[tuple[str, bool]]:
         """The rounds of the game that would result, each with whether it is new or corrected."""
-        kept = [[(letter, False)] for letter in self.game] + [[]]
+        kept = [[(letter, False)] for letter in self.outcomes] + [[]]
         added: list[list[tuple[str, bool]]] = [[] for _ in kept]
         for place, old, new in self.changes:
-            if old and place < len(self.game):
+            if old and place < len(self.outcomes):
                 kept[place] = [(letter, True) for letter in new]
             elif new:
                 added[place].append((new, True))
@@ -83,9 +83,9 @@ def edited(session: Session, asked: Question, outcomes: str) -> Session:
     if outcomes == asked.result:
         return applied(session, asked)
     _, question = _as_it_is_now(session, asked)
-    if not session.outcomes.startswith(asked.game):
+    if not session.outcomes.startswith(asked.outcomes):
         raise UserError("this game was corrected while you edited it, so nothing was changed")
-    outcomes += session.outcomes[len(asked.game) :]
+    outcomes += session.outcomes[len(asked.outcomes) :]
     moved = len(outcomes) != session.n
     return _answered(turns.with_new_rounds(session, outcomes), question, moved)
 
@@ -110,7 +110,7 @@ def _as_it_is_now(session: Session, asked: Question) -> tuple[Turn, Question]:
 
 def _answered(session: Session, question: Question, moved: bool) -> Session:
     """Make the message the accepted one. If the game's rounds `moved`, renumber the ended turns."""
-    moves = _Moves(question.changes if moved else [], len(question.game))
+    moves = _Moves(question.changes if moved else [], len(question.outcomes))
     records, is_later = [], False
     for turn in turns.received(session).turns:
         if (turn.phone, turn.number) == (question.turn.phone, question.turn.number):
@@ -119,7 +119,7 @@ def _answered(session: Session, question: Question, moved: bool) -> Session:
         elif session.phone_owns and turn == turns.present(session):
             records.append(turn)  # Its rounds are the game's.
         else:
-            *rounds, end = _places(turn, len(question.game))
+            *rounds, end = _places(turn, len(question.outcomes))
             # Where two turns add rounds at one place, those of the earlier turn come first.
             places = [*map(moves.after_added, rounds), moves.of(end, after_added=is_later)]
             records.append(replace(turn, offsets=_offsets(places)))
@@ -135,7 +135,7 @@ def _accepted(turn: Turn, question: Question, moves: "_Moves") -> Turn:
         elif new:
             places.append(min(moves.of(place) + added[place], moves.after_added(place)))
             added[place] += 1
-    places.append(moves.after_added(_places(turn, len(question.game))[-1]))
+    places.append(moves.after_added(_places(turn, len(question.outcomes))[-1]))
     late = None if newest == shown else newest
     return replace(turn, rounds=shown, late=late, offsets=_offsets(places), goes_on_after=None)
 

@@ -1,7 +1,7 @@
 """Adds a pasted line, such as "Owls: AXB?A", to a phone's game.
 
-A line is the game from round 1. It is given as a Session: if a phone's page wrote it, `phone` is
-the line's id and `taps` is its v, which tells the turn and the sequence number that it was made at.
+A line is the game from round 1. It is given as a Session. If a phone's page wrote it, `game_id` is
+the line's id, and `revision` is its v, which tells in which turn and at which change it was made.
 """
 
 import re
@@ -18,7 +18,7 @@ V_PER_TURN = 10_000  # v = turn * V_PER_TURN + sequence, so a later turn's line 
 def continues(session: Session, outcomes: str) -> bool:
     """Say whether a line of the same name is this phone's game, at an earlier or a later round."""
     shorter, longer = sorted((session.outcomes, outcomes), key=len)
-    return session.phone is not None and longer.startswith(shorter)
+    return session.game_id is not None and longer.startswith(shorter)
 
 
 def is_newer(session: Session, line: Session) -> bool:
@@ -30,7 +30,7 @@ def is_newer(session: Session, line: Session) -> bool:
         goes_on = line.n > session.n and line.outcomes.startswith(session.outcomes)
         return goes_on and line.outcomes != session.from_sheet
     turn = _turn_of(session, line)
-    if turn is None or line.taps % V_PER_TURN <= turn.sequence:
+    if turn is None or line.revision % V_PER_TURN <= turn.sequence:
         return False
     if turn == turns.present(session) and turn.rounds == session.outcomes:
         return True
@@ -39,7 +39,7 @@ def is_newer(session: Session, line: Session) -> bool:
 
 def with_line(session: Session, line: Session) -> Session:
     """Return a phone's session with the rounds and answers that a line adds to it."""
-    turn, sequence = _turn_of(session, line), line.taps % V_PER_TURN
+    turn, sequence = _turn_of(session, line), line.revision % V_PER_TURN
     if turn is None:
         return _with_answers(_with_unmarked_rounds(session, line.outcomes), line, newer=False)
     newest = turn.rounds if turn.late is None else turn.late
@@ -51,9 +51,9 @@ def with_line(session: Session, line: Session) -> Session:
 
 def _turn_of(session: Session, line: Session) -> Turn | None:
     """Return the turn in which one of this game's phones wrote the line, if one did."""
-    number = line.taps // V_PER_TURN
+    number = line.revision // V_PER_TURN
     found = (turn for turn in turns.received(session).turns if turn.number == number)
-    return next(found, None) if line.phone == session.phone else None
+    return next(found, None) if line.game_id == session.game_id else None
 
 
 def _with_unmarked_rounds(session: Session, rounds: str) -> Session:
@@ -98,6 +98,6 @@ def _with_answers(session: Session, line: Session, newer: bool) -> Session:
         guess=session.guess or line.guess,
         truth=first.truth or second.truth,
     )
-    if line.truth and line.phone == session.phone and not session.has_told:
+    if line.truth and line.game_id == session.game_id and not session.has_told:
         return replace(session, received=replace(turns.received(session), told=1))
     return session

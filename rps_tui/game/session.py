@@ -91,8 +91,8 @@ class Session:
     guess: Change | None = None  # What the observer saw in the rounds, before any analysis.
     undone: tuple[Undone, ...] = ()
     from_sheet: str | None = None  # If it goes on from a score sheet: the outcomes there.
-    phone: str | None = None  # If a phone logs it: an id that tells it from others. No secret.
-    taps: int = 0  # Grows with each change to a phone's game: of two copies, the later has more.
+    game_id: str | None = None  # Only a game from a phone has one. It is no secret.
+    revision: int = 0  # Grows with each change to a phone's game, so the later copy has the higher.
     received: Received | None = None
 
     def __post_init__(self) -> None:

@@ -36,12 +36,12 @@ class Ownership(Struct, frozen=True):
     """A game's file, and the phone that may change the game unless the laptop has taken it."""
 
     file: str
-    phone: str  # Its secret's digest.
+    secret_digest: str = field(name="phone")  # Of the phone's secret.
     turn: int = 0
 
 
 class Access(Struct, frozen=True, forbid_unknown_fields=True):
-    """What the server remembers about a class. A game's id is its session's `phone`."""
+    """What the server remembers about a class."""
 
     version: Literal[3] = 3
     class_id: str = field(default_factory=lambda: secrets.token_hex(8))  # No secret.
@@ -112,9 +112,11 @@ def save(path: Path, access: Access) -> None:
 
 def _version_2_from_1(record: dict[str, Any]) -> dict[str, Any]:
     """Convert a record of version 1, which had one-time codes and no turns."""
-    owners = {game: phone for phone, game in record["phones"].items()}
+    owners = {game_id: phone for phone, game_id in record["phones"].items()}
     files = record.pop("game_files")
-    games = {game: {"file": file, "phone": owners.get(game, "")} for game, file in files.items()}
+    games = {
+        game_id: {"file": file, "phone": owners.get(game_id, "")} for game_id, file in files.items()
+    }
     old_codes = [*record["old_codes"], *record.pop("handovers")]
     del record["replaced_phones"]
     return record | {"version": 2, "games": games, "old_codes": old_codes}

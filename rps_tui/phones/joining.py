@@ -23,8 +23,8 @@ _NEWCOMERS_AT_ONCE = 2 * GROUPS.most
 class HandOverRequest:
     """A phone's wish to take a game over. It ends when that phone cancels or falls silent."""
 
-    game: str
-    phone: str  # Its secret's digest.
+    game_id: str
+    secret_digest: str  # Of the secret of the phone that asks.
     number: int  # The phone shows it too, so the instructor can see whose request this is.
     heard: float
 
@@ -45,31 +45,36 @@ class Joining:
         return [
             request
             for request in self._requests.values()
-            if now - request.heard < IN_TOUCH_SECONDS and games[request.game].phone != request.phone
+            if now - request.heard < IN_TOUCH_SECONDS
+            and games[request.game_id].secret_digest != request.secret_digest
         ]
 
     def agree(self, request: HandOverRequest) -> None:
         """Let a phone have the game when it next asks, so one that has gone strands nothing."""
-        self._agreed.add(request.phone)
+        self._agreed.add(request.secret_digest)
 
     def join(self, message: Message, peer: str) -> str:
         """Return the game for a phone that owns none, or raise a Refusal that says why not."""
         store = self._store
-        if game := store.game_of(message):  # The same request was ahead of this one.
-            return game
-        phone = access.digest(message.secret)
-        former = store.access.phones.get(phone)
+        if game_id := store.game_of(message):  # The same request was ahead of this one.
+            return game_id
+        secret_digest = access.digest(message.secret)
+        former = store.access.phones.get(secret_digest)
         if not message.asking:
-            self._requests = {each.phone: each for each in self.requests() if each.phone != phone}
+            self._requests = {
+                each.secret_digest: each
+                for each in self.requests()
+                if each.secret_digest != secret_digest
+            }
             if former:
                 return former
         if message.abandoned:
             raise Refusal(410, protocol.GONE, "gone")
         if not former and store.access.code_kind(message.code) != "current":
             raise Refusal(403, "This code is no longer in use. Scan the one on screen.", "refused")
-        if game := former or store.game_named(message.name):
+        if game_id := former or store.game_named(message.name):
             if message.asking:
-                return self._ask_for(game, phone, peer)
+                return self._ask_for(game_id, secret_digest, peer)
             raise Refusal(409, f"Another group is called {message.name}.", "nameTaken")
         if message.asking:
             raise Refusal(404, "No group has that name any more.", "refused")
@@ -86,38 +91,44 @@ class Joining:
             GROUPS.check(len(self._store.groups()) + 1)
         self._count_newcomer(peer)
         try:
-            game = self._store.start_game(message)
+            game_id = self._store.start_game(message)
         except OSError as error:
             self.problem = disk.describe_error(error)
             raise Refusal(503, protocol.CANNOT_SAVE) from None
         self.problem = None
-        return game
+        return game_id
 
-    def _ask_for(self, game: str, phone: str, peer: str) -> str:
-        waiting, now = {request.phone: request for request in self.requests()}, time.monotonic()
-        if phone in waiting and waiting[phone].game == game:
-            if phone in self._agreed:
-                return self._hand_over(game, phone)
-            waiting[phone] = replace(waiting[phone], heard=now)
+    def _ask_for(self, game_id: str, secret_digest: str, peer: str) -> str:
+        waiting, now = (
+            {request.secret_digest: request for request in self.requests()},
+            time.monotonic(),
+        )
+        if secret_digest in waiting and waiting[secret_digest].game_id == game_id:
+            if secret_digest in self._agreed:
+                return self._hand_over(game_id, secret_digest)
+            waiting[secret_digest] = replace(waiting[secret_digest], heard=now)
         else:
-            self._agreed.discard(phone)
+            self._agreed.discard(secret_digest)
             with protocol.refusing_errors():
                 REQUESTS.check(len(waiting) + 1)
             self._count_newcomer(peer)
             free = set(range(10, 100)) - {request.number for request in waiting.values()}
-            waiting[phone] = HandOverRequest(game, phone, secrets.choice(list(free)), now)
+            waiting[secret_digest] = HandOverRequest(
+                game_id, secret_digest, secrets.choice(list(free)), now
+            )
         self._requests = waiting  # A new dictionary, since the screen may be reading the old one.
-        raise Refusal(202, f"Show the instructor this number: {waiting[phone].number}", "asking")
+        number = waiting[secret_digest].number
+        raise Refusal(202, f"Show the instructor this number: {number}", "asking")
 
-    def _hand_over(self, game: str, phone: str) -> str:
-        self._agreed.discard(phone)
+    def _hand_over(self, game_id: str, secret_digest: str) -> str:
+        self._agreed.discard(secret_digest)
         try:
-            self._store.hand_over(game, phone)
+            self._store.hand_over(game_id, secret_digest)
         except UserError as error:
             self.problem = str(error)
             raise Refusal(503, protocol.CANNOT_SAVE) from None
         self.problem = None
-        return game
+        return game_id
 
     def _count_newcomer(self, peer: str) -> None:
         if not self._newcomers.allows(peer):

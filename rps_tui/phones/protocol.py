@@ -109,7 +109,7 @@ def read_message(body: bytes) -> Message:
 
 def with_rounds(session: Session, message: Message, owner: Ownership) -> Session:
     """Return the session with a message's rounds in the game, or kept as late changes."""
-    last, phone = turns.present(session), label(owner.phone)
+    last, phone = turns.present(session), label(owner.secret_digest)
     number = max(owner.turn, message.turn) if message.phone == phone else owner.turn
     if number > last.number or last.phone not in (phone, ""):
         # The file is behind: an old copy was put back, or the app stopped during a hand-over.
@@ -125,8 +125,8 @@ def with_rounds(session: Session, message: Message, owner: Ownership) -> Session
     with refusing_errors():
         UNDONE.check(sum(len(run.outcomes) for run in session.undone))
         TURNS.check(len(turns.received(session).turns))
-    # An old copy that was put back has too few taps.
-    return replace(session, taps=max(session.taps, message.sequence))
+    # An old copy that was put back has too low a revision.
+    return replace(session, revision=max(session.revision, message.sequence))
 
 
 def _unrecorded_turn(session: Session, message: Message) -> Turn:
@@ -164,7 +164,7 @@ def describe(session: Session, revealed: bool) -> Reply:
     truth = (revealed and told and session.truth) or Truth()
     return {
         "state": "owner" if session.phone_owns else "taken",
-        "id": session.phone,
+        "id": session.game_id,
         "turn": turn.number,
         "sequence": turn.sequence,
         "rounds": session.outcomes,

@@ -78,16 +78,16 @@ class Routes:
             message = await _read_message(request)
             if message.class_id != self._store.access.class_id:
                 raise Refusal(409, "The laptop now has another class.", "otherClass")
-            game = self._store.game_of(message) or await self._join(message, _peer(request))
-            if not self._syncs.allows(game):
+            game_id = self._store.game_of(message) or await self._join(message, _peer(request))
+            if not self._syncs.allows(game_id):
                 raise Refusal(429, protocol.BUSY)
-            async with self._game_queues[game]:
-                reply = await asyncio.to_thread(self._store.receive, game, message)
+            async with self._game_queues[game_id]:
+                reply = await asyncio.to_thread(self._store.receive, game_id, message)
         except Refusal as refusal:
             await self._slow_down(REFUSAL_SECONDS)
             return JSONResponse({"state": refusal.state, "error": str(refusal)}, refusal.status)
         if self._store.game_of(message):  # A phone that was replaced has no game.
-            await self._remember_address(game)
+            await self._remember_address(game_id)
         return JSONResponse(reply)
 
     async def _join(self, message: protocol.Message, peer: str) -> str:
@@ -97,12 +97,12 @@ class Routes:
         async with self._joining_queue:
             return await asyncio.to_thread(self._joining.join, message, peer)
 
-    async def _remember_address(self, game: str) -> None:
+    async def _remember_address(self, game_id: str) -> None:
         """Record the address that a game's phone uses, so that a later run can see a change."""
-        if self._store.access.public_urls.get(game) == self._public_url:
+        if self._store.access.public_urls.get(game_id) == self._public_url:
             return
         async with self._joining_queue:
-            urls = self._store.access.public_urls | {game: self._public_url}
+            urls = self._store.access.public_urls | {game_id: self._public_url}
             with suppress(UserError):  # The rounds are saved, and the next request tries again.
                 await asyncio.to_thread(self._store.remember, public_urls=urls)
 

@@ -79,70 +79,74 @@ class PhoneStore:
         self.refresh()
 
     def close(self) -> None:
-        for game in self.access.games:
+        for game_id in self.access.games:
             with suppress(OSError):  # Tidiness only: a lock file that stays behind blocks nobody.
-                phone_games.lock_path(self._path(game)).unlink()
+                phone_games.lock_path(self._path(game_id)).unlink()
         self._only_server.release()
 
     # What phones ask for.
 
     def game_of(self, message: Message) -> str | None:
         """Return the id of the game that a message's phone was the last to be given, or None."""
-        phone, now = access.digest(message.secret), self.access
-        game = now.phones.get(phone)
-        return game if game and now.games[game].phone == phone else None
+        secret_digest, now = access.digest(message.secret), self.access
+        game_id = now.phones.get(secret_digest)
+        return game_id if game_id and now.games[game_id].secret_digest == secret_digest else None
 
     def game_named(self, name: str) -> str | None:
         """Return the id of the game that goes by this name, or that has it in its file."""
         groups = self.groups()
         names = [(group.name, group.id) for group in groups]
         names += [(group.session.name, group.id) for group in groups]
-        return next((game for its, game in names if name_key(its) == name_key(name)), None)
+        return next((game_id for its, game_id in names if name_key(its) == name_key(name)), None)
 
     def start_game(self, message: Message) -> str:
         """Give a new phone a game of its own, and return its id. Raises OSError."""
-        phone = access.digest(message.secret)
+        secret_digest = access.digest(message.secret)
         is_free = message.id and message.id not in self.access.games
-        game = message.id if is_free else access.digest(phone)[:16]
+        game_id = message.id if is_free else access.digest(secret_digest)[:16]
         # The session comes first, so that a game on record has always had a file. If we stop in
         # between, the phone's next try finds that file by its id.
         unused = disk.unused_paths(self.folder, f"phone-{len(self.access.games) + 1:02}", ".json")
-        path = self._find_files({own.file for own in self.access.games.values()}).get(game)
+        path = self._find_files({own.file for own in self.access.games.values()}).get(game_id)
         if path is None:
             path, planned = next(unused), self.access.planned
-            new = Session(message.name, planned=planned, prediction=message.prediction, phone=game)
+            new = Session(
+                message.name, planned=planned, prediction=message.prediction, game_id=game_id
+            )
             new = replace(new, received=Received((Turn(0, message.phone),)))
             disk.write_whole(path, [sessions.dumps(new)])
-        self._save_ownership(game, Ownership(path.name, phone))
+        self._save_ownership(game_id, Ownership(path.name, secret_digest))
         with suppress(UserError):  # Saving the phone's rounds comes next, and reports it.
-            self._read(game)
+            self._read(game_id)
         self._on_change()
-        return game
+        return game_id
 
-    def receive(self, game: str, message: Message) -> Reply:
+    def receive(self, game_id: str, message: Message) -> Reply:
         """Save what is new in a message, and return the reply once that is on disk."""
-        with self._game_locks[game]:
-            is_owner = self.access.games[game].phone == access.digest(message.secret)
+        with self._game_locks[game_id]:
+            is_owner = self.access.games[game_id].secret_digest == access.digest(message.secret)
             if is_owner:
-                self._heard[game] = time.monotonic()
+                self._heard[game_id] = time.monotonic()
             try:
-                session = self._save(game, lambda now: self._apply(game, now, message, is_owner))
+                session = self._save(
+                    game_id, lambda now: self._apply(game_id, now, message, is_owner)
+                )
                 if session and is_owner and message.abandoned:
-                    session = self._remove_abandoned(game, session)
+                    session = self._remove_abandoned(game_id, session)
             except (OSError, UserError) as error:
-                self._note_problem(game, error)
+                self._note_problem(game_id, error)
                 raise Refusal(503, protocol.CANNOT_SAVE) from None
-            self._problems.pop(game, None)
+            self._problems.pop(game_id, None)
             if session is None:
                 raise Refusal(410, protocol.GONE, "gone")
             late: Reply = {"late": protocol.has_late_changes(session, message)}
             if not is_owner:
                 why = "Another phone has taken over this group."
                 return late | {"state": "replaced", "error": why}
-            known = message, self._latest.get(game, message)
-            self._latest[game] = max(known, key=lambda each: (each.turn, each.sequence))
-        reply = protocol.describe(session, self._is_revealed(game))
-        return reply | late | self._from_the_class(game, session, message)
+            known = message, self._latest.get(game_id, message)
+            self._latest[game_id] = max(known, key=lambda each: (each.turn, each.sequence))
+        reply = protocol.describe(session, self._is_revealed(game_id))
+        return reply | late | self._from_the_class(game_id, session, message)
 
     # What the instructor asks for. A failure to save is a UserError.
 
@@ -153,23 +157,26 @@ class PhoneStore:
     def groups(self) -> list[PhoneGroup]:
         """List the groups in the order of joining, without touching the disk."""
         found = []
-        for game in self.access.games:
-            if session := self._sessions.get(game):
-                name, in_touch = self._name(game, session), self._heard_in(game, IN_TOUCH_SECONDS)
-                left_out, problem = self._is_left_out(game), self._problems.get(game)
-                copy = self.view.copies.get(game)
-                found.append(PhoneGroup(game, name, session, in_touch, left_out, copy, problem))
+        for game_id in self.access.games:
+            if session := self._sessions.get(game_id):
+                name, in_touch = (
+                    self._name(game_id, session),
+                    self._heard_in(game_id, IN_TOUCH_SECONDS),
+                )
+                left_out, problem = self._is_left_out(game_id), self._problems.get(game_id)
+                copy = self.view.copies.get(game_id)
+                found.append(PhoneGroup(game_id, name, session, in_touch, left_out, copy, problem))
         return found
 
     def refresh(self) -> None:
         """Read again the games of silent phones, which a paste or an editor may have changed."""
-        for game in self.access.games:
-            if not self._heard_in(game, IN_TOUCH_SECONDS / 2):
+        for game_id in self.access.games:
+            if not self._heard_in(game_id, IN_TOUCH_SECONDS / 2):
                 try:
-                    with self._game_locks[game]:
-                        self._read(game)
+                    with self._game_locks[game_id]:
+                        self._read(game_id)
                 except (OSError, UserError) as error:
-                    self._note_problem(game, error)
+                    self._note_problem(game_id, error)
 
     def remember(self, **changes: Any) -> None:
         """Save new values for fields of `access`."""
@@ -183,110 +190,114 @@ class PhoneStore:
     def set_planned(self, planned: int) -> None:
         """Set the planned length of every phone's game, and of those still to join."""
         self.remember(planned=options.check_planned(planned))
-        for game in list(self._sessions):
-            with self._game_locks[game], disk.naming_errors(self._path(game)):
-                self._save(game, lambda now: replace(now, planned=planned))
+        for game_id in list(self._sessions):
+            with self._game_locks[game_id], disk.naming_errors(self._path(game_id)):
+                self._save(game_id, lambda now: replace(now, planned=planned))
 
-    def hand_over(self, game: str, phone: str | None = None) -> None:
+    def hand_over(self, game_id: str, secret_digest: str | None = None) -> None:
         """Start a new turn: for the phone with this digest, or else for the game's last phone."""
-        with self._game_locks[game], disk.naming_errors(self._path(game)):
-            if last := self._latest.get(game):  # An editor may since have saved over its rounds.
+        with self._game_locks[game_id], disk.naming_errors(self._path(game_id)):
+            if last := self._latest.get(game_id):  # An editor may since have saved over its rounds.
                 with suppress(Refusal):
-                    self._save(game, lambda now: self._apply(game, now, last, is_owner=True))
-            if (session := self._read(game)) is None:
+                    self._save(game_id, lambda now: self._apply(game_id, now, last, is_owner=True))
+            if (session := self._read(game_id)) is None:
                 raise UserError("this game is no longer in the class's folder")
             options.ROUNDS.check(session.n)
-            had = self.access.games[game]
-            phone, turn = phone or had.phone, max(had.turn, turns.present(session).number) + 1
+            had = self.access.games[game_id]
+            secret_digest = secret_digest or had.secret_digest
+            turn = max(had.turn, turns.present(session).number) + 1
 
             def start_turn(now: Session) -> Session:
-                now = turns.labelled(now, protocol.label(had.phone))
-                return turns.handed_over(now, protocol.label(phone), turn)
+                now = turns.labelled(now, protocol.label(had.secret_digest))
+                return turns.handed_over(now, protocol.label(secret_digest), turn)
 
             # The record comes first: if we stop in between, the old turn has already ended.
-            self._save_ownership(game, Ownership(had.file, phone, turn))
-            self._latest.pop(game, None)
-            self._save(game, start_turn)
+            self._save_ownership(game_id, Ownership(had.file, secret_digest, turn))
+            self._latest.pop(game_id, None)
+            self._save(game_id, start_turn)
 
     # Messages and replies
 
-    def _apply(self, game: str, session: Session, message: Message, is_owner: bool) -> Session:
+    def _apply(self, game_id: str, session: Session, message: Message, is_owner: bool) -> Session:
         """Return the session as a message leaves it."""
-        after = protocol.with_rounds(session, message, self.access.games[game])
+        after = protocol.with_rounds(session, message, self.access.games[game_id])
         after = protocol.with_guess(after, message)
         if not is_owner:
             return after
         if after.received != session.received:  # The message is the phone's newest.
-            if message.renaming and not self._name_fault(game, message.name):
+            if message.renaming and not self._name_fault(game_id, message.name):
                 after = replace(after, name=message.name)
             if not session.n and message.turn == turns.present(session).number:
                 after = replace(after, prediction=message.prediction)
-        return protocol.with_told(after, message) if self._is_revealed(game) else after
+        return protocol.with_told(after, message) if self._is_revealed(game_id) else after
 
-    def _name_fault(self, game: str, name: str) -> str:
+    def _name_fault(self, game_id: str, name: str) -> str:
         """Return why a game cannot have this name, or "" if it can."""
         if not 0 < len(name) <= protocol.NAME.most:
             return f"A name has 1 to {protocol.NAME.most} characters."
-        return "" if self.game_named(name) in (None, game) else f"Another group is called {name}."
+        return (
+            "" if self.game_named(name) in (None, game_id) else f"Another group is called {name}."
+        )
 
-    def _from_the_class(self, game: str, session: Session, message: Message) -> Reply:
+    def _from_the_class(self, game_id: str, session: Session, message: Message) -> Reply:
         """Return the part of a reply that the instructor's decisions govern."""
-        view, left_out, revealed = self.view, self._is_left_out(game), self._is_revealed(game)
-        group = view.groups.get(game)
-        reply: Reply = {"name": self._name(game, session), "leftOut": left_out}
-        reply |= {"picture": None, "copy": view.copies.get(game)}
+        view, left_out, revealed = self.view, self._is_left_out(game_id), self._is_revealed(game_id)
+        group = view.groups.get(game_id)
+        reply: Reply = {"name": self._name(game_id, session), "leftOut": left_out}
+        reply |= {"picture": None, "copy": view.copies.get(game_id)}
         if message.renaming:
             fixed = "The instructor has named your group." if group and group.renamed else ""
-            reply["nameFault"] = fixed or self._name_fault(game, message.name)
-            reply["nameIsTaken"] = self.game_named(message.name) not in (None, game)
+            reply["nameFault"] = fixed or self._name_fault(game_id, message.name)
+            reply["nameIsTaken"] = self.game_named(message.name) not in (None, game_id)
         if group and revealed and not left_out and view.pooled and _has_told(group, session):
             picture = group_picture(group, view.pooled, view.moves_named)
             known = picture and picture["tag"] == message.picture
             reply["picture"] = {"tag": message.picture} if known else picture
         return reply
 
-    def _is_revealed(self, game: str) -> bool:
-        return game in self.view.groups and self.view.groups[game].revealed
+    def _is_revealed(self, game_id: str) -> bool:
+        return game_id in self.view.groups and self.view.groups[game_id].revealed
 
-    def _name(self, game: str, session: Session) -> str:
-        group = self.view.groups.get(game)
+    def _name(self, game_id: str, session: Session) -> str:
+        group = self.view.groups.get(game_id)
         return group.name if group and group.renamed else session.name
 
-    def _is_left_out(self, game: str) -> bool:
-        return game in self.view.groups and self.view.groups[game].left_out
+    def _is_left_out(self, game_id: str) -> bool:
+        return game_id in self.view.groups and self.view.groups[game_id].left_out
 
-    def _heard_in(self, game: str, seconds: float) -> bool:
-        return game in self._heard and time.monotonic() - self._heard[game] < seconds
+    def _heard_in(self, game_id: str, seconds: float) -> bool:
+        return game_id in self._heard and time.monotonic() - self._heard[game_id] < seconds
 
     # Files
 
-    def _save(self, game: str, change: Callable[[Session], Session]) -> Session | None:
+    def _save(self, game_id: str, change: Callable[[Session], Session]) -> Session | None:
         """Apply `change` to a game's file, and return the result. None if the file has gone."""
-        session = self._read(game)
+        session = self._read(game_id)
         if session and change(session) != session:  # Most calls bring nothing, and need no lock.
-            session = self._sessions[game] = phone_games.update(self._path(game), change)
+            session = self._sessions[game_id] = phone_games.update(self._path(game_id), change)
             self._on_change()
         return session
 
-    def _remove_abandoned(self, game: str, session: Session) -> Session | None:
+    def _remove_abandoned(self, game_id: str, session: Session) -> Session | None:
         """Take a game out of the class, unless more than this phone has had a hand in it."""
         if not session.phone_owns or len(turns.received(session).turns) > 1:
             return session
-        path = self._path(game)
+        path = self._path(game_id)
         if session.n or session.undone:
             (kept_in := self.folder / ABANDONED).mkdir(exist_ok=True)
             path.rename(next(disk.unused_paths(kept_in, path.stem, ".json")))
         else:
             path.unlink()
-        self._sessions.pop(game)
+        self._sessions.pop(game_id)
         self._on_change()
         return None
 
-    def _save_ownership(self, game: str, ownership: Ownership) -> None:
+    def _save_ownership(self, game_id: str, ownership: Ownership) -> None:
         with self._changing_access:
             now = self.access
             self._save_access(
-                games=now.games | {game: ownership}, phones=now.phones | {ownership.phone: game}
+                games=now.games | {game_id: ownership},
+                phones=now.phones | {ownership.secret_digest: game_id},
             )
 
     def _save_access(self, **changes: Any) -> None:
@@ -295,28 +306,28 @@ class PhoneStore:
             access.save(self._access_path, changed)
             self.access = changed
 
-    def _path(self, game: str) -> Path:
-        return self.folder / self.access.games[game].file
+    def _path(self, game_id: str) -> Path:
+        return self.folder / self.access.games[game_id].file
 
-    def _read(self, game: str) -> Session | None:
+    def _read(self, game_id: str) -> Session | None:
         """Read a game's session, following a file that was renamed. None if it has gone."""
-        session = self._read_recorded_file(game)
+        session = self._read_recorded_file(game_id)
         if session is None:
-            self._follow_renamed_files(at_once=game in self._sessions)
-            session = self._read_recorded_file(game)
+            self._follow_renamed_files(at_once=game_id in self._sessions)
+            session = self._read_recorded_file(game_id)
         if session is None:
-            self._sessions.pop(game, None)
+            self._sessions.pop(game_id, None)
         else:
-            self._sessions[game] = session
+            self._sessions[game_id] = session
         return session
 
-    def _read_recorded_file(self, game: str) -> Session | None:
+    def _read_recorded_file(self, game_id: str) -> Session | None:
         try:
-            session = sessions.loads(disk.read(self._path(game)))
+            session = sessions.loads(disk.read(self._path(game_id)))
         except FileNotFoundError:
             self.folder.stat()  # A folder that has gone is a fault, and not a deleted game.
             return None
-        return session if session.phone == game else None
+        return session if session.game_id == game_id else None
 
     def _follow_renamed_files(self, at_once: bool) -> None:
         if not at_once and time.monotonic() < self._next_search:
@@ -324,12 +335,12 @@ class PhoneStore:
         self._next_search = time.monotonic() + _SEARCH_EVERY_SECONDS
         with self._changing_access:
             games = self.access.games
-            in_place = {own.file for game, own in games.items() if game in self._sessions}
+            in_place = {own.file for game_id, own in games.items() if game_id in self._sessions}
             found = self._find_files(() if at_once else in_place)
             moved = {
-                game: msgspec.structs.replace(games[game], file=path.name)
-                for game, path in found.items()
-                if game in games and _phone_of(self._path(game)) != game
+                game_id: msgspec.structs.replace(games[game_id], file=path.name)
+                for game_id, path in found.items()
+                if game_id in games and _game_id_in(self._path(game_id)) != game_id
             }
             if moved:
                 self._save_access(games=games | moved)
@@ -339,18 +350,18 @@ class PhoneStore:
         paths = (
             path for path in sorted(self.folder.glob("[!.]*.json")) if path.name not in skipped
         )
-        return {game: path for path in paths if (game := _phone_of(path))}
+        return {game_id: path for path in paths if (game_id := _game_id_in(path))}
 
-    def _note_problem(self, game: str, error: OSError | UserError) -> None:
+    def _note_problem(self, game_id: str, error: OSError | UserError) -> None:
         why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
-        self._problems[game] = f"{self._path(game).name}: {why}"
+        self._problems[game_id] = f"{self._path(game_id).name}: {why}"
 
 
-def _phone_of(path: Path) -> str | None:
+def _game_id_in(path: Path) -> str | None:
     """Return the id of the phone's game that a file holds, if it can be read as one."""
     with suppress(OSError, UserError):
         if path.stat().st_size < _LARGEST_SESSION_BYTES:
-            return sessions.loads(disk.read(path)).phone
+            return sessions.loads(disk.read(path)).game_id
     return None
 
 

@@ -142,10 +142,6 @@ class FolderScanner:
         self.skipped: tuple[Path, ...] = ()  # In a folder, but not a kind that holds games.
         self._known: dict[Path, tuple[object, GameFile]] = {}
 
-    @property
-    def passed_over(self) -> tuple[Path, ...]:
-        return self.skipped
-
     def read(
         self, options_for: Callable[[Path], ReadOptions] = lambda _: NO_OPTIONS
     ) -> tuple[GameFile, ...]:
@@ -163,7 +159,7 @@ class FolderScanner:
                 known[path] = self._known[path]
             else:
                 known[path] = stamp, _attempt(path, options)
-            groups.update(game.phone or object() for game in known[path][1].games)
+            groups.update(game.game_id or object() for game in known[path][1].games)
             limits.GROUPS.check(len(groups))
         self._known = known
         return tuple(source for _, source in known.values())

@@ -64,8 +64,8 @@ def merge(lines: Iterable[PhoneLine]) -> Session:
         truth=latest.answers.truth,
         prediction=_first_given(line.answers.prediction for line in oldest_first),
         guess=_first_given(line.answers.guess for line in oldest_first),
-        phone=latest.id,
-        taps=latest.version,
+        game_id=latest.id,
+        revision=latest.version,
     )
 
 

@@ -69,7 +69,7 @@ def test_version_1_opens_unchanged_and_is_upgraded_whole_at_the_next_decision(fo
 
 def test_version_1_gives_no_decision_to_another_game_in_the_same_file(folder):
     shutil.copy(HERE / "class-v1" / "rps-class.json", folder)
-    save(folder / "phone-03.json", "Owls", "", phone="tuesday")
+    save(folder / "phone-03.json", "Owls", "", game_id="tuesday")
     save(folder / "ants.json", "Bats", rounds(99))
     assert [g.name for g in opened(folder).state.groups if g.counted] == ["Bats", "Owls"]
 
@@ -83,8 +83,8 @@ def test_version_2_opens(folder):
 
 def test_a_game_that_version_2_replaced_is_left_out_with_every_copy(folder):
     old, new, at = rounds(1), rounds(2), "2026-03-03T10:00:00+00:00"
-    save(folder / "a.json", "Owls", old, phone="p")
-    save(folder / "b.json", "Owls", old, phone="q")
+    save(folder / "a.json", "Owls", old, game_id="p")
+    save(folder / "b.json", "Owls", old, game_id="q")
     save(folder / "c.json", "Owls", new)
     items = [
         {"game": {"name": "Owls", "opening": old, "phone": "p"}, "set": "left_out"},
@@ -98,7 +98,7 @@ def test_a_game_that_version_2_replaced_is_left_out_with_every_copy(folder):
 
 @pytest.mark.parametrize(("had", "form_counts"), [(6, True), (100, False)])
 def test_version_2_has_only_the_opening_to_say_how_long_a_phones_game_was(folder, had, form_counts):
-    save(folder / "a.json", "Owls", rounds(1, 150), phone="p")
+    save(folder / "a.json", "Owls", rounds(1, 150), game_id="p")
     form(folder / "form.csv", ("Owls", rounds(1, 150)))
     game = {"name": "Owls", "opening": rounds(1, had), "phone": "p"}
     (folder / "rps-class.json").write_text(decision(2, game=game, set="left_out", to=True))
@@ -107,8 +107,8 @@ def test_version_2_has_only_the_opening_to_say_how_long_a_phones_game_was(folder
 
 def test_version_3_opens(folder):
     shutil.copy(HERE / "class-v3.json", folder / "rps-class.json")
-    save(folder / "a.json", "Owls", rounds(1, 300), phone="spare")
-    save(folder / "b.json", "Bats", rounds(2, 30), phone="replaced")
+    save(folder / "a.json", "Owls", rounds(1, 300), game_id="spare")
+    save(folder / "b.json", "Bats", rounds(2, 30), game_id="replaced")
     form(folder / "form.csv", ("Owls", rounds(1, 300)), ("Bats", rounds(2)))
     room = opened(folder)
     found = [(g.name, g.session.prediction, g.revealed) for g in room.state.groups if g.counted]

@@ -193,15 +193,15 @@ def test_the_names_of_files_make_no_copies(folder):
 
 @pytest.mark.parametrize("copy", [ONE, slip(ONE, 3, 30, 60, 90)])
 def test_one_game_on_two_phones_counts_once(folder, copy):
-    save(folder / "a.json", "Owls", ONE, phone="p1", taps=100)
-    save(folder / "b.json", "Bats", copy, phone="p2", taps=100)
+    save(folder / "a.json", "Owls", ONE, game_id="p1", revision=100)
+    save(folder / "b.json", "Bats", copy, game_id="p2", revision=100)
     assert len(counted(opened(folder))) == 1
 
 
 def test_two_phones_that_have_just_begun_are_two_games_and_one_phone_is_one(folder):
-    save(folder / "a.json", "Owls", ONE[:6], phone="p1", taps=6)
-    save(folder / "b.json", "Owls", ONE[:6], phone="p2", taps=6)
-    save(folder / "c.json", "Owls", TWO[:3], phone="p1", taps=15)
+    save(folder / "a.json", "Owls", ONE[:6], game_id="p1", revision=6)
+    save(folder / "b.json", "Owls", ONE[:6], game_id="p2", revision=6)
+    save(folder / "c.json", "Owls", TWO[:3], game_id="p1", revision=15)
     assert [g.file for g in opened(folder).state.groups if g.counted] == ["b.json", "c.json"]
 
 

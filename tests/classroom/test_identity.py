@@ -172,14 +172,14 @@ def test_decisions_outlast_a_newer_export_an_undo_and_the_old_exports_deletion(f
 
 
 def test_a_left_out_game_stays_out_under_any_files_name(folder):
-    save(folder / "phone-01.json", "Owls", ONE[:4], phone="p", taps=4)
+    save(folder / "phone-01.json", "Owls", ONE[:4], game_id="p", revision=4)
     form(folder / "form.csv", ("Bats", TWO), ("Cats", THREE))
     (folder / "held.txt").write_text("A" * 100)
     room = opened(folder)
     for name in ("Owls", "Bats", "held"):
         room.set_left_out(named(room, name).id, True)
     (folder / "phone-01.json").unlink()
-    save(folder / "table 1.json", "The owls", rounds(9), phone="p", taps=108)
+    save(folder / "table 1.json", "The owls", rounds(9), game_id="p", revision=108)
     form(folder / "form.csv", ("Bats", swapped(TWO)), ("Cats", THREE))
     (folder / "held.txt").rename(folder / "table 2.txt")
     assert counted(opened(folder)) == [THREE]
@@ -187,12 +187,12 @@ def test_a_left_out_game_stays_out_under_any_files_name(folder):
 
 @pytest.mark.parametrize("tuesdays", ["", ONE[:3], TWO])
 def test_a_copied_folders_decisions_wait_for_their_own_games(folder, tuesdays):
-    save(folder / "monday" / "phone-01.json", "Owls", ONE, phone="p", taps=100)
+    save(folder / "monday" / "phone-01.json", "Owls", ONE, game_id="p", revision=100)
     room = opened(folder / "monday")
     owls = room.state.groups[0].id
     room.rename(owls, "Table 1"), room.set_holder(owls, "A"), room.set_left_out(owls, True)
     tuesday = shutil.copytree(folder / "monday", folder / "tuesday")
-    save(tuesday / "phone-01.json", "Owls", tuesdays, phone="q", taps=len(tuesdays))
+    save(tuesday / "phone-01.json", "Owls", tuesdays, game_id="q", revision=len(tuesdays))
     room = opened(tuesday)
     assert [(g.name, g.session.truth, g.counted) for g in room.state.groups] == [
         ("Owls", None, True)

@@ -124,7 +124,9 @@ def test_the_notes_of_a_file_without_rows_stay_on_the_board(folder):
 def serve(folder, outcomes, sequence, edited_to=None):
     received = Received((Turn(0, "a", sequence, outcomes),))
     outcomes = edited_to or outcomes
-    save(folder / "phone-01.json", "Owls", outcomes, phone=f"{1:012x}", guess=7, received=received)
+    save(
+        folder / "phone-01.json", "Owls", outcomes, game_id=f"{1:012x}", guess=7, received=received
+    )
 
 
 @pytest.mark.parametrize("pasted", [True, False])
@@ -153,7 +155,7 @@ def test_a_line_for_a_game_that_the_laptop_edited_becomes_late_changes(folder):
 
 def test_a_correction_on_the_laptop_outlasts_the_line_that_tells(folder):
     download(folder / "form.csv", [line("Owls", ONE, 1, 101)])
-    save(folder / "form.json", "Owls", ONE[:80], phone=f"{1:012x}", taps=101, from_sheet=ONE)
+    save(folder / "form.json", "Owls", ONE[:80], game_id=f"{1:012x}", revision=101, from_sheet=ONE)
     room = opened(folder)
     paste(room, line("Owls", ONE, 1, 103, "free=A"))
     (game,) = (group.session for group in room.state.groups)
@@ -162,7 +164,7 @@ def test_a_correction_on_the_laptop_outlasts_the_line_that_tells(folder):
 
 @pytest.mark.parametrize("had", [0, 6, 30])
 def test_a_line_without_an_id_never_goes_into_a_phone_that_is_left_out(folder, had):
-    save(folder / "phone-01.json", "Owls", ONE[:had], phone="p", taps=had)
+    save(folder / "phone-01.json", "Owls", ONE[:had], game_id="p", revision=had)
     room = opened(folder)
     room.set_left_out(room.state.groups[0].id, True)
     assert paste(room, f"Owls: {ONE}") == "Saved Owls in group-owls.json."
@@ -177,4 +179,4 @@ def test_a_repeated_line_without_an_id_still_brings_its_answers(folder):
     assert paste(room, f"Owls: {ONE} # guess=40 free=B") == "Already there: Owls."
     (group,) = (group for group in room.state.groups if group.counted)
     assert (group.session.guess, group.session.truth) == (40, Truth("I2,I1"))
-    assert (group.truth_is_told, group.shown_truth) == (True, Truth())
+    assert group.session.truth and group.shown_truth == Truth()

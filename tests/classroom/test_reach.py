@@ -13,7 +13,7 @@ ONE, TWO = rounds(1), rounds(2)
 
 
 def phone(folder, id, outcomes, name="Owls", **fields):
-    save(folder / f"{id}.json", name, outcomes, phone=id, taps=len(outcomes), **fields)
+    save(folder / f"{id}.json", name, outcomes, game_id=id, revision=len(outcomes), **fields)
 
 
 def in_file(room, file):
@@ -58,7 +58,7 @@ def test_a_phone_that_was_left_out_early_does_not_take_the_form_along(folder, ha
 @pytest.mark.parametrize("id", ["a", None])
 @pytest.mark.parametrize(("had", "of"), [(90, 100), (89, 100), (270, 300), (269, 300)])
 def test_a_decision_reaches_a_copy_only_with_nine_tenths_of_its_rounds(folder, id, had, of):
-    save(folder / "a.json", "Owls", rounds(1, had), phone=id)
+    save(folder / "a.json", "Owls", rounds(1, had), game_id=id)
     form(folder / "form.csv", ("Owls", rounds(1, of)))
     drop_as_spare(opened(folder), "a.json")
     reached = had * 10 == of * 9
@@ -162,7 +162,7 @@ def test_a_guess_on_any_copy_is_kept_and_a_spares_comes_last(folder):
     room = opened(folder)
     drop_as_spare(room, "a.json")
     real = in_file(room, "form.csv")
-    assert (real.session.guess, real.session.prediction, real.truth_is_told) == (40, 5, True)
+    assert (real.session.guess, real.session.prediction) == (40, 5)
     room.set_guess(in_file(room, "a.json").id, 12)
     assert in_file(room, "form.csv").session.guess == 12
 
@@ -184,7 +184,7 @@ class Table:
             if stops is not None:
                 path, id = folder / f"{prefix}-{self.name}-{kind}.json", f"{kind}{self.name[-1]}"
                 name = self.name.upper() if kind == "spare" else self.name
-                save(path, name, self.played[: min(now, stops)], phone=id, taps=now)
+                save(path, name, self.played[: min(now, stops)], game_id=id, revision=now)
 
     def rows(self, room):
         return [
@@ -197,7 +197,7 @@ class Table:
 def decide_at_random(rng, room, table, now):
     rows = table.rows(room)
     if now == table.spare_dropped_at and table.spare_stops is not None:
-        (spare,) = (row for row in rows if row.session.phone == f"spare{table.name[-1]}")
+        (spare,) = (row for row in rows if row.session.game_id == f"spare{table.name[-1]}")
         room.rename(spare.id, f"Spare of {table.name}"), room.toggle_left_out(spare.id)
     if rows and rng.random() < 0.3:  # A slip, taken back at once.
         before, row = room.state, rng.choice(rows).id
@@ -243,7 +243,9 @@ def test_every_game_that_was_played_counts_once_unless_the_instructor_meant_othe
         room = opened(folder)
         for table in tables:
             decide_at_random(rng, room, table, now)
-            real = [row for row in table.rows(room) if row.session.phone == f"real{table.name[-1]}"]
+            real = [
+                row for row in table.rows(room) if row.session.game_id == f"real{table.name[-1]}"
+            ]
             assert not any(row.renamed or (row.left_out and table.wanted) for row in real)
     for table in rng.sample(tables, 3):
         table.spare_stops = None  # Its file is deleted.

@@ -11,7 +11,9 @@ from rps_tui.sheets import opening
 START = "AXBBAXXB"
 
 
-OWLS = Session("Owls", START, phone="a1", taps=8, received=Received((Turn(0, "p", 8, START),)))
+OWLS = Session(
+    "Owls", START, game_id="a1", revision=8, received=Received((Turn(0, "p", 8, START),))
+)
 
 
 @pytest.fixture
@@ -38,7 +40,12 @@ def test_a_setting_leaves_the_game_with_its_phone(path):
     tap(path, "A")
     autosaver.save(replace(OWLS, truth=Truth("I1,I2"), planned=60))
     now = autosaver.reload()
-    assert (now.outcomes, now.planned, now.truth, now.taps) == (START + "A", 60, Truth("I1,I2"), 10)
+    assert (now.outcomes, now.planned, now.truth, now.revision) == (
+        START + "A",
+        60,
+        Truth("I1,I2"),
+        10,
+    )
     assert now.phone_owns
     assert list(path.parent.glob("*.json")) == [path]
 

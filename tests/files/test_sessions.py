@@ -58,7 +58,7 @@ def test_a_version_1_session_opens_whole():
 def test_a_version_2_session_opens_whole_and_is_written_the_same():
     """Never edit that file either."""
     session = Session(
-        "Owls", "AXB?AAXB", undone=(Undone(2, "X"),), phone="5f0c2a9be1d47386", taps=10
+        "Owls", "AXB?AAXB", undone=(Undone(2, "X"),), game_id="5f0c2a9be1d47386", revision=10
     )
     assert opening.open_file(V2).games == (session,)
     assert json.loads(sessions.dumps(session)) == json.loads(V2.read_bytes())
@@ -74,8 +74,8 @@ def test_a_version_3_session_opens_whole_and_its_refused_rounds_become_late_chan
         prediction="none",
         guess=4,
         undone=(Undone(2, "X"),),
-        phone="5f0c2a9be1d47386",
-        taps=14,
+        game_id="5f0c2a9be1d47386",
+        revision=14,
     )
     assert (session.phone_owns, session.received.told) == (False, 2)
     assert late_changes.first_question(session).result == "AXB?AAXBBB"
@@ -99,7 +99,9 @@ def test_a_version_4_session_opens_whole_and_is_written_the_same():
         Turn(1, "c09a7f21", 2, "AXB?AAXB", pasted=8, goes_on_after=8),
         Turn(2, "c09a7f21", 0, "AXB?AAXB"),
     )
-    session = Session("Owls", "AXB?AAXB", phone="5c1e09a7b2d4", taps=9, received=Received(turns))
+    session = Session(
+        "Owls", "AXB?AAXB", game_id="5c1e09a7b2d4", revision=9, received=Received(turns)
+    )
     assert opening.open_file(path).games == (session,)
     assert json.loads(sessions.dumps(session)) == json.loads(path.read_bytes())
 

@@ -17,7 +17,7 @@ ROUNDS = st.text("AXB?", max_size=30)
 
 
 def logged(rounds):
-    return Session("Owls", rounds, phone="id", received=Received((Turn(0, "old", 1, rounds),)))
+    return Session("Owls", rounds, game_id="id", received=Received((Turn(0, "old", 1, rounds),)))
 
 
 def send(session, phone, number, rounds):
@@ -140,19 +140,19 @@ def test_a_line_settles_late_rounds_that_it_holds():
 
 
 def test_of_a_phones_own_lines_the_newest_counts_in_any_order():
-    early = {"rounds": "AXBBX", "taps": 5, "guess": 2, "prediction": 30}
-    late = {"rounds": "?XBBA", "taps": 9, "guess": 3, "truth": Truth("I1,I2", 1)}
+    early = {"rounds": "AXBBX", "revision": 5, "guess": 2, "prediction": 30}
+    late = {"rounds": "?XBBA", "revision": 9, "guess": 3, "truth": Truth("I1,I2", 1)}
     for lines in ((early, late), (late, early, late)):
         session = logged("AXB")
         for line in lines:
-            session = paste(session, phone="id", **line)
+            session = paste(session, game_id="id", **line)
         assert (session.outcomes, session.prediction) == ("?XBBA", 30)
         assert (session.truth, session.has_told, session.late_turns) == (late["truth"], True, [])
 
 
 def test_a_replaced_phones_line_is_its_late_changes():
-    line = Session("Owls", "AAAXB", phone="id", taps=5)
+    line = Session("Owls", "AAAXB", game_id="id", revision=5)
     session = handed_over("AAA", "X")
     assert first_question(pasted_lines.with_line(session, line)).result == "AAAXBX"
     assert not pasted_lines.is_newer(session, replace(line, outcomes="AAAB"))
-    assert pasted_lines.is_newer(session, replace(line, outcomes="BAAX", taps=10_002))
+    assert pasted_lines.is_newer(session, replace(line, outcomes="BAAX", revision=10_002))

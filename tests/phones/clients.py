@@ -129,5 +129,5 @@ class Laptop:
         classroom = Classroom([self.folder], {})
         classroom.scan()
         decide(classroom)
-        groups = {group.session.phone: group for group in classroom.state.groups}
+        groups = {group.session.game_id: group for group in classroom.state.groups}
         self.store.view = ClassView(groups, analyse_class(*classroom.snapshot()))

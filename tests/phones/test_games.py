@@ -16,7 +16,7 @@ from tests.phones.clients import HOST, disk_full, edit_by_hand, saved_games, sug
 
 
 def record_of(laptop):
-    return access.find(laptop.folder, [game.phone for game in laptop.games])[0]
+    return access.find(laptop.folder, [game.game_id for game in laptop.games])[0]
 
 
 def test_taps_are_on_disk_when_they_are_acknowledged(laptop):
@@ -87,8 +87,8 @@ def test_nothing_in_the_folder_lets_anyone_in(laptop):
     assert phone.message["secret"] not in everything
     assert laptop.store.access.code not in everything
     assert phone.message["secret"] not in record_of(laptop).read_text("utf-8")
-    stranger = laptop.phone(code=laptop.games[0].phone)
-    stranger.message["secret"] = laptop.games[0].phone * 2
+    stranger = laptop.phone(code=laptop.games[0].game_id)
+    stranger.message["secret"] = laptop.games[0].game_id * 2
     assert stranger.send("BBBB")["status"] == 403
 
 
@@ -116,7 +116,7 @@ def test_a_class_of_release_2_opens_whole_and_as_taken_by_the_laptop(laptop, tmp
     assert record.old_codes == ("3q97y5m9y3", "wsp8fhhxd8")
     phone = laptop.phone(secret="a" * 32, rounds="AX?ABX", sequence=1)
     assert (phone.send()["state"], suggested(laptop.games[0])) == ("taken", "AX?ABX")
-    laptop.store.hand_over(laptop.games[0].phone)
+    laptop.store.hand_over(laptop.games[0].game_id)
     assert [phone.send()["rounds"], phone.send("B")["rounds"]] == ["AX?AB", "AX?ABB"]
     assert laptop.phone(secret="c" * 32).send()["name"] == "Bats"
 
@@ -201,7 +201,7 @@ def test_a_hand_over_loses_no_round_that_an_editor_has_just_saved_over(laptop, s
     in_the_editor = path.read_bytes()
     phone.send("XX")
     path.write_bytes(in_the_editor.replace(b"AXBBA", saved))
-    laptop.store.hand_over(laptop.games[0].phone)
+    laptop.store.hand_over(laptop.games[0].game_id)
     assert (phone.send()["rounds"], suggested(laptop.games[0])) == kept
 
 
@@ -212,7 +212,7 @@ def test_rounds_that_an_editor_saved_over_are_kept_through_a_restart_and_a_hand_
     phone.send("XX")
     path.write_bytes(in_the_editor.replace(b"AXBBA", b"AXBXA"))
     laptop.restart()
-    laptop.store.hand_over(laptop.games[0].phone)
+    laptop.store.hand_over(laptop.games[0].game_id)
     assert (phone.send()["rounds"], suggested(laptop.games[0])) == ("AXBXA", "AXBXAXX")
 
 
@@ -271,7 +271,7 @@ def test_a_prediction_can_be_corrected_until_the_first_round(laptop):
 
 def test_a_game_takes_its_pages_id_unless_another_has_that(laptop):
     ids = [laptop.phone(name, id="5c1e09a7b2d4").send("A")["id"] for name in ("Owls", "Bats")]
-    assert ids == [game.phone for game in laptop.games]
+    assert ids == [game.game_id for game in laptop.games]
     assert ids[0] == "5c1e09a7b2d4" != ids[1]
 
 
@@ -358,7 +358,7 @@ def test_an_edit_takes_the_game_until_it_is_given_back(laptop):
     edit_by_hand(laptop.folder / "phone-01.json", outcomes="AXBA")
     reply = phone.send("XX")
     assert (reply["state"], reply["rounds"], reply["late"]) == ("taken", "AXBA", True)
-    laptop.store.hand_over(laptop.games[0].phone)
+    laptop.store.hand_over(laptop.games[0].game_id)
     assert [phone.send()["rounds"], phone.send("B")["rounds"]] == ["AXBA", "AXBAB"]
     assert suggested(laptop.games[0]) == "AXBABXX"
 

@@ -178,7 +178,7 @@ def test_an_edit_on_the_laptop_stops_the_phone_until_the_game_is_given_back(lapt
     tab.page.context.set_offline(False)
     tab.shows("has taken this game", LATE).type("a")
     expect(tab.button("A")).to_be_hidden()
-    laptop.store.hand_over(laptop.games[0].phone)
+    laptop.store.hand_over(laptop.games[0].game_id)
     tab.shows("The game is yours, with 4 rounds").tap("B").lacks("is yours").shows(LATE)
     wait_until(lambda: laptop.games[0].outcomes == "AXBAB")
     assert suggested(laptop.games[0]) == "AXBABXX"
@@ -226,7 +226,7 @@ def test_a_phone_that_cancels_too_late_has_the_game_and_says_so(laptop, phones):
     tab = phones(laptop).fill("Group name", "Owls").press("Join", "Yes, take over its game")
     tab.shows("this number").page.context.set_offline(True)
     (request,) = laptop.server.joining.requests()
-    laptop.store.hand_over(request.game, request.phone)
+    laptop.store.hand_over(request.game_id, request.secret_digest)
     tab.press("Cancel").page.context.set_offline(False)
     tab.shows("The game is yours, with 3 rounds").tap("A").shows("4 / 100", SAVED)
 
@@ -335,7 +335,7 @@ def test_a_game_that_release_3_left_on_the_phone_goes_on(laptop, phones):
         }"""
     )
     wait_until(lambda: tab.page.wait_for_timeout(50) or laptop.games[0].outcomes == "AXBB")
-    assert tab.shows(SAVED).line() == f"Owls: AXBB # id={laptop.games[0].phone} v=4"
+    assert tab.shows(SAVED).line() == f"Owls: AXBB # id={laptop.games[0].game_id} v=4"
 
 
 def test_the_oldest_of_many_games_is_forgotten_only_once_it_is_sent(laptop, phones):

@@ -141,7 +141,7 @@ class Room:
         with self.monkeypatch.context() as patch, suppress(UserError):
             if failing:
                 patch.setattr(phone_games, "update", disk_full)
-            self.store.hand_over(request.game, request.phone)
+            self.store.hand_over(request.game_id, request.secret_digest)
         self.in_use = phone
         self.settle(phone)
 
@@ -157,7 +157,7 @@ class Room:
             before = self.session
             after = replace(before, outcomes=before.outcomes + self.next_rounds(4))
             phone_games.update(self.path, lambda now: turns.with_edit(now, before, after))
-        self.store.hand_over(self.session.phone)
+        self.store.hand_over(self.session.game_id)
         self.settle(self.in_use)
 
     def paste(self, _):

@@ -80,7 +80,9 @@ def test_the_latest_line_gives_the_game_and_the_earliest_gives_the_guess():
         PhoneLine("5c1e", 11, "Owl", "AXBB", Answers(31, 3, Truth("I1,I2", 2))),
         PhoneLine("5c1e", 12, "Owls", "AXB", Answers(31, 3, told)),
     ]
-    expected = Session("Owls", "AXB", truth=told, prediction=30, guess=2, phone="5c1e", taps=12)
+    expected = Session(
+        "Owls", "AXB", truth=told, prediction=30, guess=2, game_id="5c1e", revision=12
+    )
     assert all(merge(order) == expected for order in permutations(lines))
 
 
@@ -94,7 +96,13 @@ def test_a_line_alone_gives_all_that_it_holds():
     truth = Truth("I2,I1", "none")
     assert reading.games == (
         Session(
-            "Owls", "AXB?A", truth=truth, prediction=30, guess=45, phone="5c1e09a7b2d4", taps=7
+            "Owls",
+            "AXB?A",
+            truth=truth,
+            prediction=30,
+            guess=45,
+            game_id="5c1e09a7b2d4",
+            revision=7,
         ),
     )
     assert reading.notes == ()

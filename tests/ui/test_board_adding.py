@@ -52,7 +52,7 @@ async def test_bare_rounds_that_arrive_as_keys_fire_no_command(folder):
 
 
 async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
-    save(folder / "phone-01.json", "Owls", ONE[:12], phone="p", taps=12)
+    save(folder / "phone-01.json", "Owls", ONE[:12], game_id="p", revision=12)
     save(folder / "b.json", "Bats", TWO)
     async with running(folder) as user:
         await user.paste(f"Owls: {ONE}\nBats: {TWO}")
@@ -64,7 +64,7 @@ async def test_a_line_completes_a_phones_game_and_a_repeat_adds_nothing(folder):
 
 async def test_a_name_with_joiners_finds_its_phones_game_which_a_line_can_replace(folder):
     name = "\U0001f469\u200d\U0001f467"
-    save(folder / "phone-01.json", name, ONE, phone="p", taps=30)
+    save(folder / "phone-01.json", name, ONE, game_id="p", revision=30)
     async with running(folder) as user:
         await user.paste(f"{name}: {TWO}")
         await user.press("enter r")
@@ -173,4 +173,4 @@ async def test_a_phones_bad_line_is_corrected_and_keeps_its_id_and_answers(folde
         await user.sees("▶Bats 30")
     room = opened(folder)
     bats = room.state.groups[1].session
-    assert (bats.outcomes, bats.guess, bats.phone, room.unread) == (TWO, 7, "000000000002", ())
+    assert (bats.outcomes, bats.guess, bats.game_id, room.unread) == (TWO, 7, "000000000002", ())

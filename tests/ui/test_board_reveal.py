@@ -14,7 +14,7 @@ SHARP = "AXB" * 10 + "AXA" * 15
 @pytest.fixture
 def room(folder):
     answers = {"prediction": 10, "guess": 17, "truth": Truth("I1,I2", 33)}
-    save(folder / "a.json", "Ants", SHARP, phone="5c1e09a7", **answers)
+    save(folder / "a.json", "Ants", SHARP, game_id="5c1e09a7", **answers)
     form(folder / "form.csv", ("Bats", rounds(2, 60)), ("Cats", rounds(3, 60)))
     return folder
 
@@ -100,7 +100,7 @@ async def test_replacing_a_phones_answer_says_so_and_gives_the_old_one_only_afte
 
 async def test_late_changes_are_marked_in_every_view_until_m_settles_them(room):
     turns = Turn(0, "old", 5, SHARP, late=SHARP + "BB"), Turn(1, "new", 1, SHARP)
-    save(room / "a.json", "Ants", SHARP, phone="5c1e09a7", received=Received(turns))
+    save(room / "a.json", "Ants", SHARP, game_id="5c1e09a7", received=Received(turns))
     async with running(room) as user:
         await user.sees("▶! Ants 75", "m shows them")
         await user.press("5")

@@ -13,7 +13,7 @@ LATE = ACCEPTED[:9] + "A" + ACCEPTED[10:] + "ABBXA"
 
 def write_class(folder):
     turns = (Turn(0, "old", 41, ACCEPTED, late=LATE), Turn(1, "new", 10, GAME))
-    session = Session("[b]Owls", GAME, phone="a1", received=Received(turns))
+    session = Session("[b]Owls", GAME, game_id="a1", received=Received(turns))
     (folder / "phone-01.json").write_bytes(sessions.dumps(session))
     return folder
 
@@ -55,7 +55,7 @@ async def test_escape_leaves_the_question_open(folder, keys):
 
 async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_form(folder):
     turn = Turn(0, "old", 35, ACCEPTED)
-    session = Session("Owls", ACCEPTED, phone="5c1e09a7b2d4", received=Received((turn,)))
+    session = Session("Owls", ACCEPTED, game_id="5c1e09a7b2d4", received=Received((turn,)))
     (folder / "phone-01.json").write_bytes(sessions.dumps(session))
     (folder / "form.txt").write_text(f"Owls: {GAME} # id=5c1e09a7b2d4 v=45")
     async with running(folder) as user:

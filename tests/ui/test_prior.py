@@ -100,7 +100,7 @@ async def test_a_mistake_leaves_no_half_typed_value_in_the_class_file(folder):
 def joined(folder, predictions, **game):
     """A class whose groups have joined, and have yet to play."""
     for number, prediction in enumerate(predictions):
-        session = Session(f"Table {number}", prediction=prediction, phone=f"p{number}", **game)
+        session = Session(f"Table {number}", prediction=prediction, game_id=f"p{number}", **game)
         (folder / f"{number}.json").write_bytes(sessions.dumps(session))
 
 

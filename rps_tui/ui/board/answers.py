@@ -84,7 +84,7 @@ class AnswerTyping:
 
 
 def _source(game: Session) -> str:
-    return "its phone" if game.phone else "its file"
+    return "its phone" if game.game_id else "its file"
 
 
 def _answer_in(game: Session, answer: str) -> Change | str | None:

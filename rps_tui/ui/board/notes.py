@@ -49,8 +49,8 @@ def about_group(
         lines.append(Text("! A phone sent changes late. m shows them.", "bad"))
     if has_caveat:
         lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
-    if classroom.passed_over:
-        names = ", ".join(path.name for path in classroom.passed_over[:8])
+    if classroom.skipped:
+        names = ", ".join(path.name for path in classroom.skipped[:8])
         lines.append(Text(f"These files were skipped: {one_line(names)}", "faint"))
     return lines
 

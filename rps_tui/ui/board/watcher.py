@@ -71,7 +71,7 @@ class ClassWatcher(Widget):
         if fitted is None or self._awaiting_fit or "pool" in self._running_workers:
             return
         if not (self.pooled and _same(self.pooled, fitted)):
-            on_phones = (group.revealed and group.session.phone for group in fitted.state.groups)
+            on_phones = (group.revealed and group.session.game_id for group in fitted.state.groups)
             awaited = self.pooling_is_awaited or any(on_phones)
             if quiet or (awaited and now > self._pool_again_at):
                 self._pooling_since = now

@@ -112,7 +112,7 @@ def _in_words(question: Question) -> list[Text]:
     if len(changes) > _CHANGES_LISTED:
         rest = len(changes) - _CHANGES_LISTED + 1
         changes[_CHANGES_LISTED - 1 :] = [Text(f"Make {rest} more changes.")]
-    before, after = len(question.game), wording.count(len(question.result), "round")
+    before, after = len(question.outcomes), wording.count(len(question.result), "round")
     why = "differs from the pasted line" if question.turn.pasted else "sent these changes late"
     return [
         Text(f"A phone {why}:"),

@@ -22,7 +22,7 @@ class BoardLink:
     def groups_by_phone(self) -> dict[str, Group]:
         """Return the class's groups by game id. For copies, give the one that counts."""
         groups = sorted(self.classroom.state.groups, key=lambda group: group.copy_of is None)
-        return {group.session.phone: group for group in groups if group.session.phone}
+        return {group.session.game_id: group for group in groups if group.session.game_id}
 
     def copies_by_phone(self) -> dict[str, str]:
         """Return, by game id, the name of another record of that game.
@@ -33,15 +33,15 @@ class BoardLink:
         groups = (group for group in self.classroom.state.groups if not group.left_out)
         pairs = [(group, group.copy_of) for group in groups if group.copy_of]
         return {
-            one.session.phone: other.name
+            one.session.game_id: other.name
             for pair in pairs
             for one, other in (pair, pair[::-1])
-            if one.session.phone and one.session.phone != other.session.phone
+            if one.session.game_id and one.session.game_id != other.session.game_id
         }
 
-    def group(self, game: str) -> Group:
+    def group(self, game_id: str) -> Group:
         """Return a phone's group, which may have joined since the last scan."""
         self.classroom.scan()
-        if (group := self.groups_by_phone().get(game)) is None:
+        if (group := self.groups_by_phone().get(game_id)) is None:
             raise UserError("that group is no longer in the class's folder")
         return group

@@ -17,7 +17,7 @@ class PhoneRow:
 
     @property
     def key(self) -> str:
-        return self.request.phone if self.request else self.group.id
+        return self.request.secret_digest if self.request else self.group.id
 
     @property
     def has_finished(self) -> bool:

@@ -130,10 +130,10 @@ class JoiningScreen(LessonScreen):
 
     def _rows(self) -> list[PhoneRow]:
         """List the requests, which wait for the instructor, and then the groups."""
-        revealed = {game for game, group in self._store.view.groups.items() if group.revealed}
+        revealed = {game_id for game_id, group in self._store.view.groups.items() if group.revealed}
         rows = {group.id: PhoneRow(group, group.id in revealed) for group in self._store.groups()}
-        requests = (each for each in self._server.joining.requests() if each.game in rows)
-        return [*(replace(rows[each.game], request=each) for each in requests), *rows.values()]
+        requests = (each for each in self._server.joining.requests() if each.game_id in rows)
+        return [*(replace(rows[each.game_id], request=each) for each in requests), *rows.values()]
 
     def _paint(self, id: str, painter: Callable[..., Picture], *values: object) -> None:
         if self._is_new(id, values):
@@ -206,7 +206,9 @@ class JoiningScreen(LessonScreen):
 
     def action_hand_over(self) -> None:
         row, waiting = self._chosen(), self._server.joining.requests()
-        requests = [row.request] if row.request else [r for r in waiting if r.game == row.group.id]
+        requests = (
+            [row.request] if row.request else [r for r in waiting if r.game_id == row.group.id]
+        )
         if len(requests) == 1:
             self._server.joining.agree(requests[0])
             self.app.say(f"Agreed: phone {requests[0].number} may log for {row.group.name}.")
