@@ -20,7 +20,7 @@ import numpy as np
 
 from rps_tui.analysis import evidence
 from rps_tui.analysis.fitting import fit
-from rps_tui.classroom.answer import changed_count
+from rps_tui.classroom.answers.answer import changed_count
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import pool

@@ -6,9 +6,9 @@ python -m benchmarks.closer
 import numpy as np
 
 from benchmarks.class_power import Maker, changes, fitted, never
-from rps_tui.classroom.answer import model_guess
-from rps_tui.classroom.claims import Claims
-from rps_tui.classroom.three_answers import who_was_closer
+from rps_tui.classroom.answers.answer import model_guess
+from rps_tui.classroom.answers.claims import Claims
+from rps_tui.classroom.answers.three_answers import who_was_closer
 from rps_tui.inference.pooled import pool
 
 CLASSES = 100

@@ -7,9 +7,9 @@ from itertools import count
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom, NewGroup
 from rps_tui.classroom.groups import Group, GroupId
-from rps_tui.classroom.likeness import Identity, likeness, opening_of
-from rps_tui.classroom.listing import without_replaced
-from rps_tui.classroom.records import Unread
+from rps_tui.classroom.reading.likeness import Identity, likeness, opening_of
+from rps_tui.classroom.reading.listing import without_replaced
+from rps_tui.classroom.reading.records import Unread
 from rps_tui.files import disk, phone_games
 from rps_tui.game import pasted_lines
 from rps_tui.game.session import Session, Truth, name_key

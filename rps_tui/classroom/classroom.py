@@ -6,9 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from rps_tui import limits, wording
-from rps_tui.classroom import new_files
 from rps_tui.classroom.contents import FOR_THIS_RUN, ClassContents
-from rps_tui.classroom.copies import decide
 from rps_tui.classroom.decisions import (
     ADDED,
     ADDED_TO,
@@ -31,9 +29,11 @@ from rps_tui.classroom.decisions import (
     Setting,
     Value,
 )
+from rps_tui.classroom.grouping.copies import decide
 from rps_tui.classroom.groups import Group, GroupId
-from rps_tui.classroom.likeness import Identity
-from rps_tui.classroom.records import Place, Record, Unread, relative_path
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.reading.records import Place, Record, Unread, relative_path
+from rps_tui.classroom.storage import new_files
 from rps_tui.errors import UserError
 from rps_tui.game.session import DEALS, Change, Session, Truth, one_line
 from rps_tui.inference.prior import broken_rules

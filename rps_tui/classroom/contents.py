@@ -8,8 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from rps_tui import limits, wording
-from rps_tui.classroom.assembly import make_groups
-from rps_tui.classroom.copies import Copies
 from rps_tui.classroom.decisions import (
     ADDED,
     ADDED_TO,
@@ -23,13 +21,15 @@ from rps_tui.classroom.decisions import (
     AnyDecision,
     Decisions,
 )
-from rps_tui.classroom.folders import ClassFiles
-from rps_tui.classroom.games import Games
+from rps_tui.classroom.grouping.assembly import make_groups
+from rps_tui.classroom.grouping.copies import Copies
+from rps_tui.classroom.grouping.games import Games
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
-from rps_tui.classroom.likeness import likeness
-from rps_tui.classroom.listing import records_of, unread_of
 from rps_tui.classroom.prior import ClassPrior
-from rps_tui.classroom.records import Place, Record, Unread, relative_path
+from rps_tui.classroom.reading.likeness import likeness
+from rps_tui.classroom.reading.listing import records_of, unread_of
+from rps_tui.classroom.reading.records import Place, Record, Unread, relative_path
+from rps_tui.classroom.storage.folders import ClassFiles
 from rps_tui.errors import UserError
 from rps_tui.game.session import name_key, one_line
 from rps_tui.inference.prior import Prior

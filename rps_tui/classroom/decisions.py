@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Generic, Literal, TypeVar
 
-from rps_tui.classroom.likeness import Identity
-from rps_tui.classroom.records import Place
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.reading.records import Place
 from rps_tui.game.session import Change
 from rps_tui.sheets.opening import ReadOptions
 

@@ -6,8 +6,8 @@ No NumPy here, so that a class can be opened, and its prior set, before that has
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rps_tui.classroom.likeness import Identity
-from rps_tui.classroom.records import Place
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.reading.records import Place
 from rps_tui.game.session import Session, Truth
 from rps_tui.inference.prior import Prior
 

@@ -1,8 +1,8 @@
 """What `class --json` prints. Unlike the board, it gives guesses and truths before the reveal."""
 
-from rps_tui.classroom.claims import class_claims
-from rps_tui.classroom.results import ClassResult, GroupResult
-from rps_tui.classroom.three_answers import who_was_closer
+from rps_tui.classroom.answers.claims import class_claims
+from rps_tui.classroom.answers.results import ClassResult, GroupResult
+from rps_tui.classroom.answers.three_answers import who_was_closer
 from rps_tui.cli import records
 from rps_tui.errors import UserError
 from rps_tui.files import disk

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from rps_tui.classroom.results import analyse_class
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.cli import app, arguments, class_inputs, class_json, inputs, phone_flags
 from rps_tui.cli.output import strict_json
 from rps_tui.errors import UserError

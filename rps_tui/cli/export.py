@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rps_tui import wording
 from rps_tui.analysis.fitting import seeded
+from rps_tui.classroom.answers.results import ClassResult, analyse_class
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.results import ClassResult, analyse_class
-from rps_tui.classroom.slides import class_slides, group_slides
-from rps_tui.classroom.table import board_csv
+from rps_tui.classroom.documents.slides import class_slides, group_slides
+from rps_tui.classroom.documents.table import board_csv
 from rps_tui.cli import arguments, class_inputs, reported_class
 from rps_tui.cli.output import note, with_progress
 from rps_tui.drawing.slides import missing_letters, png

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from rps_tui.classroom.kit import kit
+from rps_tui.classroom.documents.kit import kit
 from rps_tui.cli import arguments
 from rps_tui.errors import UserError
 from rps_tui.files import disk

@@ -3,9 +3,9 @@
 import argparse
 
 from rps_tui.analysis.fitting import prior_for, seeded
-from rps_tui.classroom import class_file
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.report import report_on
+from rps_tui.classroom.documents.report import report_on
+from rps_tui.classroom.storage import class_file
 from rps_tui.cli import arguments, class_inputs, inputs, reported_class
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError

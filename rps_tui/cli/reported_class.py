@@ -5,8 +5,8 @@ from dataclasses import replace
 from rps_tui import wording
 from rps_tui.analysis.fitting import prior_for
 from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.documents.report import waiting_for_reveal
 from rps_tui.classroom.groups import ClassState
-from rps_tui.classroom.report import waiting_for_reveal
 from rps_tui.cli import arguments, class_inputs
 from rps_tui.cli.output import note
 from rps_tui.errors import UserError

@@ -8,10 +8,10 @@ from typing import TypedDict
 import numpy as np
 
 from rps_tui import wording
+from rps_tui.classroom.answers.results import ClassResult
+from rps_tui.classroom.answers.story import Story
+from rps_tui.classroom.answers.three_answers import how_many
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.results import ClassResult
-from rps_tui.classroom.story import Story
-from rps_tui.classroom.three_answers import how_many
 from rps_tui.drawing import bins
 from rps_tui.drawing.axis import Axis
 from rps_tui.game.session import Change

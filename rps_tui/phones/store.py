@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
+from rps_tui.classroom.answers.results import ClassResult
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.results import ClassResult
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games, sessions
 from rps_tui.game import turns

@@ -2,8 +2,8 @@
 
 import random
 
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.results import analyse_class
 from rps_tui.files import sessions
 from rps_tui.game.session import Session
 

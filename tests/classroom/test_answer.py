@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.classroom import answer as words
+from rps_tui.classroom.answers import answer as words
 from rps_tui.inference.pooled import PooledGroup, pool
 from rps_tui.inference.prior import Prior
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rps_tui.classroom.decisions import DATE, NAME, TITLE
-from rps_tui.classroom.folders import ClassFiles
-from rps_tui.classroom.likeness import Identity
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.storage.folders import ClassFiles
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import Truth

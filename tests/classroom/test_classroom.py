@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from rps_tui.classroom.answers.results import analyse_class, fit_class, pool_class
 from rps_tui.classroom.classroom import NewGroup
-from rps_tui.classroom.results import analyse_class, fit_class, pool_class
 from rps_tui.errors import UserError
 from rps_tui.game.session import Session, Truth
 from rps_tui.inference.prior import Prior

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_tui.classroom.classroom import NewGroup
-from rps_tui.classroom.likeness import Identity, find_alike, likeness, opening_of
+from rps_tui.classroom.reading.likeness import Identity, find_alike, likeness, opening_of
 from rps_tui.game.session import Session, Truth, Undone
 from rps_tui.sheets import opening
 from tests.classroom.classes import (

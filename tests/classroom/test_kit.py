@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from rps_tui.classroom.kit import CARDS, GROUPS_ON_INSTRUCTOR_PAGE, kit
+from rps_tui.classroom.documents.kit import CARDS, GROUPS_ON_INSTRUCTOR_PAGE, kit
 from rps_tui.errors import UserError
 from rps_tui.game.moves import MOVE_NAMES
 from rps_tui.game.simulator import CARDS as HANDS

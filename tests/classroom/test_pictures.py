@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.claims import Claims
+from rps_tui.classroom.answers.three_answers import when
 from rps_tui.classroom.pictures.closer import scoreboard
 from rps_tui.classroom.pictures.how_many import how_many_picture
 from rps_tui.classroom.pictures.when import three_timings
-from rps_tui.classroom.three_answers import when
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior

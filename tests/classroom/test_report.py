@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 from rps_tui import limits, wording
 from rps_tui.analysis import verdict
-from rps_tui.classroom import answer as words
-from rps_tui.classroom import report as report_module
+from rps_tui.classroom.answers import answer as words
+from rps_tui.classroom.answers.results import analyse_class
+from rps_tui.classroom.documents import report as report_module
+from rps_tui.classroom.documents.report import class_report, report_on
 from rps_tui.classroom.groups import ClassState, Group, GroupId
-from rps_tui.classroom.report import class_report, report_on
-from rps_tui.classroom.results import analyse_class
 from rps_tui.game.session import Session, Truth
 from rps_tui.game.simulator import Scenario, simulate
 from rps_tui.inference.prior import Prior

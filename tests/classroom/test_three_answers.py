@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit
-from rps_tui.classroom import answer
-from rps_tui.classroom.answer import PooledRound
-from rps_tui.classroom.claims import Claims, class_claims
-from rps_tui.classroom.raw import raw_picture
-from rps_tui.classroom.results import analyse_class
-from rps_tui.classroom.scores import other_scores
-from rps_tui.classroom.three_answers import closer_in_group, how_many, when, who_was_closer
+from rps_tui.classroom.answers import answer
+from rps_tui.classroom.answers.answer import PooledRound
+from rps_tui.classroom.answers.claims import Claims, class_claims
+from rps_tui.classroom.answers.raw import raw_picture
+from rps_tui.classroom.answers.results import analyse_class
+from rps_tui.classroom.answers.scores import other_scores
+from rps_tui.classroom.answers.three_answers import closer_in_group, how_many, when, who_was_closer
 from rps_tui.game.session import Truth
 from rps_tui.inference.pooled import pool
 from rps_tui.inference.prior import Prior

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from rps_tui.classroom.results import analyse_class
-from rps_tui.classroom.table import board_csv
+from rps_tui.classroom.answers.results import analyse_class
+from rps_tui.classroom.documents.table import board_csv
 from rps_tui.game.session import Truth
 from tests.classroom.classes import form, named, opened, rounds, save, slip
 

@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.results import analyse_class
 from rps_tui.files import phone_games, sessions
 from rps_tui.game import late_changes
 from rps_tui.phones.server import PhoneServer

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.classroom.groups import ClassState
-from rps_tui.classroom.results import analyse_class
 from rps_tui.game.session import Session, Truth
 from rps_tui.phones.picture import group_picture
 from tests.classroom.test_report import PRIOR, group

@@ -9,8 +9,8 @@ import pytest
 from textual.worker import WorkerCancelled
 
 from rps_tui.analysis.fitting import fit, start_chains
-from rps_tui.classroom.answer import group_answer
-from rps_tui.classroom.results import analyse_class
+from rps_tui.classroom.answers.answer import group_answer
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.game.session import Truth
 from rps_tui.inference.prior import Prior
 from rps_tui.inference.settings import Settings

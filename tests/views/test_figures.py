@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from rps_tui.analysis.fitting import fit, never_cancel
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.claims import Claims
+from rps_tui.classroom.answers.raw import RawPicture
+from rps_tui.classroom.answers.story import Story
+from rps_tui.classroom.answers.three_answers import how_many, when
 from rps_tui.classroom.pictures.figures import draw_closer, draw_how_many, draw_raw
 from rps_tui.classroom.pictures.round_figures import draw_group, draw_when
-from rps_tui.classroom.raw import RawPicture
-from rps_tui.classroom.story import Story
-from rps_tui.classroom.three_answers import how_many, when
 from rps_tui.drawing import bins
 from rps_tui.drawing.slides import Slide
 from rps_tui.drawing.svg import (

@@ -7,9 +7,9 @@ import pytest
 import resvg_py
 from PIL import Image
 
+from rps_tui.classroom.answers.results import analyse_class
+from rps_tui.classroom.documents.slides import class_slides, group_slides
 from rps_tui.classroom.groups import ClassState
-from rps_tui.classroom.results import analyse_class
-from rps_tui.classroom.slides import class_slides, group_slides
 from rps_tui.drawing import slides
 from rps_tui.drawing.slides import Slide, missing_letters, png
 from rps_tui.game.session import Session, Truth

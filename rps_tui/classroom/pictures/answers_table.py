@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.claims import Claims
 from rps_tui.classroom.pictures.board import Widths
 from rps_tui.drawing.layout import Picture
 from rps_tui.game.session import Change

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
+from rps_tui.classroom.answers.results import GameResult
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.results import GameResult
 from rps_tui.drawing.gauges import strip
 from rps_tui.drawing.layout import fit_width
 from rps_tui.game.outcomes import OUTCOMES, tallies

@@ -7,7 +7,7 @@ from functools import partial
 from rich.cells import cell_len
 from rich.text import Text
 
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.claims import Claims
 from rps_tui.drawing.digits import large
 from rps_tui.drawing.layout import Picture, centred, equal_columns, fit_width, wrapped
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from rps_tui import wording
-from rps_tui.classroom.claims import Claims
-from rps_tui.classroom.raw import RESULTS, RawPicture
-from rps_tui.classroom.three_answers import HowMany
+from rps_tui.classroom.answers.claims import Claims
+from rps_tui.classroom.answers.raw import RESULTS, RawPicture
+from rps_tui.classroom.answers.three_answers import HowMany
 from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.svg import (
     EXACT,

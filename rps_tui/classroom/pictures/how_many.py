@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
-from rps_tui.classroom import answer as words
+from rps_tui.classroom.answers import answer as words
 from rps_tui.drawing.axis import Axis, logarithmic, up_to
 from rps_tui.drawing.gauges import bar
 from rps_tui.drawing.layout import (

@@ -5,7 +5,7 @@ import math
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.classroom.raw import RESULTS, RawPicture
+from rps_tui.classroom.answers.raw import RESULTS, RawPicture
 from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.gauges import gauges
 from rps_tui.drawing.layout import Picture, side_by_side

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rps_tui import wording
-from rps_tui.classroom.story import Story
-from rps_tui.classroom.three_answers import When
+from rps_tui.classroom.answers.story import Story
+from rps_tui.classroom.answers.three_answers import When
 from rps_tui.drawing import bins
 from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.svg import (

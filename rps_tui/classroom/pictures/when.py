@@ -7,8 +7,8 @@ import numpy as np
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.classroom.answer import changed_count
-from rps_tui.classroom.three_answers import When
+from rps_tui.classroom.answers.answer import changed_count
+from rps_tui.classroom.answers.three_answers import When
 from rps_tui.drawing.axis import Axis
 from rps_tui.drawing.gauges import sparkline
 from rps_tui.drawing.layout import Picture, centred, fit_height, side_by_side

@@ -21,8 +21,8 @@ from rps_tui.ui.workers import checkpoint
 from rps_tui.views.verdict import labelled, truth_line, verdict_rows
 
 if TYPE_CHECKING:  # One game's analysis opens sooner without the class.
+    from rps_tui.classroom.answers.results import ClassResult
     from rps_tui.classroom.groups import ClassState, GroupId
-    from rps_tui.classroom.results import ClassResult
 
 HIDDEN = "The verdict is hidden. Was there a change? Guess, then press v."
 _LABEL_WIDTH = 16
@@ -61,7 +61,7 @@ class VerdictPanel(TextPanel):
 
     @work(thread=True, group="pooling", name="pooling", description="pooling", exit_on_error=False)
     def _pool(self, state: "ClassState", group_id: "GroupId", prior: Prior) -> ClassAnswer | None:
-        from rps_tui.classroom import answer, results
+        from rps_tui.classroom.answers import answer, results
 
         if not any(group.counted and group.id == group_id for group in state.groups):
             return None

@@ -15,7 +15,7 @@ from rps_tui import limits, wording
 from rps_tui.classroom.adding import add_games, read_typed, to_replace
 from rps_tui.classroom.classroom import NAME_LENGTH, Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.records import Unread
+from rps_tui.classroom.reading.records import Unread
 from rps_tui.drawing.layout import Picture, fit_width, side_by_side, wrapped
 from rps_tui.errors import UserError
 from rps_tui.files.disk import strip_controls

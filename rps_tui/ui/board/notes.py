@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.classroom.answer import caveat_lines
+from rps_tui.classroom.answers.answer import caveat_lines
+from rps_tui.classroom.answers.results import ClassResult, GameResult
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures.board import CAVEAT, LONG_RUN
-from rps_tui.classroom.records import Unread
-from rps_tui.classroom.results import ClassResult, GameResult
+from rps_tui.classroom.reading.records import Unread
 from rps_tui.game.session import one_line
 
 

@@ -8,17 +8,17 @@ from statistics import median_high
 from rich.text import Text
 
 from rps_tui import wording
-from rps_tui.classroom import answer
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers import answer
+from rps_tui.classroom.answers.claims import Claims
+from rps_tui.classroom.answers.raw import RawPicture
+from rps_tui.classroom.answers.results import ClassResult
+from rps_tui.classroom.answers.scores import other_scores
+from rps_tui.classroom.answers.three_answers import how_many, when, who_was_closer
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures.closer import other_scores_picture, scoreboard
 from rps_tui.classroom.pictures.how_many import how_many_picture
 from rps_tui.classroom.pictures.raw import raw
 from rps_tui.classroom.pictures.when import three_timings
-from rps_tui.classroom.raw import RawPicture
-from rps_tui.classroom.results import ClassResult
-from rps_tui.classroom.scores import other_scores
-from rps_tui.classroom.three_answers import how_many, when, who_was_closer
 from rps_tui.drawing.layout import Picture, fit_width
 from rps_tui.ui.board.replay import Replay
 

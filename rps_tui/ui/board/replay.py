@@ -5,7 +5,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.worker import Worker
 
-from rps_tui.classroom.results import GroupResult
+from rps_tui.classroom.answers.results import GroupResult
 from rps_tui.inference.pooled import Pooled, pool
 from rps_tui.ui.workers import checkpoint
 

@@ -11,7 +11,7 @@ from textual.reactive import var
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.records import Unread
+from rps_tui.classroom.reading.records import Unread
 from rps_tui.drawing.layout import fit_width
 from rps_tui.errors import UserError
 from rps_tui.sheets.opening import ReadOptions

@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.pictures.board import Widths
-from rps_tui.classroom.records import Place, Unread
+from rps_tui.classroom.reading.records import Place, Unread
 from rps_tui.drawing.layout import Picture, fit_width
 from rps_tui.ui.base_app import LessonApp
 

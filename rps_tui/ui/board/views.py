@@ -11,15 +11,15 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup, Vertical
 
 from rps_tui import wording
-from rps_tui.classroom import answer as words
-from rps_tui.classroom.claims import Claims, group_claims
+from rps_tui.classroom.answers import answer as words
+from rps_tui.classroom.answers.claims import Claims, group_claims
+from rps_tui.classroom.answers.raw import RawPicture, raw_picture
+from rps_tui.classroom.answers.results import GameResult
+from rps_tui.classroom.answers.three_answers import closer_in_group
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures import answers_table, board
-from rps_tui.classroom.raw import RawPicture, raw_picture
-from rps_tui.classroom.records import Unread
-from rps_tui.classroom.results import GameResult
-from rps_tui.classroom.three_answers import closer_in_group
+from rps_tui.classroom.reading.records import Unread
 from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.errors import UserError
 from rps_tui.game.session import one_line

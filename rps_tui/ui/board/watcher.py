@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.worker import Worker, WorkerState
 
 from rps_tui.analysis.verdict import caveats
+from rps_tui.classroom.answers.results import ClassResult, GameResult, fit_class, pool_class
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.classroom.results import ClassResult, GameResult, fit_class, pool_class
 from rps_tui.errors import UserError
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.workers import checkpoint

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from rps_tui.analysis.fitting import seeded
+from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.classroom.classroom import Classroom
+from rps_tui.classroom.documents.table import board_csv
 from rps_tui.classroom.groups import ClassState
-from rps_tui.classroom.results import analyse_class
-from rps_tui.classroom.table import board_csv
 from rps_tui.errors import UserError
 from rps_tui.inference.prior import Prior
 from rps_tui.sheets.opening import BOARD_STEM
@@ -24,7 +24,7 @@ def write_report(app: LessonApp, classroom: Classroom) -> None:
     )
 
     def contents() -> list[bytes]:
-        from rps_tui.classroom.report import report_on
+        from rps_tui.classroom.documents.report import report_on
 
         return [report_on(state, prior, settings, again, checkpoint).encode()]
 

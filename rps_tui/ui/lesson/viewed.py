@@ -136,7 +136,7 @@ class ViewedGroup(ViewedGame):
         self.classroom.set_prior(chosen)
 
     def keep_prior(self) -> Path | None:
-        from rps_tui.classroom import class_file
+        from rps_tui.classroom.storage import class_file
 
         self.classroom.set_prior(self.chosen_prior)
         if self.classroom.problem:

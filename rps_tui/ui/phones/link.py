@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from rps_tui.classroom.answers.results import ClassResult
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.results import ClassResult
 from rps_tui.errors import UserError
 
 

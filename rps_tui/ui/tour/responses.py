@@ -7,10 +7,10 @@ from functools import cached_property
 from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import fit
-from rps_tui.classroom import answer
-from rps_tui.classroom.claims import class_claims
-from rps_tui.classroom.results import analyse_class
-from rps_tui.classroom.three_answers import how_many
+from rps_tui.classroom.answers import answer
+from rps_tui.classroom.answers.claims import class_claims
+from rps_tui.classroom.answers.results import analyse_class
+from rps_tui.classroom.answers.three_answers import how_many
 from rps_tui.game.session import Change
 from rps_tui.inference.exact import Posterior
 from rps_tui.ui.lesson.state import Lesson

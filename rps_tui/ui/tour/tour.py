@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from rps_tui import parsing
-from rps_tui.classroom import class_file
+from rps_tui.classroom.storage import class_file
 from rps_tui.errors import UserError
 from rps_tui.files import disk, samples
 from rps_tui.game.match import RiggedMatch

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import Checkpoint, never_cancel
-from rps_tui.classroom import answer as words
-from rps_tui.classroom.claims import class_claims
-from rps_tui.classroom.findings import Finding, class_findings, group_finding
+from rps_tui.classroom.answers import answer as words
+from rps_tui.classroom.answers.claims import class_claims
+from rps_tui.classroom.answers.results import ClassResult, GroupResult, analyse_class
+from rps_tui.classroom.answers.scores import other_scores
+from rps_tui.classroom.answers.story import Story
+from rps_tui.classroom.documents.findings import Finding, class_findings, group_finding
 from rps_tui.classroom.groups import ClassState, Group
-from rps_tui.classroom.results import ClassResult, GroupResult, analyse_class
-from rps_tui.classroom.scores import other_scores
-from rps_tui.classroom.story import Story
 from rps_tui.drawing.pages import render
 from rps_tui.drawing.svg import SvgFigure, at_both_widths
 from rps_tui.game.session import Session, Truth

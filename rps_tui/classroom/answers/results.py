@@ -7,7 +7,7 @@ from functools import cached_property
 from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
-from rps_tui.classroom.answer import LongRun, long_run
+from rps_tui.classroom.answers.answer import LongRun, long_run
 from rps_tui.classroom.groups import ClassState, Group, GroupId, prior_with_room
 from rps_tui.errors import UserError
 from rps_tui.inference.exact import Posterior

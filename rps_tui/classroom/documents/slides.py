@@ -3,10 +3,10 @@
 import re
 
 from rps_tui.analysis.fitting import never_cancel
-from rps_tui.classroom.findings import Finding, class_findings, group_finding
-from rps_tui.classroom.report import is_sampled
-from rps_tui.classroom.results import ClassResult
-from rps_tui.classroom.story import Story
+from rps_tui.classroom.answers.results import ClassResult
+from rps_tui.classroom.answers.story import Story
+from rps_tui.classroom.documents.findings import Finding, class_findings, group_finding
+from rps_tui.classroom.documents.report import is_sampled
 from rps_tui.drawing.slides import Slide
 from rps_tui.inference.settings import Settings
 from rps_tui.views.report.findings import run_chains

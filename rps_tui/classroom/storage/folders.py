@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from rps_tui.classroom.class_file import ClassFile
 from rps_tui.classroom.decisions import ADDED_TO, PRIOR, AnyDecision, Decisions
-from rps_tui.classroom.records import Place, relative_path
+from rps_tui.classroom.reading.records import Place, relative_path
+from rps_tui.classroom.storage.class_file import ClassFile
 
 _INSTANT = timedelta(microseconds=1)
 

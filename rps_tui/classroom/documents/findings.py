@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from rps_tui import wording
-from rps_tui.classroom import three_answers
-from rps_tui.classroom.claims import class_claims
+from rps_tui.classroom.answers import three_answers
+from rps_tui.classroom.answers.claims import class_claims
+from rps_tui.classroom.answers.raw import raw_picture
+from rps_tui.classroom.answers.results import ClassResult
+from rps_tui.classroom.answers.story import Story
 from rps_tui.classroom.pictures.figures import draw_closer, draw_how_many, draw_raw
 from rps_tui.classroom.pictures.round_figures import draw_group, draw_when
-from rps_tui.classroom.raw import raw_picture
-from rps_tui.classroom.results import ClassResult
-from rps_tui.classroom.story import Story
 from rps_tui.drawing.svg import Draw
 
 

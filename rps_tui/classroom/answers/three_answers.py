@@ -12,8 +12,8 @@ from statistics import median
 from typing import ClassVar
 
 from rps_tui import wording
-from rps_tui.classroom.answer import TOO_FEW_ROUNDS, ChangedCount, changed_count
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.answer import TOO_FEW_ROUNDS, ChangedCount, changed_count
+from rps_tui.classroom.answers.claims import Claims
 from rps_tui.game.session import Change
 from rps_tui.inference.pooled import Pooled
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import mean
 
 from rps_tui import wording
-from rps_tui.classroom.answer import likelier_holder
-from rps_tui.classroom.claims import Claims
+from rps_tui.classroom.answers.answer import likelier_holder
+from rps_tui.classroom.answers.claims import Claims
 
 
 def other_scores(groups: Sequence[Claims]) -> list[str]:

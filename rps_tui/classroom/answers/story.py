@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rps_tui import wording
-from rps_tui.classroom import answer
-from rps_tui.classroom.claims import Claims, group_claims
+from rps_tui.classroom.answers import answer
+from rps_tui.classroom.answers.claims import Claims, group_claims
+from rps_tui.classroom.answers.three_answers import closer_in_group
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.three_answers import closer_in_group
 from rps_tui.game.session import Change
 from rps_tui.inference.pooled import PooledGroup
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from rps_tui.classroom.likeness import Identity, opening_of
+from rps_tui.classroom.reading.likeness import Identity, opening_of
 from rps_tui.files import disk
 from rps_tui.game.session import Session, one_line
 from rps_tui.sheets.opening import BadRow, GameFile

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Generic
 
 from rps_tui.classroom.decisions import COUNT, LEFT_OUT, NAME, Decision, Setting, Value
-from rps_tui.classroom.likeness import Identity
-from rps_tui.classroom.records import Record
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.reading.records import Record
 
 _NEARLY_ALL = 0.9  # A copy with less than this share of another's rounds is unfinished.
 _LIMITED = (LEFT_OUT, NAME)  # These do not reach every copy.

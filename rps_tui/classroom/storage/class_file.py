@@ -13,8 +13,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from rps_tui.classroom import class_format
 from rps_tui.classroom.decisions import AnyDecision, Decisions
+from rps_tui.classroom.storage import class_format
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.sheets.opening import CLASS_STEM

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from rps_tui.classroom.copies import Applied, Copies
 from rps_tui.classroom.decisions import ADDED, SEPARATE, AnyDecision, Decisions
-from rps_tui.classroom.likeness import Identity, find_alike
-from rps_tui.classroom.records import Record
+from rps_tui.classroom.grouping.copies import Applied, Copies
+from rps_tui.classroom.reading.likeness import Identity, find_alike
+from rps_tui.classroom.reading.records import Record
 
 
 class Games:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rps_tui.classroom import answer as words
-from rps_tui.classroom.results import ClassResult, GroupResult
+from rps_tui.classroom.answers import answer as words
+from rps_tui.classroom.answers.results import ClassResult, GroupResult
 from rps_tui.files.exports import table_csv
 from rps_tui.game.outcomes import MISSED, tallies
 

@@ -6,9 +6,9 @@ The model is worked out from the rounds alone. It never sees a guess or what the
 from dataclasses import dataclass
 from typing import Literal
 
-from rps_tui.classroom import answer
+from rps_tui.classroom.answers import answer
+from rps_tui.classroom.answers.results import ClassResult
 from rps_tui.classroom.groups import Group
-from rps_tui.classroom.results import ClassResult
 from rps_tui.game.session import Change, Truth
 from rps_tui.inference.pooled import PooledGroup
 

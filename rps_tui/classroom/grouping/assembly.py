@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from rps_tui.classroom.copies import Copies, turned
 from rps_tui.classroom.decisions import (
     CARDS,
     CHANGE,
@@ -16,9 +15,10 @@ from rps_tui.classroom.decisions import (
     REVEALED,
     Value,
 )
-from rps_tui.classroom.games import Games
+from rps_tui.classroom.grouping.copies import Copies, turned
+from rps_tui.classroom.grouping.games import Games
 from rps_tui.classroom.groups import Group, GroupId
-from rps_tui.classroom.records import Record
+from rps_tui.classroom.reading.records import Record
 from rps_tui.game.session import Session, Truth, name_key
 
 

@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rps_tui.classroom import decisions as settings
-from rps_tui.classroom import version_1
 from rps_tui.classroom.decisions import AnyDecision, Decision, Decisions, Setting
-from rps_tui.classroom.likeness import Identity
-from rps_tui.classroom.records import Place
+from rps_tui.classroom.reading.likeness import Identity
+from rps_tui.classroom.reading.records import Place
+from rps_tui.classroom.storage import version_1
 from rps_tui.errors import UserError
 from rps_tui.files import disk
 from rps_tui.game.session import DEALS

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from rps_tui.classroom import decisions as new
-from rps_tui.classroom.copies import turned
 from rps_tui.classroom.decisions import AnyDecision, Decisions, Setting
-from rps_tui.classroom.games import Games
-from rps_tui.classroom.likeness import Identity, likeness, opening_of
-from rps_tui.classroom.listing import records_of
-from rps_tui.classroom.records import Place, Record, relative_path
+from rps_tui.classroom.grouping.copies import turned
+from rps_tui.classroom.grouping.games import Games
+from rps_tui.classroom.reading.likeness import Identity, likeness, opening_of
+from rps_tui.classroom.reading.listing import records_of
+from rps_tui.classroom.reading.records import Place, Record, relative_path
 from rps_tui.game.outcomes import tallies
 from rps_tui.game.session import Change
 from rps_tui.sheets.opening import NO_OPTIONS, FolderScanner, ReadOptions

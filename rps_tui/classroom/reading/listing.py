@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rps_tui.classroom.likeness import Identity, opening_of
-from rps_tui.classroom.records import Place, Record, Unread, relative_path
+from rps_tui.classroom.reading.likeness import Identity, opening_of
+from rps_tui.classroom.reading.records import Place, Record, Unread, relative_path
 from rps_tui.game import pasted_lines
 from rps_tui.game.session import Session, one_line
 from rps_tui.sheets import phone_lines

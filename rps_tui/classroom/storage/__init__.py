@@ -1,0 +1,1 @@
+"""Saves the instructor's decisions, and the games that were typed or pasted."""
