@@ -102,12 +102,16 @@ class PhoneStore:
     def start_game(self, message: Message) -> str:
         """Give a new phone a game of its own, and return its id. Raises OSError."""
         secret_digest = access.digest(message.secret)
-        is_free = message.id and message.id not in self.access.games
-        game_id = message.id if is_free else access.digest(secret_digest)[:16]
+        files = self._find_files({own.file for own in self.access.games.values()})
+        # An id is no secret, so knowing one must not lead a phone to another's game.
+        in_use = message.id in self.access.games or (
+            message.id in files and not _was_started_by(files[message.id], message)
+        )
+        game_id = message.id if message.id and not in_use else access.digest(secret_digest)[:16]
         # The session comes first, so that a game on record has always had a file. If we stop in
         # between, the phone's next try finds that file by its id.
         unused = disk.unused_paths(self.folder, f"phone-{len(self.access.games) + 1:02}", ".json")
-        path = self._find_files({own.file for own in self.access.games.values()}).get(game_id)
+        path = files.get(game_id)
         if path is None:
             path, planned = next(unused), self.access.planned
             new = Session(
@@ -363,6 +367,12 @@ def _game_id_in(path: Path) -> str | None:
         if path.stat().st_size < _LARGEST_SESSION_BYTES:
             return sessions.loads(disk.read(path)).game_id
     return None
+
+
+def _was_started_by(path: Path, message: Message) -> bool:
+    with suppress(UserError):
+        return turns.present(sessions.loads(disk.read(path))).phone == message.phone
+    return False
 
 
 def _has_told(group: Group, session: Session) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rps_tui.errors import UserError
-from rps_tui.files import phone_games
+from rps_tui.files import phone_games, sessions
 from rps_tui.game.session import Session, Truth
 from rps_tui.limits import Limit
 from rps_tui.phones import access, joining, protocol
@@ -273,6 +273,9 @@ def test_a_game_takes_its_pages_id_unless_another_has_that(laptop):
     ids = [laptop.phone(name, id="5c1e09a7b2d4").send("A")["id"] for name in ("Owls", "Bats")]
     assert ids == [game.game_id for game in laptop.games]
     assert ids[0] == "5c1e09a7b2d4" != ids[1]
+    from_a_line = Session("Hens", "BBB", game_id="0123456789ab")
+    (laptop.folder / "hens.json").write_bytes(sessions.dumps(from_a_line))
+    assert laptop.phone("Foxes", id=from_a_line.game_id).send("X")["rounds"] == "X"
 
 
 def test_an_abandoned_game_leaves_the_class_unless_the_laptop_has_added_to_it(laptop):
@@ -411,7 +414,7 @@ def test_a_full_disk_acknowledges_nothing_and_catches_up(laptop, monkeypatch):
 
 
 def test_a_stop_half_way_through_joining_makes_one_game(laptop, monkeypatch):
-    phone = laptop.phone()
+    phone = laptop.phone(id="5c1e09a7b2d4")
     with monkeypatch.context() as patch:
         patch.setattr(access, "save", disk_full)
         assert phone.send("A")["status"] == 503
