@@ -1,3 +1,3 @@
 """A Bayesian statistics lesson in the terminal."""
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
