@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom, NewGroup
 from rps_tui.classroom.groups import Group, GroupId
 from rps_tui.classroom.reading.likeness import Identity, likeness, opening_of
 from rps_tui.classroom.reading.listing import without_replaced
-from rps_tui.classroom.reading.records import Unread
+from rps_tui.classroom.reading.records import Record, Unread
 from rps_tui.files import disk, phone_games
 from rps_tui.game import pasted_lines
 from rps_tui.game.session import Session, Truth, name_key
@@ -32,6 +32,15 @@ class _Results:
     saved: list[Group] = field(default_factory=list)
     updated: list[Group] = field(default_factory=list)
     known: list[Group] = field(default_factory=list)
+
+    def add(self, group: Group, before: Record | None, now: Record) -> None:
+        """List a group by what the paste did to its record."""
+        if before is None:
+            self.saved.append(group)
+        elif before.game != now.game:
+            self.updated.append(group)
+        else:
+            self.known.append(group)
 
 
 def read_typed(classroom: Classroom, text: str, options: ReadOptions) -> GameFile:
@@ -77,27 +86,23 @@ def add_games(
 def _add_lines(classroom: Classroom, found: GameFile) -> _Results:
     """Give each served phone's lines to its session, and save the other new lines in a file."""
     before, results = classroom.phones_records(), _Results()
-    lines = dict.fromkeys(line for origin in found.origins for line in origin.lines)
-    new = [
-        line
-        for line in lines
-        if not (old := before.get(line.id)) or not (old.is_served or line in old.lines)
-    ]
-    if new:
+    served = {game_id: old.file.path for game_id, old in before.items() if old.is_served}
+    saved = {line for old in before.values() for line in old.lines}
+    lines = dict.fromkeys(chain.from_iterable(origin.lines for origin in found.origins))
+    if new := [line for line in lines if line.id not in served and line not in saved]:
         classroom.add_lines(new)
-    games = [phone_lines.merge(origin.lines) for origin in found.origins]
-    for game in games:
-        if (old := before.get(game.game_id or "")) and old.is_served and old.file.path:
-            phone_games.add_line(old.file.path, game)
+    games = {origin.lines[0].id: phone_lines.merge(origin.lines) for origin in found.origins}
+    for game_id, game in games.items():
+        if path := served.get(game_id):
+            phone_games.add_line(path, game)
     classroom.scan()
     after = classroom.phones_records()
-    for game, as_typed in zip(games, found.games, strict=True):
-        old, now = before.get(game.game_id or ""), after[game.game_id or ""]
+    for (game_id, game), as_typed in zip(games.items(), found.games, strict=True):
+        old, now = before.get(game_id), after[game_id]
         group_id = GroupId(now.lasting_place, now.identity)
         if as_typed.name != game.name:  # The dialog's Name field was filled in.
             classroom.rename(group_id, as_typed.name)
-        repeated = results.known if old and old.game == now.game else results.updated
-        (repeated if old else results.saved).append(classroom.group(group_id))
+        results.add(classroom.group(group_id), old, now)
     return results
 
 

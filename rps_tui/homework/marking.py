@@ -87,13 +87,8 @@ class Marker:
         """
         waiting = [each for each in handed if each.upload.may_hold_draws]
         waiting.sort(key=lambda each: natural_order(each.file.path.rpartition(".")[0]))
-        rank = partial(self._rank, game)
-        waiting = sorted(waiting, key=rank)[::-1]
-        tried: dict[str, Mark | None] = {}
-        for _, same_time in groupby(waiting[:MOST_FILES_TRIED], rank):
-            tried |= {each.file.path: self._mark_file(game, each) for each in same_time}
-            if any(map(_holds_own_draws, filter(None, tried.values()))):
-                break
+        waiting = sorted(waiting, key=partial(self._rank, game))[::-1]
+        tried = self._try_in_order(game, waiting[:MOST_FILES_TRIED])
         marks = list(filter(None, tried.values()))
         nothing = Mark(game, "missing", "No file of draws was found.")
         best = max(marks, key=lambda m: (_holds_own_draws(m), bool(m.check)), default=nothing)
@@ -109,6 +104,15 @@ class Marker:
             skipped=tuple(file.path for file, _ in handed if file.path not in kept),
             tied=tuple(mark for mark in filter(_holds_own_draws, marks) if mark is not best),
         )
+
+    def _try_in_order(self, game: SetGame, files: Sequence[HandedIn]) -> dict[str, Mark | None]:
+        """Mark files, by their paths, until one holds draws for the student's game."""
+        tried: dict[str, Mark | None] = {}
+        for _, same_time in groupby(files, partial(self._rank, game)):
+            tried |= {each.file.path: self._mark_file(game, each) for each in same_time}
+            if any(map(_holds_own_draws, filter(None, tried.values()))):
+                break
+        return tried
 
     def _rank(self, game: SetGame, handed: HandedIn) -> tuple[int, ...]:
         """A sorting key that is highest for the file to mark.

@@ -4,8 +4,8 @@ The rest of the package calls opening.py. From there, reader.py tries these in o
 
 1. Lines from a phone's page. phone_search.py finds them, and phone_lines.py merges them.
 2. R's output and code, in printed.py.
-3. Lines of letters. line_scanner.py sorts the lines, names.py splits off the names, and lines.py
-   decides which lines make a game.
+3. Lines of letters. line_scanner.py sorts the lines, blocks.py and names.py find the names, and
+   parts.py and lines.py decide which lines make a game.
 4. A table. table.py and header.py find its header, columns.py gives each column a role, doubts.py
    asks about what is unclear, and layouts.py collects each group's cells.
 

@@ -27,6 +27,7 @@ def with_names_marked(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, s
 
 
 def _marked(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
+    """Return the lines with `Owls` changed to `Owls:`, or None unless all are names and games."""
     marked: list[tuple[int, str]] = []
     sizes: list[int] = []  # The number of rounds under each name.
     above = ""  # The last line, if it had no rounds.
@@ -36,7 +37,7 @@ def _marked(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
                 return None  # Among rounds, dashes may be missed rounds.
             continue
         text = _SPAN.sub(r"\1: ", text)  # Without a colon, a short row would be a table's.
-        text = _without_number(text, 1 if above or not sizes else sizes[-1] + 1)
+        text = _without_number(text, due=1 if above else sum(sizes[-1:]) + 1)
         if not (rounds := _rounds_in(text)):
             if above and (sizes or len(marked) > MOST_TITLES):
                 return None
@@ -50,8 +51,12 @@ def _marked(lines: list[tuple[int, str]]) -> list[tuple[int, str]] | None:
         else:
             sizes[-1] += rounds
         marked.append((number, text if rounds else line))
-    games = len(sizes) > 1 and min(sizes) >= names.ENOUGH_FOR_A_NAME and reads_as_groups(sizes)
-    return marked if games and not above else None
+    return marked if _are_games(sizes) and not above else None
+
+
+def _are_games(sizes: list[int]) -> bool:
+    """Say whether blocks with these numbers of rounds are several whole games."""
+    return len(sizes) > 1 and min(sizes) >= names.ENOUGH_FOR_A_NAME and reads_as_groups(sizes)
 
 
 def _without_number(text: str, due: int) -> str:

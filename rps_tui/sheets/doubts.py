@@ -93,13 +93,18 @@ def _is_settled(plan: Plan) -> bool:
         return max(len(plan.round), 1) == blocks
     if plan.in_labelled_rows:
         return True
-    if plan.runs_down:  # A column a group.
-        named = plan.outcome[0].heading and not mentioning(plan.outcome, "outcome")
-        only_groups = not plan.round and mentioning(plan.outcome, "group") == plan.outcome
-        return bool(named) and not plan.group and (len(plan.round) == 1 or only_groups)
+    if plan.runs_down:
+        return _has_a_column_a_group(plan)
     if words.span(plan.outcome[0].heading) and not plan.runs:  # One game, down each column.
         return not plan.group
     return (plan.across or len(plan.outcome) == 1) and not (plan.group and plan.round)
+
+
+def _has_a_column_a_group(plan: Plan) -> bool:
+    """Say whether the headings name groups, as in `round,Owls,Wrens` or `Group 1,Group 2`."""
+    named = plan.outcome[0].heading and not mentioning(plan.outcome, "outcome")
+    only_groups = not plan.round and mentioning(plan.outcome, "group") == plan.outcome
+    return bool(named) and not plan.group and (len(plan.round) == 1 or only_groups)
 
 
 def _doubtful_outcome_columns(plan: Plan) -> Sequence[Column]:

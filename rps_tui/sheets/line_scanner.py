@@ -43,11 +43,7 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
     except _IsTable:
         return []
     groups = [group for group in scanner.groups if group.parts]
-    # Above an only game, a remark is more likely a date than a name. "1-100" is no name either.
-    if len(groups) == 1 and (groups[0].by_remark or _labels_rounds(groups[0])):
-        groups[0].name = ""
-    elif groups and {group.heading for group in groups} <= {"", scanner.last_remark}:
-        groups[0].heading = ""  # The same goes for an only game in parts.
+    _drop_false_name(groups, scanner.last_remark)
     if not groups or _in_columns(groups, scanner.titles):
         return []
     if all(_BULLET.match(group.name) for group in groups):
@@ -56,6 +52,14 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
         _check_title(title, groups[0].parts[0].cell)
         notes.add("skipped the title in line {}", title.line)
     return [_checked(group) for group in groups]
+
+
+def _drop_false_name(groups: list[GroupCells], last_remark: str) -> None:
+    """Take the name from an only game if it is `1-100`, or a remark, which is likelier a date."""
+    if len(groups) == 1 and (groups[0].by_remark or _labels_rounds(groups[0])):
+        groups[0].name = ""
+    elif groups and {group.heading for group in groups} <= {"", last_remark}:
+        groups[0].heading = ""  # The same goes for an only game in parts.
 
 
 class _Scanner:
@@ -116,14 +120,18 @@ class _Scanner:
             self._start(self.last_remark, "#")
         elif not names.is_letters(text):
             self._take_words(number, text)
-        elif re.fullmatch(r"\w +[\w?]{5,}", text):  # The first letter may be a name.
-            raise title_or_rounds(text, number)
-        elif _CELLS_MATTER.search(line.rstrip(",;\t ")):
-            raise _IsTable
         else:
-            if is_field(group):
-                self.groups[-1] = GroupCells("", [], many_rounds)
-            self._add(number, text)
+            self._take_letters(number, line, text)
+
+    def _take_letters(self, number: int, line: str, text: str) -> None:
+        """Take a line of letters without a name. `text` is the line without its remark."""
+        if re.fullmatch(r"\w +[\w?]{5,}", text):  # The first letter may be a name.
+            raise title_or_rounds(text, number)
+        if _CELLS_MATTER.search(line.rstrip(",;\t ")):
+            raise _IsTable
+        if is_field(self.groups[-1]):
+            self.groups[-1] = GroupCells("", [], many_rounds)
+        self._add(number, text)
 
     def _is_under_a_header(self, line: str) -> bool:
         """Say whether the last title looks like the header of a table with this line as a row."""
@@ -149,10 +157,7 @@ class _Scanner:
         group = self.groups[-1]
         after_a_name = group.name and not group.by_remark
         if not self._begun:
-            lone_game = len(cells) == 1 and words.has_run(text)  # It could be a mistyped game.
-            if len(self.titles) > MOST_TITLES or (_holds_rounds(text, cells) and not lone_game):
-                raise _IsTable
-            self.titles.append(Part(number, None, text))
+            self._take_title(number, text, cells)
         elif words.is_totals(cells[0]):
             self._notes.add("skipped the totals in line {}", number)
         elif SEPARATOR.match(group.divider):
@@ -167,6 +172,12 @@ class _Scanner:
             )
         else:
             raise _IsTable
+
+    def _take_title(self, number: int, text: str, cells: list[str]) -> None:
+        lone_game = len(cells) == 1 and words.has_run(text)  # It could be a mistyped game.
+        if len(self.titles) > MOST_TITLES or (_holds_rounds(text, cells) and not lone_game):
+            raise _IsTable
+        self.titles.append(Part(number, None, text))
 
     def _start(self, name: str, divider: str) -> None:
         """Start a new group. One without a name takes that of an empty group just above it."""

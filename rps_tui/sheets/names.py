@@ -121,9 +121,11 @@ def _is_a_game(line: NamedLine) -> bool:
 def _is_a_name(line: NamedLine) -> bool:
     """Say whether the text before a game is a name, and no number, time, code or mistyped round."""
     name, one_by_one = line.name, re.match(r"\W*\w[\s,;-]", line.letters)
+    if words.has_run(name):
+        return False
     if PART_LABEL.search(name):
-        return not re.search(r'[\t:|"]|[,;]\S', name) and not words.has_run(name)
-    if not name or _NOT_A_NAME.search(name) or words.has_run(name):
+        return not re.search(r'[\t:|"]|[,;]\S', name)
+    if not name or _NOT_A_NAME.search(name):
         return False
     if words.kind(name) in ("numbers", "spans", "times", "missed"):
         return False

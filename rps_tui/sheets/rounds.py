@@ -133,11 +133,15 @@ def assemble(group: GroupCells, notes: Notes) -> str:
     text = rounds.decode()
     if group.decode is one_round:
         _check_outcome_words(group, first_met, "X" in text, notes)
-    elif any("-" in cell and b"?" in letters for cell, letters in decoded.items()):
+    elif _has_missed_dash(decoded):
         notes.add("read each dash as a missed round")
     if ABSENT in text[1:]:
         _refuse_stray_number(group, text, placed)
     return _fill_gaps(text, group.of_group, notes)
+
+
+def _has_missed_dash(decoded: dict[str, bytes]) -> bool:
+    return any("-" in cell and b"?" in letters for cell, letters in decoded.items())
 
 
 def _fault(group: GroupCells, bad: BadCell, first: int, line: int) -> Fault:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rps_tui.classroom.decisions import ADDED, SEPARATE, AnyDecision, Decisions
 from rps_tui.classroom.grouping.copies import Applied, Copies
-from rps_tui.classroom.reading.likeness import Identity, find_alike
+from rps_tui.classroom.reading.likeness import Alike, Identity, find_alike
 from rps_tui.classroom.reading.records import Record
 
 
@@ -24,10 +24,7 @@ class Games:
         self.records = {record.identity: record for record in records}
         about_games = [d for d in (*decisions, *unsaved) if isinstance(d.about, Identity)]
         about_games.sort(key=lambda decision: decision.precedence)  # The last one wins.
-        self._alike = find_alike(
-            frozenset([*self.records, *(decision.about for decision in about_games)]),
-            frozenset((r.identity, then) for r in records for then in r.earlier_identities),
-        )
+        self._alike = _alike(records, about_games)
         # If one of two games that were counted apart is deleted, the other gets none of its
         # decisions. So the deleted one stays among those that a decision can be about.
         known = {*self.records, *self._separate_and_gone(decisions)}
@@ -36,9 +33,7 @@ class Games:
         self._separate = {record: d.value for d, record, _ in found if d.setting is SEPARATE}
         self.copies_of = self._sort(records)
         self._absent = [each[0] for each in found if not self._apply(*each)]
-        for record, added in {r: d for d, r, _ in found if d.setting is ADDED}.items():
-            if record and added.value:
-                self.copies_of[record].added[record] = added.at.timestamp()
+        self._note_additions({r: d for d, r, _ in found if r and d.setting is ADDED})
 
     @cached_property
     def absent(self) -> int:
@@ -61,6 +56,11 @@ class Games:
         alike = self._alike[record.identity]
         closest_first = sorted(alike, key=lambda other: (alike[other], other), reverse=True)
         return [self.records[other] for other in closest_first if other in self.records]
+
+    def _note_additions(self, latest: dict[Record, AnyDecision]) -> None:
+        for record, added in latest.items():
+            if added.value:
+                self.copies_of[record].added[record] = added.at.timestamp()
 
     def _find(self, about: Identity, known: set[Identity]) -> tuple[Record | None, bool]:
         """Return the record that a decision goes to, and whether it has A and B swapped.
@@ -147,3 +147,10 @@ class Games:
             return None, False
         like, other = max(found, key=lambda f: (f[0], f[1].number == identity.number, f[1]))
         return other, not like.same_way_round
+
+
+def _alike(records: Sequence[Record], decisions: Sequence[AnyDecision]) -> Alike:
+    """Compare the records with each other, and with the games that the decisions are about."""
+    identities = [record.identity for record in records] + [each.about for each in decisions]
+    earlier = ((record.identity, then) for record in records for then in record.earlier_identities)
+    return find_alike(frozenset(identities), frozenset(earlier))

@@ -83,7 +83,8 @@ class _OldClass:
         elif setting is LEFT_OUT and not counted:
             yield new.LEFT_OUT.decide(identity, value)
         if value and not counted and (other := self._kept_apart_from(setting, place)):
-            yield from (new.SEPARATE.decide(each, True) for each in (identity, other.identity))
+            yield new.SEPARATE.decide(identity, True)
+            yield new.SEPARATE.decide(other.identity, True)
 
     def _upgrade_told(
         self, decision: AnyDecision, replacement: Identity | None
