@@ -100,7 +100,7 @@ class Classroom(ClassContents):
         self._decide_about(group_id, "renaming", NAME, _text(name, "name"))
 
     def set_truth(self, group_id: GroupId, truth: Truth) -> None:
-        """Save the cards and the round of the change. For None, what was handed in holds."""
+        """Save the cards and the round of the change. For None, the group's own answer is used."""
         with self._deciding:
             group = self.group(group_id)
             about = group.id.identity
@@ -108,7 +108,7 @@ class Classroom(ClassContents):
             self._decide(f"the truth of {group.name}", [cards, change])
 
     def set_holder(self, group_id: GroupId, holder: str | None) -> None:
-        """Save who held the free card: "A", "B", or None for what was handed in."""
+        """Save who held the free card: "A", "B", or None to use the group's own answer."""
         cards = DEALS["AB".index(holder)] if holder else None
         self._decide_about(group_id, "the card holder of", CARDS, cards)
 

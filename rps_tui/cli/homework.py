@@ -46,7 +46,13 @@ _FOREIGN_FLAGS = {"set": ("json", "force"), "mark": ("seed", "renamed", "columns
 
 def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument("action", choices=_PATHS)
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="as above")
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="for set, the roster; for mark, the homework folder and the submissions",
+    )
     parser.add_argument("--out", type=Path, required=True, help="the folder to write")
     parser.add_argument(
         "--columns",
@@ -57,7 +63,7 @@ def add_arguments(parser: arguments.Parser) -> None:
     parser.add_argument(
         "--renamed",
         action="store_true",
-        help="set: each pair of names in doubt is one person",
+        help="set: if it asks whether a changed name is the same student, answer yes",
     )
     parser.add_argument("--json", action="store_true", help="mark: print the marks as JSON")
     parser.add_argument("--force", action="store_true", help="mark: replace earlier marks")

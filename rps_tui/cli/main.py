@@ -23,7 +23,7 @@ COMMANDS = {
     "kit": ("kit", "write the printable cards and score sheets"),
     "samples": ("samples", "copy the sample games and class into this folder"),
     "simulate": ("simulate", "make up games"),
-    "check": ("check", "hold your own sampler's draws against the exact answer"),
+    "check": ("check", "compare your own sampler's draws with the exact answer"),
     "homework": ("homework", "set a game for each student, and mark their samplers"),
     "learn": ("learn", "a tour of the lesson for a student alone (spoils the game)"),
     "play": ("play", "play against a Bayesian opponent"),

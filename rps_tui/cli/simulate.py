@@ -31,7 +31,8 @@ def add_arguments(parser: arguments.Parser) -> None:
         type=lambda text: "random" if text.lower() == "random" else text.upper().replace(" ", ""),
         choices=(*DEALS, "random"),
         metavar="|".join((*DEALS, "random")),
-        help="A's card and B's; default I1,I2, or random with --groups",
+        help="A's card and B's: I1 allows every move, and I2 has the secret rule; "
+        "default I1,I2, or random with --groups",
     )
     parser.add_argument(
         "--strategy",

@@ -109,24 +109,28 @@ def _as_it_is_now(session: Session, asked: Question) -> tuple[Turn, Question]:
 
 
 def _answered(session: Session, question: Question, moved: bool) -> Session:
-    """Make the message the accepted one. If the game's rounds `moved`, renumber the ended turns."""
+    """Note that this message has been dealt with, so that it is not asked about again.
+
+    If `moved`, rounds were added or deleted, so each ended turn's `offsets` are brought up to date.
+    """
     moves = _Moves(question.changes if moved else [], len(question.outcomes))
-    records, is_later = [], False
+    updated, is_later = [], False
     for turn in turns.received(session).turns:
         if (turn.phone, turn.number) == (question.turn.phone, question.turn.number):
-            records.append(_accepted(turn, question, moves))
+            updated.append(_accepted(turn, question, moves))
             is_later = True
         elif session.phone_owns and turn == turns.present(session):
-            records.append(turn)  # Its rounds are the game's.
+            updated.append(turn)  # Its rounds are the game's.
         else:
             *rounds, end = _places(turn, len(question.outcomes))
             # Where two turns add rounds at one place, those of the earlier turn come first.
             places = [*map(moves.after_added, rounds), moves.of(end, after_added=is_later)]
-            records.append(replace(turn, offsets=_offsets(places)))
-    return turns.with_turns(session, *records)
+            updated.append(replace(turn, offsets=_offsets(places)))
+    return turns.with_turns(session, *updated)
 
 
 def _accepted(turn: Turn, question: Question, moves: "_Moves") -> Turn:
+    """Return the turn with the message that was shown as the one to compare later ones with."""
     shown, newest = question.turn.late or "", turn.rounds if turn.late is None else turn.late
     places, added = [], Counter[int]()
     for place, old, new in question.steps:
@@ -172,8 +176,9 @@ def _offsets(places: list[int]) -> tuple[tuple[int, int], ...]:
 
 
 def _aligned(accepted: str, late: str) -> list[tuple[str, str]]:
-    """Pair two messages' rounds, as few corrections followed by new rounds.
+    """Pair each accepted round with its late version, using as few corrections as possible.
 
+    Whatever is left at the end counts as new rounds.
     "AXB" and "ABBX" give A-A, X-B, B-B, and X with "".
     """
     near = range(min(len(accepted), len(late)) - _NEAR_ROUNDS, len(accepted) + _NEAR_ROUNDS)

@@ -41,7 +41,7 @@ def with_line(session: Session, line: Session) -> Session:
     """Return a phone's session with the rounds and answers that a line adds to it."""
     turn, sequence = _turn_of(session, line), line.revision % V_PER_TURN
     if turn is None:
-        return _with_answers(_with_unmarked_rounds(session, line.outcomes), line, newer=False)
+        return _with_answers(_with_typed_rounds(session, line.outcomes), line, newer=False)
     newest = turn.rounds if turn.late is None else turn.late
     newer = sequence > turn.sequence
     if newer or (sequence == turn.sequence and turns.padded(turn, line.outcomes) != newest):
@@ -56,7 +56,8 @@ def _turn_of(session: Session, line: Session) -> Turn | None:
     return next(found, None) if line.game_id == session.game_id else None
 
 
-def _with_unmarked_rounds(session: Session, rounds: str) -> Session:
+def _with_typed_rounds(session: Session, rounds: str) -> Session:
+    """Add the rounds of a line that no phone of this game wrote, such as one typed from paper."""
     if not continues(session, rounds):
         raise UserError("this game has just changed, and differs from the line. Paste it again")
     return _with_pasted(session, rounds) if len(rounds) > session.n else session
@@ -73,7 +74,7 @@ def _with_own_rounds(session: Session, turn: Turn, sequence: int, rounds: str) -
 
 
 def _with_pasted(session: Session, rounds: str) -> Session:
-    """Make a line the game, and what the phone's later messages are compared with."""
+    """Replace the game's rounds with pasted ones, to which later messages are then compared."""
     if not session.phone_owns:
         last = turns.present(session)
         session = turns.with_changed(turns.taken(session), last, _ended_by(rounds, last))
@@ -89,7 +90,7 @@ def _ended_by(line: str, turn: Turn) -> Turn:
 def _with_answers(session: Session, line: Session, newer: bool) -> Session:
     """Fill in the answers that the session lacks. A newer line corrects all but the guess."""
     first, second = (line, session) if newer else (session, line)
-    # A line cannot hold these two marks in a name.
+    # A line cannot have : or # in a name.
     same_name = name_key(re.sub("[:#]", " ", session.name)) == name_key(line.name)
     session = replace(
         session,

@@ -23,7 +23,7 @@ def present(session: Session) -> Turn:
 
 
 def find(session: Session, phone: str, number: int) -> Turn | None:
-    """Return the record of a phone's turn, if the session has one."""
+    """Return a phone's turn with this number, if the session has one."""
     turns = {(turn.phone, turn.number): turn for turn in received(session).turns}
     return turns.get((phone, number)) or turns.get(("", number))
 
@@ -37,13 +37,13 @@ def with_changed(session: Session, old: Turn, new: Turn) -> Session:
 
 
 def labelled(session: Session, phone: str) -> Session:
-    """Return the session with this phone's label on a turn that an older release left without."""
+    """Put this phone's label on every turn that has none. Older releases stored no labels."""
     turns = received(session).turns
     return with_turns(session, *(replace(turn, phone=turn.phone or phone) for turn in turns))
 
 
 def with_ended(session: Session, turn: Turn) -> Session:
-    """Return the session with the record of one more turn, just before the present one."""
+    """Return the session with one more turn, just before the present one."""
     *earlier, last = received(session).turns
     return with_turns(session, *earlier, turn, last)
 
@@ -80,10 +80,11 @@ def owners_turns(session: Session) -> list[Turn]:
 def with_new_rounds(
     session: Session, outcomes: str, end: Callable[[Turn], Turn] | None = None
 ) -> Session:
-    """Return the session with rounds that the laptop made. A phone that has the game keeps it.
+    """Return the session with its rounds replaced by the laptop.
 
-    Its turn ends. If `end` is given, that makes the record of the turn, and rounds that the phone
-    adds before it hears of this go in without a question.
+    If a phone owns the game, its turn ends and it gets a new one. `end` is called on each Turn that
+    ends, and returns the Turn to store. It can set `goes_on_after`, so that rounds which the phone
+    logs before it hears of the change are added. Without `end`, they become late changes.
     """
     changed, last = with_outcomes(session, outcomes), present(session)
     if not session.phone_owns:
@@ -125,7 +126,11 @@ def with_edit(on_disk: Session, before: Session, after: Session) -> Session:
 
 
 def with_message(session: Session, turn: Turn, sequence: int, rounds: str) -> Session:
-    """Return the session after a phone has sent these rounds, as its newest in this turn."""
+    """Return the session after a phone has sent these rounds, as its newest in this turn.
+
+    In the present turn they replace the game's rounds. In an ended turn they are kept as late
+    changes, unless the phone still owns the game and has only logged more.
+    """
     rounds, heard = padded(turn, rounds), replace(turn, sequence=sequence)
     accepted = replace(heard, rounds=rounds)
     if session.phone_owns and turn == present(session):
@@ -140,12 +145,12 @@ def with_message(session: Session, turn: Turn, sequence: int, rounds: str) -> Se
 
 
 def padded(turn: Turn, rounds: str) -> str:
-    """Fill up a phone's rounds from a pasted line that is longer, since those were played too."""
+    """Add the pasted rounds that a phone lacks: if AXBBA ended this turn, AXB gives AXBBA."""
     return rounds + turn.rounds[len(rounds) : turn.pasted]
 
 
 def _only_goes_on(session: Session, turn: Turn, rounds: str) -> bool:
-    """Say whether the game's own phone has changed nothing but what follows the ended turn."""
+    """Say whether the phone still owns the game, and has changed no round up to `goes_on_after`."""
     settled = turn.rounds[: turn.goes_on_after]
     return turn.late is None and turn in owners_turns(session) and rounds.startswith(settled)
 
@@ -161,7 +166,7 @@ def with_outcomes(session: Session, outcomes: str) -> Session:
 
 
 def only_in(outcomes: str, other: str) -> Undone:
-    """Return what is left of `outcomes` without the start and the end that `other` shares."""
+    """Return the part of `outcomes` that `other` lacks: AXBBA and AXA give Undone(2, "BB")."""
     start = _rounds_in_common(outcomes, other)
     end = _rounds_in_common(outcomes[start:][::-1], other[start:][::-1])
     return Undone(start, outcomes[start : len(outcomes) - end])

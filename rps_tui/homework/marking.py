@@ -121,7 +121,8 @@ class Marker:
         names it, and then the newest.
         """
         own = handed.upload.own_path
-        practice = own.stem.lower().count("practice")  # The title may have it once.
+        # It is counted, because the assignment's own title may put it in every file's name.
+        practice = own.stem.lower().count("practice")
         as_saved = self._labels.is_starters_name(own, game)
         return -practice, as_saved, handed.upload.order, *handed.file.modified
 

@@ -1,7 +1,7 @@
-"""The record of who may join a class, and of which phone logs each game.
+"""The access file, which says who may join a class and which phone logs each game.
 
-A class's folder is often shared, so the record is kept in the user's own state directory, in one
-file for each class. We find a class's record by its games' ids, so the folder can be moved.
+A class's folder is often shared, so its access file is kept in the user's own state directory.
+We find that file by its games' ids, so the folder can be moved.
 """
 
 import hashlib
@@ -66,9 +66,9 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def find(folder: Path, games: Collection[str]) -> tuple[Path, Access]:
-    """Return the record of the class in `folder`, which holds these games, and the record's file.
+    """Return the path and contents of the access file for `folder`, which holds these games.
 
-    We take the latest record that lists any of the games. If there is none, we take a record that
+    We take the latest file that lists any of the games. If there is none, we take a file that
     was made for this folder and has no games yet. If there is none of those, we make a new one.
     """
     directory = user_state.folder() / "phones"
@@ -77,28 +77,28 @@ def find(folder: Path, games: Collection[str]) -> tuple[Path, Access]:
         directory.chmod(0o700)
         paths = sorted(directory.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
     for path in paths:
-        with suppress(UserError):  # Another class's damaged record must not stop this one.
-            if not (record := load(path)).games.keys().isdisjoint(games):
-                return path, record
+        with suppress(UserError):  # Another class's damaged file must not stop this one.
+            if not (access := load(path)).games.keys().isdisjoint(games):
+                return path, access
     place = digest(os.path.normcase(folder.resolve()))[:32]
     for path in paths:
-        if path.name.startswith(place) and not (record := load(path)).games:
-            return path, record
-    record = Access()
-    return directory / f"{place}-{record.class_id}.json", record
+        if path.name.startswith(place) and not (access := load(path)).games:
+            return path, access
+    access = Access()
+    return directory / f"{place}-{access.class_id}.json", access
 
 
 def load(path: Path) -> Access:
-    """Read a record of any version so far."""
+    """Read an access file of any version so far."""
     with disk.naming_errors(path):
         data = disk.read(path)
         try:
-            record = msgspec.json.decode(data)
-            if record["version"] == 1:
-                record = _version_2_from_1(record)
-            if record["version"] == 2:  # It had no public addresses.
-                record["version"] = 3
-            return msgspec.convert(record, Access)
+            fields = msgspec.json.decode(data)
+            if fields["version"] == 1:
+                fields = _version_2_from_1(fields)
+            if fields["version"] == 2:  # It had no public addresses.
+                fields["version"] = 3
+            return msgspec.convert(fields, Access)
         except (msgspec.DecodeError, ValueError, TypeError, KeyError, AttributeError):
             raise UserError(
                 "this record of the class's phones is damaged, or from a newer rps-tui. "
@@ -110,13 +110,13 @@ def save(path: Path, access: Access) -> None:
     disk.write_whole(path, [msgspec.json.format(msgspec.json.encode(access))], private=True)
 
 
-def _version_2_from_1(record: dict[str, Any]) -> dict[str, Any]:
-    """Convert a record of version 1, which had one-time codes and no turns."""
-    owners = {game_id: phone for phone, game_id in record["phones"].items()}
-    files = record.pop("game_files")
+def _version_2_from_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Convert an access file of version 1, which had one-time codes and no turns."""
+    owners = {game_id: phone for phone, game_id in fields["phones"].items()}
+    files = fields.pop("game_files")
     games = {
         game_id: {"file": file, "phone": owners.get(game_id, "")} for game_id, file in files.items()
     }
-    old_codes = [*record["old_codes"], *record.pop("handovers")]
-    del record["replaced_phones"]
-    return record | {"version": 2, "games": games, "old_codes": old_codes}
+    old_codes = [*fields["old_codes"], *fields.pop("handovers")]
+    del fields["replaced_phones"]
+    return fields | {"version": 2, "games": games, "old_codes": old_codes}

@@ -50,7 +50,7 @@ class Joining:
         ]
 
     def agree(self, request: HandOverRequest) -> None:
-        """Let a phone have the game when it next asks, so one that has gone strands nothing."""
+        """Approve a request. The game moves at that phone's next call, so never to one that left."""
         self._agreed.add(request.secret_digest)
 
     def join(self, message: Message, peer: str) -> str:

@@ -117,7 +117,7 @@ def with_rounds(session: Session, message: Message, owner: Ownership) -> Session
         session = turns.with_next_turn(session, latest)
     turn = turns.find(session, message.phone, message.turn)
     if turn is None and message.rounds != message.saved:
-        turn = _unrecorded_turn(session, message)
+        turn = _unknown_turn(session, message)
         session = turns.with_ended(session, turn)
     if turn is None or message.sequence <= turn.sequence:
         return session
@@ -129,11 +129,11 @@ def with_rounds(session: Session, message: Message, owner: Ownership) -> Session
     return replace(session, revision=max(session.revision, message.sequence))
 
 
-def _unrecorded_turn(session: Session, message: Message) -> Turn:
-    """Return a turn for a phone of which only its own word says what was accepted.
+def _unknown_turn(session: Session, message: Message) -> Turn:
+    """Make a Turn for a message whose turn is not in the session, trusting `message.saved`.
 
-    If nothing was, it logged under a wrong name before it took the game over, so its rounds follow
-    the game's.
+    If that is empty, the phone logged under a wrong name before it took this game over, so its
+    rounds go after the game's.
     """
     offsets = () if message.saved else ((0, session.n),)
     return Turn(message.turn, message.phone, rounds=message.saved, offsets=offsets)
@@ -159,7 +159,7 @@ def has_late_changes(session: Session, message: Message) -> bool:
 
 
 def describe(session: Session, revealed: bool) -> Reply:
-    """Return what the game's own phone may know of it. Of the truth, that is what was told."""
+    """Return what the game's own phone may know. It gets a truth only if its players gave it."""
     turn, told = turns.present(session), turns.received(session).told
     truth = (revealed and told and session.truth) or Truth()
     return {

@@ -108,7 +108,7 @@ class PhoneStore:
             message.id in files and not _was_started_by(files[message.id], message)
         )
         game_id = message.id if message.id and not in_use else access.digest(secret_digest)[:16]
-        # The session comes first, so that a game on record has always had a file. If we stop in
+        # The session comes first, so that every game in the access file has had one. If we stop in
         # between, the phone's next try finds that file by its id.
         unused = disk.unused_paths(self.folder, f"phone-{len(self.access.games) + 1:02}", ".json")
         path = files.get(game_id)
@@ -215,7 +215,7 @@ class PhoneStore:
                 now = turns.labelled(now, protocol.label(had.secret_digest))
                 return turns.handed_over(now, protocol.label(secret_digest), turn)
 
-            # The record comes first: if we stop in between, the old turn has already ended.
+            # The new owner is saved first. If we stop before the session is, the old turn is over.
             self._save_ownership(game_id, Ownership(had.file, secret_digest, turn))
             self._latest.pop(game_id, None)
             self._save(game_id, start_turn)

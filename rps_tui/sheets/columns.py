@@ -200,7 +200,8 @@ def _with_looser_headings(plan: Plan, free: list[Column]) -> Plan:
     # Beside round numbers and no outcomes, "Team Owls" is a group and not a column of groups.
     if not plan.group and (named or not headed(plan.round, "round")):
         unused = [c for c in plan.unused if named or "?" in c.heading or c.holds != "outcomes"]
-        names = list(filterfalse(counts_rows, headed(unused, "name")))  # Not Game 1, 2, 3.
+        # A column that only counts its rows, as "Game" may, does not name groups.
+        names = list(filterfalse(counts_rows, headed(unused, "name")))
         plan = replace(plan, group=mentioning(unused, "group") or names)
     return plan if named else replace(plan, outcome=_leftover_columns(plan, free))
 

@@ -65,7 +65,7 @@ class ObserverScreen(LessonScreen):
         return (
             "Two people play, and you record who wins each round. Press one key for each "
             "round, and keep your eyes on the hands. Every round is saved before it is shown. To "
-            "add many rounds at once, paste their letters."
+            "add many rounds at once, paste their letters. ^ means the Ctrl key."
         )
 
     # Drawing
@@ -89,12 +89,13 @@ class ObserverScreen(LessonScreen):
             moved = f"{old_file.name} is in use elsewhere, so this game has a new file."
             notices.append(Text(moved, "bad"))
         if log.session.phone_owns:
-            notices.append(Text("A phone logs this game. Changing a round here takes it.", "bad"))
+            shared = "A phone logs this game. If you change a round here, the phone must stop."
+            notices.append(Text(shared, "bad"))
         if log.session.late_turns:
             late = "A phone has sent late changes. To see them, press m on the class's board."
             notices.append(Text(late, "bad"))
         if log.session.finished:
-            done = f"All {log.session.planned:,} rounds are in. More keys still count."
+            done = f"All {log.session.planned:,} rounds are recorded. A key still adds another."
             notices.append(Text(done, "chosen"))
         if not (log.session.n or log.changed or unfinished):
             notices.append(Text("Learning alone? Quit, and run: rps-tui learn"))

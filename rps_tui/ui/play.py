@@ -34,7 +34,7 @@ class PlayScreen(LessonScreen):
         Binding("o", "other_opponent", "Bot", tooltip="the other opponent"),
         Binding("h", "hide_beliefs", "Hide", tooltip="hide or show its beliefs"),
         Binding("m", "toggle('hmc')", tooltip="Hamiltonian Monte Carlo", show=False),
-        Binding("enter", "analyse", tooltip="did it catch on, and when?", show=False),
+        Binding("enter", "analyse", tooltip="analyse this match", show=False),
         Binding("n", "new_match", tooltip="a new match", show=False),
         Binding("u", "last_match", tooltip="back to the last match", show=False),
     ]
@@ -66,9 +66,10 @@ class PlayScreen(LessonScreen):
 
     def help_text(self) -> str:
         return (
-            "Ordinary Rock-Paper-Scissors. The opponent chooses before it sees your move, from its "
-            "posterior for what you will play. frequency only counts your moves; adaptive also "
-            "looks for habits. A match goes in no file: quitting prints its outcomes."
+            "This is ordinary Rock-Paper-Scissors. The computer predicts your move, and chooses "
+            "its own before it sees yours. The opponent “frequency” only counts your moves, and "
+            "“adaptive” also looks for habits. Matches are not saved, but their results are "
+            "printed when you quit."
         )
 
     def action_play(self, move: str) -> None:

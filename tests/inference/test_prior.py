@@ -19,7 +19,7 @@ def test_the_ends_of_each_range_are_allowed(chosen):
 
 
 @pytest.mark.parametrize(
-    ("field", "value", "cure"),
+    ("field", "value", "advice"),
     [
         ("v", 49.99, "with m = 50, v must be from 50 to 2550"),
         ("v", 2550.01, "from 50 to 2550"),
@@ -31,8 +31,8 @@ def test_the_ends_of_each_range_are_allowed(chosen):
         ("kmax", 10_000_001, "10,000,000"),
     ],
 )
-def test_an_error_names_its_field_and_its_cure(field, value, cure):
-    with pytest.raises(UserError, match=cure) as caught:
+def test_an_error_names_its_field_and_its_cure(field, value, advice):
+    with pytest.raises(UserError, match=advice) as caught:
         Prior.for_game(100, {field: value})
     assert caught.value.field == field
 

@@ -44,7 +44,7 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
         assert "was free" not in owls.page.inner_text("body")
         terminal.send("\r")
         terminal.wait_for("Scan the code")
-        foxes.shows("The reveal has begun").finish_early().shows("Now ask the players")
+        foxes.shows("showing the answers").finish_early().shows("Now ask the players")
         bats.tell("B was free").press("Never", "Send").shows("no change", "of 3")
         owls.shows("Now ask the players").page.context.set_offline(True)
         owls.tell("B was free").fill("Caught on after", "12").press("Send").shows("not sent yet")
@@ -87,7 +87,7 @@ def test_a_game_that_the_laptop_took_is_answered_and_bad_answers_are_named(lapto
     tab.page.get_by_role("img", name="The lead").tap(position={"x": 185, "y": 80})
     expect(tab.page.get_by_label("Guess")).to_have_value("11")
     assert tab.cut_off() == []
-    assert tab.press("Send").shows("Do not ask the players yet").cut_off() == []
+    assert tab.press("Send").shows("Do not ask the players about").cut_off() == []
     laptop.follow_class(lambda classroom: classroom.reveal())
     tab.shows("Now ask").press("Send").shows("Choose who was free")
     assert tab.tell("A was free").press("Send").shows("1 to 20").cut_off() == []

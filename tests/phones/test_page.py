@@ -34,7 +34,7 @@ def test_the_last_round_finishes_the_game_and_more_take_a_press(laptop, phones):
     expect(tab.page.get_by_role("img")).to_have_accessible_name(
         "Last rounds: A wins, draw, missed, B wins"
     )
-    tab.type("aaaaaa").shows("Call out: “Round 10”")
+    tab.type("aaaaaa").shows("Say aloud: “Round 10”")
     tab.type("bxx").shows("11 / 11", "That was the last round", SAVED)
     expect(tab.button("A")).to_be_hidden()
     tab.press("Undo").tap("X").press("More rounds").tap("B").shows("12 / 11")
@@ -88,7 +88,7 @@ def test_what_is_pressed_is_logged_and_nothing_is_cut_off(laptop, phones, width,
     tab = phones(laptop, viewport={"width": width, "height": height}).enlarge_text(text)
     assert tab.cut_off() == []
     tab.join("W" * 40).type("axbaxbaxb").shows(SAVED).page.context.set_offline(True)
-    tab.tap("A").shows("Call out", "Cannot reach")
+    tab.tap("A").shows("Say aloud", "Cannot reach")
     assert tab.cut_off() == []
     for letter in BUTTONS:
         box = tab.button(letter).bounding_box()
@@ -137,7 +137,7 @@ def test_a_reload_in_an_outage_asks_first_and_both_ways_back_work(laptop, phones
     tab = phones(laptop).shows("go back or open the same address again").join("Owls")
     context, url, asked = tab.page.context, tab.page.url, []
     laptop.server.stop()
-    tab.tap("AXB").shows("Do not reload; if you do, go back")
+    tab.tap("AXB").shows("If this page disappears, use Back")
     tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     with pytest.raises(Error, match="REFUSED"):
         tab.page.reload()
@@ -235,7 +235,7 @@ def test_a_group_finishes_early_once_it_confirms_and_guesses_before_the_reveal(l
     tab = phones(laptop).join("Owls").type("axbba")
     tab.press("Finish").tap("X")  # The question is dismissed.
     tab.finish_early().press("More rounds").tap("B").finish_early().press("No change", "Send")
-    tab.shows("when the instructor begins the reveal", SAVED)
+    tab.shows("When the instructor is ready", SAVED)
     assert (laptop.games[0].outcomes, laptop.games[0].guess) == ("AXBBAXB", "none")
 
 
@@ -281,10 +281,10 @@ def test_what_one_class_said_goes_when_another_answers(laptop, phones):
     tab = phones(laptop).join("Owls").tap("AX").shows(SAVED)
     laptop.follow_class(lambda room: room.reveal())
     laptop.follow_class(lambda room: room.set_left_out(room.state.groups[0].id, True))
-    tab.shows("The reveal has begun", "left out")
+    tab.shows("showing the answers", "left out")
     (other := laptop.folder.with_name("other")).mkdir()
     laptop.restart(other)
-    tab.shows("another class").lacks("reveal").lacks("left out")
+    tab.shows("another class").lacks("showing the answers").lacks("left out")
 
 
 def test_the_phone_says_what_the_instructor_decides_and_logs_on(laptop, phones):
@@ -431,7 +431,7 @@ def test_the_page_alone_goes_from_predicting_to_telling_with_no_server(rps, fold
         tab.page.reload()
         tab.shows("4 / 5", "Kept on this phone").tap("A").press("No change", "Send")
         start = f"Tisch 3 Zoë, {'W' * 25}: AXB?A # prediction=3 guess=none"
-        tab.shows("Now hand in this line", f"{start} id=", "Then wait").lacks("laptop")
+        tab.shows("Now hand in the line", f"{start} id=", "Then wait").lacks("laptop")
         assert tab.enlarge_text(32).press("Copy the line").shows("Copied.").cut_off() == []
         first = tab.line()
         tab.press("Tell what happened").tell("B was free").fill("Caught on after", "2").press(

@@ -182,7 +182,7 @@ def test_the_moves_of_two_groups_are_not_joined():
 
 
 @pytest.mark.parametrize(
-    ("text", "cure"),
+    ("text", "advice"),
     [
         (f"Owls {FULL}\nCats {OTHER}\nBob # Ann {FULL}", ": after a group's name"),
         ("\n".join(["Owls", *TENS[:5], "Cats", *TENS[5:]]), ": after each group's name"),
@@ -191,7 +191,7 @@ def test_the_moves_of_two_groups_are_not_joined():
     ],
     ids=range(4),
 )
-def test_refusals_show_a_form_that_is_read(text, cure):
-    with pytest.raises(UserError, match=cure) as refused:
+def test_refusals_show_a_form_that_is_read(text, advice):
+    with pytest.raises(UserError, match=advice) as refused:
         read(text)
     assert not isinstance(refused.value, AmbiguousSheet)

@@ -72,7 +72,7 @@ async def test_the_bell_and_the_planned_length(folder):
         await user.press(*"a" * 12, "ctrl+g")
         await user.type("[b]Table[/] 3")
         await user.press("tab 2 5 tab right enter", *"b" * 15)
-        await user.sees("27 / 25", "All 25 rounds are in", "[b]Table[/] 3")
+        await user.sees("27 / 25", "All 25 rounds are recorded", "[b]Table[/] 3")
         assert (rings, on_disk(folder).name) == ([10, 25], "[b]Table[/] 3")
 
 

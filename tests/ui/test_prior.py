@@ -117,7 +117,7 @@ async def test_the_predictions_are_dots_and_one_key_fits_them_before_any_round(f
         await user.press("f3")
         await user.sees("6 predictions, made before play", "predicted 17%", "● 1 prediction")
         assert dots(user) == [3, 1, 1]
-        await user.press("tab tab tab 1 ctrl+f")  # It mends a mistake in the form, too.
+        await user.press("tab tab tab 1 ctrl+f")  # It corrects a mistake in the form, too.
         fitted = from_predictions([10, 10, 10, 30, 80, "none"], 100, 200)
         await user.sees(f"m {fitted['m']} ", f"v {fitted['v']} ", "now fits what was predicted")
     async with running(folder) as user:

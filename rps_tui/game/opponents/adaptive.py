@@ -30,7 +30,7 @@ CLUE_DISCOUNTS = np.array([1, 0.95, 0.8])
 # The same for an expert's record, so that the last 50 rounds or so decide its weight.
 RECORD_DISCOUNT = 0.98
 
-# Two moves from each context at each rate, from each of the last two rounds and each precedent.
+# The number of clues: two for each context at each rate, each recent round and each precedent.
 CLUES = 2 * (len(CONTEXTS) * len(CONTEXT_DISCOUNTS) + 2 + Precedents.KINDS)
 
 ONE_COUNT = np.eye(3)

@@ -52,7 +52,8 @@ class _Column:
         """Whether the heading mentions theta, or most of the cells are fractions."""
         values = numbers(self.cells)
         fractions = values[values > np.floor(values)]
-        if not _NO_HEADING.fullmatch(self.name):  # Without a name, it may be undivided gammas.
+        # A column with no heading may hold gamma draws, above 1, that were never normalised.
+        if not _NO_HEADING.fullmatch(self.name):
             fractions = fractions[(fractions > 0) & (fractions < 1)]
         fractional = 2 * len(fractions) > len(values) and not _SAMPLER.search(self.name)
         return fractional or bool(re.search("theta|θ", self.name))

@@ -22,7 +22,7 @@ const STOPPED = {
     "The instructor has taken this game onto the laptop.",
     "Stop tapping. If it is given back, this page goes on by itself.",
   ],
-  replaced: ["Another phone has taken over this group.", "Stop tapping, unless that was a mistake."],
+  replaced: ["Another phone has taken over this group.", "If that was a mistake, tap “Ask for the game back”."],
   gone: [
     "This game's file is no longer on the laptop.",
     "Your rounds are still here, under “Show as text”. Ask the instructor.",
@@ -115,7 +115,7 @@ const isTenth = (rounds) => rounds.length > 0 && rounds.length % 10 === 0;
 function standingOf({ status, leftOut, copy }) {
   if (!["owner", "taken"].includes(status)) return ""; // The laptop no longer tells us.
   if (leftOut) return "Your game is left out of the class.";
-  return copy ? `Your game and “${copy}” are copies: only one counts.` : "";
+  return copy ? `“${copy}” has the same rounds as you. The class counts this game once.` : "";
 }
 
 // Return what the observer is asked to do. Unlike a notice, it stays until it is done.
@@ -128,14 +128,14 @@ function requestsOf({ late, takenName, name }, state) {
 }
 
 function predictionNotice(prediction) {
-  if (prediction === null) return "A wrong name, or no prediction? Tap Edit.";
+  if (prediction === null) return "To correct your name or add a prediction, tap Edit.";
   return `You predicted ${prediction === "none" ? "“never”" : `round ${prediction}`}. To correct it, tap Edit.`;
 }
 
 function progressNotice({ status, rounds, planned, revealed, played, prediction }) {
-  if (revealed && status === "owner") return "The reveal has begun: tap Finish.";
+  if (revealed && status === "owner") return "The instructor is showing the answers. Tap Finish.";
   if (!played) return predictionNotice(prediction);
-  if (isTenth(rounds) && rounds.length !== planned) return `Call out: “Round ${rounds.length}”.`;
+  if (isTenth(rounds) && rounds.length !== planned) return `Say aloud: “Round ${rounds.length}”.`;
   return planned - rounds.length === 1 ? "One round to go." : "";
 }
 
@@ -164,7 +164,7 @@ function unsentWords(game) {
 function advice(game) {
   if (laptop.trouble) {
     const next = view.state === "logging" ? "Play on." : "Keep this page open.";
-    return unstored ? "" : `${next} Do not reload; if you do, go back.`;
+    return unstored ? "" : `${next} Do not reload. If this page disappears, use Back.`;
   }
   if (game.status === "otherClass") return "For a new game, scan the code on the screen.";
   return game.status === "nameTaken" ? "Tap Edit, to choose another name or take over its game." : "";
@@ -248,7 +248,7 @@ function newsOf(before, game) {
     game.rounds !== before.rounds ? `The laptop has ${rounds}.` : "",
     game.name !== before.name ? nameNews(before, game) : "",
     game.planned !== before.planned ? `The game is now ${count(game.planned, "round")} long.` : "",
-    missedGuess ? "The reveal has begun, so it is too late to guess." : "",
+    missedGuess ? "The instructor is showing the answers, so it is too late to guess." : "",
   ].join(" ").trim();
 }
 
