@@ -88,7 +88,17 @@ class Plot:
             for row in range(self.rows - 1, max(self.rows - 3, -1), -1)
             for start, text in ((column, f"▼ {label}"), (column - len(label) - 1, f"{label} ▼"))
         ]
-        self.write(*min(places, key=lambda place: self._covered(*place)), style)
+        row, start, text = min(places, key=lambda place: self._covered(*place))
+        if self.rows > 1 and not 0 <= start <= self.columns - len(text):
+            # It fits on neither side of the arrow, so it goes above.
+            self.write(self.rows - 2, column, "▼", style)
+            start = max(min(column - len(label) // 2, self.columns - len(label)), 0)
+            row, text = self.rows - 1, label
+        self.write(row, start, text, style)
+
+    def shade(self, low: float, high: float, style: str) -> None:
+        """Shade the columns from x = low to high, behind the other marks and under the top row."""
+        self._behind(np.s_[:-1, int(self.column_of(low)) : self.column_of(high) + 1], "░", style)
 
     def _covered(self, row: int, start: int, text: str) -> int:
         """Count the marks that a label would hide here, and its characters that would be cut."""

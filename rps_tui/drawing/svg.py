@@ -24,6 +24,7 @@ from rps_tui.inference.arrays import Ints
 OUTCOME_COLOURS = ("#E69F00", "#CC79A7", "#0072B2")
 PRIOR, SAMPLES, EXACT = "#808080", "#009E73", "#000000"
 OBSERVER, PREDICTION = "#D55E00", "#0072B2"
+UNTOLD = "#F7D5B8"
 FAINT, GREY, PALE = "#DDDDDD", "#C8C8C8", "#7FCEB9"
 
 # Text is 8 points high in every figure, so a figure's width decides how large the text looks.

@@ -6,7 +6,7 @@ import pytest
 
 from rps_tui.analysis.fitting import fit
 from rps_tui.classroom.answers.claims import Claims
-from rps_tui.classroom.answers.three_answers import when
+from rps_tui.classroom.answers.three_answers import how_many, when
 from rps_tui.classroom.pictures.closer import scoreboard
 from rps_tui.classroom.pictures.how_many import how_many_picture
 from rps_tui.classroom.pictures.when import three_timings
@@ -25,6 +25,10 @@ def found():
 
 def text(picture):
     return "\n".join(row.plain for row in picture)
+
+
+def told(found, changed, not_told):
+    return replace(how_many(found, []), players=changed, not_told=not_told)
 
 
 def groups_won_by(model, observers, tie):
@@ -47,9 +51,18 @@ def test_no_move_is_named_until_asked(found, p_no_rock):
 
 
 def test_the_players_count_is_marked_over_its_number(found):
-    *rows, axis = text(how_many_picture(found, 80, 17, players=4)).splitlines()
+    *rows, axis = text(how_many_picture(found, 80, 17, told=told(found, 4, 0))).splitlines()
     (marked,) = (row for row in rows if "The players say 4" in row)
     assert marked.index("▼") == axis.index("4")
+    assert not re.search("░|so far", "".join(rows))
+
+
+def test_a_band_shows_what_the_groups_that_have_not_told_could_add(found):
+    key, label, band, *_, axis = text(
+        how_many_picture(found, 80, 17, told=told(found, 2, 6))
+    ).splitlines()[1:]
+    assert "░ up to 8 when all have told" in key and "The players say 2 so far" in label
+    assert (band.index("┃░"), band.rindex("░")) == (axis.index("2"), axis.index("8"))
 
 
 def test_the_scoreboard_names_12_groups_and_has_a_block_for_each_of_50():
@@ -77,9 +90,9 @@ def test_each_median_is_marked_over_its_round_and_no_change_stands_apart(found):
 def test_every_picture_fits_and_a_sure_count_has_a_bar(found, groups, width, height):
     sure = replace(found, changed_pmf=np.eye(groups + 1)[groups // 3])
     claims = [*groups_won_by(groups, groups // 3, 0), Claims("", 0, 99_999)]
-    how_many = how_many_picture(sure, width, height, players=groups, details=True)
+    count = how_many_picture(sure, width, height, told=told(sure, groups - 1, 1), details=True)
     timings = three_timings(when(sure, claims), sure, 100, width, height)
-    for picture in (how_many, scoreboard(claims, width, height), timings):
+    for picture in (count, scoreboard(claims, width, height), timings):
         assert len(picture) <= height and all(row.cell_len <= width for row in picture)
     if height >= 18:
-        assert "█" in text(how_many).partition("└")[0].split("\n", 2)[2]
+        assert "█" in text(count).partition("└")[0].split("\n", 2)[2]

@@ -122,3 +122,14 @@ async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):
         await user.sees("of 3 changed")
         await user.press("1")
         await user.sees("With the class: Probably changed", "On its own: Strong", "Believe")
+
+
+async def test_what_the_players_say_takes_the_place_of_a_finished_replay(room):
+    async with running(room) as user:
+        await user.press("2")
+        await user.sees("of 3 changed")
+        await user.press("r")
+        await user.sees("Bayes factor after 3 groups")
+        await user.press("e enter 2")
+        await user.sees("The players say 1 so far", "up to 3 when all have told")
+        assert "Bayes factor" not in user.text

@@ -82,6 +82,15 @@ def test_dots_rest_on_bars_that_match_them():
     assert [row.plain[-4:] for row in plot.picture("")[1:5]] == ["   •", "   █", "  •█", " ▄██"]
 
 
+@pytest.mark.parametrize("x", range(0, 101, 10))
+def test_a_label_too_long_for_either_side_of_its_line_is_not_cut(x):
+    plot = Plot(32, 8, Axis(0, 100), Axis(0, 1))
+    plot.vertical_line(x, "truth", "The players say 6")
+    rows = [row.plain for row in plot.picture("")]
+    assert any("The players say 6" in row for row in rows)
+    assert [row.index("▼") for row in rows if "▼" in row] == [rows[-2].index("┊")]
+
+
 def test_two_labels_close_together_are_both_readable():
     plot = Plot(57, 8, Axis(0, 100), Axis(0, 1))
     plot.vertical_line(40, "strong", "picked: 40")

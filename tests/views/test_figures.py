@@ -24,6 +24,7 @@ from rps_tui.drawing.svg import (
     PREDICTION,
     PRIOR,
     SAMPLES,
+    UNTOLD,
     at_both_widths,
 )
 from rps_tui.game.session import Session, Truth
@@ -154,6 +155,16 @@ def test_how_many_colours_the_90_percent_interval_and_marks_the_players_count(dr
     assert panel.scale(1, tops[:, 1]) == pytest.approx(found.changed_pmf[counts], abs=0.001)
     assert 0.9 <= found.changed_pmf[counts].sum() < 1
     assert panel.scale(0, panel.drawn(EXACT)[-1][:, 0]) == pytest.approx(3, abs=0.02)
+
+
+def test_how_many_shades_what_the_groups_that_have_not_told_could_add(drawn):
+    found = pool([MODEL] * 9)
+    claims = [Claims("", 60, truth=truth) for truth in (10, 20, "none", *[None] * 6)]
+    svg = drawn(draw_how_many, how_many(found, claims), found)
+    (panel,) = panels(svg)
+    band = panel.scale(0, panel.drawn(UNTOLD, "fill")[0][:, 0])
+    assert (band.min(), band.max()) == pytest.approx((2, 8), abs=0.02)
+    assert {"The players say 2 so far", "Up to 8 when all have told"} <= set(labels(svg))
 
 
 def test_who_was_closer_has_a_bar_towards_each_winner(drawn):

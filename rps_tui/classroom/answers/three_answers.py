@@ -29,6 +29,17 @@ class HowMany:
     players: int | None  # How many say that they changed. None until one group has told.
     not_told: int
 
+    @property
+    def players_at_most(self) -> int:
+        """What the players' count would be if every group that has not told had changed."""
+        return (self.players or 0) + self.not_told
+
+    def could_rise(self) -> str:
+        """Return "up to 34 when all have told" while only some have told, and otherwise ""."""
+        if self.players is None or not self.not_told:
+            return ""
+        return f"up to {self.players_at_most:,} when all have told"
+
     def games_say(self) -> str:
         if not self.groups:
             return TOO_FEW_ROUNDS

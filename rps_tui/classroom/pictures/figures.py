@@ -20,6 +20,7 @@ from rps_tui.drawing.svg import (
     OBSERVER,
     PRIOR,
     SAMPLES,
+    UNTOLD,
     Figure,
     Panel,
     Pen,
@@ -38,7 +39,10 @@ _PLAYERS, _LEAD, _TIE = Pen(EXACT, 2), Pen(EXACT, 1.5), Pen(EXACT, 5, ends="roun
 
 def draw_how_many(answer: HowMany, pooled: Pooled, figure: Figure) -> str:
     key = {"The games: 90% interval": Pen(SAMPLES, 6), "Less likely": Pen(GREY, 6)}
-    figure.key(key if answer.players is None else key | {"The players say": _PLAYERS})
+    could_rise = answer.could_rise()
+    if answer.players is not None:
+        key[f"The players say {answer.players:,}{' so far' if could_rise else ''}"] = _PLAYERS
+    figure.key(key | {could_rise.capitalize(): Pen(UNTOLD, 6)} if could_rise else key)
     pmf, top = pooled.changed_pmf, figure.height + 6
     counts, highest = np.arange(len(pmf)), min(1.1 * pmf.max(), 1)
     inside = (counts >= answer.model.low) & (counts <= answer.model.high)
@@ -46,13 +50,19 @@ def draw_how_many(answer: HowMany, pooled: Pooled, figure: Figure) -> str:
     panel = figure.panel(x, Axis(0, highest, "Probability"), top, figure.room(top, 86))
     room = (panel.right - panel.left) / len(pmf)
     width = min(0.85 * room, 60) if room > 3 else room
+    if could_rise:
+        sides = np.repeat([answer.players or 0, answer.players_at_most], 2)
+        panel.area(sides, [0, highest, highest, 0], UNTOLD)
     for chosen, colour in ((~inside, GREY), (inside, SAMPLES)):
         panel.strokes(counts[chosen], 0, counts[chosen], pmf[chosen], Pen(colour, width))
     if answer.players is not None:
         panel.strokes(answer.players, 0, answer.players, highest, _PLAYERS)
     ticks = whole_ticks(0, pooled.playing, 7 if figure.narrow else 16)
     panel.frame("", ticks, percent_ticks(highest))
-    return "Each bar is the probability that exactly so many groups changed within their rounds."
+    caption = "Each bar is the probability that exactly this many groups changed during their game."
+    if could_rise:
+        caption += " The shaded band shows what the groups that have not told could add."
+    return caption
 
 
 def draw_closer(groups: Sequence[Claims], figure: Figure) -> str:

@@ -9,6 +9,7 @@ from rich.text import Text
 from rps_tui import wording
 from rps_tui.analysis import evidence
 from rps_tui.classroom.answers import answer as words
+from rps_tui.classroom.answers.three_answers import HowMany
 from rps_tui.drawing.axis import Axis, logarithmic, up_to
 from rps_tui.drawing.gauges import bar
 from rps_tui.drawing.layout import (
@@ -35,13 +36,13 @@ def how_many_picture(
     width: int,
     height: int,
     *,
-    players: int | None = None,
+    told: HowMany | None = None,
     details: bool = False,
     named: bool = False,
     climb: Mapping[int, float] | None = None,
     groups: int = 0,
 ) -> Picture:
-    """Draw the posterior of the count, with the count that the `players` give marked on it.
+    """Draw the posterior of the count, with what the players have `told` marked on it.
 
     `details` adds the evidence and the strategies, whose moves are mentioned only if `named`.
     During a replay of `groups` groups, `climb` holds the log10 Bayes factor of the first so many.
@@ -54,7 +55,7 @@ def how_many_picture(
     rows = min(height - len(bottom), _MOST_PLOT_ROWS)
     if rows < _LEAST_PLOT_ROWS:
         return bottom[:height]
-    painters = [partial(_count, found, players)]
+    painters = [partial(_count, found, told)]
     if climb:
         painters.append(partial(_climb, climb, max(groups, *climb)))
     if rows > 10:
@@ -84,7 +85,7 @@ def _strategies(found: Pooled, named: bool, width: int) -> Picture:
     return [left_and_right(title, hint, width), *rows, Text(words.WHO_IS_FREE, "faint")]
 
 
-def _count(found: Pooled, players: int | None, width: int, height: int) -> Picture:
+def _count(found: Pooled, told: HowMany | None, width: int, height: int) -> Picture:
     """Draw the posterior of the number of groups that changed, with its 90% interval in colour."""
     count, pmf = words.changed_count(found), found.changed_pmf
     x = Axis(-0.5, found.playing + 0.5, "groups", whole=True)
@@ -101,12 +102,17 @@ def _count(found: Pooled, players: int | None, width: int, height: int) -> Pictu
     inside[plot.column_of([count.low, count.high])] = True
     plot.smooth_bars(np.where(inside, 0, heights), "faint")
     plot.smooth_bars(np.where(inside, heights, 0), "draws")
-    if players is not None:
-        plot.vertical_line(players, "truth", f"The players say {players:,}", "┃")
-    key = legend(("█", "draws", "90% interval"))
-    return plot.picture(
-        left_and_right("The chance of each number", key if width > 42 else "", width)
-    )
+    keys = [("█", "draws", "90% interval")]
+    if told and told.players is not None:
+        so_far = " so far" if told.not_told else ""
+        plot.vertical_line(told.players, "truth", f"The players say {told.players:,}{so_far}", "┃")
+        if told.not_told:
+            plot.shade(told.players, told.players_at_most, "truth")
+            keys.append(("░", "truth", told.could_rise()))
+    title = "The chance of each number"
+    while keys and len(title) + legend(*keys).cell_len >= width:
+        del keys[0]
+    return plot.picture(left_and_right(title, legend(*keys), width))
 
 
 def _climb(climb: Mapping[int, float], groups: int, width: int, height: int) -> Picture:

@@ -55,10 +55,11 @@ def how_many_page(
     picture = partial(
         how_many_picture,
         pooled,
-        players=found.players,
+        told=found,
         details=details,
         named=named,
-        climb=replay.climb,
+        # Once the players have told, their count needs the whole width.
+        climb=replay.climb if details or found.players is None else None,
         groups=len(replay.groups),
     )
     return Page(found.QUESTION, f"{found.games_say()}\n{found.players_say()}", picture, aside)
