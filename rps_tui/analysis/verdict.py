@@ -46,7 +46,15 @@ class ChangeRound:
     high: int
 
     def __str__(self) -> str:
-        return f"after round {self.mode:,} (90%: {self.low:,} to {self.high:,})"
+        """The end of a sentence that begins "It most likely came"."""
+        if self.low == self.high:
+            return f"after round {self.mode:,}, with a chance of 90% or more"
+        return f"after round {self.mode:,}, and with a 90% chance {between(self.low, self.high)}"
+
+
+def between(low: int, high: int) -> str:
+    """Put an interval of rounds into words, as "between rounds 9 and 85"."""
+    return f"after round {low:,}" if low == high else f"between rounds {low:,} and {high:,}"
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ def verdict_for(model: Posterior) -> Verdict:
     where = ""
     if change is not None and theta2 is not None:
         then = ", ".join(f"{o} {wording.percent(p)}" for o, p in zip(OUTCOMES, theta2, strict=True))
-        where = f"If there was a change: most likely {change}, then {then}."
+        where = f"If there was a change, it most likely came {change}. The new chances are {then}."
     headline = evidence.headline(factor)
     return Verdict(evidence.level(factor), headline, prior_to_posterior(model), where)
 

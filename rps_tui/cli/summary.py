@@ -39,7 +39,8 @@ def print_summary(
         sampled = chains.draws.k_pmf(model.n) if chains else None
         out.show(change.against_exact(model, sampled, None, out.width, 13))
         out.say()
-        out.say(Text(f"{'Mean (90%)':<12}{thetas.SIDES[0]:<24}{thetas.SIDES[1]}", "strong"))
+        out.say("Each chance has its mean, and then the range that we are 90% sure it is in.")
+        out.say(Text(f"{'':<12}{thetas.SIDES[0]:<24}{thetas.SIDES[1]}", "strong"))
         for category, letter in enumerate(OUTCOMES):
             before, after = (thetas.summary(model, side, category) for side in (0, 1))
             out.say(

@@ -77,7 +77,7 @@ def before_and_after(
         # Without a change, theta2 is only a sample of its prior.
         values = values[draws.k < model.n] if side else values.ravel()
         title = left_and_right(
-            Text(thetas.SIDES[side], "strong"), f"90%: {thetas.interval(exact)}", left
+            Text(thetas.SIDES[side], "strong"), f"90% sure: {thetas.interval(exact)}", left
         )
         histogram = distribution(title, exact, letter, left, rows, values, real_chance)
         chain, likely = sweeps.theta[0, :, side, category], exact.quantiles(0.001, 0.999)

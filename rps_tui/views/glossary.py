@@ -57,7 +57,7 @@ EXPLANATIONS = (
         {
             "θ1, θ2 (theta)": "the chances of A, X and B before and after the change",
             "Samples, exact": "the sampler's answer (bars) and the exact answer (dots)",
-            "90%": "we are 90% sure that the chance is in this range",
+            "90% sure": "the chance is in this range, with a probability of 90%",
             "Trace": "the latest samples of one run, in order; they should jump about",
             "Mean": "the average of a hump, and our best single guess",
         },

@@ -26,7 +26,7 @@ def belief(weights: Floats, alpha: Floats, width: int, height: int) -> Picture:
         chance = marginal(weights, alpha, move)
         title = Text(f"{_NAMES[move]} {wording.percent(chance.mean)}", "strong")
         picture = distribution(centred(title, width), chance, "draws", width, height - 1)
-        return [*picture, centred(Text(f"90%: {thetas.interval(chance)}", "faint"), width)]
+        return [*picture, centred(Text(f"90% sure: {thetas.interval(chance)}", "faint"), width)]
 
     return equal_columns([partial(panel, move) for move in range(3)], width, height)
 

@@ -50,8 +50,8 @@ def test_strategies_are_counted_in_expected_groups():
 @pytest.mark.parametrize(
     ("one", "said"),
     [
-        (group(0.9), "Probably changed (90%), around round 3 (90%: 2 to 4)."),
-        (group(0.5), "May have changed (50%); if so, around round 3 (90%: 2 to 4)."),
+        (group(0.9), "Probably changed (90%), around round 3."),
+        (group(0.5), "May have changed (50%); if so, around round 3."),
         (group(0.1), "Probably did not change (10% that it did)."),
         (group(0, 0.5, None), "Too few rounds to say."),
     ],
@@ -79,3 +79,9 @@ def test_the_reason_for_two_answers_follows_the_start():
 )
 def test_long_runs(outcomes, said):
     assert str(words.long_run(outcomes)) == said
+
+
+def test_a_groups_interval_is_a_whole_sentence():
+    said = "If it changed, the model is 90% sure that it was between rounds 2 and 4."
+    assert words.group_interval(group(0.9)) == said
+    assert words.group_interval(group(0, 0.5, None)) == ""

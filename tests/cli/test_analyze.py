@@ -49,7 +49,7 @@ def test_odd_games_give_strict_json_and_a_summary(rps, folder, outcomes, prior):
 
 def test_the_summary_answers_both_questions(rps):
     out = rps("analyze", CLEAR, "--draws", 500).out
-    for part in ("Strong evidence", "after round 59 (90%: 54 to 65)", "P(B wins)", "R-hat"):
+    for part in ("Strong evidence", "after round 59, and with a 90% chance", "P(B wins)", "R-hat"):
         assert part in out
     assert max(map(len, out.splitlines()[1:])) <= 80
 

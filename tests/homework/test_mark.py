@@ -201,7 +201,7 @@ def test_the_feedback_ends_with_three_answers_and_flatters_no_stuck_chain(mark, 
     assert table(folder)[1]["ess"] == ""
     assert "A player did change, after round 53." in page(folder, ZOE)
     own, exact, _ = page(folder, WEI).partition("and when?")[2].split("</dd>")[:3]
-    assert "after round 7 (90%: 7 to 7)" in own
+    assert "after round 7, with a chance of 90% or more" in own
     assert "after round 7 " not in exact
     assert "The truth" in page(folder, WEI)
 

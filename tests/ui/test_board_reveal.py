@@ -122,6 +122,8 @@ async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):
         await user.sees("of 3 changed")
         await user.press("1")
         await user.sees("With the class: Probably changed", "On its own: Strong", "Believe")
+        await user.press("3 tab")
+        await user.sees("Model 90% interval", "If it changed, the model is 90% sure that it was")
 
 
 async def test_what_the_players_say_takes_the_place_of_a_finished_replay(room):

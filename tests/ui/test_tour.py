@@ -80,7 +80,7 @@ async def test_the_whole_tour_with_a_break_in_the_middle(folder):
         await user.press("> >")
         await user.sees("from round 81 SSSSSSSSSS")
         await user.press("4 0 enter > t")
-        await user.sees("holds your round 40", "give you away", "Truth: after round 40")
+        await user.sees("You said 40, so it is right", "show your change", "Truth: after round 40")
         await user.press(">")
         await user.sees("Press e and Enter")
         await user.press("e enter")
@@ -110,13 +110,13 @@ async def test_the_watch_for_a_finished_task_may_tick_during_quitting(folder, mo
     assert not user.app.return_code
 
 
-def test_an_interval_that_misses_gives_nobody_away(folder):
+def test_an_interval_that_misses_is_not_called_a_success(folder):
     lesson = Lesson(folder, {}, QUICK)
     lesson.log.amend(outcomes="AXB" * 20 + "A" * 40, truth=Truth("I1,I2", 10))
     said = responses.to_truth(responses.Situation(lesson, {}))
     lesson.close()
-    assert "misses your round 10" in said
-    assert "give you away" not in said
+    assert "You said 10, so it is wrong" in said
+    assert "show your change" not in said
 
 
 def saved_progress(data):

@@ -71,7 +71,7 @@ def test_the_truth_comes_last_and_keeps_the_secret(page):
 
 def test_a_change_past_the_last_round_is_no_change():
     text = report(Session("", "AXB" * 5, truth=Truth(change=15))).text
-    assert "There was no change in the 15 rounds seen." in text and "came after" not in text
+    assert "There was no change in the 15 rounds seen." in text and "change came after" not in text
 
 
 def test_what_the_reader_assumed_is_shown():

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from rps_tui import wording
 from rps_tui.analysis import evidence
+from rps_tui.analysis.verdict import between
 from rps_tui.inference.arrays import quantiles
 from rps_tui.inference.exact import Posterior
 from rps_tui.inference.pooled import Pooled, PooledGroup
@@ -48,9 +49,6 @@ class PooledRound:
     median: int
     low: int
     high: int
-
-    def __str__(self) -> str:
-        return f"around round {self.median:,} (90%: {self.low:,} to {self.high:,})"
 
 
 @dataclass(frozen=True)
@@ -117,8 +115,16 @@ def group_answer(group: PooledGroup) -> str:
     if group.p_change < 1 - _PROBABLY:
         return f"Probably did not change ({chance} that it did)."
     if group.p_change < _PROBABLY:
-        return f"May have changed ({chance}); if so, {change}."
-    return f"Probably changed ({chance}), {change}."
+        return f"May have changed ({chance}); if so, around round {change.median:,}."
+    return f"Probably changed ({chance}), around round {change.median:,}."
+
+
+def group_interval(group: PooledGroup) -> str:
+    """Give the pooled 90% interval of a group's change as a sentence, or "" if it has none."""
+    change = change_round(group)
+    if change is None:
+        return ""
+    return f"If it changed, the model is 90% sure that it was {between(change.low, change.high)}."
 
 
 def both_answers(group: PooledGroup, own: Posterior) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rps_tui import wording
+from rps_tui.analysis.verdict import between
 from rps_tui.classroom.answers import answer
 from rps_tui.classroom.answers.claims import Claims, group_claims
 from rps_tui.classroom.answers.three_answers import closer_in_group
@@ -103,8 +104,7 @@ class Story:
         said = f"The model puts the chance of a change at {wording.percent(self.pooled.p_change)}."
         if claims.model == "none":
             return said
-        low, high = claims.interval.low, claims.interval.high
-        place = f"after round {low:,}" if low == high else f"between rounds {low:,} and {high:,}"
+        place = between(claims.interval.low, claims.interval.high)
         return f"{said} If there was one, it is 90% sure that the change came {place}."
 
     def _predicted_and_guessed(self) -> str:

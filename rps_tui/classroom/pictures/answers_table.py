@@ -18,8 +18,8 @@ _COLUMNS = {
     "truth": ("Truth", 7),
     "free": ("Free", 8),
     "model": ("Model", 7),
-    "interval": ("Its 90%", 12),
-    "closer": ("Closer", 10),
+    "interval": ("90% interval", 13),
+    "closer": ("Closer", 9),
 }
 _TYPED_DIGITS = 6
 

@@ -33,6 +33,7 @@ class ClassAnswer:
     """What the class model says of the viewed group, in words."""
 
     said: str
+    interval: str
     advice: str  # Which of the two answers to believe...
     why: str  # ...and why they differ.
 
@@ -71,7 +72,8 @@ class VerdictPanel(TextPanel):
         if found.pooled is None or group is None:
             return None
         why = f"{answer.why_they_differ(found.pooled)} {answer.ROUND_SUMMARIES}"
-        return ClassAnswer(answer.group_answer(group), answer.BELIEVE_THE_CLASS, why)
+        said, interval = answer.group_answer(group), answer.group_interval(group)
+        return ClassAnswer(said, interval, answer.BELIEVE_THE_CLASS, why)
 
     def watch_model(self, model: Posterior | None) -> None:
         self.caveats = ("never even",) if model and evidence.never_even(model) else ()
@@ -153,6 +155,7 @@ class VerdictDialog(Dialog[None]):
         opening = [headline]
         if self._in_class:
             said = Text(f"With the class. {self._in_class.said}", "strong")
+            said = Text.assemble(said, f" {self._in_class.interval}".rstrip())
             opening = [said, Text(self._in_class.why), Text("On its own. ", "strong") + headline]
         return Text("\n\n").join([*opening, *map(Text, paragraphs)])
 

@@ -23,6 +23,8 @@ from rps_tui.classroom.reading.records import Unread
 from rps_tui.drawing.layout import Picture, fit_height, fit_width, left_and_right, wrapped
 from rps_tui.errors import UserError
 from rps_tui.game.session import one_line
+from rps_tui.inference.exact import Posterior
+from rps_tui.inference.pooled import PooledGroup
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board import notes, pages
 from rps_tui.ui.board.replay import Replay
@@ -45,8 +47,8 @@ ORDERS: dict[str, Callable[[Group, GameResult | None], Any]] = {
 
 _POOLING = "Pooling the games…"
 _NOTE_ROWS = 4
-_ANSWERS_NOTE_ROWS = 3
-_HEADLINE_ROWS = 3  # Held even while a sentence is short, so that what is under it does not jump.
+# These rows are kept even while a sentence is short, so that what is under it does not jump.
+_HEADLINE_ROWS = dict.fromkeys((HOW_MANY, CLOSER, ANSWERS), 3)
 
 
 class BoardViews(Vertical):
@@ -88,11 +90,7 @@ class BoardViews(Vertical):
         waiting = self._nothing_to_show(classroom) or self._waiting_for(groups, raw)
         self.table.display = not waiting and self.view in TABLES
         self._chart.display = not self.table.display
-        headline: list[Text] = []
-        if self.view == ANSWERS:
-            headline = self._draw_answers(groups)
-        elif self.view == GROUPS or not self.table.items:  # F3 and F4 use the cursor's group.
-            headline = [self._draw_groups(classroom)]
+        headline = self._draw_table(classroom, groups)
         if waiting:
             self._page, headline = None, []
             self._chart.show_words(waiting)
@@ -100,16 +98,23 @@ class BoardViews(Vertical):
             headline = self._draw_page(pages.raw_page(raw) if raw else self._answer_page(groups))
         if not waiting and self.view in NEED_POOLING and not self.app.lesson.verdict_hidden:
             self.app.lesson.pooled_shown = True
-        least = _HEADLINE_ROWS if self.view in (HOW_MANY, CLOSER, ANSWERS) and not waiting else 0
+        least = 0 if waiting else _HEADLINE_ROWS.get(self.view, 0)
         self._headline.show(partial(_at_least, headline, least))
         self._has_notes = not waiting
         self.draw_notes()
 
+    def _draw_table(self, classroom: Classroom, counted: Sequence[Group]) -> list[Text]:
+        """Fill the table if this view needs it, and return the table's headline."""
+        if self.view == ANSWERS:
+            return self._draw_answers(counted)
+        if self.view == GROUPS or not self.table.items:  # F3 and F4 use the cursor's group.
+            return [self._draw_groups(classroom)]
+        return []
+
     def draw_notes(self) -> None:
         classroom = self._watcher.classroom
         lines = self._lines_under(classroom) if classroom and self._has_notes else []
-        least = _ANSWERS_NOTE_ROWS if self.view == ANSWERS else _NOTE_ROWS
-        self._notes.show(partial(_rows, lines, least if self.table.display else 0))
+        self._notes.show(partial(_rows, lines, _NOTE_ROWS if self.table.display else 0))
 
     def _lines_under(self, classroom: Classroom) -> list[Text]:
         row, together = self.table.current, self._watcher.pooled
@@ -122,19 +127,26 @@ class BoardViews(Vertical):
         if isinstance(row, Unread):
             return notes.about_unread(row)
         if self.view == ANSWERS:
+            found = self._pooled_for(row)
+            said = [Text(words.group_interval(found[0]))] if found else []
             closer = closer_in_group(self._claims([row])[0])
-            return [*self._both_answers(row)[:1], Text(closer)]
+            return [*self._both_answers(row)[:1], *said, Text(closer)]
         with suppress(UserError):  # A scan has just found it gone, and will redraw.
             return notes.about_group(classroom, row, *self._own(row)) + self._both_answers(row)
         return []
 
-    def _both_answers(self, group: Group) -> list[Text]:
+    def _pooled_for(self, group: Group) -> tuple[PooledGroup, Posterior] | None:
         """Return the class's answer for a group and its own, once the instructor has pooled."""
         together, lesson = self._watcher.pooled, self.app.lesson
         found = together.by_id.get(group.id) if together else None
         if not (found and found.pooled and lesson.pooled_shown) or lesson.verdict_hidden:
+            return None
+        return found.pooled, found.own.model
+
+    def _both_answers(self, group: Group) -> list[Text]:
+        if not (found := self._pooled_for(group)):
             return []
-        of_class, own = words.both_answers(found.pooled, found.own.model)
+        of_class, own = words.both_answers(*found)
         return [Text(of_class, "strong"), Text(own), Text(words.BELIEVE_THE_CLASS, "faint")]
 
     def _nothing_to_show(self, classroom: Classroom) -> list[str]:

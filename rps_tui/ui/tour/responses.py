@@ -136,9 +136,12 @@ def to_truth(now: Situation) -> str:
             return "You never changed, so the evidence is luck, or a habit that you did not notice."
         return "You never changed, and the model rightly finds no good evidence that you did."
     held = change.low <= told <= change.high
-    found = f"The model says {change}, which {'holds' if held else 'misses'} your round {told}."
+    found = (
+        f"The model is 90% sure that you changed {verdict.between(change.low, change.high)}. "
+        f"You said {told}, so it is {'right' if held else 'wrong'}."
+    )
     if not held:
         return f"{found} Even a good model's 90% interval misses one time in ten."
     if seen:
-        return f"{found} The list of who won was enough to give you away."
+        return f"{found} The list of who won was enough to show your change."
     return f"{found} The evidence is too weak to prove it, as is usual for one game."
