@@ -135,3 +135,11 @@ async def test_what_the_players_say_takes_the_place_of_a_finished_replay(room):
         await user.press("e enter 2")
         await user.sees("The players say 1 so far", "up to 3 when all have told")
         assert "Bayes factor" not in user.text
+
+
+async def test_down_passes_a_truth_past_the_last_round_and_says_when_the_groups_run_out(room):
+    save(room / "a.json", "Ants", SHARP, truth=Truth("I1,I2", 90))
+    async with running(room) as user:
+        await user.press("e enter tab t down 2 0 down 3 0 down")
+        await user.sees("Cats is the last group")
+    assert [group.session.truth.change for group in opened(room).state.groups] == [90, 20, 30]

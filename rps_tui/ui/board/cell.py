@@ -37,7 +37,8 @@ class CellDialog(Dialog[Typed]):
         self, question: str, known: Change | None, n: int, place: Callable[[], Offset]
     ) -> None:
         super().__init__(question)
-        self._n, self._place = n, place
+        # A group may have handed in a round past its last one, and keeping that is no mistake.
+        self._known, self._n, self._place = known, n, place
         self._field = TextField("round", "", str(known or ""))
         self._question = TextPanel(id="question")
 
@@ -55,6 +56,8 @@ class CellDialog(Dialog[Typed]):
         self._field.styles.offset = self._place()
 
     def result_if_interrupted(self) -> Typed | None:
+        if self._field.value == str(self._known):
+            return Typed(self._known)
         try:
             return Typed(parsing.change(self._field.value, self._n))
         except UserError as error:
