@@ -15,7 +15,8 @@ PNG_WIDTH = 1920
 
 _MARGIN = 12
 _SUBJECT_SIZE = 9
-_TITLE_SIZE, _TITLE_LETTERS = 11, 64
+_TITLE_SIZE, _TITLE_LETTERS = 11, 70
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _IN_NO_FONT = "\U0010fffd"
 
 
@@ -48,8 +49,14 @@ def _title_lines(title: str) -> list[str]:
         if lines and len(lines[-1]) + len(sentence) < _TITLE_LETTERS:
             lines[-1] += f" {sentence}"
         else:
-            lines += textwrap.wrap(sentence, _TITLE_LETTERS)
-    return min(lines, textwrap.wrap(title, _TITLE_LETTERS), key=len)
+            lines += _wrapped(sentence)
+    return min(lines, _wrapped(title), key=len)
+
+
+def _wrapped(text: str) -> list[str]:
+    """Break a text into lines, but not inside brackets such as "(90% interval: 3 to 11)"."""
+    joined = re.sub(r"\(.*?\)", lambda found: found[0].replace(" ", _NO_BREAK), text)
+    return [line.replace(_NO_BREAK, " ") for line in textwrap.wrap(joined, _TITLE_LETTERS)]
 
 
 def png(svg: str) -> bytes:

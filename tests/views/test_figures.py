@@ -199,7 +199,19 @@ def test_when_marks_three_medians_over_their_histograms(drawn):
     for colour, bars in ((PREDICTION, {1: 2, 4: 1}), (OBSERVER, {8: 2, 10: 1})):
         rounds, no_change = (xy[0, 1] - xy[1:-1:2, 1] for xy in panel.drawn(colour, "fill"))
         expected = [bars.get(i, 0) for i in range(12)]  # Each bar is five rounds.
-        assert rounds / no_change == pytest.approx(expected, abs=0.03)
+        assert 2 * rounds / rounds.max() == pytest.approx(expected, abs=0.03)
+        assert no_change / rounds.max() == pytest.approx(1 / 4, abs=0.02)
+
+
+def test_when_counts_no_change_as_the_board_does_and_does_not_let_it_flatten_the_rounds(drawn):
+    found = pool([fit("AXB" * 10 + "A" * 30, MODEL.prior)] * 4 + [fit("AXB" * 20, MODEL.prior)] * 5)
+    svg = drawn(
+        draw_when, when(found, [Claims("", 60, truth=t) for t in (30, *["none"] * 8)]), found
+    )
+    unchanged = 9 - how_many(found, []).model.median
+    assert {f"{unchanged} groups", "8 groups"} <= set(labels(svg))
+    rounds, no_change = (np.ptp(xy[:, 1]) for xy in panels(svg)[0].drawn(OBSERVER, "fill"))
+    assert no_change / rounds == pytest.approx(8 / 9, abs=0.02)
 
 
 def test_a_groups_picture_puts_each_side_at_its_round(drawn):

@@ -55,6 +55,11 @@ def test_a_title_breaks_between_sentences_where_it_can():
     assert labels(slide(title=f"{first} {second}")) == [first, second]
 
 
+def test_a_title_does_not_break_inside_brackets():
+    first, second = "The games say that most likely none of 12 changed", "(90% interval: 0 to 3)."
+    assert labels(slide(title=f"{first} {second}")) == [first, second]
+
+
 def test_nothing_runs_off_a_slide_or_needs_another_font(monkeypatch):
     monkeypatch.setattr(slides, "PNG_WIDTH", 640)
     game = Session("W" * 80, rounds(1, 100), truth=Truth("I1,I2", 40), prediction=900, guess=70)

@@ -106,7 +106,8 @@ def draw_raw(raw: RawPicture, figure: Figure) -> str:
         figure.key(key)
         _lead(raw, figure, figure.height + _TITLE, figure.right)
         return caption
-    figure.key(key | {"Before the change": Pen(GREY, 6), "After it": Pen(SAMPLES, 6)})
+    key["Before the change"] = Pen(GREY, 6)
+    figure.key(key | {"After it": Pen(SAMPLES, 6)} if sum(raw.after) else key)
     top = figure.height + _TITLE
     _lead(raw, figure, top, figure.right if figure.narrow else figure.right - 214)
     left = figure.right - 164

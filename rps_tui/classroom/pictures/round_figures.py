@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rps_tui import wording
+from rps_tui.classroom.answers.answer import changed_count
 from rps_tui.classroom.answers.story import Story
 from rps_tui.classroom.answers.three_answers import When
 from rps_tui.drawing import bins
@@ -29,6 +30,7 @@ from rps_tui.inference.pooled import Pooled, PooledGroup
 
 _LABEL = 13  # The height of a row's label, in points.
 _CLASS_BARS, _GROUP_BARS = 20, 100  # At most so many across the axis.
+_TALLEST = 0.92  # Of a histogram's row, so that no bar touches the label.
 _LINE, _MIDDLE = Pen(PRIOR, 0.4), Pen(EXACT, 2)
 _DOT_COLOURS = {"model": SAMPLES, "prediction": PREDICTION, "guess": OBSERVER}
 
@@ -47,10 +49,10 @@ class _Rounds:
     def place(self, change: Change) -> float:
         return self.no_change if change == "none" or change >= self.last else change
 
-    def row(self, top: float, height: float, label: str, highest: float = 1) -> Panel:
+    def row(self, top: float, height: float, label: str) -> Panel:
         """Write a row's label, and return the panel under it. `height` is that of both."""
         self.figure.text(12, top + _LABEL - 3, label, "start", bold=True)
-        panel = self._panel(top + _LABEL, height - _LABEL, Axis(0, highest))
+        panel = self._panel(top + _LABEL, height - _LABEL, Axis(0, 1))
         half = (self.no_change - self.last) / 2
         panel.strokes([0, self.no_change - half], 0, [self.last, self.no_change + half], 0, _LINE)
         return panel
@@ -68,7 +70,7 @@ class _Rounds:
 def draw_when(when: When, pooled: Pooled, figure: Figure) -> str:
     """Draw the predictions, the class model and the players' word, as a histogram each."""
     last = len(pooled.k_pmf_given_change) + 1
-    rounds, changed = _Rounds(figure, last), sum(group.p_change for group in pooled.groups)
+    rounds, changed = _Rounds(figure, last), changed_count(pooled).median
     by_model = np.r_[changed * pooled.k_pmf_given_change, pooled.playing - changed]
     if when.games == "none":  # The rounds would then show only the prior.
         by_model = np.zeros(last)
@@ -78,15 +80,16 @@ def draw_when(when: When, pooled: Pooled, figure: Figure) -> str:
         (when.players_say(), when.players, _counts(when.truths, last), OBSERVER),
     ]
     rows = [row for row in rows if row[1]]
-    figure.key({"A taller bar is more groups": Pen(GREY, 6), "The median": _MIDDLE})
+    figure.key({"Taller bars hold more groups": Pen(GREY, 6), "The median": _MIDDLE})
     top = figure.height + 2
     each = figure.room(top, 56 * len(rows)) / len(rows)
     for i, (label, middle, counts, colour) in enumerate(rows):
         _histogram(rounds, top + i * each, each - 5, label.rstrip("."), counts, colour, middle)
     rounds.finish(top + len(rows) * each)
     return (
-        "Each row has a scale of its own. Its black mark is the median of the rounds, or stands at "
-        "“no change” if that is the answer. A round past the end of the games counts as no change."
+        "Each row has its own scale, and so has “no change”. The black mark is the median of the "
+        "rounds, or stands at “no change” if that is the answer. A round past the end of the games "
+        "counts as no change."
     )
 
 
@@ -107,20 +110,26 @@ def _histogram(
 ) -> None:
     size = bins.step(rounds.last - 1, _CLASS_BARS)
     heights = np.add.reduceat(counts[:-1], np.arange(0, rounds.last - 1, size))
-    highest = max(heights.max(), counts[-1]) or 1
-    panel = rounds.row(top, height, label, highest)
-    panel.area(*bins.outline(bins.edges(rounds.last - 1, size), heights), colour, 0.6)
+    panel = rounds.row(top, height, label)
+    edges = bins.edges(rounds.last - 1, size)
+    panel.area(*bins.outline(edges, _TALLEST * heights / (heights.max() or 1)), colour, 0.6)
     sides = rounds.no_change + np.array([-0.5, 0.5]) * min(size, rounds.last / 10)
-    panel.area(*bins.outline(sides, counts[-1:]), colour, 0.6)
+    if counts.any():
+        # This bar is a share of the row's groups. On the others' scale it would flatten them.
+        share = _TALLEST * counts[-1:] / counts.sum()
+        panel.area(*bins.outline(sides, share), colour, 0.6)
+        above = float(panel.down(_TALLEST if middle == "none" else share[0])) - 3
+        groups = wording.count(round(counts[-1]), "group")
+        rounds.figure.text(float(panel.across(rounds.no_change)), above, groups)
     if middle:
-        panel.strokes(rounds.place(middle), 0, rounds.place(middle), highest, _MIDDLE)
+        panel.strokes(rounds.place(middle), 0, rounds.place(middle), _TALLEST, _MIDDLE)
 
 
 def draw_group(story: Story, pooled: PooledGroup, figure: Figure) -> str:
     """Draw one group: the class model's view of it, its prediction, its guess and the truth."""
     rounds, rows = _Rounds(figure, len(pooled.k_pmf_given_change) + 1), story.rows()
     has_bars = rows["model"][1] != "none"
-    key = {"The round named": Pen(PRIOR, 6, ends="round")}
+    key = {"Each answer": Pen(PRIOR, 6, ends="round")}
     key |= {"The truth": _MIDDLE} if "truth" in rows else {}
     key |= {"The model's 90% interval": Pen(PALE, 6)} if has_bars else {}
     figure.key(key)
