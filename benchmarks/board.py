@@ -48,7 +48,7 @@ def keys(folder: Path) -> None:
     stop = threading.Event()
     threading.Thread(target=play, args=(folder, stop), daemon=True).start()
     with Terminal(*APP, "class", ".", cwd=folder) as terminal:
-        until(terminal, "one by one")
+        until(terminal, "Evidence of a change:")
         rest(terminal, 5)
         process = psutil.Process(terminal.process.pid)
         for what, view, presses in (

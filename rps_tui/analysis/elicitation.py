@@ -48,22 +48,22 @@ def from_predictions(predictions: Sequence[Change], n: int, kmax: int) -> dict[s
     return {"m": m, "v": m + round(shape * m * m)}
 
 
-def from_spread(about: float, give_or_take: float) -> dict[str, float]:
-    """Return m and v for "about round 30, give or take 15" (one standard deviation).
+def from_spread(about: float, plus_or_minus: float) -> dict[str, float]:
+    """Return m and v for "about round 30, plus or minus 15" (one standard deviation).
 
     A UserError names the argument at fault in its `field`.
     """
     _check_round(about)
     # Twelve digits, so that 1.1 squared is 1.21.
-    values = {"m": about, "v": float(f"{give_or_take * give_or_take:.12g}")}
-    if give_or_take > 0 and not any(broken_rules(values)):
+    values = {"m": about, "v": float(f"{plus_or_minus * plus_or_minus:.12g}")}
+    if plus_or_minus > 0 and not any(broken_rules(values)):
         return values
     least, most = _rounded_inwards(math.sqrt(about), math.sqrt(about * about + about))
-    fault = "too vague" if give_or_take > most else "too sure"
+    fault = "too vague" if plus_or_minus > most else "too sure"
     raise UserError(
-        f"give or take {give_or_take:g} is {fault} for this kind of prior. "
+        f"plus or minus {plus_or_minus:g} is {fault} for this kind of prior. "
         f"Around round {about:g}, it can be from {least:g} to {most:g}.",
-        "give_or_take",
+        "plus_or_minus",
     )
 
 

@@ -87,7 +87,9 @@ def prior_to_posterior(model: Posterior) -> str:
     if model.prior_p_change >= _SURE and model.p_change > _HIGH:
         return f"The prior was already sure of a change: {before} before, {after} now."
     if model.prior_p_change <= 1 - _SURE and model.p_change < 1 - _HIGH:
-        return f"The prior had nearly ruled out a change: {before} before, {after} now."
+        return (
+            f"The prior expected no change in these rounds. The chance was {before}, now {after}."
+        )
     if before == after:
         return f"These rounds leave the chance of a change at {after}."
     verb = "raise" if model.p_change > model.prior_p_change else "lower"
@@ -129,8 +131,8 @@ def power(n: int, prior: Prior, checkpoint: Checkpoint = never_cancel) -> str | 
         return None
     share = wording.percent(rates(Scenario(n, n // 2), prior, checkpoint).revealed)
     return (
-        "If, halfway through, one player went from winning a third of the rounds to half, "
-        f"{n:,} rounds would reveal it in {share} of simulated games."
+        "Suppose that a player's chance of winning rises from 33% to 50% in the middle of the "
+        f"game. Then {share} of simulated games of {n:,} rounds show that change."
     )
 
 

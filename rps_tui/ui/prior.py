@@ -36,13 +36,13 @@ from rps_tui.views import glossary
 from rps_tui.views.priors import DOT, priors
 
 _LABELS = {
-    "d1": "How sure we are of an even start, in imagined rounds",
-    "d2": "How sure we are of even play after a change",
+    "d1": "How sure we are that A, X and B start equally likely",
+    "d2": "How sure we are that they are equally likely after a change",
     "m": "The round after which the change comes, on average",
     "v": "How unsure we are of that round (its variance)",
     "kmax": "The latest round at which the change could come",
 }
-_IN_WORDS = ("about", "give_or_take", "chance")
+_IN_WORDS = ("about", "plus_or_minus", "chance")
 
 
 class PriorScreen(LessonScreen):
@@ -67,13 +67,14 @@ class PriorScreen(LessonScreen):
         self._predicting: list[Session] = []  # The games under this prior that have a prediction.
 
     def compose_body(self) -> ComposeResult:
-        about, give_or_take, chance = (self._fields[name] for name in _IN_WORDS)
+        about, plus_or_minus, chance = (self._fields[name] for name in _IN_WORDS)
         yield Label(glossary.PRIOR_QUESTION, classes="heading")
         for name, label in _LABELS.items():
             parts = Label(name, classes="name"), self._fields[name], Label(label)
             yield HorizontalGroup(*parts, classes="field")
-        words = Label("Or say: about round"), about, Label("give or take"), give_or_take
-        yield HorizontalGroup(*words, Label("or never:"), chance, classes="field", id="words")
+        words = Label("Or: about round"), about, Label("plus or minus"), plus_or_minus
+        never = Label("chance of no change"), chance
+        yield HorizontalGroup(*words, *never, classes="field", id="words")
         yield self._error
         yield self._chart
 
@@ -99,12 +100,11 @@ class PriorScreen(LessonScreen):
     def help_text(self) -> str:
         return (
             f"{glossary.PRIOR_EXPLANATION}\n\nType over a number to change it. An empty field "
-            "uses its default. Play is even when A, X and B are equally likely. A d1 of 100 "
-            "makes us as sure of that as if we had watched 100 even rounds.\n\nThe last row sets "
-            'm and v for you. Say "about round 30, give or take 15", or give the chance that the '
-            'game ends with no change, such as "1 in 3" or "25%".\n\n'
-            "The dots, if there are any, are the groups' predictions. ctrl+f picks the m and v "
-            "that fit them best. It mixes in some of the default, so that no round is ruled out."
+            "uses its default. A d1 of 100 makes us as sure as if we had seen A, X and B equally "
+            "often in 100 rounds.\n\nThe last row sets m and v for you. Type the round that you "
+            'expect and how far off you may be, or the chance of no change, as "1 in 3" or "25%".'
+            "\n\nThe dots, if there are any, are the groups' predictions. ctrl+f picks the m and v "
+            "that fit them best. It mixes in some of the default, so every round stays possible."
         )
 
     def caption(self) -> str:
@@ -137,7 +137,7 @@ class PriorScreen(LessonScreen):
         viewed.set_prior(chosen)
         self.lesson.prior_error = None
         self.enter()
-        about = f"about round {chosen['m']:,}, give or take {math.sqrt(chosen['v']):,.0f}"
+        about = f"about round {chosen['m']:,}, plus or minus {math.sqrt(chosen['v']):,.0f}"
         self.app.say(f"The prior now fits what was predicted: {about}.")
 
     def _predictions(self) -> list[Change]:
@@ -198,17 +198,17 @@ class PriorScreen(LessonScreen):
         self._draw()
 
     def _fill_from_words(self, edited: str) -> None:
-        """Set m and v. "Give or take" and the chance both settle v, so one clears the other."""
-        if other := {"give_or_take": "chance", "chance": "give_or_take"}.get(edited):
+        """Set m and v. "Plus or minus" and the chance both settle v, so one clears the other."""
+        if other := {"plus_or_minus": "chance", "chance": "plus_or_minus"}.get(edited):
             self._fill({other: None})
-        about, give_or_take, chance = map(self._number, _IN_WORDS)
+        about, plus_or_minus, chance = map(self._number, _IN_WORDS)
         usual = self.lesson.viewed.prior_defaults({})
         if chance is not None:
             kmax = int(self._number("kmax") or usual["kmax"])
             self._fill(elicitation.from_no_change(chance, self._rounds(kmax), kmax, about))
-        elif give_or_take is not None:
+        elif plus_or_minus is not None:
             self._fill(
-                elicitation.from_spread(about or self._number("m") or usual["m"], give_or_take)
+                elicitation.from_spread(about or self._number("m") or usual["m"], plus_or_minus)
             )
         else:
             self._fill({"m": about, "v": None})
@@ -235,7 +235,7 @@ class PriorScreen(LessonScreen):
             others = {key: value for key, value in chosen.items() if key != name}
             self._fields[name].placeholder = format_number(viewed.prior_defaults(others)[name])
         self._fields["about"].placeholder = f"{values['m']:.4g}"
-        self._fields["give_or_take"].placeholder = f"{math.sqrt(values['v']):.3g}"
+        self._fields["plus_or_minus"].placeholder = f"{math.sqrt(values['v']):.3g}"
         try:
             prior = self._checked(chosen)
         except UserError as outgrown:

@@ -10,7 +10,7 @@ QUESTIONS = (
     "What were the chances in each round? A step up or down is the change.",
     "How is one sample made? In three steps, and each uses what the others picked.",
     "Can we trust the samples? Every chain should look like the exact answer.",
-    "Does the prior matter? It does where three bars side by side differ in height.",
+    "Does the prior matter? If the three bars in each set are alike, it does not.",
     "How did the answer grow? Read from the top: each row has seen more rounds.",
     "How often would a game like this reveal a change? Add the top two bars.",
     "If play changed, was it once or more often? Compare the two sets of bars.",
@@ -20,7 +20,7 @@ QUESTIONS = (
 _K = {"k": "the last round before the change"}
 _BAYES_FACTOR = {"Bayes factor": "how many times better a change explains the rounds than none"}
 _NO_CHANGE_SEEN = {"No change seen": "the chance that play stayed the same until the game ended"}
-_D1_D2 = {"d1, d2": "how sure we are of even chances before, and after, the change"}
+_D1_D2 = {"d1, d2": "how sure we are that A, X, B are equally likely, before and after k"}
 
 
 def _explanation(paragraphs: tuple[str, ...], terms: dict[str, str]) -> str:
@@ -34,8 +34,8 @@ EXPLANATIONS = (
             "A Gibbs sampler guesses each unknown in turn, using its latest guesses for the "
             "others. Each guess is a sample. The bars count the samples of k, and the rows below "
             "them show who won each round.",
-            "The dots are the exact answer. Most models have none, but this one does, so you can "
-            "watch the samples get it right.",
+            "The dots are the exact answer. For most models it cannot be calculated. Here it "
+            "can, so you can see that the samples are right.",
         ),
         {
             **_K,
@@ -151,8 +151,8 @@ EXPLANATIONS = (
         {
             "Revealed": "the verdict was moderate or strong evidence of a change",
             **_BAYES_FACTOR,
-            "Uneven": "A, X and B are not equally likely. The prior expects an even start, so "
-            "a game that is uneven from round 1 can look like a change",
+            "Uneven": "A, X and B are not equally likely. The prior expects them to start equal, "
+            "so a game that is uneven from round 1 can look like a change",
         },
     ),
     _explanation(
@@ -184,7 +184,7 @@ PRIOR_EXPLANATION = _explanation(
     {
         **_K,
         **_D1_D2,
-        "m, v": "the mean and variance of k. A few late changes pull m above the peak",
+        "m, v": "the mean and variance of k. The mean can be later than the likeliest k",
         "kmax": "the largest k allowed; it can be after the end of the game",
         **_NO_CHANGE_SEEN,
     },

@@ -22,7 +22,7 @@ def score(match: Match | RiggedMatch, width: int, height: int) -> Picture:
 
     picture = equal_columns([partial(tally, letter) for letter in _TALLIES], width, height - 4)
     if not match.outcomes:
-        return [*picture, centred("Press r, p or s. It has already chosen.", width)]
+        return [*picture, centred("Press r, p or s. The computer has already chosen.", width)]
     last, room = match.outcomes[-1], max(width - 7, 1)
     moves = f"{MOVE_NAMES[match.yours[-1]]} against {MOVE_NAMES[match.its[-1]]}"
     number = f"Round {len(match.outcomes):,}: " if width >= 56 else ""

@@ -57,7 +57,7 @@ def priors(
     plot_rows = _LEAST_PLOT_ROWS + (2 if predictions else 0)  # Dots need room to pile up.
     count = min(room - plot_rows - 1, max(room // 3, 3), 8)
     games = _games(model, count, narrower) if count > 0 and n > 1 else []
-    title = f"When? Around round {prior.m:,.6g}; the peak is at {k_prior.mode(prior):,}"
+    title = f"When? On average round {prior.m:,.6g}; most likely round {k_prior.mode(prior):,}"
     predicted = count_predictions(predictions, n)
     return _when(title, model.k_pmf, predicted, narrower, room - len(games)) + games + beliefs
 
@@ -105,7 +105,7 @@ def _belief(side: int, chance: BetaMixture) -> Text:
     """Put the prior of one side's chances into words, from the width of their 90% interval."""
     spread = float(np.ptp(chance.quantiles(0.05, 0.95)))
     if spread < 0.2:
-        words = "play is close to even"
+        words = "A, X and B are about equal"
     elif spread < 0.5:
         words = "play may lean one way"
     elif spread < 0.95:

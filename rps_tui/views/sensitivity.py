@@ -28,8 +28,8 @@ from rps_tui.views.change import (
 from rps_tui.views.verdict import level_style
 
 _MEANINGS = {
-    "d1": "how sure we are of an even start",
-    "d2": "how sure we are of even play later",
+    "d1": "how sure we are of equal chances first",
+    "d2": "how sure we are of equal chances later",
     "m": "the round when we expect the change",
     "v": "how unsure we are of that round",
 }

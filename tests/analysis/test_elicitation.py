@@ -20,7 +20,7 @@ def chance_of_no_change(values, n, kmax):
     return weights[n - 1 :].sum() / weights.sum()
 
 
-def test_give_or_take_is_one_standard_deviation():
+def test_plus_or_minus_is_one_standard_deviation():
     assert from_spread(30, 15) == {"m": 30, "v": 225}
     assert from_spread(1, 1.1) == {"m": 1, "v": 1.21}
 
@@ -29,7 +29,7 @@ def test_give_or_take_is_one_standard_deviation():
 def test_a_spread_that_no_prior_has_is_told_what_would_fit(spread, fault):
     with pytest.raises(UserError, match=rf"too {fault}.* from 5\.48 to 30\.4\.") as error:
         from_spread(30, spread)
-    assert error.value.field == "give_or_take"
+    assert error.value.field == "plus_or_minus"
     assert from_spread(30, 5.48)["v"] < from_spread(30, 30.4)["v"]
 
 

@@ -48,7 +48,7 @@ def test_the_chance_of_a_change_is_said_to_move_the_way_that_the_verdict_points(
     ("chosen", "game", "said"),
     [
         ({"m": 22, "v": 330}, "AXB" * 10 + "AAXB" * 17, "The prior was already sure of a change: "),
-        ({"m": 150, "v": 300}, "AXB" * 33, "The prior had nearly ruled out a change: <1% before"),
+        ({"m": 150, "v": 300}, "AXB" * 33, "The prior expected no change in these rounds."),
         # The rounds can still overcome such a prior.
         ({"m": 22, "v": 330, "d2": 0.001}, "AXB" * 33, "These rounds lower the chance"),
         ({"m": 150, "v": 300}, "AXB" * 25 + "A" * 25, "These rounds raise the chance"),

@@ -36,7 +36,7 @@ def test_no_sheets_leaves_the_instructors_page_and_the_cards(rps, folder):
 
 def test_players_can_note_their_round_and_the_observer_a_prediction_and_a_guess():
     page = Page(kit(1, 205))
-    assert all("I changed my play<br>after round __" in card for card in cards(page))
+    assert all("If I play differently:<br>after round __" in card for card in cards(page))
     first, last = (sheet.text for sheet in page.sections("sheet"))
     assert "predict" in first and "After round or never" in first and "guess" not in first
     assert "guess" in last and "After round or no change" in last and "predict" not in last

@@ -87,7 +87,10 @@ def test_how_many_sets_the_players_count_beside_the_models():
 
 def test_when_gives_three_medians():
     found = when(MOST_CHANGED, GROUPS)
-    assert found.sentence() == "You predicted round 23. The games say about 48. The players say 45."
+    assert (
+        found.sentence()
+        == "You predicted round 23. The games say about round 48. The players say round 45."
+    )
     assert found.missing() == "1 group has not told."
     assert when(MOST_CHANGED, []).sentence() == "The games say about round 48."
 
@@ -108,7 +111,7 @@ def test_each_other_score_is_over_the_groups_that_can_have_it():
     assert "over 4 groups, the model was 6.5 rounds from the truth, and the observers 23.8" in miss
     assert "model was right in 5 of 5, and the observers in 3 of 4" in whether
     assert "in 3 of 4. On average it was 32 rounds wide" in intervals
-    assert "right in 2 of 3. It expected to be right in 2.3" in holders
+    assert "correctly in 2 of 3. From how sure it was, we would expect about 2." in holders
     unguessed = " ".join(other_scores([replace(each, observer=None) for each in GROUPS]))
     assert "over 5 groups, the model was 6.2" in unguessed and "observers" not in unguessed
     assert other_scores([]) == []

@@ -133,7 +133,7 @@ async def test_more_rounds_reveal_more(folder, prior):
 async def test_a_group_has_the_classs_answer_beside_its_own_once_pooled(folder):
     shutil.copytree(SAMPLES / "class", folder / "class")
     async with running(folder / "class") as user:
-        await user.sees("one by one")
+        await user.sees("Evidence of a change:")
         await user.press("enter")
         await user.sees("Round of the change")
         await user.settles()

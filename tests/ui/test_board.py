@@ -36,7 +36,9 @@ def contents(folder):
 async def test_looking_at_every_view_and_group_writes_nothing(room):
     before = contents(room)
     async with running(room) as user:
-        await user.sees("4 groups, one by one", "[red]Dogs 50", "Prior: defaults for 100 rounds")
+        await user.sees(
+            "4 groups", "Evidence of a change:", "[red]Dogs 50", "Prior: defaults for 100 rounds"
+        )
         await user.press("o home enter")
         await user.sees("Bats · 75 rounds")
         await user.press("escape")
@@ -69,7 +71,7 @@ async def test_files_that_arrive_grow_or_go_are_followed_and_the_cursor_stays(ro
         await user.sees("Late 3", "! bad.json", "a copy of Ants (paper.txt = a.json)", "▶Cats")
         save(room / "0.json", "Late", "AXBAA")
         (room / "a.json").unlink()
-        await user.sees("Late 5 3 1 1", "5 groups, one by one", "▶Cats")
+        await user.sees("Late 5 3 1 1", "5 groups", "Evidence of a change:", "▶Cats")
         await user.press("home x")
         await user.sees("! bad.json: not counted: left out", "x puts it back")
         await user.press("x")
@@ -247,7 +249,7 @@ async def test_a_damaged_class_file_is_named_until_it_is_corrected(room):
         await user.press("x d f3 f5")
         assert (room / "rps-class.json").read_text() == "{"
         disk.write_whole(room / "rps-class.json", [b'{"version": 1}'])
-        await user.sees("4 groups, one by one")
+        await user.sees("4 groups", "Evidence of a change:")
 
 
 async def test_an_ambiguous_sheet_is_asked_about_once(folder):
@@ -262,7 +264,7 @@ async def test_an_ambiguous_sheet_is_asked_about_once(folder):
 async def test_logging_on_for_a_row_of_a_sheet_counts_the_session(folder):
     (folder / "all.csv").write_text("group,round,outcome\np,1,A\nq,1,B\nq,2,X\n")
     async with running("all.csv") as user:
-        await user.sees("2 groups, one by one")
+        await user.sees("2 groups", "Evidence of a change:")
         await user.press("down l a f5")
         await user.sees("q 3 1 1 1", "q 2 not counted")
     assert counted(opened(folder / "all.csv")) == ["A", "BXA"]
@@ -286,7 +288,7 @@ async def test_the_csv_and_report_honour_decisions_and_say_where_they_are(room, 
 async def test_a_long_class_scrolls_and_any_size_can_be_drawn(folder):
     form(folder / "form.csv", *((f"Team {i}", rounds(i, 21)) for i in range(1, 41)))
     async with running(folder) as user:
-        await user.sees("40 groups, one by one")
+        await user.sees("40 groups", "Evidence of a change:")
         await user.press("end")
         await user.sees("▶Team 40")
         for size in ((40, 10), (5, 3), (160, 50)):
@@ -301,7 +303,7 @@ async def test_another_class_can_be_opened(room, folder):
         await user.press("2")
         await user.sees("of 4 changed")
         await user.app.open_path(folder / "sample")
-        await user.sees("Group 12", "12 groups, one by one")
+        await user.sees("Group 12", "12 groups", "Evidence of a change:")
 
 
 async def test_a_prior_from_flags_is_kept_by_ctrl_s_on_a_group(room):

@@ -44,7 +44,9 @@ async def test_guesses_and_truths_wait_for_the_reveal_which_is_saved_and_can_be_
         await user.press("2")
         await user.sees("The players say 1; 2 groups have not told.", "▼")
         await user.press("5")
-        await user.sees("You predicted round 10. The games say about", "The players say 33.", "33 ")
+        await user.sees(
+            "You predicted round 10. The games say about", "The players say round 33.", "33 "
+        )
         await user.press("4")
         await user.sees("30.0 wins ahead", "Before a change: 33 rounds", "After it: 42 rounds")
         await user.press("u")
@@ -114,7 +116,7 @@ async def test_late_changes_are_marked_in_every_view_until_m_settles_them(room):
 
 async def test_the_classs_answer_joins_a_groups_own_only_after_pooling(room):
     async with running(room) as user:
-        await user.sees("3 groups, one by one")
+        await user.sees("3 groups", "Evidence of a change:")
         await user.until(lambda: user.app.screen._watcher.pooled)
         await user.press("down up")
         assert "With the class" not in user.text

@@ -18,9 +18,9 @@ CLEAR = SAMPLES / "clear-change.json"
 async def test_the_prior_in_words_follows_the_keys(folder):
     async with running() as user:
         await user.press("f3")
-        await user.sees("chance is 26% to 41%", "peak is at 30", "prior 8%", "game 1")
+        await user.sees("chance is 26% to 41%", "most likely round 30", "prior 8%", "game 1")
         await user.press("2 , 5 tab tab 2 0")
-        await user.sees("peak is at 12", "v 160")
+        await user.sees("most likely round 12", "v 160")
         assert (user.lesson.prior().d1, user.lesson.prior().m) == (2.5, 20)
         await user.press("ctrl+d")
         await user.sees("chance is 26% to 41%", "v 1000")
@@ -66,7 +66,7 @@ async def test_the_samplers_settings(folder):
         assert user.lesson.settings.sampler == "paper"
 
 
-async def test_about_and_give_or_take_fill_in_m_and_v(folder):
+async def test_about_and_plus_or_minus_fill_in_m_and_v(folder):
     async with running(CLEAR) as user:
         await user.press("f3", *["down"] * 5, "3 0 down 1 5")
         await user.sees("m 30", "v 225")
@@ -74,7 +74,7 @@ async def test_about_and_give_or_take_fill_in_m_and_v(folder):
         await user.press("backspace backspace 2")
         await user.sees("too sure", "from 5.48 to 30.4")
         await user.press("f4")
-        await user.sees("correct give or take")
+        await user.sees("correct plus or minus")
 
 
 @pytest.mark.parametrize("words", ["1 in 3", "1/3", "33.33%", "0,3333"])

@@ -182,8 +182,8 @@ def test_a_hidden_verdict_hides_the_chance_of_no_change(view):
 
 def test_the_prior_shows_when_what_and_simulated_games():
     shown = text(priors(Prior.for_game(100), 100, 80, 13))
-    assert "Around round 50; the peak is at 30" in shown
-    assert "close to even: A's chance is 26% to 41%" in shown
+    assert "On average round 50; most likely round 30" in shown
+    assert "about equal: A's chance is 26% to 41%" in shown
     cuts = [len(before) for before in re.findall(r"game \d ([AXB]+)\|[AXB]+ A ", shown)]
     assert len(cuts) == 3 and cuts == sorted(cuts)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from rps_tui import wording
 from rps_tui.analysis import evidence, verdict
 from rps_tui.analysis.fitting import Checkpoint, fit, never_cancel
 from rps_tui.classroom.answers.answer import LongRun, long_run
@@ -64,7 +63,7 @@ class ClassResult:
         """Say how many of the counted groups have each verdict."""
         levels = [result.own.level for result in self.counted]
         parts = (f"{levels.count(key)} {label}" for key, label in evidence.LABELS.items())
-        return f"{wording.count(len(levels), 'group')}, one by one: {', '.join(parts)}"
+        return f"Evidence of a change: {', '.join(parts)}"
 
 
 def analyse_class(

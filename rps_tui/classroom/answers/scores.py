@@ -57,8 +57,8 @@ def _holders(groups: Sequence[Claims]) -> str:
     right = _share([likelier_holder(each.p_a_free) == each.holder for each in named])
     expected = sum(max(each.p_a_free, 1 - each.p_a_free) for each in named)
     return (
-        f"On who held the free card, the model was right in {right}. "
-        f"It expected to be right in {expected:,.1f}."
+        f"The model named the free player correctly in {right}. "
+        f"From how sure it was, we would expect about {expected:,.0f}."
     )
 
 

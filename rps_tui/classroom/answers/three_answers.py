@@ -166,17 +166,15 @@ class When:
     def games_say(self) -> str:
         if self.games == "none":
             return "The games show no clear change."
-        unit = "" if isinstance(self.predicted, int) else "round "
-        return f"The games say about {unit}{self.games:,}." if self.games else ""
+        return f"The games say about round {self.games:,}." if self.games else ""
 
     def players_say(self) -> str:
         if self.players == "none":
             return f"{'Most' if len(self.truths) > 1 else 'The'} players say they did not change."
-        unit = "" if isinstance(self.games, int) else "round "
-        return f"The players say {unit}{self.players:,}." if self.players else ""
+        return f"The players say round {self.players:,}." if self.players else ""
 
     def sentence(self) -> str:
-        """Return "You predicted round 20. The games say about 48. The players say 52."."""
+        """Return what was predicted, what the games say and what the players say, in that order."""
         return " ".join(filter(None, (self.you_predicted(), self.games_say(), self.players_say())))
 
     def missing(self) -> str:

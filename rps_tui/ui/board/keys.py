@@ -7,7 +7,7 @@ from rps_tui.ui.screen import unlisted
 
 HELP = {
     GROUPS: "Each row is one group, judged on its own game alone. New files and new rounds appear "
-    "by themselves. The board never changes those files: what you decide is saved at once in "
+    "by themselves. What you decide, such as leaving a group out, is saved at once in "
     "rps-class.json. † marks a game that the model fits badly, and ‡ a long run of one outcome.",
     HOW_MANY: "This view pools the games: it looks at all of them together. Each group may change "
     "at its own round and in its own way, or never. But all the games help to show how common a "

@@ -106,7 +106,8 @@ class TourApp(RpsApp):
         step, self._response = self.tour.step, None
         self._begun = False  # Until the step's screen is as it should be found.
         await self.go(step.mode)
-        if step.mode in ("prior", "analyse"):  # On being left, the board offers one of its groups.
+        # Leaving the board selects one of its groups, so select the student's game again.
+        if step.mode in ("prior", "analyse"):
             self.tour.view_own_game()
             self.main_screen.enter()
         if step.view:

@@ -61,8 +61,8 @@ def to_guess(now: Situation) -> str:
 def to_likelihood(now: Situation) -> str:
     opening = "Yes" if now.answers["likelihood"] == PRODUCT else "No, the chances multiply"
     return (
-        f"{opening}: 1/2 x 1/2 x 1/4 = {PRODUCT}. Under even chances it is 1/27, so these rounds "
-        "favour the uneven ones. A whole game's likelihood uses θ1 up to round k, and then θ2."
+        f"{opening}: 1/2 x 1/2 x 1/4 = {PRODUCT}. With 1/3 each it is 1/27, so the first chances "
+        "fit these rounds better. A whole game's likelihood uses θ1 up to round k, and then θ2."
     )
 
 

@@ -102,7 +102,7 @@ STEPS = (
         "dirichlet",
         "prior",
         "θ1 and θ2 each get a Dirichlet prior, which acts like imagined rounds. With d1 = 100 we "
-        "imagine 33.33 each of A, X and B, so we are sure that play starts nearly even. With "
+        "imagine 33.33 each of A, X and B, so we are sure that they start nearly equal. With "
         "d2 = 3 we imagine one of each, so real rounds soon count for more.",
     ),
     Step(
