@@ -50,7 +50,7 @@ class Joining:
         ]
 
     def agree(self, request: HandOverRequest) -> None:
-        """Approve a request. The game moves at that phone's next call, so never to one that left."""
+        """Approve a request. The game moves when that phone next calls, if it ever does."""
         self._agreed.add(request.secret_digest)
 
     def join(self, message: Message, peer: str) -> str:
