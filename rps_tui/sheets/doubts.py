@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import LETTERS
+from rps_tui.game.outcomes import LETTERS, OUTCOMES
 from rps_tui.sheets import words
 from rps_tui.sheets.columns import LONG_ROW, PRINTED_ROW, Plan, counts_rows, headed, mentioning
 from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds
@@ -34,6 +34,7 @@ def check(plan: Plan, lines_flag: str | None) -> None:
         raise _doubt(f"{columns[0].label} could hold outcomes too", *answers)
     _check_numbered_both_ways(plan)
     _refuse_totals(plan)
+    _refuse_ticks_across(plan)
     _refuse_unclear_side(plan)
     if plan.runs_down or plan.in_labelled_rows:
         _check_rows_of_rounds(plan)
@@ -249,6 +250,16 @@ def _refuse_totals(plan: Plan) -> None:
         totals = headed(plan.unused, "count", "total") and len(table.lines) <= len(LETTERS)
         if totals or any(len(set(column.values)) == len(table.lines) for column in plan.group):
             raise NoRounds
+
+
+def _refuse_ticks_across(plan: Plan) -> None:
+    """Refuse rows called A, X and B that hold only ticks, which would all be read as draws."""
+    names = {name.upper() for column in plan.group for name in column.values}
+    if names == set(OUTCOMES) and {v.upper() for c in plan.outcome for v in c.values} == {"X"}:
+        raise UserError(
+            "its rows A, X and B hold only ticks; write one row of letters under the round "
+            "numbers, or put the ticks in three columns headed A, X and B"
+        )
 
 
 def _refuse_unclear_side(plan: Plan) -> None:

@@ -1,7 +1,9 @@
 """Joins the lines of a game that was written in parts, such as `Owls 1-50` and `Owls 51-100`."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import pairwise
 
 from rps_tui.sheets import words
 from rps_tui.sheets.lines import LONGEST_JOINED, WHOLE_GAME
@@ -12,6 +14,7 @@ from rps_tui.sheets.rounds import GroupCells
 from rps_tui.wording import shown
 
 _ALIKE = 10  # Lines that start with so many equal rounds are one game handed in twice.
+_PLACES = {"first": "1", "before": "1", "second": "2", "after": "2", "last": "99"}
 
 
 def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCells]:
@@ -25,23 +28,43 @@ def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCe
     by_owner: dict[str, list[GroupCells]] = defaultdict(list)
     owner, spellings = "", dict[str, str]()
     last_under: dict[str, str] = {}  # The last owner under each heading, or from each sender.
+    labelled = _under_one_name(groups)
     for group in groups:
         # A bare label, such as 51-100, belongs to the last name above it.
         above = last_under.get(group.heading, group.heading) if group.heading else owner
-        owner = last_under[group.heading] = without_label(group.name) or above
+        own_name = "" if id(group) in labelled else without_label(group.name)
+        owner = last_under[group.heading] = own_name or above
         by_owner[spellings.setdefault(owner.casefold(), owner)].append(group)
     games: dict[int, list[GroupCells]] = {}  # What takes the place of a part, by the part's id.
     for owner, (first, *rest) in by_owner.items():
-        if rest and (game := _as_one_game(owner, [first, *rest], lines_flag)):
+        is_part = rest or (owner and _first_round(first) > 1 and not without_label(first.name))
+        if is_part and (game := _as_one_game(owner, [first, *rest], lines_flag)):
             games |= {id(first): [game]} | {id(group): [] for group in rest}
     return [game for group in groups for game in games.get(id(group), [group])]
+
+
+def _under_one_name(groups: list[GroupCells]) -> set[int]:
+    """Return the ids of lines that stand under a name, and only together make a whole game.
+
+    Under `Owls:`, the lines `Before: ...` and `After: ...` may be its parts, whatever their labels.
+    """
+    starts = [at for at, group in enumerate(groups) if group.heading]
+    blocks = (groups[start:end] for start, end in pairwise([*starts, len(groups)]))
+    return {id(group) for block in blocks if _make_one_whole_game(block) for group in block}
+
+
+def _make_one_whole_game(groups: list[GroupCells]) -> bool:
+    lengths = [sum(group.lengths()) for group in groups]
+    starts = {words.strip_separators(group.text())[:_ALIKE] for group in groups}
+    whole = max(lengths) < WHOLE_GAME.start <= sum(lengths) <= LONGEST_JOINED
+    return whole and len(starts) == len(groups)
 
 
 def _as_one_game(owner: str, groups: list[GroupCells], lines_flag: str | None) -> GroupCells | None:
     """Return the lines of one owner as one game, or None if they are not its parts."""
     game = replace(groups[0], name=owner, divider=":", parts=[])
     firsts = list(map(_first_round, groups))
-    if min(firsts) == 1 and len(set(firsts)) == len(firsts):
+    if min(firsts) > 0 and len(set(firsts)) == len(firsts):
         for first, group in sorted(zip(firsts, groups, strict=True), key=lambda pair: pair[0]):
             game.parts += [group.parts[0]._replace(label=str(first)), *group.parts[1:]]
         return game
@@ -52,7 +75,16 @@ def _as_one_game(owner: str, groups: list[GroupCells], lines_flag: str | None) -
         whose = f"the game of {shown(game.name)}" if game.name else "one game"
         why = f"lines {lines} could be separate games, or parts of {whose}"
         raise Doubt(why, [Choice("groups"), Choice("rounds")])
-    return replace(game, parts=[part for group in groups for part in group.parts])
+    in_order = sorted(groups, key=_place) if all(map(_place, groups)) else groups
+    return replace(game, parts=[part for group in in_order for part in group.parts])
+
+
+def _place(group: GroupCells) -> int:
+    """Return 2 for a label such as `Second half` or `part 2`, or 0 if it gives no order."""
+    label = PART_LABEL.search(group.name)
+    text = label[0].lower() if label and not label["span"] else ""
+    word = re.search(r"first|before|second|after|last|\d", text)
+    return int(_PLACES.get(word[0], word[0])) if word else 0
 
 
 def _first_round(group: GroupCells) -> int:
@@ -68,7 +100,5 @@ def _could_be_parts(groups: list[GroupCells]) -> bool:
     lengths = [sum(group.lengths()) for group in groups]
     if sum(lengths) > LONGEST_JOINED or all(words.first_round(g.name) for g in groups):
         return False
-    starts = {words.strip_separators(group.text())[:_ALIKE] for group in groups}
-    halves = max(lengths) < WHOLE_GAME.start <= sum(lengths) and len(starts) == len(groups)
     label = PART_LABEL.search(groups[-1].name)
-    return halves or bool(label and not label["span"])
+    return _make_one_whole_game(groups) or bool(label and not label["span"])

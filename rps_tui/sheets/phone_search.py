@@ -32,6 +32,7 @@ _UP_TO_A_TIME = re.compile(
 )
 _OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t] ?)"((?:[^"]|"")*)$')
 _DELIMITER = re.compile(r"[,;](?=\S)")  # People put a space after a comma, and programs do not.
+_EMOJI_CODE = re.compile(r"(?<![\d:]\d):([a-z][a-z0-9_+-]{0,40}):")  # Slack copies 🦉 as :owl:.
 _SHORTENED_QUOTE = re.compile(r"\w+(?:\?+\w*)*(?:\.\.\.|…)")  # A chat's reply starts with one.
 
 
@@ -130,7 +131,7 @@ def _name_at_end(before: str, delimiter: str) -> str:
     A name holds no colon or tab, so it starts after the last one, or where its cell starts.
     Both `[10:40] Iris: Owls` and `10:40,iris@example.edu,"Owls` give Owls.
     """
-    text = before[-1000:]
+    text = _EMOJI_CODE.sub(r" \1", before[-1000:]) if before.endswith(":") else before[-1000:]
     if cell := _OPEN_QUOTED_CELL.search(text):
         text, delimiter = cell[1].replace('""', '"'), ""
     if time := _UP_TO_A_TIME.match(text):
@@ -139,7 +140,7 @@ def _name_at_end(before: str, delimiter: str) -> str:
             delimiter = text[0]
         text = text.removeprefix(", ")
     starts = rf"[:\t]|{delimiter}(?=\S)" if delimiter else r"[:\t]"
-    return group_name(re.split(starts, text)[-1])
+    return group_name(re.split(starts, text)[-1].strip().lstrip("`"))
 
 
 def _game_without_id(text: str, delimiter: str) -> str:
@@ -158,5 +159,6 @@ def _skipping_notes(skipped: int, games: list[str]) -> Iterator[str]:
         more = f" and {len(games) - MOST_NAMED:,} more" if games[MOST_NAMED:] else ""
         yield (
             f"skipped what looks like a game but has no id: {', '.join(games[:MOST_NAMED])}{more}. "
-            "To count such a game, paste it or save it apart from the phones' lines"
+            "If it is a phone's line that was cut short, ask for the whole line. If it is from "
+            "paper, paste it or save it apart from the phones' lines"
         )

@@ -176,8 +176,8 @@ def _refuse_short_row(row: tuple[int, int, int], following: int) -> None:
     if following - end < end - first:
         raise Fault(
             line,
-            f"line {line} has only {end - first} rounds, so one is left out somewhere in it; "
-            "write ? in its place",
+            f"line {line} has only {end - first} rounds, but the next part starts at round "
+            f"{following}; correct that number, or write ? where a round was left out",
         )
 
 

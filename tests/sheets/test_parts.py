@@ -3,6 +3,7 @@
 import pytest
 
 from rps_tui.errors import UserError
+from rps_tui.sheets.opening import AmbiguousSheet
 from tests.sheets.helpers import FULL, choices, cut, game, named, outcomes, read
 
 OTHER = game(100, seed=1)
@@ -109,3 +110,30 @@ def test_names_above_whole_games(heading, lines):
 def test_a_line_that_may_be_a_remark_is_not_made_a_name(text):
     with pytest.raises(UserError, match="is not outcomes"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Owls:\nSecond half: {1}\nFirst half: {0}",
+        "Owls part 2: {1}\nOwls part 1: {0}",
+        "Owls:\n1-50: {0}\n51-end: {1}",
+        "Owls:\nMorning: {0}\nAfternoon: {1}",
+    ],
+)
+def test_parts_with_any_labels_are_asked_about_and_joined_in_their_order(text):
+    text = text.format(*(halves := [game(50, seed) for seed in (1, 2)]))
+    with pytest.raises(AmbiguousSheet):
+        read(text)
+    (joined,) = read(text, lines="rounds").games
+    assert (joined.name, joined.outcomes) == ("Owls", "".join(halves))
+
+
+def test_a_second_part_alone_keeps_its_round_numbers():
+    (found,) = read(f"Owls:\n51-100: {game(50)}").games
+    assert (found.name, found.outcomes) == ("Owls", "?" * 50 + game(50))
+
+
+def test_ticks_along_rows_are_refused():
+    with pytest.raises(UserError, match="only ticks"):
+        read("Round,1,2,3,4,5\nA,x,,,,x\nX,,x,,,\nB,,,x,x,")

@@ -215,3 +215,11 @@ def test_a_game_in_several_downloads_counts_once_towards_the_limit(tmp_path):
         lines = (line(game_id=f"{at:012x}", v=v) for at in range(400))
         (tmp_path / f"download {v}.txt").write_text("\n".join(lines), encoding="utf-8")
     assert [len(file.games) for file in FolderScanner([tmp_path]).read()] == [400] * 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [(":owl::owl:", "owl owl"), ("Iris: Team 1 :owl:", "Team 1 owl"), ("`Owls", "Owls")],
+)
+def test_a_chats_own_marks_do_not_spoil_a_name(typed, name):
+    assert [(game.name, game.outcomes) for game in read(line(typed)).games] == [(name, ONE)]
