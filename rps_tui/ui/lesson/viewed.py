@@ -13,7 +13,7 @@ from rps_tui.ui.lesson.game_log import GameLog
 
 if TYPE_CHECKING:  # The observer screen starts sooner without the class.
     from rps_tui.classroom.classroom import Classroom
-    from rps_tui.classroom.groups import ClassState, GroupId
+    from rps_tui.classroom.groups import ClassState, Group, GroupId
 
 
 @dataclass
@@ -109,7 +109,9 @@ class ViewedGroup(ViewedGame):
 
     def __init__(self, classroom: "Classroom", group_id: "GroupId | None", pooled: bool) -> None:
         group = classroom.group(group_id) if group_id else None
-        super().__init__(PriorTrial({}), group.session if group else Session(), "class")
+        super().__init__(
+            PriorTrial({}), _without_hidden_truth(group) if group else Session(), "class"
+        )
         self.classroom, self.group_id = classroom, group_id
         if group:
             self.path, self.notes = group.path, group.notes
@@ -147,3 +149,11 @@ class ViewedGroup(ViewedGame):
         assert self.group_id
         self.classroom.set_truth(self.group_id, truth)
         super().set_truth(truth)
+
+
+def _without_hidden_truth(group: "Group") -> Session:
+    """Return a group's session. What its players told waits for the reveal, as on the board."""
+    truth = group.session.truth
+    if group.revealed or truth is None or truth.theta1:  # Only a simulated truth has thetas.
+        return group.session
+    return replace(group.session, truth=group.entered if group.entered != Truth() else None)
