@@ -33,7 +33,10 @@ HEADERS = [
     ("X-Content-Type-Options", "nosniff"),
 ]
 _WRONG_CODE = "This is not the class's address. Scan the code on the screen, or type all of it."
-_WRONG_SITE = "This page cannot send rounds. Scan the code on the screen."
+_WRONG_SITE = (
+    "This page cannot send rounds, because the laptop expects them from another address. "
+    "Keep it open, and tell the instructor."
+)
 
 
 class Routes:

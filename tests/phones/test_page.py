@@ -409,6 +409,19 @@ def test_a_phone_that_knows_of_the_reveal_asks_for_no_guess_but_an_earlier_one_c
     assert [game.guess for game in laptop.games] == [None, 2]
 
 
+def test_a_phone_that_has_lost_the_laptop_tells_by_its_line(laptop, phones):
+    laptop.store.set_planned(4)
+    tab = phones(laptop).join("Owls").type("axba").fill("Guess", "2").press("Send")
+    tab.shows("Your guess", SAVED).lacks("Tell what happened").lacks("Copy the line")
+    laptop.server.stop()
+    tab.press("Tell what happened").tell("A was free").press("Never", "Send")
+    tab.shows("Hand in this new line", "guess=2 free=A change=none")
+    (line,) = opening.open_text(tab.line(), "pasted").games
+    assert phone_games.add_line(laptop.folder / "phone-01.json", line).truth == Truth(
+        "I1,I2", "none"
+    )
+
+
 def test_the_screen_is_kept_awake_only_while_logging(laptop, phones):
     tab = phones(laptop)
     tab.page.add_init_script(

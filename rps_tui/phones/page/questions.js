@@ -24,6 +24,7 @@ painters.guessing = (game) => {
 painters.guessed = (game) => {
   setText("guessed", `Your guess: ${game.guess === "none" ? "no change" : `a change after round ${game.guess}`}.`);
   showLineToHandIn(game);
+  element("cut-off").hidden = !(hasLaptop && handsInByLine());
 };
 
 painters.told = (game) => {
@@ -32,6 +33,7 @@ painters.told = (game) => {
 };
 
 function showLineToHandIn(game) {
+  element("handing-in").hidden = hasLaptop && view.state === "guessed";
   if (element("line-to-hand-in").textContent !== lineOf(game)) setText("copied-to-hand-in", "");
   setText("line-to-hand-in", lineOf(game));
 }

@@ -11,9 +11,9 @@ const STATES = [
   ["logging", (g) => !isOver(g)], // the last round; Finish
   // After the reveal, a guess could be read off the projector.
   ["guessing", (g) => g.guess === null && !g.revealed], // Send; the instructor's e
-  ["guessed", (g) => (hasLaptop ? !g.revealed : !g.told && !view.telling)], // e; Tell what happened
+  ["guessed", (g) => !g.revealed && !(handsInByLine() && (g.told || view.telling))], // e; Tell what happened
   ["telling", (g) => g.told === null || view.telling], // Send
-  ["told", () => !hasLaptop], // Correct this answer
+  ["told", (g) => !g.revealed], // Correct this answer
   ["seeing", () => true], // Correct this answer
 ];
 
@@ -43,6 +43,8 @@ const laptop = new Laptop(showNews);
 // A game that already has rounds goes on logging, whatever keeps it from joining.
 const awaitsEntry = (game, ...statuses) =>
   !game.joined && !game.rounds && statuses.includes(game.status);
+// A phone that has lost the laptop never hears of the reveal, so it goes on as with no server.
+const handsInByLine = () => !hasLaptop || laptop.trouble !== "" || currentGame().status === "refused";
 const mayLog = (game) => !(game.status in STOPPED || game.status === "asking");
 const roundsOf = (game) => (game.status === "taken" ? game.laptopRounds : game.rounds);
 const stateOf = (game) => STATES.find(([, applies]) => applies(game))[0];

@@ -78,7 +78,8 @@ def on_changed_address(server: PhoneServer) -> tuple[str, ...]:
     where, flag = (url, "with that --url") if url else ("this laptop's address", "without --url")
     return (
         f"The address has changed. {wording.count(phones, 'phone')} joined at {where}",
-        f"Start again {flag}, or let each scan this code and ask for its game.",
+        f"Start again {flag}. Or paste their “Show as text” lines, so that no round is lost, "
+        "before they scan this code.",
     )
 
 
