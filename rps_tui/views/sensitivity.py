@@ -28,7 +28,7 @@ from rps_tui.views.change import (
 from rps_tui.views.verdict import level_style
 
 _MEANINGS = {
-    "d1": "how sure we are of equal chances first",
+    "d1": "how sure we are that chances start equal",
     "d2": "how sure we are of equal chances later",
     "m": "the round when we expect the change",
     "v": "how unsure we are of that round",

@@ -135,9 +135,9 @@ def to_truth(now: Situation) -> str:
         if seen:
             return "You never changed, so the evidence is luck, or a habit that you did not notice."
         return "You never changed, and the model rightly finds no good evidence that you did."
-    held = change.low <= told <= change.high
+    held, rounds = change.low <= told <= change.high, verdict.between(change.low, change.high)
     found = (
-        f"The model is 90% sure that you changed {verdict.between(change.low, change.high)}. "
+        f"If you changed, the model is 90% sure that it was {rounds}. "
         f"You said {told}, so it is {'right' if held else 'wrong'}."
     )
     if not held:
