@@ -12,8 +12,6 @@ from rps_tui.errors import UserError
 from rps_tui.game import turns
 from rps_tui.game.session import Session, Turn, Undone
 
-_NEAR_ROUNDS = 10  # How far corrections are expected to move the end of the accepted rounds.
-
 
 class Step(NamedTuple):
     """One round of a phone's message, or one that it has deleted, at its place in the game."""
@@ -141,7 +139,8 @@ def _accepted(turn: Turn, question: Question, moves: "_Moves") -> Turn:
             added[place] += 1
     places.append(moves.after_added(_places(turn, len(question.outcomes))[-1]))
     late = None if newest == shown else newest
-    return replace(turn, rounds=shown, late=late, offsets=_offsets(places), goes_on_after=None)
+    pasted = len(shown) if turn.pasted else 0
+    return Turn(turn.number, turn.phone, turn.sequence, shown, late, _offsets(places), pasted)
 
 
 class _Moves:
@@ -181,11 +180,7 @@ def _aligned(accepted: str, late: str) -> list[tuple[str, str]]:
     Whatever is left at the end counts as new rounds.
     "AXB" and "ABBX" give A-A, X-B, B-B, and X with "".
     """
-    near = range(min(len(accepted), len(late)) - _NEAR_ROUNDS, len(accepted) + _NEAR_ROUNDS)
-    end = min(
-        (end for end in near if 0 <= end <= len(late)),
-        key=lambda end: (Levenshtein.distance(accepted, late[:end]), abs(end - len(accepted))),
-    )
+    end = turns.matching_start(accepted, late)
     pairs: list[tuple[str, str]] = []
     for block in Levenshtein.opcodes(accepted, late[:end]):
         old, new = (

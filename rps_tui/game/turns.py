@@ -12,6 +12,8 @@ from dataclasses import replace
 
 from rps_tui.game.session import Received, Session, Turn, Undone
 
+_NEAR_ROUNDS = 10  # How many rounds may have been inserted or deleted, at most, by corrections.
+
 
 def received(session: Session) -> Received:
     """Return what a session has from its phones. One that has nothing belongs to the laptop."""
@@ -146,7 +148,22 @@ def with_message(session: Session, turn: Turn, sequence: int, rounds: str) -> Se
 
 def padded(turn: Turn, rounds: str) -> str:
     """Add the pasted rounds that a phone lacks: if AXBBA ended this turn, AXB gives AXBBA."""
-    return rounds + turn.rounds[len(rounds) : turn.pasted]
+    line = turn.rounds[: turn.pasted]
+    return rounds + line[matching_start(rounds, line) :] if line else rounds
+
+
+def matching_start(rounds: str, longer: str) -> int:
+    """Return the length of the start of `longer` that is most like `rounds`.
+
+    For AXBAB and AXXBABBA it is 6, since AXBAB lacks only one round of AXXBAB.
+    """
+    from rapidfuzz.distance import Levenshtein  # The first frame comes sooner without it.
+
+    near = range(min(len(rounds), len(longer)) - _NEAR_ROUNDS, len(rounds) + _NEAR_ROUNDS)
+    return min(
+        (end for end in near if 0 <= end <= len(longer)),
+        key=lambda end: (Levenshtein.distance(rounds, longer[:end]), abs(end - len(rounds))),
+    )
 
 
 def _only_goes_on(session: Session, turn: Turn, rounds: str) -> bool:

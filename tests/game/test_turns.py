@@ -156,3 +156,12 @@ def test_a_replaced_phones_line_is_its_late_changes():
     assert first_question(pasted_lines.with_line(session, line)).result == "AAAXBX"
     assert not pasted_lines.is_newer(session, replace(line, outcomes="AAAB"))
     assert pasted_lines.is_newer(session, replace(line, outcomes="BAAX", revision=10_002))
+
+
+@pytest.mark.parametrize("on_paper", ["", PLAYED[25] * 2], ids=["skipped", "doubled"])
+def test_one_round_more_or_less_on_paper_is_one_change(on_paper):
+    session = paste(logged(PLAYED[:20]), PLAYED[:25] + on_paper + PLAYED[26:])
+    session = send(session, "old", 0, PLAYED[:40])
+    assert len(first_question(session).changes) == 1
+    session = send(apply(session), "old", 0, PLAYED[:42])
+    assert (session.outcomes, session.late_turns) == (PLAYED, [])

@@ -113,13 +113,15 @@ def _in_words(question: Question) -> list[Text]:
         rest = len(changes) - _CHANGES_LISTED + 1
         changes[_CHANGES_LISTED - 1 :] = [Text(f"Make {rest} more changes.")]
     before, after = len(question.outcomes), wording.count(len(question.result), "round")
-    why = "differs from the pasted line" if question.turn.pasted else "sent these changes late"
+    why, advice = "sent these changes late", "If the game has these already, drop them."
+    if question.turn.pasted:
+        why, advice = "differs from the pasted line", "If the pasted line is right, drop them."
     return [
         Text(f"A phone {why}:"),
         *(Text.assemble("• ", change) for change in changes),
         Text(),
         Text(f"That gives {after}. Now there are {before:,}.", "strong"),
-        Text("If the game has these already, drop them."),
+        Text(advice),
     ]
 
 
