@@ -368,6 +368,21 @@ def test_a_double_tap_on_a_round_presses_nothing_that_appears_under_it(laptop, p
     assert tab.shows("Insert before").line().startswith(f"Owls: {'AXB' * 20} #")
 
 
+def test_a_double_tap_on_a_correction_does_it_once(laptop, phones):
+    tab = phones(laptop).join("Owls").type("axb" * 30).press("Edit")
+    for round_name, first, button in (
+        ("Round 50: draw", ["Change to A"], "Back"),
+        ("Round 90: B wins", [], "Delete"),
+        ("Round 1: A wins", [], "Insert before"),
+    ):
+        target = tab.press(round_name, *first).page.get_by_role("button", name=button, exact=True)
+        target.tap(trial=True)
+        box = target.bounding_box()
+        for _ in range(2):
+            tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert tab.line().startswith(f"Owls: ?{'AXB' * 16}AAB{'AXB' * 12}AX #")
+
+
 def test_a_prediction_is_shown_and_can_be_corrected_until_the_first_round(laptop, phones):
     tab = phones(laptop).fill("Prediction", "3").join("Owls").shows("You predicted round 3.")
     tab.press("Edit").fill("Prediction", "300").press("Done").shows("1 to 99")

@@ -34,6 +34,13 @@ function rename(game) {
   if (name && name !== game.name) setNotice(changeGame(game, { name, renaming: true, takenName: "" }));
 }
 
+// Make an action ignore the second half of a double tap, which would repeat it or press whatever
+// has appeared under the finger.
+const once = (action) => (...values) => {
+  ignorePressesBriefly("page");
+  action(...values);
+};
+
 Object.assign(ACTIONS, {
   edit(game) {
     Object.assign(view, { editing: true, chosen: null, edits: [] });
@@ -49,14 +56,13 @@ Object.assign(ACTIONS, {
     change(game, { takenName: "" });
     view.editing = false;
   },
-  insertRound: (game) => correct(game, "?" + game.rounds[view.chosen - 1]),
-  deleteRound(game) {
+  insertRound: once((game) => correct(game, "?" + game.rounds[view.chosen - 1])),
+  deleteRound: once((game) => {
     correct(game, "");
-    view.chosen = null; // Or a second press would delete the next.
-    ignorePressesBriefly("all-rounds");
-  },
-  closeRound: () => (view.chosen = null),
-  takeBack: (game) => setNotice(changeGame(game, { rounds: view.edits.pop().before })),
+    view.chosen = null;
+  }),
+  closeRound: once(() => (view.chosen = null)),
+  takeBack: once((game) => setNotice(changeGame(game, { rounds: view.edits.pop().before }))),
   // Ask for the other group's game. The rounds that were logged here go along as late changes.
   takeOver(game) {
     const { rounds, played, prediction } = game;
@@ -67,9 +73,10 @@ Object.assign(ACTIONS, {
 });
 
 on("click", "[data-set]", (game, button) => correct(game, button.dataset.set));
-on("click", "#all-rounds button", (_, button) => {
-  // The buttons for a round appear under the finger, where a double tap would press one.
-  if (view.chosen === null) ignorePressesBriefly("correcting");
+on("click", "#all-rounds button", once((_, button) => {
   view.chosen = Number(button.dataset.round);
-});
+  show();
+  const hiddenBy = button.getBoundingClientRect().bottom - element("correcting").getBoundingClientRect().top;
+  if (hiddenBy > 0) scrollBy(0, hiddenBy + 8);
+}));
 on("submit", "#renaming", rename);
