@@ -137,8 +137,7 @@ class PriorScreen(LessonScreen):
         viewed.set_prior(chosen)
         self.lesson.prior_error = None
         self.enter()
-        about = f"about round {chosen['m']:,}, plus or minus {math.sqrt(chosen['v']):,.0f}"
-        self.app.say(f"The prior now fits what was predicted: {about}.")
+        self.app.say(f"The prior now fits what was predicted. Its mean is round {chosen['m']:,}.")
 
     def _predictions(self) -> list[Change]:
         return [game.prediction for game in self._predicting if game.prediction]

@@ -134,7 +134,7 @@ def test_before_the_reveal_it_is_as_if_nobody_had_guessed_or_told(names, entered
 
     told = {"guess": 17, "truth": Truth("I1,I2", 23) if entered == Truth() else entered}
     hidden, notices = re.subn(
-        r'(?s)<p class="warning">2 groups have not.*?</p>\n', "", page(**told)
+        r'(?s)<p class="warning">2 groups have answers.*?</p>\n', "", page(**told)
     )
     assert hidden == page(truth=entered) and notices == len(names) - 1
     assert ("after round 9." in hidden) == (entered != Truth())

@@ -58,7 +58,7 @@ async def test_a_game_that_comes_later_needs_the_reveal_again(room):
     save(room / "b.json", "Late", rounds(9), guess=11)
     async with running(room) as user:
         await user.press("3 tab")
-        await user.sees("Late hidden", "Ants 10 17", "1 group has not been revealed")
+        await user.sees("Late hidden", "Ants 10 17", "1 group has a hidden guess")
         await user.press("e")
         await user.sees("1 game")
         await user.press("enter")
@@ -145,3 +145,15 @@ async def test_down_passes_a_truth_past_the_last_round_and_says_when_the_groups_
         await user.press("e enter tab t down 2 0 down 3 0 down")
         await user.sees("Cats is the last group")
     assert [group.session.truth.change for group in opened(room).state.groups] == [90, 20, 30]
+
+
+@pytest.mark.parametrize("connected", [False, True])
+async def test_the_reveal_names_groups_with_no_guess_and_warns_only_of_joined_phones(
+    room, connected
+):
+    received = Received((Turn(0, "one", 1, SHARP),)) if connected else None
+    save(room / "a.json", "Ants", SHARP, game_id="5c1e09a7", received=received)
+    async with running(room) as user:
+        await user.press("e")
+        await user.sees("no guess yet from 3 groups: Ants, Bats, Cats.")
+        assert ("After the reveal" in user.text) == connected

@@ -100,7 +100,7 @@ class Closer:
     def missing(self) -> str:
         """Say which groups are not in the score, as in "2 groups have not told.", or return ""."""
         reasons = (
-            (self.not_revealed, "not been revealed"),
+            (self.not_revealed, "a hidden guess"),
             (self.not_told, "not told"),
             (self.no_guess, "no guess"),
         )
