@@ -7,7 +7,7 @@ from itertools import chain, count
 from rps_tui import wording
 from rps_tui.classroom.classroom import Classroom, NewGroup
 from rps_tui.classroom.groups import Group, GroupId
-from rps_tui.classroom.reading.likeness import Identity, likeness, opening_of
+from rps_tui.classroom.reading.likeness import Identity, Likeness, likeness, opening_of
 from rps_tui.classroom.reading.listing import without_replaced
 from rps_tui.classroom.reading.records import Record, Unread
 from rps_tui.files import disk, phone_games
@@ -152,8 +152,12 @@ def _namesake(classroom: Classroom, game: Session) -> Group | None:
 
 
 def _same_game(old: Group, game: Session) -> bool:
+    return _likeness(old, game) is not None
+
+
+def _likeness(old: Group, game: Session) -> Likeness | None:
     new = Identity(game.name, opening_of(game.outcomes))
-    return likeness(old.id.identity._replace(name=game.name), new) is not None
+    return likeness(old.id.identity._replace(name=game.name), new)
 
 
 def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
@@ -161,8 +165,13 @@ def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
 
     A phone that is left out takes no rounds: it may be a spare, and they would be left out too.
     """
-    served = classroom.record(old.id).is_served and not old.left_out
-    return served and pasted_lines.continues(old.session, game.outcomes)
+    if old.left_out or not classroom.record(old.id).is_served:
+        return False
+    if pasted_lines.continues(old.session, game.outcomes):
+        return True
+    alike = _likeness(old, game)
+    only_slips = alike is not None and alike.same_way_round
+    return only_slips and pasted_lines.can_overtake(old.session, game.outcomes)
 
 
 def _is_repeat(old: Group, game: Session) -> bool:

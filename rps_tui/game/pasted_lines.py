@@ -21,6 +21,11 @@ def continues(session: Session, outcomes: str) -> bool:
     return session.game_id is not None and longer.startswith(shorter)
 
 
+def can_overtake(session: Session, outcomes: str) -> bool:
+    """Say whether a line has gone further than a game that a phone is still logging."""
+    return session.phone_owns and len(outcomes) > session.n
+
+
 def is_newer(session: Session, line: Session) -> bool:
     """Say whether a line with this game's id has later rounds than the session, and can replace it.
 
@@ -57,10 +62,17 @@ def _turn_of(session: Session, line: Session) -> Turn | None:
 
 
 def _with_typed_rounds(session: Session, rounds: str) -> Session:
-    """Add the rounds of a line that no phone of this game wrote, such as one typed from paper."""
-    if not continues(session, rounds):
+    """Add the rounds of a line that no phone of this game wrote, such as one typed from paper.
+
+    If a longer line differs from the phone's rounds, those become late changes to ask about.
+    """
+    if continues(session, rounds):
+        return _with_pasted(session, rounds) if len(rounds) > session.n else session
+    if not can_overtake(session, rounds):
         raise UserError("this game has just changed, and differs from the line. Paste it again")
-    return _with_pasted(session, rounds) if len(rounds) > session.n else session
+    last = turns.present(session)
+    disputed = turns.with_changed(session, last, replace(last, late=session.outcomes))
+    return _with_pasted(disputed, rounds)
 
 
 def _with_own_rounds(session: Session, turn: Turn, sequence: int, rounds: str) -> Session:

@@ -6,6 +6,7 @@ import pytest
 
 from rps_tui.classroom.adding import add_games, read_typed, to_replace
 from rps_tui.files import sessions
+from rps_tui.game import late_changes, turns
 from rps_tui.game.session import Received, Truth, Turn
 from rps_tui.sheets.opening import NO_OPTIONS
 from tests.classroom.classes import chat, counted, download, line, named, opened, rounds, save, slip
@@ -151,6 +152,19 @@ def test_a_line_for_a_game_that_the_laptop_edited_becomes_late_changes(folder):
     serve(folder, ONE[:30], 31, edited_to=slip(ONE[:30], 4))
     said = paste(opened(folder), line("Owls", ONE, 1, 101))
     assert said == "Updated Owls. Owls has late changes: choose it and press m."
+
+
+@pytest.mark.parametrize("paper", [slip(ONE, 50), ONE[:50] + ONE[51:], ONE[:51] + ONE[50:]])
+def test_paper_that_goes_on_from_a_phone_with_a_slip_is_asked_about(folder, paper):
+    serve(folder, ONE[:60], 61)
+    said = paste(opened(folder), f"Owls: {paper}")
+    assert said == "Updated Owls. Owls has late changes: choose it and press m."
+    (group,) = opened(folder).state.groups
+    assert group.session.outcomes == paper
+    assert late_changes.first_question(group.session).result == ONE
+    phone = turns.find(group.session, "a", 0)
+    back = turns.with_message(group.session, phone, 71, ONE[:70])
+    assert late_changes.first_question(back).result == ONE
 
 
 def test_a_correction_on_the_laptop_outlasts_the_line_that_tells(folder):
