@@ -437,6 +437,18 @@ def test_a_phone_that_has_lost_the_laptop_tells_by_its_line(laptop, phones):
     )
 
 
+def test_a_phone_that_told_while_cut_off_keeps_its_answer_in_view_until_the_reveal(laptop, phones):
+    laptop.store.set_planned(4)
+    tab = phones(laptop).join("Owls").type("axba").fill("Guess", "2").press("Send")
+    tab.shows("Your guess", SAVED).page.context.set_offline(True)
+    tab.press("Tell what happened").tell("A was free").press("Never", "Send")
+    tab.page.context.set_offline(False)
+    tab.shows("The laptop is back", "free=A change=none")
+    laptop.follow_class(lambda room: room.reveal())
+    tab.shows(SAVED)
+    assert [game.truth for game in laptop.games] == [Truth("I1,I2", "none")]
+
+
 def test_the_screen_is_kept_awake_only_while_logging(laptop, phones):
     tab = phones(laptop)
     tab.page.add_init_script(

@@ -11,7 +11,7 @@ const STATES = [
   ["logging", (g) => !isOver(g)], // the last round; Finish
   // After the reveal, a guess could be read off the projector.
   ["guessing", (g) => g.guess === null && !g.revealed], // Send; the instructor's e
-  ["guessed", (g) => !g.revealed && !(handsInByLine() && (g.told || view.telling))], // e; Tell what happened
+  ["guessed", (g) => !g.revealed && !toldEarly(g) && !(handsInByLine() && (g.told || view.telling))], // e; Tell what happened
   ["telling", (g) => g.told === null || view.telling], // Send
   ["told", (g) => !g.revealed], // Correct this answer
   ["seeing", () => true], // Correct this answer
@@ -45,6 +45,8 @@ const awaitsEntry = (game, ...statuses) =>
   !game.joined && !game.rounds && statuses.includes(game.status);
 // A phone that has lost the laptop never hears of the reveal, so it goes on as with no server.
 const handsInByLine = () => !hasLaptop || laptop.trouble !== "" || currentGame().status === "refused";
+// The laptop takes such a phone's answer only after the reveal.
+const toldEarly = (game) => !game.revealed && game.told !== null && game.told.sequence > game.savedTold;
 const mayLog = (game) => !(game.status in STOPPED || game.status === "asking");
 const roundsOf = (game) => (game.status === "taken" ? game.laptopRounds : game.rounds);
 const stateOf = (game) => STATES.find(([, applies]) => applies(game))[0];
@@ -150,6 +152,7 @@ function statusOf(game) {
   }
   if (game.status === "taken") return ["The laptop has this game.", false];
   if (!mayLog(game)) return ["", false];
+  if (toldEarly(game)) return ["The laptop is back. Keep this page open, and it will get your answer.", false];
   if (isUnsent(game) || !game.joined) return ["Sending to the laptop…", false];
   return [game.late ? "" : "✓ Every round is on the laptop.", false];
 }
