@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from rps_tui.errors import UserError
-from rps_tui.game.outcomes import LETTERS, OUTCOMES
+from rps_tui.game.outcomes import LETTERS
 from rps_tui.sheets import words
 from rps_tui.sheets.columns import LONG_ROW, PRINTED_ROW, Plan, counts_rows, headed, mentioning
 from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds
@@ -253,11 +253,12 @@ def _refuse_totals(plan: Plan) -> None:
 
 
 def _refuse_ticks_across(plan: Plan) -> None:
-    """Refuse rows called A, X and B that hold only ticks, which would all be read as draws."""
-    names = {name.upper() for column in plan.group for name in column.values}
-    if names == set(OUTCOMES) and {v.upper() for c in plan.outcome for v in c.values} == {"X"}:
+    """Refuse rows such as A, X and B that hold only ticks, which would all be read as draws."""
+    only_ticks = {v.upper() for c in plan.outcome for v in c.values} == {"X"}
+    has_gaps = any(len(column.values) < len(column.cells) for column in plan.outcome)
+    if plan.group and len(plan.outcome) > 1 and only_ticks and has_gaps:
         raise UserError(
-            "its rows A, X and B hold only ticks; write one row of letters under the round "
+            "its rows hold only ticks; write one row of letters under the round "
             "numbers, or put the ticks in three columns headed A, X and B"
         )
 

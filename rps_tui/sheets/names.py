@@ -9,7 +9,7 @@ ENOUGH_FOR_A_NAME = 30  # Before so many rounds, words are a name even without a
 NAME_AND_COLON = re.compile(r"(.{0,400}):([^:]*)")
 # What ends the name of a part of a game, as in "Owls (1-50)" or "Owls second half".
 PART_LABEL = re.compile(
-    r"(?<![^\s,(\[])[(\[]?(?:(?P<span>(?:rounds? )?\d+(?: ?[-\u2013\u2014] ?| to )\d+)"
+    r"(?<![^\s,(\[])[(\[]?(?:(?P<span>(?:rounds? )?\d+(?: ?[-\u2013\u2014] ?| to )(?:\d+|end))"
     r"|(?:first|second|last|1st|2nd) (?:half|part|\d+)|(?:half|part) \d|cont(?:'?d|inued)?\.?"
     r"|(?:before|after) (?:the )?break)[)\]]?$",
     re.IGNORECASE,

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
+from rps_tui import limits
 from rps_tui.sheets import words
 from rps_tui.sheets.lines import LONGEST_JOINED, WHOLE_GAME
 from rps_tui.sheets.messages import Doubt
@@ -90,7 +91,8 @@ def _place(group: GroupCells) -> int:
 def _first_round(group: GroupCells) -> int:
     """Return the round at which a label such as `51-100` starts, or 0 if the name has none."""
     label = PART_LABEL.search(group.name)
-    first, last = (label and words.span(label["span"] or "")) or (0, 0)
+    text = re.sub(r"(?i)end$", str(limits.ROUNDS.most), (label and label["span"]) or "")
+    first, last = words.span(text) or (0, 0)
     fits = sum(group.lengths()) < 1.5 * (last - first + 1)  # "Seats 1-4" is a name.
     return first if fits else 0
 

@@ -32,7 +32,8 @@ _UP_TO_A_TIME = re.compile(
 )
 _OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t] ?)"((?:[^"]|"")*)$')
 _DELIMITER = re.compile(r"[,;](?=\S)")  # People put a space after a comma, and programs do not.
-_EMOJI_CODE = re.compile(r"(?<![\d:]\d):([a-z][a-z0-9_+-]{0,40}):")  # Slack copies 🦉 as :owl:.
+# Slack copies 🦉 as :owl:, and 👍 as :+1:.
+_EMOJI_CODE = re.compile(r"(?<![\d:]\d):([a-z][a-z0-9_+-]{0,40}|[+-]1|100):")
 _SHORTENED_QUOTE = re.compile(r"\w+(?:\?+\w*)*(?:\.\.\.|…)")  # A chat's reply starts with one.
 
 
@@ -140,7 +141,7 @@ def _name_at_end(before: str, delimiter: str) -> str:
             delimiter = text[0]
         text = text.removeprefix(", ")
     starts = rf"[:\t]|{delimiter}(?=\S)" if delimiter else r"[:\t]"
-    return group_name(re.split(starts, text)[-1].strip().lstrip("`"))
+    return group_name(re.split(starts, text)[-1].strip().strip("`"))
 
 
 def _game_without_id(text: str, delimiter: str) -> str:

@@ -23,6 +23,8 @@ def in_halves(form):
         "{0} (1-50)~{1}\n{0} (51-100)~{2}",
         "{0}, rounds 51 to 100~{2}\n{0}, rounds 1 to 50~{1}",
         "{0} 1-50~{1}\n51-100~{2}",
+        "{0} 1-50~{1}\n{0} 51-end~{2}",
+        "{0}:\n51-end~{2}\n1-50~{1}",
         "{0}:\n1-50~{1}\n51-100~{2}",
         "{0}\n1-50~{1}\n51-100~{2}\n",
     ],
@@ -117,7 +119,6 @@ def test_a_line_that_may_be_a_remark_is_not_made_a_name(text):
     [
         "Owls:\nSecond half: {1}\nFirst half: {0}",
         "Owls part 2: {1}\nOwls part 1: {0}",
-        "Owls:\n1-50: {0}\n51-end: {1}",
         "Owls:\nMorning: {0}\nAfternoon: {1}",
     ],
 )
@@ -134,6 +135,7 @@ def test_a_second_part_alone_keeps_its_round_numbers():
     assert (found.name, found.outcomes) == ("Owls", "?" * 50 + game(50))
 
 
-def test_ticks_along_rows_are_refused():
+@pytest.mark.parametrize("rows", ["AXB", ("A wins", "Draw", "B wins"), ("Anna", "Tie", "Ben")])
+def test_ticks_along_rows_are_refused(rows):
     with pytest.raises(UserError, match="only ticks"):
-        read("Round,1,2,3,4,5\nA,x,,,,x\nX,,x,,,\nB,,,x,x,")
+        read("Round,1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".format(*rows))

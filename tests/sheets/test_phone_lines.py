@@ -219,7 +219,14 @@ def test_a_game_in_several_downloads_counts_once_towards_the_limit(tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "name"),
-    [(":owl::owl:", "owl owl"), ("Iris: Team 1 :owl:", "Team 1 owl"), ("`Owls", "Owls")],
+    [
+        (":owl::owl:", "owl owl"),
+        ("Iris: Team 1 :owl:", "Team 1 owl"),
+        ("Team 2 :+1:", "Team 2 +1"),
+        ("Larks :100:", "Larks 100"),
+        ("`Owls", "Owls"),
+        ("Bo: `Wrens`", "Wrens"),
+    ],
 )
 def test_a_chats_own_marks_do_not_spoil_a_name(typed, name):
     assert [(game.name, game.outcomes) for game in read(line(typed)).games] == [(name, ONE)]
