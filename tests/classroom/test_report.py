@@ -84,7 +84,7 @@ def test_it_has_an_index_then_the_answers_the_groups_and_the_details(result, pag
         "Could not be read: bad.csv: no outcomes",
         "2 of 2 changed. The players say 2.",
         "The model was closer in 2 groups",
-        f"You predicted round 5. The games say about round {result.pooled.typical_change}.",
+        f"You predicted round 5. The games say about {result.pooled.typical_change}.",
         "The free players ended",
         "4. Second",
         raised(words.evidence_line(result.pooled)),

@@ -87,10 +87,7 @@ def test_how_many_sets_the_players_count_beside_the_models():
 
 def test_when_gives_three_medians():
     found = when(MOST_CHANGED, GROUPS)
-    assert (
-        found.sentence()
-        == "You predicted round 23. The games say about round 48. The players say round 45."
-    )
+    assert found.sentence() == "You predicted round 23. The games say about 48. The players say 45."
     assert found.missing() == "1 group has not told."
     assert when(MOST_CHANGED, []).sentence() == "The games say about round 48."
 

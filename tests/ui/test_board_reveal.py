@@ -44,9 +44,7 @@ async def test_guesses_and_truths_wait_for_the_reveal_which_is_saved_and_can_be_
         await user.press("2")
         await user.sees("The players say 1; 2 groups have not told.", "▼")
         await user.press("5")
-        await user.sees(
-            "You predicted round 10. The games say about", "The players say round 33.", "33 "
-        )
+        await user.sees("You predicted round 10. The games say about", "The players say 33.", "33 ")
         await user.press("4")
         await user.sees("30.0 wins ahead", "Before a change: 33 rounds", "After it: 42 rounds")
         await user.press("u")

@@ -166,12 +166,14 @@ class When:
     def games_say(self) -> str:
         if self.games == "none":
             return "The games show no clear change."
-        return f"The games say about round {self.games:,}." if self.games else ""
+        unit = "" if isinstance(self.predicted, int) else "round "
+        return f"The games say about {unit}{self.games:,}." if self.games else ""
 
     def players_say(self) -> str:
         if self.players == "none":
             return f"{'Most' if len(self.truths) > 1 else 'The'} players say they did not change."
-        return f"The players say round {self.players:,}." if self.players else ""
+        unit = "" if isinstance(self.games, int) else "round "
+        return f"The players say {unit}{self.players:,}." if self.players else ""
 
     def sentence(self) -> str:
         """Return what was predicted, what the games say and what the players say, in that order."""
