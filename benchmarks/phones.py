@@ -258,7 +258,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     row, after_play = run(noisy=False)
     print(f"| {PHONES} phones{' through nginx' if args.nginx else ''} | {row} |", flush=True)
-    print(f"| one of them calling flat out | {run(noisy=True)[0]} |\n\n{after_play}")
+    print(f"| one of them calling without a pause | {run(noisy=True)[0]} |\n\n{after_play}")
 
 
 if __name__ == "__main__":
