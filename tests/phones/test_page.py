@@ -443,10 +443,17 @@ def test_a_phone_that_told_while_cut_off_keeps_its_answer_in_view_until_the_reve
     tab.shows("Your guess", SAVED).page.context.set_offline(True)
     tab.press("Tell what happened").tell("A was free").press("Never", "Send")
     tab.page.context.set_offline(False)
-    tab.shows("The laptop is back", "free=A change=none")
+    tab.shows("The laptop is back", "free=A change=none").lacks("Hand in this new line")
     laptop.follow_class(lambda room: room.reveal())
     tab.shows(SAVED)
     assert [game.truth for game in laptop.games] == [Truth("I1,I2", "none")]
+
+
+def test_a_phone_whose_rounds_are_in_doubt_does_not_ask_for_one_more(laptop, phones):
+    laptop.store.set_planned(8)
+    tab = phones(laptop).join("Owls").type("axbab").shows(SAVED)
+    phone_games.add_line(laptop.folder / "phone-01.json", Session("Owls", outcomes="ABABXXA"))
+    tab.shows("7 / 8", "Tell the instructor").lacks("One round to go")
 
 
 def test_the_screen_is_kept_awake_only_while_logging(laptop, phones):

@@ -27,7 +27,18 @@ painters.guessed = (game) => {
   element("cut-off").hidden = !(hasLaptop && handsInByLine());
 };
 
+const AFTER_TELLING = {
+  byLine: [
+    "Hand in this new line.",
+    "Copy it into the form or the chat that your instructor names. The results come on your instructor's screen.",
+  ],
+  laptopIsBack: ["The laptop is back. Keep this page open.", "Hand in this line only if your instructor asks for it."],
+};
+
 painters.told = (game) => {
+  const [what, how] = AFTER_TELLING[handsInByLine() ? "byLine" : "laptopIsBack"];
+  setText("after-telling", what);
+  setText("after-telling-how", how);
   setText("told", toldWords(game.told));
   showLineToHandIn(game);
 };

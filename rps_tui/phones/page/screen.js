@@ -136,9 +136,10 @@ function predictionNotice(prediction) {
   return `You predicted ${prediction === "none" ? "“never”" : `round ${prediction}`}. To correct it, tap Edit.`;
 }
 
-function progressNotice({ status, rounds, planned, revealed, played, prediction }) {
+function progressNotice({ status, rounds, planned, revealed, played, prediction, late }) {
   if (revealed && status === "owner") return "The instructor is showing the answers. Tap Finish.";
   if (!played) return predictionNotice(prediction);
+  if (late) return ""; // The count may be wrong until the instructor has looked.
   if (isTenth(rounds) && rounds.length !== planned) return `Say aloud: “Round ${rounds.length}”.`;
   return planned - rounds.length === 1 ? "One round to go." : "";
 }
@@ -152,7 +153,7 @@ function statusOf(game) {
   }
   if (game.status === "taken") return ["The laptop has this game.", false];
   if (!mayLog(game)) return ["", false];
-  if (toldEarly(game)) return ["The laptop is back. Keep this page open, and it will get your answer.", false];
+  if (toldEarly(game)) return ["The laptop will get your answer when the instructor is ready.", false];
   if (isUnsent(game) || !game.joined) return ["Sending to the laptop…", false];
   return [game.late ? "" : "✓ Every round is on the laptop.", false];
 }

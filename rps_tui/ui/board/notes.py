@@ -46,7 +46,7 @@ def about_group(
         run = f"{LONG_RUN} {own.long_run}. Was a key held down? x leaves it out."
         lines.append(Text(run, "bad"))
     if group.session.late_turns:
-        lines.append(Text("! A phone sent changes late. m shows them.", "bad"))
+        lines.append(Text("! A phone's rounds differ from its game. m shows how.", "bad"))
     if has_caveat:
         lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
     if classroom.skipped:

@@ -92,7 +92,7 @@ def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...
         then = "h agrees." if asking.group.id == group.id else "Choose it, and press h."
         return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {then}",)
     if group.session.late_turns:
-        return ("! A phone sent changes late. m shows them.",)
+        return ("! A phone's rounds differ from its game. m shows how.",)
     if late := [row.group.name for row in rows if row.group.session.late_turns]:
         who, which = (
             (f"{late[0]} has", "it") if len(late) == 1 else (f"{len(late)} groups have", "one")
