@@ -102,7 +102,7 @@ async def test_late_changes_are_marked_in_every_view_until_m_settles_them(room):
     turns = Turn(0, "old", 5, SHARP, late=SHARP + "BB"), Turn(1, "new", 1, SHARP)
     save(room / "a.json", "Ants", SHARP, game_id="5c1e09a7", received=Received(turns))
     async with running(room) as user:
-        await user.sees("▶! Ants 75", "m shows them")
+        await user.sees("▶! Ants 75", "m shows how")
         await user.press("5")
         await user.sees("Ants has late changes from a phone")
         await user.press("1 m")
