@@ -253,8 +253,9 @@ def _refuse_totals(plan: Plan) -> None:
 
 
 def _refuse_ticks_across(plan: Plan) -> None:
-    """Refuse rows such as A, X and B that hold only ticks, which would all be read as draws."""
-    only_ticks = {v.upper() for c in plan.outcome for v in c.values} == {"X"}
+    """Refuse rows such as A, X and B that hold only ticks, of which x would be read as a draw."""
+    marks = {value.upper() for column in plan.outcome for value in column.values}
+    only_ticks = len(marks) == 1 and not marks & {"A", "B"}
     has_gaps = any(len(column.values) < len(column.cells) for column in plan.outcome)
     if plan.group and len(plan.outcome) > 1 and only_ticks and has_gaps:
         raise UserError(

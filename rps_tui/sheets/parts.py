@@ -38,7 +38,7 @@ def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCe
         by_owner[spellings.setdefault(owner.casefold(), owner)].append(group)
     games: dict[int, list[GroupCells]] = {}  # What takes the place of a part, by the part's id.
     for owner, (first, *rest) in by_owner.items():
-        is_part = rest or (owner and _first_round(first) > 1 and not without_label(first.name))
+        is_part = rest or (owner and _is_a_later_part(first))
         if is_part and (game := _as_one_game(owner, [first, *rest], lines_flag)):
             games |= {id(first): [game]} | {id(group): [] for group in rest}
     return [game for group in groups for game in games.get(id(group), [group])]
@@ -78,6 +78,15 @@ def _as_one_game(owner: str, groups: list[GroupCells], lines_flag: str | None) -
         raise Doubt(why, [Choice("groups"), Choice("rounds")])
     in_order = sorted(groups, key=_place) if all(map(_place, groups)) else groups
     return replace(game, parts=[part for group in in_order for part in group.parts])
+
+
+def _is_a_later_part(group: GroupCells) -> bool:
+    """Say whether a line starts after round 1, as `Owls 51-100` does.
+
+    Before a whole game, words such as `Rooms 101-200` are more likely a name.
+    """
+    is_name = without_label(group.name) and sum(group.lengths()) in WHOLE_GAME
+    return _first_round(group) > 1 and not is_name
 
 
 def _place(group: GroupCells) -> int:

@@ -130,12 +130,18 @@ def test_parts_with_any_labels_are_asked_about_and_joined_in_their_order(text):
     assert (joined.name, joined.outcomes) == ("Owls", "".join(halves))
 
 
-def test_a_second_part_alone_keeps_its_round_numbers():
-    (found,) = read(f"Owls:\n51-100: {game(50)}").games
+@pytest.mark.parametrize("label", ["Owls:\n51-100:", "Owls 51-100:", "Owls (rounds 51 to end) -"])
+def test_a_second_part_alone_keeps_its_round_numbers(label):
+    (found,) = read(f"{label} {game(50)}").games
     assert (found.name, found.outcomes) == ("Owls", "?" * 50 + game(50))
 
 
+def test_numbers_before_a_whole_game_are_part_of_its_name():
+    assert named(f"Rooms 101-200: {game(100)}") == {"Rooms 101-200": game(100)}
+
+
 @pytest.mark.parametrize("rows", ["AXB", ("A wins", "Draw", "B wins"), ("Anna", "Tie", "Ben")])
-def test_ticks_along_rows_are_refused(rows):
+@pytest.mark.parametrize("tick", "x✓1")
+def test_ticks_along_rows_are_refused(rows, tick):
     with pytest.raises(UserError, match="only ticks"):
-        read("Round,1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".format(*rows))
+        read("Round,1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".replace("x", tick).format(*rows))
