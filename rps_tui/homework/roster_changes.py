@@ -28,8 +28,8 @@ _LIKENESS = 0.65  # By difflib's ratio. "Ann Lee" and "Ann Marie Lee" have 0.71.
 def with_earlier_ids(homework: Homework, roster: Roster) -> Roster:
     """The roster with each id spelt as the homework has it, where only the spelling differs.
 
-    An id may have lost or gained leading zeros. Or a whole line such as "552001 Iris Hale" may be
-    the id, as it is in homework that was set before release 4.0.
+    An id may have lost or gained leading zeros. In homework that was set before release 4.0, a
+    whole line such as "552001 Iris Hale" may be the id, and "552" may stand for "552,000".
     """
     listed = _keys(student.roster_id for student in roster.students)
     earlier = {match_key(game.student.roster_id): game.student.roster_id for game in homework.games}
@@ -40,7 +40,8 @@ def with_earlier_ids(homework: Homework, roster: Roster) -> Roster:
     students = []
     for student, line in zip(roster.students, roster.lines, strict=True):
         number = without_zeros(student.roster_id)
-        old_id = earlier.get(match_key(line))
+        without_thousands = re.sub(r"[.,]000$", "", student.roster_id)
+        old_id = earlier.get(match_key(line)) or gone.get(without_thousands)
         if not old_id and sharing[number] == 2 and match_key(student.roster_id) not in earlier:
             old_id = by_number.get(number)
         if old_id:

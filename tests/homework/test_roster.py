@@ -49,6 +49,7 @@ def read(text, columns=""):
         ("First name,Surname\nAnn,Lee", "First name Surname", [("Ann Lee", "Ann Lee")]),
         ("ID number,Email\n1,a@b.c\n,d@b.c", "Email", [("a@b.c", ""), ("d@b.c", "")]),
         ("id,name\n12.0,Ann\nTotal,1", "id", [("12", "Ann")]),
+        ("id;name\n552.000;Ann\n552001.000;Bo", "id", [("552.000", "Ann"), ("552001", "Bo")]),
         ("Student #,Surname,Forename\n7,Lee,Ann", "Student #", [("7", "Ann Lee")]),
         ("Family Name;Given Names;ID\nLee;Ann Marie;7", "ID", [("7", "Ann Marie Lee")]),
         ("Student Last Name,Student First Name,ID\nLee,Ann,7", "ID", [("7", "Ann Lee")]),

@@ -257,6 +257,12 @@ def test_leading_zeros_do_not_matter(set_for, rps, folder, first, second):
     assert [(game.id, game.student.roster_id) for game in games(folder)] == [(first, first)]
 
 
+def test_an_id_that_was_set_without_its_thousands_keeps_its_game(set_for, folder):
+    set_for("id;name\n552;Ann Lee")
+    assert "0 new games" in set_for("id;name\n552.000;Ann Lee").out
+    assert [game.id for game in games(folder)] == ["552"]
+
+
 def test_ids_that_differ_only_in_zeros_keep_their_own_games(set_for, folder):
     set_for("07")
     assert "1 new game: 007" in set_for("07\n007").out

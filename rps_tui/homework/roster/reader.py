@@ -112,8 +112,11 @@ def _with_headings(roster: Roster, header: list[str], columns: Columns) -> Roste
 
 
 def _clean(cell: str) -> str:
-    """A cell on one line, without the ".0" that pandas adds to a column of numbers with a gap."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", one_line(cell))
+    """A cell on one line, without the ".0" that pandas adds to a column of numbers with a gap.
+
+    "552,000" keeps its zeros, which are thousands.
+    """
+    return re.sub(r"^(?!\d{1,3}[.,]000$)(\d+)[.,]0+$", r"\1", one_line(cell))
 
 
 def _read_table(
