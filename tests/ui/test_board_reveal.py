@@ -141,7 +141,11 @@ async def test_down_passes_a_truth_past_the_last_round_and_says_when_the_groups_
     save(room / "a.json", "Ants", SHARP, truth=Truth("I1,I2", 90))
     async with running(room) as user:
         await user.press("e enter tab t down 2 0 down 3 0 down")
+        await user.type("none")
         await user.sees("Cats is the last group")
+        await user.press("enter")
+        assert "last group" not in user.text
+        assert "Ordered by" not in user.text
     assert [group.session.truth.change for group in opened(room).state.groups] == [90, 20, 30]
 
 

@@ -13,6 +13,7 @@ from rps_tui.game.session import PLANNED, Change, Session, Truth
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board.cell import CellDialog, Typed
 from rps_tui.ui.board.table import GroupTable
+from rps_tui.ui.dialogs.dialog import ConfirmDialog
 
 RoundAnswer = Literal["prediction", "guess", "truth"]
 
@@ -48,17 +49,19 @@ class AnswerTyping:
         }[answer]
 
         async def save(typed: Typed) -> None:
-            replaced = False
             if typed.change != shown:
                 decide(group.id, typed.change)
                 self.after_decision()
-                replaced = self._say_if_replaced(group, answer, typed.change)
+                self._say_if_replaced(group, answer, typed.change)
             if typed.go_on and table.cursor + 1 < len(table.items):
                 table.cursor += 1
                 assert isinstance(table.current, Group)
                 await self.ask_for_round(table.current, answer)
-            elif typed.go_on and not replaced:
-                self.app.say(f"{group.name} is the last group, so typing has stopped.")
+            elif typed.go_on:
+                # Somebody who is reading from paper may type on. Without a dialog, the letters of
+                # "none" would be taken as the board's keys, and its e would begin the reveal.
+                about = f"{group.name} is the last group, so typing has stopped."
+                await self.app.ask(ConfirmDialog("No more groups", about))
 
         def place() -> Offset:
             return table.place_of(typing_column(table.widths, answer))
@@ -68,18 +71,16 @@ class AnswerTyping:
             question += f" It replaces the one from {_source(handed_in)}."
         await self.app.ask(CellDialog(question, shown, last_round, place), save)
 
-    def _say_if_replaced(self, group: Group, answer: str, typed: Change | str | None) -> bool:
-        """Say that an answer which the group handed in no longer counts. Return True if so."""
+    def _say_if_replaced(self, group: Group, answer: str, typed: Change | str | None) -> None:
+        """Say that an answer which the group handed in no longer counts."""
         if typed is None or not (handed_in := self._handed_in(group, answer)):
-            return False
+            return
         old = _answer_in(handed_in, answer)
         may_be_shown = group.revealed or answer == "prediction"
         if old != typed or not may_be_shown:  # Silence would give a hidden answer away.
             was = f", which was {old}" if may_be_shown else ""
             replaced = f"this replaces the {_NAMES[answer]} from {_source(handed_in)}{was}"
             self.app.say(f"{group.name}: {replaced}. u undoes it.", "bad")
-            return True
-        return False
 
     def _handed_in(self, group: Group, answer: str) -> Session | None:
         """Return a copy of the group's game in which the group itself gave this answer."""
