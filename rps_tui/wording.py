@@ -28,7 +28,7 @@ def bayes_factor(log10: float | None) -> str:
     decimals = max(0, 1 - math.floor(log10))
     # 2.96 must not read "3.0" beside the words for less than 3.
     while decimals < 6 and any(
-        f"{value:.{decimals}f}" == f"{edge:.{decimals}f}" for edge in (1 / 3, 3, 10)
+        (round(value, decimals) - edge) * (value - edge) <= 0 for edge in (1 / 3, 3, 10)
     ):
         decimals += 1
     return f"{value:.{decimals}f}"

@@ -44,7 +44,15 @@ def test_rounding_never_claims_certainty():
 
 @pytest.mark.parametrize(
     ("log10", "text"),
-    [(0.4713, "2.96"), (0.7924, "6.2"), (3.2, "1,600"), (13.2, "10^13"), (None, "undefined")],
+    [
+        (0.4713, "2.96"),
+        (-0.4815, "0.33"),
+        (-0.4762, "0.334"),
+        (0.7924, "6.2"),
+        (3.2, "1,600"),
+        (13.2, "10^13"),
+        (None, "undefined"),
+    ],
 )
 def test_bayes_factors(log10, text):
     assert wording.bayes_factor(log10) == text

@@ -125,7 +125,7 @@ def _chance_plot(side: int, chance: BetaMixture, width: int, height: int) -> Pic
 def _games(model: Posterior, count: int, width: int) -> Picture:
     """Draw simulated games a row each, on the axis of the plot above them."""
     columns = k_plot_width(model.n, width) - MARGIN - 1
-    note = "" if model.n <= columns else f", {columns} rounds of {model.n:,}"
+    note = "" if model.n <= columns else ", shortened to fit"
     title = Text.assemble(
         ("Simulated games", "strong"), f"{note} (", ("|", "chosen"), " is the change)"
     )

@@ -143,8 +143,10 @@ def test_before_the_reveal_it_is_as_if_nobody_had_guessed_or_told(names, entered
 
 def test_a_truth_past_the_last_round_is_no_change_everywhere():
     page = report(group(Session("Owls", "AXB" * 9, truth=Truth(change=777)), revealed=True))
+    assert "The only game says that play most likely did not change." in page.text
     assert "play did not change in the 27 rounds seen" in page.text
-    assert "The players say 0." in page.text and "777" not in page.text
+    assert "The players say that it did not change." in page.text
+    assert "777" not in page.text
     assert not any("777" in label for svg in page.svgs for label in labels(svg))
 
 

@@ -44,11 +44,11 @@ class HowMany:
         if not self.groups:
             return TOO_FEW_ROUNDS
         count = self.model
+        if self.groups == 1:
+            return f"The only game says that play most likely {_changed(count.median)}."
         if count.low == count.high:  # So this one count has a probability of 90% or more.
             return f"The games say that {count.median or 'none'} of {self.groups:,} changed."
-        about = f"about {count.median:,}"
-        if not count.median or self.groups == 1:
-            about = f"most likely {count.median or 'none'}"
+        about = f"about {count.median:,}" if count.median else "most likely none"
         interval = f"90% interval: {count.low:,} to {count.high:,}"
         return f"The games say that {about} of {self.groups:,} changed ({interval})."
 
@@ -56,6 +56,8 @@ class HowMany:
         """Return "The players say 29; 5 groups have not told.", or "" before any has told."""
         if self.players is None:
             return ""
+        if self.groups == 1:
+            return f"The players say that it {_changed(self.players)}."
         rest = f"; {_have(self.not_told)} not told" if self.not_told else ""
         return f"The players say {self.players:,}{rest}."
 
@@ -204,6 +206,10 @@ def _typical(changes: Sequence[Change]) -> Change | None:
 
 def _not_told(groups: Sequence[Claims]) -> int:
     return sum(each.n > 1 and each.truth is None for each in groups)
+
+
+def _changed(groups: int) -> str:
+    return "changed" if groups else "did not change"
 
 
 def _have(groups: int) -> str:

@@ -111,9 +111,8 @@ class AddDialog(FormDialog[GameFile]):
         self._rounds.highlighter = _HideAnswers()
         self._name_field = TextField("name", "Name", bad.name if bad else "")
         fields = [self._rounds, self._name_field]
-        super().__init__(
-            "Correct a row" if bad else "Add a group", about, fields, lambda _: self._games()
-        )
+        heading = "Correct a row" if bad else "Add or update groups"
+        super().__init__(heading, about, fields, lambda _: self._games())
         self._classroom, self._preview = classroom, TextPanel(classes="fit")
         self.draft_key, self._in_a_file = draft_key, _to_correct(bad) if bad else ""
         self._reading: tuple[str, ReadOptions] = "", NO_OPTIONS  # As chosen for this very text.

@@ -25,7 +25,8 @@ HELP = {
     "each group's players give.",
     WHEN: "The top row is what the class expected before it played: its prior. The middle row is "
     "what the model makes of the games: its posterior. The bottom row is what the players say "
-    "happened. With enough games, the data overrule a prediction that was wrong.",
+    'happened. Each median leaves out the groups under "no change". With enough games, the data '
+    "overrule a prediction that was wrong.",
 }
 _MOVES = {"up": -1, "pageup": -12, "pagedown": 12, "home": -10_000, "end": 10_000}
 VIEWS_OF_ACTIONS = {  # Those that belong to some views only.
