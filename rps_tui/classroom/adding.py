@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, count
 
 from rps_tui import wording
@@ -81,6 +82,20 @@ def add_games(
         classroom.dismiss(correcting, "corrected")
     groups = [classroom.group(each.id) for each in results.saved + results.updated + results.known]
     return Added(_message(classroom, results, groups), groups[0])
+
+
+def save_lines_from_files(classroom: Classroom, group: Group) -> Group:
+    """Save in a phone's session what its lines in other files add, and return the group.
+
+    The board shows those rounds already. Call this before the session is changed or handed over.
+    """
+    record = classroom.record(group.id)
+    if record.lines and record.is_served and group.path:
+        add = partial(pasted_lines.with_line_from_file, line=phone_lines.merge(record.lines))
+        with disk.naming_errors(group.path):
+            phone_games.update(group.path, add)
+        classroom.scan()
+    return classroom.group(group.id)
 
 
 def _add_lines(classroom: Classroom, found: GameFile) -> _Results:

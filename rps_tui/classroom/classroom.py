@@ -110,7 +110,7 @@ class Classroom(ClassContents):
     def set_holder(self, group_id: GroupId, holder: str | None) -> None:
         """Save who held the free card: "A", "B", or None to use the group's own answer."""
         cards = DEALS["AB".index(holder)] if holder else None
-        self._decide_about(group_id, "the card holder of", CARDS, cards)
+        self._decide_about(group_id, "the free player of", CARDS, cards)
 
     def set_change(self, group_id: GroupId, change: Change | None) -> None:
         self._decide_about(group_id, "the true round of", CHANGE, change)

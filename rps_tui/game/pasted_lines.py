@@ -26,20 +26,22 @@ def can_overtake(session: Session, outcomes: str) -> bool:
     return session.phone_owns and len(outcomes) > session.n
 
 
-def is_newer(session: Session, line: Session) -> bool:
-    """Say whether a line with this game's id has later rounds than the session, and can replace it.
+def with_line_from_file(session: Session, line: Session) -> Session:
+    """Return a session with what its own line adds, where a file such as a form holds that line.
 
-    It cannot if another phone or the laptop has changed the game since that line's turn.
+    It counts as if it had been pasted. So its rounds go in, or they become late changes.
     """
-    if session.from_sheet is not None:  # The instructor has logged on from an earlier line.
-        goes_on = line.n > session.n and line.outcomes.startswith(session.outcomes)
-        return goes_on and line.outcomes != session.from_sheet
-    turn = _turn_of(session, line)
-    if turn is None or line.revision % V_PER_TURN <= turn.sequence:
-        return False
-    if turn == turns.present(session) and turn.rounds == session.outcomes:
-        return True
-    return line.outcomes.startswith(session.outcomes)
+    if session.from_sheet is None and _turn_of(session, line):
+        return with_line(session, line)
+    # The session is not the server's: the instructor has logged on from an earlier line.
+    goes_on = line.outcomes.startswith(session.outcomes) and line.outcomes != session.from_sheet
+    return replace(
+        session,
+        outcomes=line.outcomes if goes_on else session.outcomes,
+        prediction=session.prediction or line.prediction,
+        guess=session.guess or line.guess,
+        truth=session.truth or line.truth,
+    )
 
 
 def with_line(session: Session, line: Session) -> Session:

@@ -154,8 +154,8 @@ def test_a_replaced_phones_line_is_its_late_changes():
     line = Session("Owls", "AAAXB", game_id="id", revision=5)
     session = handed_over("AAA", "X")
     assert first_question(pasted_lines.with_line(session, line)).result == "AAAXBX"
-    assert not pasted_lines.is_newer(session, replace(line, outcomes="AAAB"))
-    assert pasted_lines.is_newer(session, replace(line, outcomes="BAAX", revision=10_002))
+    new_phones = replace(line, outcomes="BAAX", revision=10_002)
+    assert pasted_lines.with_line(session, new_phones).outcomes == "BAAX"
 
 
 @pytest.mark.parametrize("on_paper", ["", PLAYED[25] * 2], ids=["skipped", "doubled"])

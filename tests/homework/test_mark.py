@@ -176,7 +176,7 @@ def test_the_newest_with_the_starters_name_is_marked_if_it_has_draws(mark, draws
     assert mark(files, "--json", "--force").json["students"][0]["file"] == names[2]
 
 
-def test_the_advice_for_columns_out_of_order_name_the_order(mark, rps, homework, folder):
+def test_the_advice_for_columns_out_of_order_names_the_order(mark, rps, homework, folder):
     interleaved = ",".join(HEADINGS) + "\n50,.2,.6,.3,.3,.5,.1" * 200
     k_last = '"","","","","","","k"' + "\n.2,.3,.5,.6,.3,.1,50" * 200
     mark({"4401.csv": interleaved.encode(), "4402.csv": k_last.encode()})

@@ -31,7 +31,7 @@ def test_the_ends_of_each_range_are_allowed(chosen):
         ("kmax", 10_000_001, "10,000,000"),
     ],
 )
-def test_an_error_names_its_field_and_its_cure(field, value, advice):
+def test_an_error_names_its_field_and_gives_advice(field, value, advice):
     with pytest.raises(UserError, match=advice) as caught:
         Prior.for_game(100, {field: value})
     assert caught.value.field == field

@@ -94,7 +94,7 @@ async def test_decisions_are_there_after_quitting(room):
         await user.press("-")
         assert not re.search(r"Dogs +B", user.text)
         await user.press("u")
-        await user.sees("Undid the card holder of [red]Dogs", "▶[red]Dogs B")
+        await user.sees("Undid the free player of [red]Dogs", "▶[red]Dogs B")
 
 
 async def test_keys_in_one_burst_with_the_first_scan_reach_their_rows(room, monkeypatch):

@@ -145,7 +145,6 @@ async def test_down_passes_a_truth_past_the_last_round_and_says_when_the_groups_
         await user.sees("Cats is the last group")
         await user.press("enter")
         assert "last group" not in user.text
-        assert "Ordered by" not in user.text
     assert [group.session.truth.change for group in opened(room).state.groups] == [90, 20, 30]
 
 

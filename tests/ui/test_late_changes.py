@@ -65,3 +65,20 @@ async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_fo
         await user.press("enter", "b")
         await user.sees("46 / 100")
     assert (saved(folder).outcomes, saved(folder).phone_owns) == (GAME + "B", False)
+
+
+@pytest.mark.parametrize(("key", "game"), [("enter", ACCEPTED + "BBAX"), ("d", ACCEPTED + "AX")])
+async def test_a_replaced_phones_line_in_a_form_is_asked_about_once(folder, key, game):
+    turns = Turn(0, "old", 35, ACCEPTED), Turn(1, "new", 2, ACCEPTED + "AX")
+    session = Session("Owls", ACCEPTED + "AX", game_id="5c1e09a7b2d4", received=Received(turns))
+    (folder / "phone-01.json").write_bytes(sessions.dumps(session))
+    (folder / "form.txt").write_text(f"Owls: {ACCEPTED}BB # id=5c1e09a7b2d4 v=37")
+    async with running(folder) as user:
+        await user.sees("! Owls 37")
+        await user.press("m")
+        await user.sees("2 rounds after round 35")
+        await user.press(key)
+        await user.sees(f"▶Owls {len(game)}")
+        await user.press("m")
+        await user.sees("has no late changes")
+    assert saved(folder).outcomes == game

@@ -8,7 +8,7 @@ from pathlib import Path
 from rps_tui.classroom.reading.likeness import Identity, opening_of
 from rps_tui.classroom.reading.records import Place, Record, Unread, relative_path
 from rps_tui.game import pasted_lines
-from rps_tui.game.session import Session, one_line
+from rps_tui.game.session import one_line
 from rps_tui.sheets import phone_lines
 from rps_tui.sheets.opening import BadRow, GameFile
 
@@ -99,21 +99,10 @@ def _merged(parts: list[Record], session: Record | None) -> Record:
     lines = tuple(line for part in parts for line in part.lines)
     game = phone_lines.merge(lines)
     if session:
-        game = _session_with_line(session.game, game)
+        game = pasted_lines.with_line_from_file(session.game, game)
     base = session or max(parts, key=lambda part: (part.game.revision, len(part.file.games)))
     identity = base.identity._replace(name=game.name, opening=opening_of(game.outcomes))
     return replace(base, identity=identity, game=game, name=game.name, lines=lines)
-
-
-def _session_with_line(session: Session, line: Session) -> Session:
-    """Return a session with the answers that it lacks, and with the line's rounds if newer."""
-    return replace(
-        session,
-        outcomes=line.outcomes if pasted_lines.is_newer(session, line) else session.outcomes,
-        prediction=session.prediction or line.prediction,
-        guess=session.guess or line.guess,
-        truth=session.truth or line.truth,
-    )
 
 
 def _with_notes(record: Record, parts: list[Record], with_rows: set[str]) -> Record:

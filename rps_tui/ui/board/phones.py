@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from rps_tui.classroom.adding import save_lines_from_files
 from rps_tui.classroom.answers.results import ClassResult
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.errors import UserError
 from rps_tui.files import disk, phone_games
-from rps_tui.sheets import phone_lines
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board.reveal import ask_to_reveal
 from rps_tui.ui.dialogs.dialog import ConfirmDialog
@@ -36,12 +36,7 @@ async def take_from_phone(
     app: LessonApp, classroom: Classroom, group: Group, then: Callable[[], Awaitable[None]]
 ) -> None:
     """Go on to `then`. If a phone owns the group's game, first ask, and take it."""
-    record = classroom.record(group.id)
-    if record.lines and record.is_served and group.path:
-        # The board shows the rounds of its line in a form, so they must be in the file too.
-        phone_games.add_line(group.path, phone_lines.merge(record.lines))
-        classroom.scan()
-        group = classroom.group(group.id)
+    group = save_lines_from_files(classroom, group)
 
     async def take(_: bool) -> None:
         assert group.path

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.reactive import var
 
 from rps_tui import wording
+from rps_tui.classroom.adding import save_lines_from_files
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.classroom.reading.records import Unread
@@ -271,7 +272,8 @@ class BoardScreen(LessonScreen):
     async def action_late_changes(self) -> None:
         from rps_tui.ui.dialogs.late_changes import ask_about_late_changes
 
-        await ask_about_late_changes(self.app, self._group(), self._after_decision)
+        group = save_lines_from_files(self._classroom, self._group())
+        await ask_about_late_changes(self.app, group, self._after_decision)
 
     def _answer_typing(self) -> AnswerTyping:
         return AnswerTyping(self.app, self._classroom, self._table, self._after_decision)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from rps_tui.classroom.adding import save_lines_from_files
 from rps_tui.classroom.answers.results import ClassResult
 from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
@@ -45,3 +46,7 @@ class BoardLink:
         if (group := self.groups_by_phone().get(game_id)) is None:
             raise UserError("that group is no longer in the class's folder")
         return group
+
+    def group_to_change(self, game_id: str) -> Group:
+        """Return a phone's group, once its session has every round that the board shows."""
+        return save_lines_from_files(self.classroom, self.group(game_id))

@@ -197,7 +197,7 @@ class JoiningScreen(LessonScreen):
         self._board.after_decision()
 
     async def action_late_changes(self) -> None:
-        group = self._board.group(self._chosen().group.id)
+        group = self._board.group_to_change(self._chosen().group.id)
         await ask_about_late_changes(self.app, group, self._board.on_change)
 
     def action_undo(self) -> None:
@@ -206,6 +206,7 @@ class JoiningScreen(LessonScreen):
 
     def action_hand_over(self) -> None:
         row, waiting = self._chosen(), self._server.joining.requests()
+        self._board.group_to_change(row.group.id)
         requests = (
             [row.request] if row.request else [r for r in waiting if r.game_id == row.group.id]
         )
