@@ -7,6 +7,7 @@ So it needs to know nothing about a form's columns, and very little about a chat
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from rps_tui import limits, wording
 from rps_tui.files.cells import Sheet
@@ -20,6 +21,7 @@ from rps_tui.sheets.rounds import Fault, GroupCells, Part, assemble, group_name
 from rps_tui.wording import shown
 
 MOST_NAMED = 50  # So many skipped games are named in the note.
+_MOST_HEADING_ROWS = 3  # Qualtrics has so many.
 
 _REMARK_WITH_ID = re.compile(
     r"#[^#\t]{0,300}?\bid=(?P<id>[a-z0-9]{1,40})\b(?:[^\S\t]+[a-z]+=[^\s,;\"<]*)*", re.I
@@ -30,6 +32,9 @@ _UP_TO_A_TIME = re.compile(
     r"(?:[^\[\]]{0,14}\])?(?: -(?= ))?",
     re.I,
 )
+_ROW_WITH_A_TIME = re.compile(r"[^:\[]{0,60}\d:\d\d[^,;\t#]{0,20}[,;\t]")
+# Cells of which the first is a word, or Qualtrics's row of codes in braces.
+_ROW_OF_CELLS = re.compile(r'"?(?:[^\W\d][^:]{0,200}[,;\t]\S|\{)')
 _OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t] ?)"((?:[^"]|"")*)$')
 _DELIMITER = re.compile(r"[,;](?=\S)")  # People put a space after a comma, and programs do not.
 # Slack copies 🦉 as :owl:, and 👍 as :+1:.
@@ -51,8 +56,12 @@ class PhoneGames:
             return False
         if not any(next(_remarks(text), None) for _, text in sheet.lines()):
             return False
-        delimiter, skipped, games = _heading_delimiter(sheet), 0, []
+        headings = _heading_rows(sheet)
+        delimiter, skipped, games = _heading_delimiter(sheet, headings), 0, []
         for number, text in sheet.lines():
+            if number in headings and any(_remarks(text)):
+                self.notes.add("skipped the example among the headings in line {}", number)
+                continue
             start, other_text = 0, ""
             for remark in _remarks(text):
                 before, _, rounds = text[start : remark.start()].rpartition(":")
@@ -113,10 +122,25 @@ def _outcomes(number: int, name: str, rounds: str, notes: Notes) -> str:
     return assemble(GroupCells(name, parts, many_rounds), notes)
 
 
-def _heading_delimiter(sheet: Sheet) -> str:
+def _heading_rows(sheet: Sheet) -> list[int]:
+    """Return the numbers of a form's rows of headings, whose question may show an example line.
+
+    In any language, they are the rows of cells above the first row that has a cell with a time.
+    """
+    above: list[int] = []
+    for number, text in islice(sheet.lines(), _MOST_HEADING_ROWS + 1):
+        if _ROW_WITH_A_TIME.match(text):
+            return above
+        if not _ROW_OF_CELLS.match(text):
+            break
+        above.append(number)
+    return []
+
+
+def _heading_delimiter(sheet: Sheet, headings: list[int]) -> str:
     """Return what stands between a form's headings, such as "," or ", ", or "" if it has none."""
-    for _, text in [] if sheet.tab_rows else sheet.lines():
-        if next(_remarks(text), None):
+    for number, text in [] if sheet.tab_rows else sheet.lines():
+        if number not in headings and any(_remarks(text)):
             break
         if marks := _DELIMITER.findall(text[:2000]):
             return str(max(";,", key=marks.count))

@@ -126,6 +126,24 @@ def test_lines_in_a_forms_csv(form, delimiter, quoting):
     assert_all_groups(read(as_csv(form_rows(form), delimiter=delimiter, quoting=quoting)))
 
 
+@pytest.mark.parametrize("form", ["Google", "Microsoft", "Qualtrics"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_an_example_in_a_forms_question_is_not_a_game(form, quoting):
+    question = f"Paste your line, such as {line(rounds='AXB?A')}"
+    rows = [
+        [question if cell in ("Your line", "Paste it, please", "Line") else cell for cell in row]
+        for row in form_rows(form)
+    ]
+    assert_all_groups(read(as_csv(rows, quoting=quoting)))
+    assert_all_groups(read_sheet(xlsx({"Sheet1": rows}), "form"))
+
+
+@pytest.mark.parametrize("start", ["", ",,", "2/3/26,,"])
+def test_a_line_that_was_put_above_a_forms_rows_by_hand_is_read(start):
+    rows = ["Timestamp,Email,Line", start + line(), f"10:41,tom,{line('Wrens', game_id='b2')}"]
+    assert [game.name for game in read("\n".join(rows)).games] == ["Owls", "Wrens"]
+
+
 def test_lines_in_a_csv_with_a_space_after_each_comma():
     rows = [f"10:40, iris@example.edu, {line()}", f'10:41, tom, "{line("Ann, Bo", game_id="b2")}"']
     reading = read("\n".join(["Timestamp, Email, Line", *rows]))
