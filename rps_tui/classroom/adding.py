@@ -186,7 +186,7 @@ def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
         return True
     alike = _likeness(old, game)
     only_slips = alike is not None and alike.same_way_round
-    return only_slips and pasted_lines.can_overtake(old.session, game.outcomes)
+    return only_slips and old.session.phone_owns
 
 
 def _is_repeat(old: Group, game: Session) -> bool:

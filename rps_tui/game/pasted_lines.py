@@ -21,11 +21,6 @@ def continues(session: Session, outcomes: str) -> bool:
     return session.game_id is not None and longer.startswith(shorter)
 
 
-def can_overtake(session: Session, outcomes: str) -> bool:
-    """Say whether a line has gone further than a game that a phone is still logging."""
-    return session.phone_owns and len(outcomes) > session.n
-
-
 def with_line_from_file(session: Session, line: Session) -> Session:
     """Return a session with what its own line adds, where a file such as a form holds that line.
 
@@ -66,12 +61,15 @@ def _turn_of(session: Session, line: Session) -> Turn | None:
 def _with_typed_rounds(session: Session, rounds: str) -> Session:
     """Add the rounds of a line that no phone of this game wrote, such as one typed from paper.
 
-    If a longer line differs from the phone's rounds, those become late changes to ask about.
+    If it differs from the phone's rounds, those become late changes to ask about. A shorter line
+    leaves the phone's later rounds as they are.
     """
     if continues(session, rounds):
         return _with_pasted(session, rounds) if len(rounds) > session.n else session
-    if not can_overtake(session, rounds):
+    if not session.phone_owns:
         raise UserError("this game has just changed, and differs from the line. Paste it again")
+    if len(rounds) < session.n:
+        rounds += session.outcomes[turns.matching_start(rounds, session.outcomes) :]
     last = turns.present(session)
     disputed = turns.with_changed(session, last, replace(last, late=session.outcomes))
     return _with_pasted(disputed, rounds)

@@ -167,6 +167,16 @@ def test_paper_that_goes_on_from_a_phone_with_a_slip_is_asked_about(folder, pape
     assert late_changes.first_question(back).result == ONE
 
 
+@pytest.mark.parametrize("length", [60, 55, 30])
+def test_paper_that_differs_from_a_phone_is_asked_about_even_if_it_is_no_longer(folder, length):
+    serve(folder, ONE[:60], 61)
+    said = paste(opened(folder), f"Owls: {slip(ONE, 15)[:length]}")
+    assert said == "Updated Owls. Owls has late changes: choose it and press m."
+    (group,) = opened(folder).state.groups
+    assert group.session.outcomes == slip(ONE, 15)[:60]
+    assert late_changes.first_question(group.session).result == ONE[:60]
+
+
 def test_a_correction_on_the_laptop_outlasts_the_line_that_tells(folder):
     download(folder / "form.csv", [line("Owls", ONE, 1, 101)])
     save(folder / "form.json", "Owls", ONE[:80], game_id=f"{1:012x}", revision=101, from_sheet=ONE)
