@@ -75,8 +75,8 @@ def test_a_missing_folder_is_not_made_anew(tmp_path):
 def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
     for rounds in (START + "AB", START + "A"):
         phone_games.add_line(path, Session("Owls", rounds))
-    with pytest.raises(UserError, match="differs"):
-        phone_games.add_line(path, Session("Owls", "B" + START))
     assert (read(path).outcomes, read(path).phone_owns) == (START + "AB", True)
     phone_games.take(path)
+    with pytest.raises(UserError, match="differs"):
+        phone_games.add_line(path, Session("Owls", "B" + START))
     assert not phone_games.add_line(path, Session("Owls", START + "ABB")).phone_owns
