@@ -11,7 +11,7 @@ from rps_tui.sheets import words
 from rps_tui.sheets.columns import LONG_ROW, PRINTED_ROW, Plan, counts_rows, headed, mentioning
 from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds
 from rps_tui.sheets.results import Choice
-from rps_tui.sheets.table import Column, headings, holding, sparse_or_constant, without
+from rps_tui.sheets.table import Column, Table, headings, holding, sparse_or_constant, without
 from rps_tui.sheets.times import in_time_order
 from rps_tui.wording import shown
 
@@ -22,6 +22,7 @@ MANY_COLUMNS = 25  # More numbered columns than this are more likely rounds than
 def check(plan: Plan, lines_flag: str | None) -> None:
     """Raise a Doubt or a UserError, unless the plan is the only way to read its table."""
     _refuse_no_rounds(plan, lines_flag)
+    _refuse_ticks_across(plan.table)
     if not _is_settled(plan):
         raise _doubt("the headings do not say what each column holds", *_likely_plans(plan))
     if columns := _doubtful_outcome_columns(plan):
@@ -34,7 +35,6 @@ def check(plan: Plan, lines_flag: str | None) -> None:
         raise _doubt(f"{columns[0].label} could hold outcomes too", *answers)
     _check_numbered_both_ways(plan)
     _refuse_totals(plan)
-    _refuse_ticks_across(plan)
     _refuse_unclear_side(plan)
     if plan.runs_down or plan.in_labelled_rows:
         _check_rows_of_rounds(plan)
@@ -252,12 +252,13 @@ def _refuse_totals(plan: Plan) -> None:
             raise NoRounds
 
 
-def _refuse_ticks_across(plan: Plan) -> None:
+def _refuse_ticks_across(table: Table) -> None:
     """Refuse rows such as A, X and B that hold only ticks, of which x would be read as a draw."""
-    marks = {value.upper() for column in plan.outcome for value in column.values}
+    rounds = table.columns[1:]
+    marks = {value.upper() for column in rounds for value in column.values}
     only_ticks = len(marks) == 1 and not marks & {"A", "B"}
-    has_gaps = any(len(column.values) < len(column.cells) for column in plan.outcome)
-    if plan.group and len(plan.outcome) > 1 and only_ticks and has_gaps:
+    has_gaps = any(len(column.values) < len(column.cells) for column in rounds)
+    if len(rounds) > len(LETTERS) and len(table.lines) > 1 and only_ticks and has_gaps:
         raise UserError(
             "its rows hold only ticks; write one row of letters under the round "
             "numbers, or put the ticks in three columns headed A, X and B"

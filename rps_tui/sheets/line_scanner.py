@@ -55,9 +55,11 @@ def read_lines(lines: Iterable[tuple[int, str]], notes: Notes) -> list[GroupCell
 
 
 def _drop_false_name(groups: list[GroupCells], last_remark: str) -> None:
-    """Take the name from an only game if it is `1-100`, or a remark, which is likelier a date."""
-    if len(groups) == 1 and (groups[0].by_remark or _labels_rounds(groups[0])):
+    """Take from an only game a label such as `1-100`, or a remark, which is likelier a date."""
+    if len(groups) == 1 and groups[0].by_remark:
         groups[0].name = ""
+    elif len(groups) == 1 and _labels_rounds(groups[0]):
+        groups[0].name = names.without_label(groups[0].name)
     elif groups and {group.heading for group in groups} <= {"", last_remark}:
         groups[0].heading = ""  # The same goes for an only game in parts.
 

@@ -9,7 +9,7 @@ from rps_tui import limits
 from rps_tui.sheets import words
 from rps_tui.sheets.lines import LONGEST_JOINED, WHOLE_GAME
 from rps_tui.sheets.messages import Doubt
-from rps_tui.sheets.names import PART_LABEL, without_label
+from rps_tui.sheets.names import ENOUGH_FOR_A_NAME, PART_LABEL, without_label
 from rps_tui.sheets.results import Choice
 from rps_tui.sheets.rounds import GroupCells
 from rps_tui.wording import shown
@@ -38,7 +38,7 @@ def join_parts(groups: list[GroupCells], lines_flag: str | None) -> list[GroupCe
         by_owner[spellings.setdefault(owner.casefold(), owner)].append(group)
     games: dict[int, list[GroupCells]] = {}  # What takes the place of a part, by the part's id.
     for owner, (first, *rest) in by_owner.items():
-        is_part = rest or (owner and _is_a_later_part(first))
+        is_part = rest or _is_a_later_part(first, owner)
         if is_part and (game := _as_one_game(owner, [first, *rest], lines_flag)):
             games |= {id(first): [game]} | {id(group): [] for group in rest}
     return [game for group in groups for game in games.get(id(group), [group])]
@@ -80,13 +80,16 @@ def _as_one_game(owner: str, groups: list[GroupCells], lines_flag: str | None) -
     return replace(game, parts=[part for group in in_order for part in group.parts])
 
 
-def _is_a_later_part(group: GroupCells) -> bool:
+def _is_a_later_part(group: GroupCells, owner: str) -> bool:
     """Say whether a line starts after round 1, as `Owls 51-100` does.
 
-    Before a whole game, words such as `Rooms 101-200` are more likely a name.
+    `Rooms 101-200` before a whole game is more likely a name. So is `11-20` before a few rounds,
+    if there is no other name.
     """
-    is_name = without_label(group.name) and sum(group.lengths()) in WHOLE_GAME
-    return _first_round(group) > 1 and not is_name
+    length = sum(group.lengths())
+    if without_label(group.name) and length in WHOLE_GAME:
+        return False
+    return _first_round(group) > 1 and (bool(owner) or length >= ENOUGH_FOR_A_NAME)
 
 
 def _place(group: GroupCells) -> int:

@@ -21,7 +21,7 @@ from rps_tui.sheets.rounds import Fault, GroupCells, Part, assemble, group_name
 from rps_tui.wording import shown
 
 MOST_NAMED = 50  # So many skipped games are named in the note.
-_MOST_HEADING_ROWS = 3  # Qualtrics has so many.
+_MOST_HEADING_ROWS = 10  # With any titles above them.
 
 _REMARK_WITH_ID = re.compile(
     r"#[^#\t]{0,300}?\bid=(?P<id>[a-z0-9]{1,40})\b(?:[^\S\t]+[a-z]+=[^\s,;\"<]*)*", re.I
@@ -33,8 +33,7 @@ _UP_TO_A_TIME = re.compile(
     re.I,
 )
 _ROW_WITH_A_TIME = re.compile(r"[^:\[]{0,60}\d:\d\d[^,;\t#]{0,20}[,;\t]")
-# Cells of which the first is a word, or Qualtrics's row of codes in braces.
-_ROW_OF_CELLS = re.compile(r'"?(?:[^\W\d][^:]{0,200}[,;\t]\S|\{)')
+_ROW_OF_CELLS = re.compile(r'"?[^\W\d][^:]{0,200}[,;\t]\S')  # The first one is a word.
 _OPEN_QUOTED_CELL = re.compile(r'(?:^|[,;\t] ?)"((?:[^"]|"")*)$')
 _DELIMITER = re.compile(r"[,;](?=\S)")  # People put a space after a comma, and programs do not.
 # Slack copies 🦉 as :owl:, and 👍 as :+1:.
@@ -131,9 +130,8 @@ def _heading_rows(sheet: Sheet) -> list[int]:
     for number, text in islice(sheet.lines(), _MOST_HEADING_ROWS + 1):
         if _ROW_WITH_A_TIME.match(text):
             return above
-        if not _ROW_OF_CELLS.match(text):
-            break
-        above.append(number)
+        if _ROW_OF_CELLS.match(text):
+            above.append(number)
     return []
 
 

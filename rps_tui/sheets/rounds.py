@@ -236,11 +236,12 @@ def _fill_gaps(text: str, of: str, notes: Notes) -> str:
     text = listed.rstrip(BLANK + ABSENT)
     if 0 < len(text) < len(listed):
         notes.add("skipped the empty rounds after round {}{}", len(text), of)
-    for mark, what in (BLANK, "is empty"), (ABSENT, "is not listed"):
+    for mark, what in (BLANK, "empty"), (ABSENT, "not listed"):
         if count := text.count(mark):
-            more = f" (and {count - 1:,} more)" if count > 1 else ""
-            wording = f"round {{}}{{}} {what}, so it counts as missed{{}}"
-            notes.add(wording, text.index(mark) + 1, of, more)
+            wording = f"round {{1}}{{2}} is {what}, so it counts as missed"
+            if count > 1:
+                wording = f"{{0:,}} rounds{{2}} are {what} and count as missed, from round {{1}}"
+            notes.add(wording, count, text.index(mark) + 1, of)
             text = text.replace(mark, MISSED)
     if "X" not in text and text.count(MISSED) >= LONG_GAP:
         notes.add("no round{} is a draw; if the missed rounds were draws, write X", of)

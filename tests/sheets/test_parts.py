@@ -136,12 +136,28 @@ def test_a_second_part_alone_keeps_its_round_numbers(label):
     assert (found.name, found.outcomes) == ("Owls", "?" * 50 + game(50))
 
 
+@pytest.mark.parametrize("label", ["51-100", "51-100:", "Monday\n51-100:"])
+def test_a_second_part_without_a_name_keeps_them_too(label):
+    reading = read(f"{label} {game(50)}")
+    assert [(each.name, each.outcomes) for each in reading.games] == [
+        ("sheet", "?" * 50 + game(50))
+    ]
+    assert "50 rounds are not listed and count as missed, from round 1" in reading.notes
+
+
+def test_a_first_part_alone_keeps_its_name():
+    assert named(f"Owls 1-50: {game(50)}") == {"Owls": game(50)}
+
+
 def test_numbers_before_a_whole_game_are_part_of_its_name():
     assert named(f"Rooms 101-200: {game(100)}") == {"Rooms 101-200": game(100)}
 
 
 @pytest.mark.parametrize("rows", ["AXB", ("A wins", "Draw", "B wins"), ("Anna", "Tie", "Ben")])
 @pytest.mark.parametrize("tick", "x✓1")
-def test_ticks_along_rows_are_refused(rows, tick):
+@pytest.mark.parametrize("corner", ["Round", ""])
+def test_ticks_along_rows_are_refused(rows, tick, corner):
     with pytest.raises(UserError, match="only ticks"):
-        read("Round,1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".replace("x", tick).format(*rows))
+        read(
+            "{},1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".replace("x", tick).format(corner, *rows)
+        )

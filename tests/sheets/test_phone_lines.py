@@ -135,7 +135,7 @@ def test_an_example_in_a_forms_question_is_not_a_game(form, quoting):
         for row in form_rows(form)
     ]
     assert_all_groups(read(as_csv(rows, quoting=quoting)))
-    assert_all_groups(read_sheet(xlsx({"Sheet1": rows}), "form"))
+    assert_all_groups(read_sheet(xlsx({"Sheet1": [["Monday's class"], *rows]}), "form"))
 
 
 @pytest.mark.parametrize("start", ["", ",,", "2/3/26,,"])
