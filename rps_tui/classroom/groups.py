@@ -73,8 +73,14 @@ class ClassState:
 
     @property
     def is_one_game(self) -> bool:
-        """Whether a report on its only game would say all that there is to say."""
-        return len(self.groups) == 1 and not self.unread_notes
+        """Whether a report on its only game would say all that there is to say.
+
+        It would not for a group with a prediction or a guess to show. Those need the three answers.
+        """
+        if len(self.groups) != 1 or self.unread_notes:
+            return False
+        (group,) = self.groups
+        return not (group.session.prediction or (group.revealed and group.session.guess))
 
     @property
     def unread_notes(self) -> list[str]:

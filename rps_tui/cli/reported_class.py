@@ -28,8 +28,6 @@ def snapshot(classroom: Classroom, reveal: bool) -> tuple[ClassState, Prior]:
     state, prior = classroom.snapshot()
     if not any(group.counted for group in state.groups):
         raise UserError("every group is left out, so there is nothing to write")
-    if state.is_one_game:
-        prior = prior_for(classroom.record(state.groups[0].id).game, classroom.class_prior.chosen)
     if reveal:
         state = replace(state, groups=tuple(replace(one, revealed=True) for one in state.groups))
     elif waiting := waiting_for_reveal(state):
@@ -37,4 +35,6 @@ def snapshot(classroom: Classroom, reveal: bool) -> tuple[ClassState, Prior]:
             f"Not revealed yet: {wording.count(waiting, 'group')}. To show their guesses and "
             "truths, press e on the class board, or add --reveal."
         )
+    if state.is_one_game:
+        prior = prior_for(classroom.record(state.groups[0].id).game, classroom.class_prior.chosen)
     return state, prior

@@ -141,6 +141,12 @@ def test_before_the_reveal_it_is_as_if_nobody_had_guessed_or_told(names, entered
     assert f"after round {told['truth'].change}." in page(revealed=True, **told)
 
 
+def test_a_class_of_one_group_that_guessed_gets_the_three_answers():
+    game = Session("Owls", "AXB" * 9 + "A" * 9, guess=20, truth=Truth(change=27))
+    page = Page(report_on(ClassState((group(game, revealed=True),)), PRIOR, NO_DRAWS, ""))
+    assert "the observer guessed round 20" in page.text and "was closer" in page.text
+
+
 def test_a_truth_past_the_last_round_is_no_change_everywhere():
     page = report(group(Session("Owls", "AXB" * 9, truth=Truth(change=777)), revealed=True))
     assert "The only game says that play most likely did not change." in page.text
