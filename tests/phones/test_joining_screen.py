@@ -177,7 +177,7 @@ async def test_two_phones_on_one_game_are_both_told(folder):
         owls = await join(user, "Owls", "AXBBAXXBAB" * 6)
         await user.sees("Owls")
         bats = await join(user, "Bats", "AXBBAXXBAB" * 6)
-        await user.sees("=Owls 60/100 a copy", "=Bats 60/100 a copy", "same game as Bats")
+        await user.sees("=Owls 60/100 a copy", "=Bats 60/100 a copy", "also there as Bats")
         assert [owls.send()["copy"], bats.send()["copy"]] == ["Bats", "Owls"]
         await user.press("x")
         await user.sees("Owls 60/100 left out", "Bats 60/100 in touch", "counts as Bats")

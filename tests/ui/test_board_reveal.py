@@ -25,7 +25,7 @@ async def test_guesses_and_truths_wait_for_the_reveal_which_is_saved_and_can_be_
             ("4", "No group has told"),
             ("2", "The chance of each number"),
             ("5", "Not told yet"),
-            ("3", "There is a guess from 1 of 3 groups. Press e"),
+            ("3", "Guesses so far: 1 of 3. Press e"),
             ("i", "no other scores"),
             ("i tab", "Ants 10 hidden"),
             ("g", "It replaces the one from its phone"),

@@ -48,7 +48,8 @@ class HowMany:
             return f"The only game says that play most likely {_changed(count.median)}."
         if count.low == count.high:  # So this one count has a probability of 90% or more.
             return f"The games say that {count.median or 'none'} of {self.groups:,} changed."
-        about = f"about {count.median:,}" if count.median else "most likely none"
+        at_an_end = {0: "most likely none", self.groups: f"most likely all {self.groups:,}"}
+        about = at_an_end.get(count.median, f"about {count.median:,}")
         interval = f"90% interval: {count.low:,} to {count.high:,}"
         return f"The games say that {about} of {self.groups:,} changed ({interval})."
 

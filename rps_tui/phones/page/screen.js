@@ -119,14 +119,14 @@ const isTenth = (rounds) => rounds.length > 0 && rounds.length % 10 === 0;
 function standingOf({ status, leftOut, copy }) {
   if (!["owner", "taken"].includes(status)) return ""; // The laptop no longer tells us.
   if (leftOut) return "Your game is left out of the class.";
-  return copy ? `“${copy}” has the same rounds as you. The class counts this game once.` : "";
+  return copy ? `The class has your game twice, also as “${copy}”. It counts only once.` : "";
 }
 
 // Return what the observer is asked to do. Unlike a notice, it stays until it is done.
 function requestsOf({ late, takenName, name }, state) {
   const takeOver = state === "editing" ? "" : " If you are that group, tap Edit.";
   return [
-    late ? "Tell the instructor: some changes from this phone are not in the game yet." : "",
+    late ? "Tell the instructor: this phone and the laptop disagree about some rounds." : "",
     takenName ? `Another group is called ${takenName}. You are still ${name}.${takeOver}` : "",
   ];
 }

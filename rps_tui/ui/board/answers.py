@@ -60,7 +60,7 @@ class AnswerTyping:
             elif typed.go_on:
                 # Somebody who is reading from paper may type on. Without a dialog, the letters of
                 # "none" would be taken as the board's keys, and its e would begin the reveal.
-                about = f"{group.name} is the last group, so typing has stopped."
+                about = f"{group.name} is the last group. All that you typed is saved."
                 await self.app.ask(ConfirmDialog("No more groups", about))
 
         def place() -> Offset:

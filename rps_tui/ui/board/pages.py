@@ -76,10 +76,11 @@ def closer_page(groups: Sequence[Group], claims: Sequence[Claims], details: bool
     sentence = f"{found.sentence()}\n{found.missing()}".strip()
     if hidden == len(groups):
         guesses = sum(group.session.guess is not None for group in groups)
-        guessed = f"{guesses:,} of {wording.count(hidden, 'group')}"
-        sentence = f"There is a guess from {guessed}. Press e to begin the reveal."
+        sentence = f"Guesses so far: {guesses:,} of {hidden:,}. Press e to begin the reveal."
     elif found.not_revealed:
         sentence += " Press e."
+    elif not found.compared:
+        sentence += " To type answers from paper, press Tab."
     picture = partial(scoreboard, claims)
     if details:
         picture = partial(other_scores_picture, other_scores(claims))

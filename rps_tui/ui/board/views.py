@@ -169,7 +169,7 @@ class BoardViews(Vertical):
         if not counted:
             return ["Every group is left out.", "In view 1, x puts one back."]
         if self.view == RAW:
-            how = "Press e, and have the groups answer. For a group on paper, press 3 and Tab."
+            how = "Groups tell after the reveal. For a group on paper, press 3, Tab, and a or b."
             return [] if raw else ["No group has told who was the free player.", how]
         # These two need no model, so that answers can be typed while the verdicts are hidden.
         if self.view == ANSWERS or (self.view == CLOSER and not any(g.revealed for g in counted)):

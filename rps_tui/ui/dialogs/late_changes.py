@@ -113,14 +113,18 @@ def _in_words(question: Question) -> list[Text]:
         rest = len(changes) - _CHANGES_LISTED + 1
         changes[_CHANGES_LISTED - 1 :] = [Text(f"Make {rest} more changes.")]
     before, after = len(question.outcomes), wording.count(len(question.result), "round")
-    why, advice = "sent these changes late", "If the game has these already, drop them."
+    why, advice = "sent these changes late", "If the game has them already, press d."
     if question.turn.pasted:
-        why, advice = "differs from the pasted line", "If the pasted line is right, drop them."
+        why = "differs from the pasted line"
+        advice = "Press Enter if the phone is right, or d if the pasted line is."
+    length = f"That gives {after}. Now there are {before:,}."
+    if before == len(question.result):
+        length = f"The game keeps its {after}."
     return [
         Text(f"A phone {why}:"),
         *(Text.assemble("• ", change) for change in changes),
         Text(),
-        Text(f"That gives {after}. Now there are {before:,}.", "strong"),
+        Text(length, "strong"),
         Text(advice),
     ]
 

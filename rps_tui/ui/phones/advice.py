@@ -89,7 +89,7 @@ def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...
         return ()
     group, asking = chosen.group, chosen if chosen.request else rows[0]
     if asking.request:
-        then = "h agrees." if asking.group.id == group.id else "Choose it, and press h."
+        then = "Press h to agree." if asking.group.id == group.id else "Choose it, and press h."
         return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {then}",)
     if group.session.late_turns:
         return ("! A phone's rounds differ from its game. m shows how.",)
@@ -99,7 +99,7 @@ def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...
         )
         return (f"! {who} late changes from a phone. Choose {which} and press m.",)
     if group.copy:
-        return (f"= This is the same game as {group.copy}. The class counts it once.",)
+        return (f"= This game is also there as {group.copy}. The class counts it once.",)
     if not group.session.phone_owns:
         return ("h gives this game back to its phone.",)
     return ()
