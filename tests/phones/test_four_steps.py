@@ -59,6 +59,7 @@ def test_three_groups_take_all_four_steps_through_an_outage_and_a_restart(folder
         owls.press("Correct this answer").tell("A was free").press("Send").shows(
             "A was free;", SAVED
         )
+        foxes.shows(SAVED)  # The buttons move when the notice about the outage goes.
         foxes.tell("B was free").press("Don't know", "Send").shows("is not known", "of 3")
         assert owls.shows("You guessed round 14").page.locator("svg:visible").count() == 1
         terminal.wait_for("Foxes")
