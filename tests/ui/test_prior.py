@@ -130,7 +130,7 @@ async def test_many_predictions_of_a_long_game_share_dots(folder):
     async with running(folder) as user:
         await user.sees("Table 0")
         await user.press("f3 ctrl+f")
-        await user.sees("kmax 600", "of 300", "● 1-")
+        await user.sees("kmax 600", "─300 ", "● 1-")
         each = int(re.search(r"● 1-(\d+) groups", user.text)[1])
         assert dots(user) == [1, math.ceil(40 / each)]
 
