@@ -66,7 +66,7 @@ class PhoneGames:
                 before, _, rounds = text[start : remark.start()].rpartition(":")
                 self._take(number, _name_at_end(before, delimiter), rounds, remark)
                 start, other_text = remark.end(), f"{other_text}{before}\t"
-            skipped += not start
+            skipped += not (start or number in headings)
             if game := _game_without_id(other_text + text[start:], delimiter):
                 games.append(f"{shown(game)} in line {number}")
         for note in [*sheet.notes, *_skipping_notes(skipped, games)]:
@@ -127,11 +127,13 @@ def _heading_rows(sheet: Sheet) -> list[int]:
     In any language, they are the rows of cells above the first row that has a cell with a time.
     """
     above: list[int] = []
+    quotes = 0  # While their number is odd, a cell goes on to the next line.
     for number, text in islice(sheet.lines(), _MOST_HEADING_ROWS + 1):
         if _ROW_WITH_A_TIME.match(text):
             return above
-        if _ROW_OF_CELLS.match(text):
+        if quotes % 2 or _ROW_OF_CELLS.match(text):
             above.append(number)
+            quotes += text.count('"')
     return []
 
 
@@ -177,7 +179,7 @@ def _game_without_id(text: str, delimiter: str) -> str:
 
 def _skipping_notes(skipped: int, games: list[str]) -> Iterator[str]:
     if skipped:
-        yield f"read only the lines from phones, and skipped {wording.count(skipped, 'other line')}"
+        yield f"took the lines from phones, and skipped {wording.count(skipped, 'other line')}"
     if games:
         more = f" and {len(games) - MOST_NAMED:,} more" if games[MOST_NAMED:] else ""
         yield (

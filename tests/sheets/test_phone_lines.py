@@ -128,8 +128,9 @@ def test_lines_in_a_forms_csv(form, delimiter, quoting):
 
 @pytest.mark.parametrize("form", ["Google", "Microsoft", "Qualtrics"])
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-def test_an_example_in_a_forms_question_is_not_a_game(form, quoting):
-    question = f"Paste your line, such as {line(rounds='AXB?A')}"
+@pytest.mark.parametrize("before", ["Paste your line, such as ", "Yours looks like this:\n"])
+def test_an_example_in_a_forms_question_is_not_a_game(form, quoting, before):
+    question = before + line(rounds="AXB?A")
     rows = [
         [question if cell in ("Your line", "Paste it, please", "Line") else cell for cell in row]
         for row in form_rows(form)
