@@ -304,11 +304,14 @@ async def test_a_new_phone_goes_on_after_the_old_phones_line_in_a_form(folder):
     async with joining(folder) as user:
         await join(user, "Owls", "AXB", id="5c1e09a7b2d4")
         (folder / "form.txt").write_text("Owls: AXBBB # id=5c1e09a7b2d4 v=9")
+        await user.sees("Owls 5/100")
         new = await join(user, "Owls", asking=True)
         await user.sees("asks")
         await user.press("h")
         await user.sees("Agreed")
         assert (await asyncio.to_thread(new.send))["rounds"] == "AXBBB"
+        (folder / "later.txt").write_text("Owls: AXBBBXX # id=5c1e09a7b2d4 v=11")
+        await user.sees("!Owls 5/100")
 
 
 async def test_pasted_lines_press_no_keys(folder):

@@ -1,8 +1,9 @@
 """The rows of the joining screen: what each says about its group, and their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from rps_tui.classroom.groups import Group
 from rps_tui.phones.joining import HandOverRequest
 from rps_tui.phones.store import PhoneGroup
 
@@ -35,6 +36,17 @@ class PhoneRow:
     def is_silent(self) -> bool:
         """Whether its phone has stopped calling, although it still has something to send."""
         return self.group.session.phone_owns and not (self.group.in_touch or self.has_answered)
+
+
+def row_of(group: PhoneGroup, on_board: Group | None) -> PhoneRow:
+    """Return a group's row, with any rounds that only the board has, from a line in a form."""
+    if on_board is None:
+        return PhoneRow(group)
+    known = on_board.session
+    if known.revision == group.session.revision or known.late_turns:
+        session = replace(group.session, outcomes=known.outcomes, received=known.received)
+        group = replace(group, session=session)
+    return PhoneRow(group, on_board.revealed)
 
 
 def status(row: PhoneRow) -> tuple[str, str]:

@@ -22,7 +22,7 @@ from rps_tui.ui.dialogs.form import FormDialog
 from rps_tui.ui.dialogs.late_changes import ask_about_late_changes
 from rps_tui.ui.phones import advice
 from rps_tui.ui.phones.link import BoardLink
-from rps_tui.ui.phones.rows import PhoneRow
+from rps_tui.ui.phones.rows import PhoneRow, row_of
 from rps_tui.ui.phones.table import PhoneTable
 from rps_tui.ui.screen import LessonScreen
 from rps_tui.ui.widgets.fields import TextField
@@ -130,8 +130,8 @@ class JoiningScreen(LessonScreen):
 
     def _rows(self) -> list[PhoneRow]:
         """List the requests, which wait for the instructor, and then the groups."""
-        revealed = {game_id for game_id, group in self._store.view.groups.items() if group.revealed}
-        rows = {group.id: PhoneRow(group, group.id in revealed) for group in self._store.groups()}
+        on_board = self._store.view.groups
+        rows = {group.id: row_of(group, on_board.get(group.id)) for group in self._store.groups()}
         requests = (each for each in self._server.joining.requests() if each.game_id in rows)
         return [*(replace(rows[each.game_id], request=each) for each in requests), *rows.values()]
 
