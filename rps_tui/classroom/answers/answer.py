@@ -19,7 +19,7 @@ ROLES = ("Free player wins", "Draw", "Restricted player wins")
 TOO_FEW_ROUNDS = "No group has two rounds yet."
 WHO_IS_FREE = 'The "free" player held the card that allows every move.'
 CAVEATS = {"never even": "There were many draws from round 1 on. That is not counted as a change."}
-BELIEVE_THE_CLASS = "Believe the class's answer: it learns from the other groups."
+BELIEVE_THE_CLASS = "Believe the class's answer: it learns from all the games."
 
 ROUND_SUMMARIES = "“Around” gives the median of a posterior, and “most likely” gives its peak."
 

@@ -13,7 +13,7 @@ from rps_tui.game.session import PLANNED, Change, Session, Truth
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.board.cell import CellDialog, Typed
 from rps_tui.ui.board.table import GroupTable
-from rps_tui.ui.dialogs.dialog import ConfirmDialog
+from rps_tui.ui.dialogs.dialog import NoticeDialog
 
 RoundAnswer = Literal["prediction", "guess", "truth"]
 
@@ -61,7 +61,7 @@ class AnswerTyping:
                 # Somebody who is reading from paper may type on. Without a dialog, the letters of
                 # "none" would be taken as the board's keys, and its e would begin the reveal.
                 about = f"{group.name} is the last group. All that you typed is saved."
-                await self.app.ask(ConfirmDialog("No more groups", about))
+                await self.app.ask(NoticeDialog("No more groups", about))
 
         def place() -> Offset:
             return table.place_of(typing_column(table.widths, answer))

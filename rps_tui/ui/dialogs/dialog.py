@@ -65,3 +65,9 @@ class ConfirmDialog(Dialog[bool]):
 
     def action_confirm(self) -> None:
         self.dismiss(True)
+
+
+class NoticeDialog(ConfirmDialog):
+    """Says something that needs no answer, and keeps other keys from the screen behind it."""
+
+    BINDINGS = [Binding("escape", "cancel", show=False)]
