@@ -176,7 +176,7 @@ def _likeness(old: Group, game: Session) -> Likeness | None:
 
 
 def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
-    """Say whether a game without an id is a served phone's game, at an earlier or a later round.
+    """Say whether a game without an id is a served phone's game, at any round and with any slips.
 
     A phone that is left out takes no rounds: it may be a spare, and they would be left out too.
     """
@@ -185,8 +185,7 @@ def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
     if pasted_lines.continues(old.session, game.outcomes):
         return True
     alike = _likeness(old, game)
-    only_slips = alike is not None and alike.same_way_round
-    return only_slips and old.session.phone_owns
+    return alike is not None and alike.same_way_round
 
 
 def _is_repeat(old: Group, game: Session) -> bool:

@@ -8,11 +8,11 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from rps_tui.errors import UserError
 from rps_tui.game import turns
 from rps_tui.game.session import Session, Turn, name_key
 
 V_PER_TURN = 10_000  # v = turn * V_PER_TURN + sequence, so a later turn's line is the newer one.
+TYPED_LINE = "typed line"  # In a Turn, this stands for a phone if the late changes are a line's.
 
 
 def continues(session: Session, outcomes: str) -> bool:
@@ -61,18 +61,21 @@ def _turn_of(session: Session, line: Session) -> Turn | None:
 def _with_typed_rounds(session: Session, rounds: str) -> Session:
     """Add the rounds of a line that no phone of this game wrote, such as one typed from paper.
 
-    If it differs from the phone's rounds, those become late changes to ask about. A shorter line
-    leaves the phone's later rounds as they are.
+    Rounds past the game's end go in at once. Where the line differs from rounds that the game has
+    already, those stay, and the instructor is asked. A newer line replaces that question.
     """
-    if continues(session, rounds):
-        return _with_pasted(session, rounds) if len(rounds) > session.n else session
-    if not session.phone_owns:
-        raise UserError("this game has just changed, and differs from the line. Paste it again")
-    if len(rounds) < session.n:
-        rounds += session.outcomes[turns.matching_start(rounds, session.outcomes) :]
-    last = turns.present(session)
-    disputed = turns.with_changed(session, last, replace(last, late=session.outcomes))
-    return _with_pasted(disputed, rounds)
+    if session.received:
+        others = (turn for turn in session.received.turns if turn.phone != TYPED_LINE)
+        session = turns.with_turns(session, *others)
+    known, more = session.outcomes, ""
+    if len(rounds) > len(known):
+        end = turns.matching_start(known, rounds)
+        rounds, more = rounds[:end], rounds[end:]
+    else:
+        known = known[: turns.matching_start(rounds, known)]
+    if rounds != known:
+        session = turns.with_ended(session, Turn(phone=TYPED_LINE, rounds=known, late=rounds))
+    return _with_pasted(session, session.outcomes + more) if more else session
 
 
 def _with_own_rounds(session: Session, turn: Turn, sequence: int, rounds: str) -> Session:

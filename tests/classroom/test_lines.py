@@ -160,11 +160,10 @@ def test_paper_that_goes_on_from_a_phone_with_a_slip_is_asked_about(folder, pape
     said = paste(opened(folder), f"Owls: {paper}")
     assert said == "Updated Owls. Owls has late changes: choose it and press m."
     (group,) = opened(folder).state.groups
-    assert group.session.outcomes == paper
-    assert late_changes.first_question(group.session).result == ONE
-    phone = turns.find(group.session, "a", 0)
-    back = turns.with_message(group.session, phone, 71, ONE[:70])
-    assert late_changes.first_question(back).result == ONE
+    back = turns.with_message(group.session, turns.find(group.session, "a", 0), 71, ONE[:70])
+    for game in (group.session, back):
+        assert (game.outcomes, len(game.late_turns)) == (ONE, 1)
+        assert late_changes.first_question(game).result == paper
 
 
 @pytest.mark.parametrize("length", [60, 55, 30])
@@ -173,8 +172,8 @@ def test_paper_that_differs_from_a_phone_is_asked_about_even_if_it_is_no_longer(
     said = paste(opened(folder), f"Owls: {slip(ONE, 15)[:length]}")
     assert said == "Updated Owls. Owls has late changes: choose it and press m."
     (group,) = opened(folder).state.groups
-    assert group.session.outcomes == slip(ONE, 15)[:60]
-    assert late_changes.first_question(group.session).result == ONE[:60]
+    assert group.session.outcomes == ONE[:60]
+    assert late_changes.first_question(group.session).result == slip(ONE, 15)[:60]
 
 
 def test_a_correction_on_the_laptop_outlasts_the_line_that_tells(folder):

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from rps_tui.errors import UserError
 from rps_tui.files import phone_games, sessions
 from rps_tui.game import late_changes, turns
 from rps_tui.game.session import Received, Session, Truth, Turn
@@ -77,6 +76,4 @@ def test_a_line_completes_a_phones_game_and_an_old_one_changes_nothing(path):
         phone_games.add_line(path, Session("Owls", rounds))
     assert (read(path).outcomes, read(path).phone_owns) == (START + "AB", True)
     phone_games.take(path)
-    with pytest.raises(UserError, match="differs"):
-        phone_games.add_line(path, Session("Owls", "B" + START))
     assert not phone_games.add_line(path, Session("Owls", START + "ABB")).phone_owns

@@ -134,6 +134,24 @@ def test_a_phone_that_disagrees_with_a_line_is_asked_about_that_round_alone():
     )
 
 
+@pytest.mark.parametrize("paper_is_right", [True, False])
+def test_no_answer_about_a_typed_line_costs_the_phones_later_rounds(paper_is_right):
+    wrong = f"{PLAYED[:11]}?{PLAYED[12:]}"
+    on_paper, on_phone = (PLAYED, wrong) if paper_is_right else (wrong, PLAYED)
+    session = send(paste(logged(on_phone[:30]), on_paper[:35]), "old", 0, on_phone[:40])
+    answer = late_changes.applied if paper_is_right else late_changes.dropped
+    session = send(answer(session, first_question(session)), "old", 0, on_phone[:43])
+    assert (session.outcomes, session.late_turns) == (PLAYED[:43], [])
+
+
+def test_a_faulty_line_leaves_the_phone_alone_and_a_corrected_one_ends_the_question():
+    session = paste(logged(PLAYED[:40]), PLAYED[:11] + PLAYED[12:40])
+    session = send(session, "old", 0, PLAYED[:43])
+    assert (session.outcomes, len(first_question(session).changes)) == (PLAYED[:43], 1)
+    session = paste(session, PLAYED[:40])
+    assert (session.outcomes, session.late_turns) == (PLAYED[:43], [])
+
+
 def test_a_line_settles_late_rounds_that_it_holds():
     session = send(turns.taken(logged(PLAYED[:30])), "old", 0, PLAYED[:33])
     assert (paste(session, PLAYED).late_turns, paste(session, PLAYED).phone_owns) == ([], False)

@@ -452,7 +452,10 @@ def test_a_phone_that_told_while_cut_off_keeps_its_answer_in_view_until_the_reve
 def test_a_phone_whose_rounds_are_in_doubt_does_not_ask_for_one_more(laptop, phones):
     laptop.store.set_planned(8)
     tab = phones(laptop).join("Owls").type("axbab").shows(SAVED)
-    phone_games.add_line(laptop.folder / "phone-01.json", Session("Owls", outcomes="ABABXXA"))
+    tab.page.context.set_offline(True)
+    tab.type("a").shows("1 round not sent")
+    phone_games.add_line(laptop.folder / "phone-01.json", Session("Owls", outcomes="AXBABXX"))
+    tab.page.context.set_offline(False)
     tab.shows("7 / 8", "Tell the instructor").lacks("One round to go")
 
 

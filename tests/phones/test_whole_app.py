@@ -79,7 +79,7 @@ async def test_the_laptop_takes_a_game_applies_late_changes_and_returns_it(folde
         await user.sees("4 / 100")
         assert phone.send("XA")["state"] == "taken"
         await user.press("f5 p")
-        await user.sees("!Owls 4/100 on laptop", "rounds differ from its")
+        await user.sees("!Owls 4/100 on laptop", "or a line differs")
         await user.press("m")
         await user.sees("Late changes for Owls", "2 rounds after round 4")
         await user.press("enter")

@@ -104,7 +104,7 @@ async def test_late_changes_are_marked_in_every_view_until_m_settles_them(room):
     async with running(room) as user:
         await user.sees("▶! Ants 75", "m shows how")
         await user.press("5")
-        await user.sees("Ants has late changes from a phone")
+        await user.sees("Ants has late changes")
         await user.press("1 m")
         await user.sees("Apply")
         await user.press("enter")

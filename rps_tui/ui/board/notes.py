@@ -46,7 +46,7 @@ def about_group(
         run = f"{LONG_RUN} {own.long_run}. Was a key held down? x leaves it out."
         lines.append(Text(run, "bad"))
     if group.session.late_turns:
-        lines.append(Text("! A phone's rounds differ from its game. m shows how.", "bad"))
+        lines.append(Text("! A phone or a line differs from this game. m shows how.", "bad"))
     if has_caveat:
         lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
     if classroom.skipped:
@@ -56,12 +56,12 @@ def about_group(
 
 
 def about_late_changes(groups: Sequence[Group]) -> list[Text]:
-    """Return a notice if any group has late changes from a phone that still need an answer."""
+    """Return a notice if any group has late changes that still need an answer."""
     late = [group.name for group in groups if group.session.late_turns and not group.left_out]
     if not late:
         return []
     who = f"{late[0]} has" if len(late) == 1 else f"{len(late):,} groups have"
-    return [Text(f"! {who} late changes from a phone. In view 1, press m on the row.", "bad")]
+    return [Text(f"! {who} late changes. In view 1, press m on the row.", "bad")]
 
 
 def about_pooled(result: ClassResult, has_caveat: Mapping[GameResult, bool]) -> list[Text]:

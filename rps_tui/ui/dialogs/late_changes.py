@@ -18,6 +18,7 @@ from rps_tui.files import disk, phone_games, sessions
 from rps_tui.game import late_changes
 from rps_tui.game.history import Draft
 from rps_tui.game.late_changes import Question, Step
+from rps_tui.game.pasted_lines import TYPED_LINE
 from rps_tui.game.session import Session
 from rps_tui.ui.base_app import LessonApp
 from rps_tui.ui.dialogs.dialog import Dialog
@@ -38,7 +39,7 @@ async def ask_about_late_changes(app: LessonApp, group: Group, then: Callable[[]
         with disk.naming_errors(path):
             question = late_changes.first_question(sessions.loads(disk.read(path)))
     if path is None or question is None:
-        raise UserError(f"{group.name} has no late changes from a phone")
+        raise UserError(f"{group.name} has no late changes")
     await _Settling(app, group.name, path, question, then).ask()
 
 
@@ -113,15 +114,18 @@ def _in_words(question: Question) -> list[Text]:
         rest = len(changes) - _CHANGES_LISTED + 1
         changes[_CHANGES_LISTED - 1 :] = [Text(f"Make {rest} more changes.")]
     before, after = len(question.outcomes), wording.count(len(question.result), "round")
-    why, advice = "sent these changes late", "If the game has them already, press d."
-    if question.turn.pasted:
-        why = "differs from the pasted line"
-        advice = "Press Enter if the phone is right, or d if the pasted line is."
+    why, advice = "A phone sent these changes late:", "If the game has them already, press d."
+    if question.turn.phone == TYPED_LINE:
+        why = "The pasted line differs from the game. To follow the line:"
+        advice = "Press Enter if the pasted line is right, or d if it is wrong."
+    elif question.turn.pasted:
+        why = "A phone differs from the pasted line. To follow the phone:"
+        advice = "Press Enter to make all these changes, d to make none, or e to make only some."
     length = f"That gives {after}. Now there are {before:,}."
     if before == len(question.result):
         length = f"The game keeps its {after}."
     return [
-        Text(f"A phone {why}:"),
+        Text(why),
         *(Text.assemble("• ", change) for change in changes),
         Text(),
         Text(length, "strong"),

@@ -92,12 +92,12 @@ def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...
         then = "Press h to agree." if asking.group.id == group.id else "Choose it, and press h."
         return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {then}",)
     if group.session.late_turns:
-        return ("! A phone's rounds differ from its game. m shows how.",)
+        return ("! A phone or a line differs from this game. m shows how.",)
     if late := [row.group.name for row in rows if row.group.session.late_turns]:
         who, which = (
             (f"{late[0]} has", "it") if len(late) == 1 else (f"{len(late)} groups have", "one")
         )
-        return (f"! {who} late changes from a phone. Choose {which} and press m.",)
+        return (f"! {who} late changes. Choose {which} and press m.",)
     if group.copy:
         return (f"= This game is also there as {group.copy}. The class counts it once.",)
     if not group.session.phone_owns:
