@@ -72,7 +72,8 @@ def _with_typed_rounds(session: Session, rounds: str) -> Session:
         end = turns.matching_start(known, rounds)
         rounds, more = rounds[:end], rounds[end:]
     else:
-        known = known[: turns.matching_start(rounds, known)]
+        # Paper that is just short of the game has more likely skipped a round than stopped.
+        known = known[: turns.matching_start(rounds, known, prefer_all=True)]
     if rounds != known:
         session = turns.with_ended(session, Turn(phone=TYPED_LINE, rounds=known, late=rounds))
     return _with_pasted(session, session.outcomes + more) if more else session

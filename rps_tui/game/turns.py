@@ -152,17 +152,22 @@ def padded(turn: Turn, rounds: str) -> str:
     return rounds + line[matching_start(rounds, line) :] if line else rounds
 
 
-def matching_start(rounds: str, longer: str) -> int:
+def matching_start(rounds: str, longer: str, prefer_all: bool = False) -> int:
     """Return the length of the start of `longer` that is most like `rounds`.
 
     For AXBAB and AXXBABBA it is 6, since AXBAB lacks only one round of AXXBAB.
+    With `prefer_all`, the whole of `longer` wins a tie.
     """
     from rapidfuzz.distance import Levenshtein  # The first frame comes sooner without it.
 
     near = range(min(len(rounds), len(longer)) - _NEAR_ROUNDS, len(rounds) + _NEAR_ROUNDS)
     return min(
         (end for end in near if 0 <= end <= len(longer)),
-        key=lambda end: (Levenshtein.distance(rounds, longer[:end]), abs(end - len(rounds))),
+        key=lambda end: (
+            Levenshtein.distance(rounds, longer[:end]),
+            prefer_all and end < len(longer),
+            abs(end - len(rounds)),
+        ),
     )
 
 

@@ -144,6 +144,16 @@ def test_no_answer_about_a_typed_line_costs_the_phones_later_rounds(paper_is_rig
     assert (session.outcomes, session.late_turns) == (PLAYED[:43], [])
 
 
+@pytest.mark.parametrize("extra", range(30, 39))
+def test_a_line_that_lacks_a_phones_extra_tap_deletes_it_even_near_the_end(extra):
+    for letter in "AXB":
+        session = paste(logged(PLAYED[:extra] + letter + PLAYED[extra:39]), PLAYED[:39])
+        if session.late_turns:  # Otherwise the line is simply the start of the phone's rounds.
+            assert apply(session).outcomes == PLAYED[:39]
+        else:
+            assert set(PLAYED[extra:39]) == {letter}
+
+
 def test_a_faulty_line_leaves_the_phone_alone_and_a_corrected_one_ends_the_question():
     session = paste(logged(PLAYED[:40]), PLAYED[:11] + PLAYED[12:40])
     session = send(session, "old", 0, PLAYED[:43])
