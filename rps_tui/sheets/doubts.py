@@ -11,7 +11,7 @@ from rps_tui.sheets import words
 from rps_tui.sheets.columns import LONG_ROW, PRINTED_ROW, Plan, counts_rows, headed, mentioning
 from rps_tui.sheets.messages import HOW_TO_WRITE, Doubt, NoRounds
 from rps_tui.sheets.results import Choice
-from rps_tui.sheets.table import Column, Table, headings, holding, sparse_or_constant, without
+from rps_tui.sheets.table import Column, headings, holding, sparse_or_constant, without
 from rps_tui.sheets.times import in_time_order
 from rps_tui.wording import shown
 
@@ -22,7 +22,7 @@ MANY_COLUMNS = 25  # More numbered columns than this are more likely rounds than
 def check(plan: Plan, lines_flag: str | None) -> None:
     """Raise a Doubt or a UserError, unless the plan is the only way to read its table."""
     _refuse_no_rounds(plan, lines_flag)
-    _refuse_ticks_across(plan.table)
+    _refuse_ticks_across(plan)
     if not _is_settled(plan):
         raise _doubt("the headings do not say what each column holds", *_likely_plans(plan))
     if columns := _doubtful_outcome_columns(plan):
@@ -252,13 +252,17 @@ def _refuse_totals(plan: Plan) -> None:
             raise NoRounds
 
 
-def _refuse_ticks_across(table: Table) -> None:
+def _refuse_ticks_across(plan: Plan) -> None:
     """Refuse rows such as A, X and B that hold only ticks, of which x would be read as a draw."""
-    rounds = table.columns[1:]
+    rounds = plan.outcome
+    if not plan.group:  # The rows' labels may have no heading.
+        rounds = plan.table.columns[1:]
+        if len(rounds) <= len(LETTERS) or len(plan.table.lines) < 2:
+            return
     marks = {value.upper() for column in rounds for value in column.values}
     only_ticks = len(marks) == 1 and not marks & {"A", "B"}
     has_gaps = any(len(column.values) < len(column.cells) for column in rounds)
-    if len(rounds) > len(LETTERS) and len(table.lines) > 1 and only_ticks and has_gaps:
+    if len(rounds) > 1 and only_ticks and has_gaps:
         raise UserError(
             "its rows hold only ticks; write one row of letters under the round "
             "numbers, or put the ticks in three columns headed A, X and B"

@@ -59,7 +59,8 @@ def _drop_false_name(groups: list[GroupCells], last_remark: str) -> None:
     if len(groups) == 1 and groups[0].by_remark:
         groups[0].name = ""
     elif len(groups) == 1 and _labels_rounds(groups[0]):
-        groups[0].name = names.without_label(groups[0].name)
+        name = names.without_label(groups[0].name)  # "Owls 1-50" has one, and "Results 1-50" not.
+        groups[0].name = "" if name == groups[0].name or words.topic(name) else name
     elif groups and {group.heading for group in groups} <= {"", last_remark}:
         groups[0].heading = ""  # The same goes for an only game in parts.
 

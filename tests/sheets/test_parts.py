@@ -149,6 +149,11 @@ def test_a_first_part_alone_keeps_its_name():
     assert named(f"Owls 1-50: {game(50)}") == {"Owls": game(50)}
 
 
+@pytest.mark.parametrize("label", ["Results 1-100", "Runden 1-100", "Rondas 1 a 100", "1..100"])
+def test_a_label_in_other_words_is_no_name(label):
+    assert named(f"{label}: {FULL}") == {"sheet": FULL}
+
+
 def test_numbers_before_a_whole_game_are_part_of_its_name():
     assert named(f"Rooms 101-200: {game(100)}") == {"Rooms 101-200": game(100)}
 
@@ -161,3 +166,19 @@ def test_ticks_along_rows_are_refused(rows, tick, corner):
         read(
             "{},1,2,3,4,5\n{},x,,,,x\n{},,x,,,\n{},,,x,x,".replace("x", tick).format(corner, *rows)
         )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Group,Result,1,2,3,4,5\nOwls,A,x,,,,x\nOwls,X,,x,,,\nOwls,B,,,x,x,",
+        "Round,1,2,3,4,5,Total\nA,x,,,,x,2\nX,,x,,,,1\nB,,,x,x,,2",
+        "group,1,2,3,4,5,notes\nA,x,,,,x,fine\nX,,x,,,,fine\nB,,,x,x,,fine",
+        "Round,1,2,3\nA,x,,\nX,,x,\nB,,,x",
+        "group,1,2,3,4,5\nA,x,,,,x",
+    ],
+    ids=["two labels", "totals", "notes", "three rounds", "one row"],
+)
+def test_ticks_along_rows_are_refused_whatever_else_the_table_has(text):
+    with pytest.raises(UserError, match="only ticks"):
+        read(text)
