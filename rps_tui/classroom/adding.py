@@ -182,7 +182,8 @@ def _can_complete(classroom: Classroom, old: Group, game: Session) -> bool:
     """
     if old.left_out or not classroom.record(old.id).is_served:
         return False
-    if pasted_lines.continues(old.session, game.outcomes):
+    shorter, longer = sorted((old.session.outcomes, game.outcomes), key=len)
+    if longer.startswith(shorter):
         return True
     alike = _likeness(old, game)
     return alike is not None and alike.same_way_round

@@ -15,12 +15,6 @@ V_PER_TURN = 10_000  # v = turn * V_PER_TURN + sequence, so a later turn's line 
 TYPED_LINE = "typed line"  # In a Turn, this stands for a phone if the late changes are a line's.
 
 
-def continues(session: Session, outcomes: str) -> bool:
-    """Say whether a line of the same name is this phone's game, at an earlier or a later round."""
-    shorter, longer = sorted((session.outcomes, outcomes), key=len)
-    return session.game_id is not None and longer.startswith(shorter)
-
-
 def with_line_from_file(session: Session, line: Session) -> Session:
     """Return a session with what its own line adds, where a file such as a form holds that line.
 
@@ -28,7 +22,7 @@ def with_line_from_file(session: Session, line: Session) -> Session:
     """
     if session.from_sheet is None and _turn_of(session, line):
         return with_line(session, line)
-    # The session is not the server's: the instructor has logged on from an earlier line.
+    # The session has no turn for this line, as when the instructor logged on from an earlier one.
     goes_on = line.outcomes.startswith(session.outcomes) and line.outcomes != session.from_sheet
     return replace(
         session,

@@ -53,11 +53,15 @@ async def test_escape_leaves_the_question_open(folder, keys):
     assert (saved(folder).outcomes, len(saved(folder).late_turns)) == (GAME, 1)
 
 
-async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_form(folder):
-    turn = Turn(0, "old", 35, ACCEPTED)
-    session = Session("Owls", ACCEPTED, game_id="5c1e09a7b2d4", received=Received((turn,)))
+def write_game_and_form(folder, turns, line, v):
+    """A session that ends with the last turn's rounds, beside a form that has a line of it."""
+    session = Session("Owls", turns[-1].rounds, game_id="5c1e09a7b2d4", received=Received(turns))
     (folder / "phone-01.json").write_bytes(sessions.dumps(session))
-    (folder / "form.txt").write_text(f"Owls: {GAME} # id=5c1e09a7b2d4 v=45")
+    (folder / "form.txt").write_text(f"Owls: {line} # id=5c1e09a7b2d4 v={v}")
+
+
+async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_form(folder):
+    write_game_and_form(folder, (Turn(0, "old", 35, ACCEPTED),), GAME, v=45)
     async with running(folder) as user:
         await user.sees("Owls 45")
         await user.press("l")
@@ -70,9 +74,7 @@ async def test_logging_on_from_a_phones_game_starts_after_its_newer_line_in_a_fo
 @pytest.mark.parametrize(("key", "game"), [("enter", ACCEPTED + "BBAX"), ("d", ACCEPTED + "AX")])
 async def test_a_replaced_phones_line_in_a_form_is_asked_about_once(folder, key, game):
     turns = Turn(0, "old", 35, ACCEPTED), Turn(1, "new", 2, ACCEPTED + "AX")
-    session = Session("Owls", ACCEPTED + "AX", game_id="5c1e09a7b2d4", received=Received(turns))
-    (folder / "phone-01.json").write_bytes(sessions.dumps(session))
-    (folder / "form.txt").write_text(f"Owls: {ACCEPTED}BB # id=5c1e09a7b2d4 v=37")
+    write_game_and_form(folder, turns, ACCEPTED + "BB", v=37)
     async with running(folder) as user:
         await user.sees("! Owls 37")
         await user.press("m")
