@@ -42,6 +42,7 @@ class GameFile:
     question: AmbiguousSheet | None = None  # With `error`, where ReadOptions would settle it.
     origins: tuple[Origin, ...] = ()  # One for each game.
     bad_rows: tuple[BadRow, ...] = ()
+    is_missing: bool = False  # With `error`: there is no such file.
 
     def autosaver(self) -> Autosaver:
         """Return the saver for going on with this file's first game."""
@@ -104,7 +105,8 @@ def _attempt(source: Path | BinaryIO, options: ReadOptions = NO_OPTIONS) -> Game
         return GameFile(path, error=str(question), why=question.why, question=question)
     except (UserError, OSError) as error:
         why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
-        return GameFile(path, error=f"{where}: {why}", why=why)
+        is_missing = isinstance(error, FileNotFoundError)
+        return GameFile(path, error=f"{where}: {why}", why=why, is_missing=is_missing)
 
 
 def _parse(data: bytes, path: Path | None, options: ReadOptions) -> GameFile:
@@ -156,10 +158,13 @@ class FolderScanner:
             except OSError:
                 stamp = None
             if path in self._known and self._known[path][0] == stamp:
-                known[path] = self._known[path]
+                found = self._known[path][1]
             else:
-                known[path] = stamp, _attempt(path, options)
-            groups.update(game.game_id or object() for game in known[path][1].games)
+                found = _attempt(path, options)
+            if found.is_missing and path not in self.paths:
+                continue  # It has just left its folder, as a game does that its phone abandons.
+            known[path] = stamp, found
+            groups.update(game.game_id or object() for game in found.games)
             limits.GROUPS.check(len(groups))
         self._known = known
         return tuple(source for _, source in known.values())

@@ -4,13 +4,13 @@ import errno
 import json
 import secrets
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http.client import HTTPConnection
 
 from rps_tui.classroom.answers.results import analyse_class
 from rps_tui.classroom.classroom import Classroom
-from rps_tui.files import phone_games, sessions
+from rps_tui.files import disk, phone_games, sessions
 from rps_tui.game import late_changes
 from rps_tui.phones.server import PhoneServer
 from rps_tui.phones.store import ClassView
@@ -19,7 +19,11 @@ HOST = "127.0.0.1"
 
 
 def saved_games(folder):
-    return [sessions.loads(path.read_bytes()) for path in sorted(folder.glob("phone-*.json"))]
+    games = []
+    for path in sorted(folder.glob("phone-*.json")):
+        with suppress(FileNotFoundError):  # The server may move an abandoned game meanwhile.
+            games.append(sessions.loads(disk.read(path)))
+    return games
 
 
 def edit_by_hand(path, **changes):

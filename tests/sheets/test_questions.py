@@ -190,3 +190,17 @@ def test_the_scanner_reads_again_when_options_change_and_skips_class_files(tmp_p
     assert asked.question.readings[0].options == ReadOptions(lines="groups")
     (found,) = scanner.read(lambda _: ReadOptions(lines="groups"))
     assert [game.outcomes for game in found.games] == [ONE, TWO]
+
+
+def test_a_file_that_leaves_a_folder_during_a_scan_is_an_error_only_if_it_was_named(tmp_path):
+    for name in "a.txt", "b.txt", "named.txt":
+        (tmp_path / name).write_text(ONE, encoding="utf-8")
+
+    def remove_after_listing(path):
+        if path.name != "a.txt":
+            path.unlink()
+        return ReadOptions()
+
+    kept, named = FolderScanner([tmp_path, tmp_path / "named.txt"]).read(remove_after_listing)
+    assert [game.outcomes for game in kept.games] == [ONE]
+    assert "named.txt: " in named.error
