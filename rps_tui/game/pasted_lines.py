@@ -61,16 +61,26 @@ def _with_typed_rounds(session: Session, rounds: str) -> Session:
     if session.received:
         others = (turn for turn in session.received.turns if turn.phone != TYPED_LINE)
         session = turns.with_turns(session, *others)
-    known, more = session.outcomes, ""
-    if len(rounds) > len(known):
-        end = turns.matching_start(known, rounds)
-        rounds, more = rounds[:end], rounds[end:]
-    else:
-        # Paper that is just short of the game has more likely skipped a round than stopped.
-        known = known[: turns.matching_start(rounds, known, prefer_all=True)]
-    if rounds != known:
-        session = turns.with_ended(session, Turn(phone=TYPED_LINE, rounds=known, late=rounds))
+    known, typed = _same_stretch(session.outcomes, rounds)
+    if typed != known:
+        session = turns.with_ended(session, Turn(phone=TYPED_LINE, rounds=known, late=typed))
+    more = rounds[len(typed) :]
     return _with_pasted(session, session.outcomes + more) if more else session
+
+
+def _same_stretch(game: str, line: str) -> tuple[str, str]:
+    """Cut the game or the line, whichever goes further, so that both end at the same round.
+
+    Their lengths cannot say which that is, since one may have doubled or skipped a round.
+    The game AXXBAB and the line AXBABA give AXXBAB and AXBAB.
+    """
+    from rapidfuzz.distance import Levenshtein  # The first frame comes sooner without it.
+
+    line_cut = game, line[: turns.matching_start(game, line)]
+    # Paper that is just short of the game has more likely skipped a round than stopped.
+    game_cut = game[: turns.matching_start(line, game, prefer_all=True)], line
+    likelier_first = (line_cut, game_cut) if len(line) > len(game) else (game_cut, line_cut)
+    return min(likelier_first, key=lambda pair: Levenshtein.distance(*pair))
 
 
 def _with_own_rounds(session: Session, turn: Turn, sequence: int, rounds: str) -> Session:

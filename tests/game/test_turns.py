@@ -144,6 +144,21 @@ def test_no_answer_about_a_typed_line_costs_the_phones_later_rounds(paper_is_rig
     assert (session.outcomes, session.late_turns) == (PLAYED[:43], [])
 
 
+@pytest.mark.parametrize("typed", range(38, 43))
+@pytest.mark.parametrize("paper_is_right", [True, False])
+@pytest.mark.parametrize("slip", ["", PLAYED[11] * 2], ids=["skipped", "doubled"])
+def test_a_slip_costs_no_round_when_paper_and_phone_end_close_together(slip, paper_is_right, typed):
+    def with_slip(rounds):
+        return rounds[:11] + slip + rounds[12:]
+
+    on_paper, on_phone = (str, with_slip) if paper_is_right else (with_slip, str)
+    session = paste(logged(on_phone(PLAYED[:40])), on_paper(PLAYED[:typed]))
+    session = send(session, "old", 0, on_phone(PLAYED[:50]))
+    answer = late_changes.applied if paper_is_right else late_changes.dropped
+    session = answer(session, first_question(session))
+    assert (session.outcomes, session.late_turns) == (PLAYED[:50], [])
+
+
 @pytest.mark.parametrize("extra", range(30, 39))
 def test_a_line_that_lacks_a_phones_extra_tap_deletes_it_even_near_the_end(extra):
     for letter in "AXB":
