@@ -10,7 +10,10 @@ from rapidfuzz.distance import Levenshtein
 
 from rps_tui.errors import UserError
 from rps_tui.game import turns
+from rps_tui.game.pasted_lines import TYPED_LINE
 from rps_tui.game.session import Session, Turn, Undone
+
+_ROUNDS_TO_BE_SURE = 6  # After a slip, so many rounds seldom agree by chance.
 
 
 class Step(NamedTuple):
@@ -42,6 +45,16 @@ class Question:
     @property
     def changes(self) -> list[Step]:
         return [step for step in self.steps if step.old != step.new]
+
+    @property
+    def is_near_end_of_line(self) -> bool:
+        """Say whether too little of a pasted line follows a change to show what the slip was.
+
+        If a line ends AXB and the phone has AXA, the phone may have a wrong round, or have
+        skipped the B, or have an extra A.
+        """
+        end = len(self.turn.rounds) if self.turn.phone == TYPED_LINE else self.turn.pasted
+        return any(end - _ROUNDS_TO_BE_SURE <= step.place < end for step in self.changes)
 
     @cached_property
     def result(self) -> str:

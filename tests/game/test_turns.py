@@ -159,6 +159,18 @@ def test_a_slip_costs_no_round_when_paper_and_phone_end_close_together(slip, pap
     assert (session.outcomes, session.late_turns) == (PLAYED[:50], [])
 
 
+@pytest.mark.parametrize(("wrong", "unsure"), [(11, False), (33, False), (34, True), (39, True)])
+def test_a_difference_in_a_lines_last_rounds_is_known_to_be_unsure(wrong, unsure):
+    on_phone = f"{PLAYED[:wrong]}?{PLAYED[wrong + 1 : 46]}"
+    phone_first = paste(logged(on_phone), PLAYED[:40])
+    line_first = send(paste(logged(PLAYED[:5]), PLAYED[:40]), "old", 0, on_phone)
+    assert first_question(phone_first).is_near_end_of_line == unsure
+    assert first_question(line_first).is_near_end_of_line == unsure
+    assert not first_question(
+        send(handed_over(PLAYED[:40], "X"), "old", 0, on_phone)
+    ).is_near_end_of_line
+
+
 @pytest.mark.parametrize("extra", range(30, 39))
 def test_a_line_that_lacks_a_phones_extra_tap_deletes_it_even_near_the_end(extra):
     for letter in "AXB":

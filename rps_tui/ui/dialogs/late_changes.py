@@ -30,6 +30,10 @@ Answer = Literal["apply", "edit", "drop"]
 
 _CHANGES_LISTED = 4
 _LETTERS_LISTED = 20
+_CHECK_THE_COUNT = (
+    "Near the line's end, a skipped or extra round can look like a wrong one. "
+    "Check the count with the group. If it is wrong, press e."
+)
 
 
 async def ask_about_late_changes(app: LessonApp, group: Group, then: Callable[[], None]) -> None:
@@ -120,7 +124,9 @@ def _in_words(question: Question) -> list[Text]:
         advice = "Press Enter if the pasted line is right, or d if it is wrong."
     elif question.turn.pasted:
         why = "A phone differs from the pasted line. To follow the phone:"
-        advice = "Press Enter to make all these changes, d to make none, or e to make only some."
+        advice = (
+            "Press Enter to make all these changes, d to make none, or e to correct the result."
+        )
     length = f"That gives {after}. Now there are {before:,}."
     if before == len(question.result):
         length = f"The game keeps its {after}."
@@ -130,6 +136,7 @@ def _in_words(question: Question) -> list[Text]:
         Text(),
         Text(length, "strong"),
         Text(advice),
+        *([Text(_CHECK_THE_COUNT, "bad")] if question.is_near_end_of_line else []),
     ]
 
 
