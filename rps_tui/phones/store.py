@@ -340,7 +340,7 @@ class PhoneStore:
         with self._changing_access:
             games = self.access.games
             in_place = {own.file for game_id, own in games.items() if game_id in self._sessions}
-            found = self._find_files(() if at_once else in_place)
+            found = self._find_files(() if at_once else in_place, served_only=True)
             moved = {
                 game_id: msgspec.structs.replace(games[game_id], file=path.name)
                 for game_id, path in found.items()
@@ -349,23 +349,29 @@ class PhoneStore:
             if moved:
                 self._save_access(games=games | moved)
 
-    def _find_files(self, skipped: Collection[str] = ()) -> dict[str, Path]:
+    def _find_files(
+        self, skipped: Collection[str] = (), served_only: bool = False
+    ) -> dict[str, Path]:
         """Return the folder's phone games by id, apart from files with the `skipped` names."""
         paths = (
             path for path in sorted(self.folder.glob("[!.]*.json")) if path.name not in skipped
         )
-        return {game_id: path for path in paths if (game_id := _game_id_in(path))}
+        return {game_id: path for path in paths if (game_id := _game_id_in(path, served_only))}
 
     def _note_problem(self, game_id: str, error: OSError | UserError) -> None:
         why = disk.describe_error(error) if isinstance(error, OSError) else str(error)
         self._problems[game_id] = f"{self._path(game_id).name}: {why}"
 
 
-def _game_id_in(path: Path) -> str | None:
-    """Return the id of the phone's game that a file holds, if it can be read as one."""
+def _game_id_in(path: Path, served_only: bool = False) -> str | None:
+    """Return the id of the phone's game that a file holds, if it can be read as one.
+
+    With `served_only`, a session in which the laptop went on from a phone's line does not count.
+    """
     with suppress(OSError, UserError):
         if path.stat().st_size < _LARGEST_SESSION_BYTES:
-            return sessions.loads(disk.read(path)).game_id
+            session = sessions.loads(disk.read(path))
+            return None if served_only and session.from_sheet is not None else session.game_id
     return None
 
 

@@ -349,6 +349,18 @@ def test_a_renamed_file_is_followed_and_a_copy_is_not(laptop):
     assert json.loads(path.read_bytes())["outcomes"] == "AXBA"
 
 
+def test_a_session_that_goes_on_from_a_phones_line_is_not_its_file_renamed(laptop):
+    phone, path = laptop.phone(), laptop.folder / "phone-01.json"
+    phone.send("AX")
+    from_line = Session("Owls", "AXB", game_id=laptop.games[0].game_id, from_sheet="AX")
+    (laptop.folder / "pasted-01.json").write_bytes(sessions.dumps(from_line))
+    path = path.rename(laptop.folder / "owls.json")
+    assert phone.send("A")["rounds"] == "AXA"
+    path.unlink()
+    assert (phone.send("A")["state"], laptop.store.groups()) == ("gone", [])
+    assert sessions.loads((laptop.folder / "pasted-01.json").read_bytes()) == from_line
+
+
 def test_a_file_that_is_in_the_way_is_not_replaced(laptop):
     (laptop.folder / "phone-01.json").write_bytes(b"notes")
     assert laptop.phone().send("A")["status"] == 200
