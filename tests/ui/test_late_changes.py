@@ -54,8 +54,8 @@ async def test_escape_leaves_the_question_open(folder, keys):
     assert (saved(folder).outcomes, len(saved(folder).late_turns)) == (GAME, 1)
 
 
-@pytest.mark.parametrize(("differs_at", "asked_to_count"), [(9, False), (38, True)])
-async def test_a_difference_near_a_lines_end_asks_for_a_count(folder, differs_at, asked_to_count):
+@pytest.mark.parametrize(("differs_at", "is_unsure"), [(9, False), (38, True)])
+async def test_a_difference_near_a_lines_end_asks_for_a_check(folder, differs_at, is_unsure):
     session = Session("Owls", GAME, game_id="a1", received=Received((Turn(0, "old", 1, GAME),)))
     line = Session("Owls", f"{GAME[:differs_at]}?{GAME[differs_at + 1 : 40]}")
     (folder / "phone-01.json").write_bytes(sessions.dumps(pasted_lines.with_line(session, line)))
@@ -63,7 +63,8 @@ async def test_a_difference_near_a_lines_end_asks_for_a_count(folder, differs_at
         await user.sees("Owls")
         await user.press("m")
         await user.sees("Late changes for Owls", f"round {differs_at + 1} from")
-        assert ("Near the line's end" in user.text) == asked_to_count
+        assert ("Near the end of the pasted line" in user.text) == is_unsure
+        assert ("Press Enter if" in user.text) != is_unsure
 
 
 def write_game_and_form(folder, turns, line, v):

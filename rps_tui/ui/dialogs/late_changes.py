@@ -30,9 +30,9 @@ Answer = Literal["apply", "edit", "drop"]
 
 _CHANGES_LISTED = 4
 _LETTERS_LISTED = 20
-_CHECK_THE_COUNT = (
-    "Near the line's end, a skipped or extra round can look like a wrong one. "
-    "Check the count with the group. If it is wrong, press e."
+_UNSURE = (
+    "Near the end of the pasted line, a skipped or extra round can look like a wrong one. "
+    "Check this game with the group. Enter takes it, e corrects it, and d changes nothing."
 )
 
 
@@ -135,8 +135,7 @@ def _in_words(question: Question) -> list[Text]:
         *(Text.assemble("• ", change) for change in changes),
         Text(),
         Text(length, "strong"),
-        Text(advice),
-        *([Text(_CHECK_THE_COUNT, "bad")] if question.is_near_end_of_line else []),
+        Text(_UNSURE, "bad") if question.is_near_end_of_line else Text(advice),
     ]
 
 
