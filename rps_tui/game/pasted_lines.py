@@ -20,7 +20,7 @@ def with_line_from_file(session: Session, line: Session) -> Session:
 
     It counts as if it had been pasted. So its rounds go in, or they become late changes.
     """
-    if session.from_sheet is None and _turn_of(session, line):
+    if session.is_served and _turn_of(session, line):
         return with_line(session, line)
     # The session has no turn for this line, as when the instructor logged on from an earlier one.
     goes_on = line.outcomes.startswith(session.outcomes) and line.outcomes != session.from_sheet

@@ -124,6 +124,11 @@ class Session:
         return [run for run in self.undone if not self.outcomes.startswith(run.outcomes, run.after)]
 
     @property
+    def is_served(self) -> bool:
+        """Whether this is a phone's own game, and not one that the laptop logged on from a line."""
+        return bool(self.game_id) and self.from_sheet is None
+
+    @property
     def phone_owns(self) -> bool:
         """Whether a phone may change the rounds. Any edit, even in a text editor, ends that."""
         had = self.received

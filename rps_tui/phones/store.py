@@ -371,7 +371,7 @@ def _game_id_in(path: Path, served_only: bool = False) -> str | None:
     with suppress(OSError, UserError):
         if path.stat().st_size < _LARGEST_SESSION_BYTES:
             session = sessions.loads(disk.read(path))
-            return None if served_only and session.from_sheet is not None else session.game_id
+            return None if served_only and not session.is_served else session.game_id
     return None
 
 

@@ -47,7 +47,7 @@ class Record:
     @property
     def is_served(self) -> bool:
         """Whether this is the session that our server keeps for a phone."""
-        return bool(self.file.session_bytes and self.game.game_id) and self.game.from_sheet is None
+        return bool(self.file.session_bytes) and self.game.is_served
 
     @property
     def is_new_phone(self) -> bool:
