@@ -12,6 +12,7 @@ from rps_tui.classroom.groups import Group
 from rps_tui.classroom.pictures.board import CAVEAT, LONG_RUN
 from rps_tui.classroom.reading.records import Unread
 from rps_tui.game.session import one_line
+from rps_tui.ui.phones.link import DIFFERS
 
 
 def unread_row(unread: Unread) -> Text:
@@ -46,7 +47,7 @@ def about_group(
         run = f"{LONG_RUN} {own.long_run}. Was a key held down? x leaves it out."
         lines.append(Text(run, "bad"))
     if group.session.late_turns:
-        lines.append(Text("! A phone or a line differs from this game. m shows how.", "bad"))
+        lines.append(Text(DIFFERS, "bad"))
     if has_caveat:
         lines.append(Text(f"{CAVEAT} The model fits this game badly. Enter shows why.", "bad"))
     if classroom.skipped:

@@ -8,6 +8,7 @@ from rps_tui import wording
 from rps_tui.classroom.groups import Group
 from rps_tui.phones.addresses import Address
 from rps_tui.phones.server import PhoneServer
+from rps_tui.ui.phones.link import DIFFERS
 from rps_tui.ui.phones.rows import PhoneRow
 
 ADVISE_AFTER_SECONDS = 60
@@ -92,7 +93,7 @@ def on_rows(rows: Sequence[PhoneRow], chosen: PhoneRow | None) -> tuple[str, ...
         then = "Press h to agree." if asking.group.id == group.id else "Choose it, and press h."
         return (f"? Phone {asking.request.number} asks to log for {asking.group.name}. {then}",)
     if group.session.late_turns:
-        return ("! A phone or a line differs from this game. m shows how.",)
+        return (DIFFERS,)
     if late := [row.group.name for row in rows if row.group.session.late_turns]:
         who, which = (
             (f"{late[0]} has", "it") if len(late) == 1 else (f"{len(late)} groups have", "one")

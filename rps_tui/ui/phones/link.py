@@ -9,6 +9,8 @@ from rps_tui.classroom.classroom import Classroom
 from rps_tui.classroom.groups import Group
 from rps_tui.errors import UserError
 
+DIFFERS = "! A phone or a line differs from this game. m shows how."  # On both screens.
+
 
 @dataclass(frozen=True)
 class BoardLink:
