@@ -32,7 +32,7 @@ _CHANGES_LISTED = 4
 _LETTERS_LISTED = 20
 _UNSURE = (
     "Near the end of the pasted line, a skipped or extra round can look like a wrong one. "
-    "Check this game with the group. Enter takes it, e corrects it, and d changes nothing."
+    "Check this game with the group. Enter takes it, e corrects it, and d drops the changes."
 )
 
 
